@@ -1,0 +1,1 @@
+"""mcp-gateway: the operation table, and everything that agents and people talk to."""

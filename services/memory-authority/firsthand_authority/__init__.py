@@ -1,0 +1,1 @@
+"""memory-authority: the one temporal store of episodes, entities and memories."""

@@ -1,0 +1,1 @@
+"""recall-gate: ranks memories and decides when to speak."""

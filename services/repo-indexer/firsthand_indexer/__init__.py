@@ -1,0 +1,1 @@
+"""repo-indexer: one parsed graph per work tree."""
