@@ -1,0 +1,78 @@
+"""What resolving a file yields: its symbols, and one edge for each use of a symbol."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+CALLS = "calls"
+REFERENCES = "references"
+IMPORTS = "imports"
+INHERITS = "inherits"
+IMPLEMENTS = "implements"
+OVERRIDES = "overrides"
+USES_FIXTURE = "uses_fixture"
+
+# An edge at this confidence or above is resolved; below it, a guess.
+RESOLVED = 0.8
+
+# How an edge was derived, and how far that is trusted. These rank the derivations; they are not
+# fitted probabilities. docs/benchmarks/calls.md has the share of each that a compiler agrees with.
+CONFIDENCE = {
+    "scope": 1.0,
+    "import": 0.95,
+    "inheritance": 0.95,
+    "fixture": 0.95,
+    "type": 0.9,
+    "structure": 0.85,
+    "alias": 0.85,
+    "alternative": 0.7,
+    "name": 0.5,
+}
+
+ID_SEPARATOR = "::"
+
+
+def symbol_id(path: str, key: str = "") -> str:
+    """The id of a definition; with no key, of the file's module. No edit elsewhere changes it."""
+    return f"{path}{ID_SEPARATOR}{key}"
+
+
+class Symbol(NamedTuple):
+    """A definition as users see it. Lines count from 1, columns count characters from 0."""
+
+    id: str
+    symbol: str  # The dotted name. Unlike the id, two definitions may share one.
+    name: str
+    kind: str
+    path: str
+    line: int
+    column: int
+    start_line: int
+    end_line: int
+    signature: str
+    doc: str
+    parent: str  # An id; empty for a module.
+    is_test: bool
+
+
+class Edge(NamedTuple):
+    """One use of `target` by `source` (both ids), at a name in the source's file."""
+
+    source: str
+    target: str
+    kind: str
+    line: int
+    column: int
+    derivation: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Resolution:
+    """One file, resolved. The first symbol is its module; edges are in source order."""
+
+    path: str
+    symbols: tuple[Symbol, ...]
+    edges: tuple[Edge, ...]
+    reads: bytes  # Opaque: what the result depended on, for `Change.affects`.

@@ -1,0 +1,62 @@
+"""A set of files that are resolved against each other, one at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from .facts import FileFacts
+from .graph import Resolution
+from .index import Change, Index, Reader, fingerprint
+from .language import Language, Rules
+from .languages import LANGUAGES
+from .parsing import configures
+from .resolver import resolve
+from .text import decode
+
+_BY_NAME = {language.name: language for language in LANGUAGES}
+
+
+class Project:
+    """Paths are relative to the repository, with `/`. `update` must not overlap a `resolve`."""
+
+    def __init__(self, files: Iterable[FileFacts], configs: Mapping[str, bytes]) -> None:
+        self._index = Index(files)
+        self._configs = dict(configs)
+        self._rules = {language.name: self._configure(language) for language in LANGUAGES}
+
+    @property
+    def files(self) -> Mapping[str, FileFacts]:
+        return self._index.files
+
+    def resolve(self, path: str) -> Resolution:
+        """A file's symbols and edges: the same whatever was resolved or updated before."""
+        file = self._index.files[path]
+        reader = Reader(self._index)
+        reader.ask(("rules", file.language))
+        return resolve(file, reader, _BY_NAME[file.language], self._rules[file.language])
+
+    def update(
+        self,
+        files: Mapping[str, FileFacts | None],
+        configs: Mapping[str, bytes | None] | None = None,
+    ) -> Change:
+        """Add or replace files, or with None remove them. The result says what to resolve again."""
+        questions = set()
+        for path, file in files.items():
+            questions |= self._index.replace(path, file)
+        for path, content in (configs or {}).items():
+            if content is None:
+                self._configs.pop(path, None)
+            else:
+                self._configs[path] = content
+        for language in LANGUAGES:
+            if any(configures(language, path) for path in configs or ()):
+                rules = self._configure(language)
+                if rules != self._rules[language.name]:
+                    self._rules[language.name] = rules
+                    questions.add(("rules", language.name))
+        return Change(frozenset(files), frozenset(map(fingerprint, questions)))
+
+    def _configure(self, language: Language) -> Rules:
+        paths = sorted(path for path in self._configs if configures(language, path))
+        return language.configure({path: decode(self._configs[path]) or "" for path in paths})
