@@ -8,6 +8,7 @@ expression for the resolver.
 from __future__ import annotations
 
 import marshal
+import re
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -39,21 +40,36 @@ RECORD = 15  # A literal object or object type: (*LABELLED properties or spread 
 TUPLE = 16  # (*items)
 ITEM = 17  # text: a position; (tuple or sequence)
 AWAIT = 18  # (awaitable)
-EXPECTED = 19  # What a callee takes. text: "position-or-keyword/argument count"; (callee)
+EXPECTED = (
+    19  # What a callee takes. text: "position or keyword/count"; (callee, *earlier arguments)
+)
 PARAMETER = 20  # text: a position; (function type)
 BUILTIN = 21  # An instance of a class of the language's prelude. text: its name; (*type arguments)
 FIRST = 22  # The first alternative of which anything is known: (*alternatives)
 SPECIAL = 23  # Evaluated by the language's `Rules.special`. text and operands are its own.
+
+TYPE_ARGUMENTS = "<>"  # The keyword under which a call passes a TUPLE of stated types.
 
 # Flags of a definition.
 TEST = 1  # A test runner runs it.
 STATIC = 2  # It belongs to the class and not to its instances.
 LOCAL = 4  # It is inside a function, so no other file can name it.
 DECLARED = 8  # Its value is a stated type, not one inferred from an assignment.
+ASSIGNED = 16  # An attribute that exists only because a method assigns to it.
+FIXTURE = 32  # A test framework passes its result to tests that name it.
 
 CLASS_KINDS = frozenset({"class", "interface", "struct", "trait", "enum"})
 CALLABLE_KINDS = frozenset({"function", "method"})
 # The other kinds: module, namespace, type (an alias), variable, constant, attribute, property.
+
+
+_TEST_PATH = re.compile(
+    r"(^|/)(tests|__tests__|specs?)/|^test/|(^|/)(test_[^/]*|tests?\.\w+|conftest\.py)$|[._](test|spec)\.\w+$"
+)
+
+
+def is_test_path(path: str) -> bool:
+    return _TEST_PATH.search(path) is not None
 
 
 class Definition(NamedTuple):

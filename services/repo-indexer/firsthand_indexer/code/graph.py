@@ -21,6 +21,7 @@ RESOLVED = 0.8
 CONFIDENCE = {
     "scope": 1.0,
     "import": 0.95,
+    "self": 0.95,
     "inheritance": 0.95,
     "fixture": 0.95,
     "type": 0.9,
@@ -29,6 +30,8 @@ CONFIDENCE = {
     "alternative": 0.7,
     "name": 0.5,
 }
+# A guess by a name that several definitions share.
+SHARED_NAME_CONFIDENCE = 0.3
 
 ID_SEPARATOR = "::"
 

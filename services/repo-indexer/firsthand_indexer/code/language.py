@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from .builder import FactsBuilder
 from .facts import Expression, FileFacts
 from .graph import Edge
+from .guesses import MAX_CANDIDATES, MEMBER_KINDS, METHOD_KINDS, members_named_like
 
 if TYPE_CHECKING:
     from .evaluator import Evaluator
@@ -52,7 +53,21 @@ class Rules:
 
     def guesses(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> list[Named]:
         """What a call may mean when nothing is known of its callee: a method of a rare name."""
-        return evaluator.methods_named_like(file, expression)
+        return members_named_like(evaluator, file, expression, METHOD_KINDS, MAX_CANDIDATES)
+
+    def guessed_references(
+        self, evaluator: Evaluator, file: FileFacts, expression: Expression
+    ) -> list[Named]:
+        """The same for a name that is not called: the one member that has it."""
+        return members_named_like(evaluator, file, expression, MEMBER_KINDS, 1)
+
+    def passes_on(self, evaluator: Evaluator, module: Module, name: str) -> bool:
+        """Whether a wildcard import of the module brings the name."""
+        return True
+
+    def as_read(self, evaluator: Evaluator, named: Named, stored: Values) -> Values:
+        """What reading a definition gives, where that is not what it stores."""
+        return stored
 
     def more_edges(self, evaluator: Evaluator, file: FileFacts) -> Iterable[Edge]:
         """Edges that no site spells out, such as those of implicit interfaces."""
@@ -67,8 +82,12 @@ class Language:
     # From the text of each configuration file by path; it must survive any content.
     configure: Callable[[Mapping[str, str]], Rules] = lambda configs: Rules()
     config_names: tuple[str, ...] = ()  # Patterns for a file's name, such as `tsconfig*.json`.
-    # Declarations of the built-in containers, as a file beside the language's code. They carry
+    # Declarations of the built-in containers, as source in the language itself. They carry
     # types from a list to its items, and are never the target of an edge.
     prelude: str = ""
     constructors: tuple[str, ...] = ()  # Methods that build an instance, and override nothing.
     call_method: str = "()"  # The member that runs when an instance is called.
+    item_method: str = "[]"  # The member that runs when an instance is indexed.
+    sequence: str = ""  # The prelude's class whose members a TUPLE has.
+    awaitable: str = ""  # The prelude's class whose first type argument AWAIT gives.
+    builtin_members: frozenset[str] = frozenset()  # Too common outside the project to guess from.

@@ -3,17 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 
+from .evaluator import Evaluator
 from .facts import FileFacts
 from .graph import Resolution
 from .index import Change, Index, Reader, fingerprint
 from .language import Language, Rules
 from .languages import LANGUAGES
-from .parsing import configures
+from .parsing import configures, parse
 from .resolver import resolve
 from .text import decode
 
 _BY_NAME = {language.name: language for language in LANGUAGES}
+
+
+@cache
+def _prelude(name: str) -> FileFacts | None:
+    language = _BY_NAME[name]
+    if not language.prelude:
+        return None
+    # No file of a repository has an absolute path.
+    return parse(f"/prelude{language.extensions[0]}", language.prelude.encode())
 
 
 class Project:
@@ -33,7 +44,8 @@ class Project:
         file = self._index.files[path]
         reader = Reader(self._index)
         reader.ask(("rules", file.language))
-        return resolve(file, reader, _BY_NAME[file.language], self._rules[file.language])
+        language, rules = _BY_NAME[file.language], self._rules[file.language]
+        return resolve(file, Evaluator(reader, language, rules, _prelude(file.language)))
 
     def update(
         self,

@@ -3,22 +3,150 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
-from . import facts
-from .facts import FileFacts
-from .graph import Resolution, Symbol, symbol_id
-from .index import Reader
-from .language import Language, Rules
+from . import facts, graph
+from .evaluator import Evaluator, as_types, as_values
+from .facts import CALLABLE_KINDS, CLASS_KINDS, FileFacts
+from .graph import CONFIDENCE, Edge, Resolution, Symbol, symbol_id
+from .values import Instance, Module, Named, Value, Variable
 
 _REPEAT_MARK = re.compile(r"#\d+")
+_RUNNABLE_KINDS = CALLABLE_KINDS | CLASS_KINDS
+
+# An edge without its place: target, kind, derivation and confidence.
+_Link = tuple[str, str, str, float]
 
 
-def resolve(file: FileFacts, reader: Reader, language: Language, rules: Rules) -> Resolution:
-    symbols = _symbols(file, rules.module_name(reader, file))
-    return Resolution(file.path, symbols, (), reader.reads())
+def resolve(file: FileFacts, evaluator: Evaluator) -> Resolution:
+    symbols = _symbols(file, evaluator.rules.module_name(evaluator.reader, file))
+    edges: list[Edge] = []
+    known: dict[tuple[int, int], list[_Link]] = {}
+    for site, expression, owner, line, column in file.sites():
+        links = known.get((site, expression))
+        if links is None:
+            links = known[site, expression] = _links(evaluator, file, site, expression)
+        for target, kind, derivation, confidence in links:
+            edges.append(
+                Edge(symbols[owner].id, target, kind, line, column, derivation, confidence)
+            )
+    edges += _overrides(evaluator, file)
+    edges += evaluator.rules.more_edges(evaluator, file)
+    edges.sort(key=lambda edge: (edge.line, edge.column))
+    in_order = sorted(symbols[1:], key=lambda symbol: (symbol.line, symbol.column))
+    return Resolution(file.path, (symbols[0], *in_order), tuple(edges), evaluator.reader.reads())
 
 
-def _symbols(file: FileFacts, module: str) -> tuple[Symbol, ...]:
+def _links(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list[_Link]:
+    meanings = evaluator.meaning(file, index)
+    kind = graph.REFERENCES if site == facts.TYPE_SITE else facts.SITE_KINDS[site]
+    if not meanings:
+        return _guesses(evaluator, file, site, index)
+    if site in (facts.TYPE_SITE, facts.INHERIT_SITE, facts.IMPLEMENT_SITE):
+        meanings = as_types(meanings)
+    elif site != facts.IMPORT_SITE:
+        meanings = as_values(meanings)
+    links: dict[str, _Link] = {}
+    for meaning in meanings:
+        target = _target(evaluator, meaning, site)
+        if target is None or target.id in links:
+            continue
+        derivation = _derivation(evaluator, file, site, index, target)
+        if derivation == "alias" and site != facts.CALL_SITE:
+            continue
+        links[target.id] = (target.id, kind, derivation, CONFIDENCE[derivation])
+        if site == facts.CALL_SITE and (aliased := _aliased(evaluator, target)):
+            links.setdefault(aliased.id, (aliased.id, kind, "alias", CONFIDENCE["alias"]))
+    return list(links.values())
+
+
+def _target(evaluator: Evaluator, meaning: Value, site: int) -> Named | None:
+    """The project's definition that a meaning is, if it is one."""
+    if type(meaning) is Module:
+        file = evaluator.reader.file(meaning.path)
+        return file and evaluator.reader.definition(file, "")
+    if type(meaning) is Variable and meaning.is_class and site == facts.CALL_SITE:
+        meaning = next((each.of for each in meaning.bound if type(each) is Instance), meaning)
+    return meaning if type(meaning) is Named and meaning.file is not evaluator.prelude else None
+
+
+def _aliased(evaluator: Evaluator, target: Named) -> Named | None:
+    """The one function or class that a variable is another name for."""
+    if target.definition.kind in _RUNNABLE_KINDS:
+        return None
+    values = evaluator.value_of(target)
+    only = values[0] if len(values) == 1 else None
+    if type(only) is not Named or only.file is evaluator.prelude:
+        return None
+    return only if only.definition.kind in _RUNNABLE_KINDS else None
+
+
+def _derivation(evaluator: Evaluator, file: FileFacts, site: int, index: int, target: Named) -> str:
+    if site == facts.FIXTURE_SITE:
+        return "fixture"
+    expression = file.expressions[index]
+    if expression[0] in (facts.UNION, facts.FIRST):
+        expression = file.expressions[expression[2]]
+    by_place = "scope" if target.file is file else "import"
+    if expression[0] in (facts.DEFINITION, facts.FREE, facts.MODULE, facts.SPECIAL, facts.UNION):
+        return by_place
+    if expression[0] != facts.MEMBER:
+        return "type"
+    owners = evaluator.values(file, expression[2])
+    if any(type(owner) is Module for owner in owners):
+        return by_place
+    if target.definition.name != expression[1]:
+        return "alias"
+    receiver = file.expressions[expression[2]]
+    if receiver[0] == facts.CLASS_OF:
+        receiver = file.expressions[receiver[2]]
+    if receiver[0] in (facts.SELF, facts.SUPER):
+        is_own = target.file is file and target.definition.parent == receiver[1]
+        return "self" if is_own else "inheritance"
+    return by_place if all(type(owner) is Named for owner in owners) else "type"
+
+
+def _guesses(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list[_Link]:
+    if site not in (facts.CALL_SITE, facts.REFERENCE_SITE):
+        return []
+    expression = file.expressions[index]
+    if site == facts.CALL_SITE:
+        targets = evaluator.rules.guesses(evaluator, file, expression)
+    else:
+        targets = evaluator.rules.guessed_references(evaluator, file, expression)
+    confidence = CONFIDENCE["name"] if len(targets) == 1 else graph.SHARED_NAME_CONFIDENCE
+    return [(target.id, facts.SITE_KINDS[site], "name", confidence) for target in targets]
+
+
+def _overrides(evaluator: Evaluator, file: FileFacts) -> Iterator[Edge]:
+    """From each member to the nearest of its name along each of its class's bases."""
+    confidence = CONFIDENCE["inheritance"]
+    bases: dict[str, list[Named]] = {}
+    for each in file.definitions:
+        if each.kind in CLASS_KINDS and each.bases:
+            values = (value for index in each.bases for value in evaluator.values(file, index))
+            bases[each.key] = [value.of for value in values if type(value) is Instance]
+    for each in file.definitions:
+        if each.parent not in bases or each.name in evaluator.language.constructors:
+            continue
+        above = (
+            found for base in bases[each.parent] for found in evaluator.inherited(base, each.name)
+        )
+        source = symbol_id(file.path, each.key)
+        for target in dict.fromkeys(m.id for m in above if m.file is not evaluator.prelude):
+            if target != source:
+                yield Edge(
+                    source,
+                    target,
+                    graph.OVERRIDES,
+                    each.line,
+                    each.column,
+                    "inheritance",
+                    confidence,
+                )
+
+
+def _symbols(file: FileFacts, module: str) -> list[Symbol]:
     symbols = []
     for each in file.definitions:
         dotted = _REPEAT_MARK.sub("", each.key) if "#" in each.key else each.key
@@ -38,4 +166,4 @@ def _symbols(file: FileFacts, module: str) -> tuple[Symbol, ...]:
             bool(each.flags & facts.TEST),
         )
         symbols.append(symbol)
-    return tuple(symbols)
+    return symbols
