@@ -1,0 +1,143 @@
+"""Reads config.toml. Each part of Firsthand declares its own table as a frozen dataclass."""
+
+import dataclasses
+import difflib
+import socket
+import tomllib
+import types
+import typing
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from firsthand import text
+from firsthand.errors import Refused, quoted
+
+Settings = TypeVar("Settings")
+
+TABLES = (
+    "identity",
+    "memory",
+    "server",
+    "gate",
+    "model",
+    "extraction",
+    "ingest",
+    "index",
+    "scip",
+    "git",
+    "schema",
+    "proxy",
+    "coverage",
+    "backup",
+)
+KINDS = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
+
+
+@dataclass(frozen=True)
+class Identity:
+    """`[identity]`. The user is never the login name, which differs from machine to machine."""
+
+    user: str = "default"
+    machine: str = dataclasses.field(default_factory=lambda: socket.gethostname().partition(".")[0])
+
+
+@dataclass(frozen=True)
+class Server:
+    """`[server]`: the SSH host that keeps the memory. Empty means this machine."""
+
+    host: str = ""
+    home: str = ""
+
+
+def path(home: Path) -> Path:
+    return home / "config.toml"
+
+
+def invalid(home: Path, problem: str) -> Refused:
+    return Refused(f"{path(home)}: {problem}", "Correct the file.", reason="BAD_CONFIG")
+
+
+def read(home: Path) -> Mapping[str, Any]:
+    """The whole file as it is now. A missing file is an empty one."""
+    try:
+        document = _parse(path(home).read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:
+        raise invalid(home, f"{error.strerror}.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise invalid(home, f"{error}.") from error
+    for name in document:
+        if name not in TABLES:
+            raise invalid(home, _unknown("table", name, TABLES))
+    return document
+
+
+def table(home: Path, name: str, kind: type[Settings]) -> Settings:
+    """One table, checked against the dataclass that describes it."""
+    try:
+        settings: Settings = _convert(read(home).get(name, {}), kind, name)
+    except ValueError as error:
+        raise invalid(home, str(error)) from error
+    return settings
+
+
+def identity(home: Path) -> Identity:
+    return table(home, "identity", Identity)
+
+
+def server(home: Path) -> Server:
+    return table(home, "server", Server)
+
+
+@lru_cache(maxsize=4)
+def _parse(data: bytes) -> Mapping[str, Any]:
+    return tomllib.loads(text.decode(data))
+
+
+_hints = lru_cache(maxsize=None)(typing.get_type_hints)
+
+
+def _unknown(what: str, name: str, known: Iterable[str]) -> str:
+    names = list(known)
+    if near := difflib.get_close_matches(name, names, n=1):
+        return f"there is no {what} {quoted(name)}; did you mean {near[0]!r}?"
+    return f"there is no {what} {quoted(name)}; there are {', '.join(names)}."
+
+
+def _expect(holds: bool, where: str, kind: str) -> None:
+    if not holds:
+        raise ValueError(f"{where} must be {kind}.")
+
+
+def _convert(value: Any, kind: Any, where: str) -> Any:
+    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if origin is types.UnionType:
+        return _convert(value, arguments[0], where)
+    if origin is tuple:
+        _expect(isinstance(value, list), where, "a list")
+        return tuple(_convert(item, arguments[0], f"each of {where}") for item in value)
+    if origin in (dict, Mapping):
+        _expect(isinstance(value, dict), where, "a table")
+        return {key: _convert(item, arguments[1], f"{where}.{key}") for key, item in value.items()}
+    if kind in KINDS:
+        _expect(type(value) is kind or (kind is float and type(value) is int), where, KINDS[kind])
+        return kind(value)
+    return _convert_table(value, kind, where)
+
+
+def _convert_table(value: Any, kind: Any, where: str) -> Any:
+    _expect(isinstance(value, dict), where, "a table")
+    hints = _hints(kind)
+    for key in value:
+        if key not in hints:
+            raise ValueError(_unknown(f"setting in [{where}] named", key, hints))
+    for field in dataclasses.fields(kind):
+        optional = field.default is not field.default_factory
+        _expect(optional or field.name in value, f"{where}.{field.name}", "set")
+    return kind(
+        **{key: _convert(item, hints[key], f"{where}.{key}") for key, item in value.items()}
+    )

@@ -1,0 +1,75 @@
+"""Where things live under FIRSTHAND_HOME."""
+
+import hashlib
+import os
+import stat
+from pathlib import Path
+
+from firsthand.errors import Refused
+
+INDEXER = "repo-indexer"
+AUTHORITY = "memory-authority"
+GATE = "recall-gate"
+GATEWAY = "mcp-gateway"
+
+# In the order that they start: each needs only those before it.
+SERVICES = {
+    INDEXER: "firsthand_indexer",
+    AUTHORITY: "firsthand_authority",
+    GATE: "firsthand_gate",
+    GATEWAY: "firsthand_gateway",
+}
+
+# A socket's path holds 108 bytes on Linux and 104 on macOS; the rest is for the file's name.
+LONGEST_SOCKET_FOLDER = 70
+
+
+def current() -> Path:
+    named = os.environ.get("FIRSTHAND_HOME") or "~/.firsthand"
+    return Path(named).expanduser().resolve()
+
+
+def folder(home: Path, *names: str) -> Path:
+    """A folder under the home, made on first use and closed to other users."""
+    path = home.joinpath(*names)
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refused(
+            f"Cannot make {path}: {error.strerror}.",
+            "Point FIRSTHAND_HOME at a folder that you can write to.",
+            reason="HOME_UNUSABLE",
+        ) from error
+    return path
+
+
+def socket_folder(home: Path) -> Path:
+    path = folder(home, "run")
+    if len(os.fsencode(path)) > LONGEST_SOCKET_FOLDER:
+        # Not TMPDIR: agent hosts strip it, and every client must find the same place.
+        path = Path(f"/tmp/firsthand-{os.getuid()}-{_digest(home)}")
+        path.mkdir(mode=0o700, exist_ok=True)
+    found = path.lstat()
+    if found.st_uid != os.getuid() or not stat.S_ISDIR(found.st_mode):
+        raise Refused(
+            f"{path} is not a folder of yours, so it cannot hold private sockets.",
+            "Remove it, or choose another FIRSTHAND_HOME.",
+            reason="HOME_UNUSABLE",
+        )
+    if stat.S_IMODE(found.st_mode) != 0o700:
+        path.chmod(0o700)
+    return path
+
+
+def socket_path(home: Path, service: str) -> Path:
+    return socket_folder(home) / f"{service}.sock"
+
+
+def graph_folder(home: Path, work_tree: Path) -> Path:
+    """Where a work tree's graph is kept. It exists once the work tree has been indexed."""
+    return home / "repos" / _digest(work_tree)
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]

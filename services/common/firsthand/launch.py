@@ -1,0 +1,184 @@
+"""Starts, finds and stops service processes.
+
+A running service holds a lock on its pid file, so a crash can never leave a false record.
+"""
+
+import fcntl
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TextIO
+
+from firsthand import config
+from firsthand import home as homes
+from firsthand.errors import Refused, Unavailable
+from firsthand.version import __version__
+
+START_SECONDS = 30.0
+STOP_SECONDS = 10.0
+CLAIM_SECONDS = 1.0
+POLL_SECONDS = 0.02
+# Set for services that a client started, whose standard error nobody watches.
+ON_DEMAND = "FIRSTHAND_ON_DEMAND"
+
+
+@dataclass(frozen=True)
+class Process:
+    pid: int
+    version: str
+
+
+def is_remote(home: Path, service: str) -> bool:
+    return service in (homes.AUTHORITY, homes.GATE) and bool(config.server(home).host)
+
+
+def command(service: str) -> list[str]:
+    # -P keeps a module in the working directory from shadowing one of ours.
+    return [sys.executable, "-P", "-m", homes.SERVICES[service]]
+
+
+@contextmanager
+def claim(home: Path, service: str) -> Iterator[None]:
+    """Makes this process the service's only instance."""
+    with _open(home, f"{service}.pid") as record:
+        # `running` takes the lock for an instant, so one failed try proves nothing.
+        if not _wait(lambda: _lock(record, fcntl.LOCK_EX), CLAIM_SECONDS):
+            raise Refused(
+                f"{service} is already running.",
+                "Stop it first with `firsthand down`.",
+                reason="ALREADY_RUNNING",
+            )
+        record.truncate(0)
+        json.dump(asdict(Process(os.getpid(), __version__)), record)
+        record.flush()
+        yield
+
+
+def running(home: Path, service: str) -> Process | None:
+    with _open(home, f"{service}.pid") as record:
+        for _ in range(int(CLAIM_SECONDS / POLL_SECONDS)):
+            if _lock(record, fcntl.LOCK_SH):
+                break
+            record.seek(0)
+            # The holder writes its record just after it takes the lock.
+            with suppress(ValueError):
+                found = json.load(record)
+                return Process(found["pid"], found["version"])
+            time.sleep(POLL_SECONDS)
+    return None
+
+
+def listening(path: Path) -> bool:
+    with socket.socket(socket.AF_UNIX) as probe:
+        probe.settimeout(1)
+        return probe.connect_ex(str(path)) == 0
+
+
+def ensure(home: Path, service: str, timeout: float = START_SECONDS) -> None:
+    """Returns once a service of this release or a later one listens, starting it if need be."""
+    address = homes.socket_path(home, service)
+    if is_remote(home, service) or (listening(address) and not _outdated(home, service)):
+        return
+    deadline = time.monotonic() + timeout
+    with _open(home, f"{service}.start") as turn:
+        if not _wait(lambda: _lock(turn, fcntl.LOCK_EX), timeout):
+            raise _slow(service)
+        if _outdated(home, service):
+            stop(home, service)
+        child = None
+        while not listening(address):
+            if time.monotonic() > deadline:
+                raise _slow(service)
+            if (child is None or child.returncode is not None) and not running(home, service):
+                if child is not None:
+                    raise _failed(home, service)
+                child = _spawn(home, service)
+            time.sleep(POLL_SECONDS)
+
+
+def stop(home: Path, service: str) -> bool:
+    """Stops a service, by force if it will not. Returns whether it was running."""
+    process = running(home, service)
+    if process is None:
+        return False
+    # SIGCONT lets a frozen process act on the SIGTERM.
+    for signals in ((signal.SIGTERM, signal.SIGCONT), (signal.SIGKILL,)):
+        with suppress(ProcessLookupError):
+            for number in signals:
+                os.kill(process.pid, number)
+        if _wait(lambda: running(home, service) != process, STOP_SECONDS):
+            break
+    return True
+
+
+def _open(home: Path, name: str) -> TextIO:
+    return (homes.folder(home, "run") / name).open("a+")
+
+
+def _lock(file: TextIO, mode: int) -> bool:
+    try:
+        fcntl.flock(file, mode | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _wait(condition: Callable[[], bool], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(POLL_SECONDS)
+    return True
+
+
+def _release(version: str) -> list[int]:
+    return [int(part) for part in version.split(".")[:3] if part.isdigit()]
+
+
+def _outdated(home: Path, service: str) -> bool:
+    process = running(home, service)
+    return process is not None and _release(process.version) < _release(__version__)
+
+
+def _stderr_path(home: Path, service: str) -> Path:
+    return homes.folder(home, "logs") / f"{service}.stderr"
+
+
+def _spawn(home: Path, service: str) -> subprocess.Popen[bytes]:
+    with _stderr_path(home, service).open("wb") as stderr:
+        child = subprocess.Popen(
+            command(service),
+            stdin=subprocess.DEVNULL,
+            stdout=stderr,
+            stderr=stderr,
+            cwd="/",
+            env={**os.environ, "FIRSTHAND_HOME": str(home), ON_DEMAND: "1"},
+            start_new_session=True,
+        )
+    threading.Thread(target=child.wait, name=f"reap {service}", daemon=True).start()
+    return child
+
+
+def _slow(service: str) -> Unavailable:
+    return Unavailable(
+        f"{service} is still starting.", "Try again in a moment.", reason="SERVICE_STARTING"
+    )
+
+
+def _failed(home: Path, service: str) -> Unavailable:
+    lines = _stderr_path(home, service).read_text(errors="replace").strip().splitlines()
+    return Unavailable(
+        f"{service} could not start: {lines[-1] if lines else 'it exited without a word.'}",
+        f"(`firsthand serve {service}` runs it in the foreground.)",
+        reason="SERVICE_DOWN",
+    )

@@ -1,0 +1,125 @@
+# Generated from proto/ by `make proto`. Do not edit.
+"""Reading memory, with a verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping as _Mapping
+from dataclasses import dataclass as _dataclass
+from dataclasses import field as _field
+from enum import StrEnum as _StrEnum
+
+from firsthand import methods as _methods
+from firsthand.messages import common as _common
+from firsthand.messages import memory as _memory
+
+
+class Verdict(_StrEnum):
+    """How far to trust a recall."""
+
+    UNSPECIFIED = ""
+    """Not set."""
+    STRONG = "STRONG"
+    """One memory answers the query. Read it and check that it fits."""
+    WEAK = "WEAK"
+    """There are leads. Check them first."""
+    MISS = "MISS"
+    """Nothing relevant is stored. Work unaided."""
+
+
+class Mode(_StrEnum):
+    """How much work a recall does."""
+
+    UNSPECIFIED = ""
+    """Not set; taken as balanced."""
+    SIMPLE = "simple"
+    """A small pool, at the lowest cost."""
+    BALANCED = "balanced"
+    """The default."""
+    DEEP = "deep"
+    """The widest search. It abstains more readily."""
+
+
+class Stakes(_StrEnum):
+    """What the answer will be used for."""
+
+    UNSPECIFIED = ""
+    """Not set; taken as change."""
+    CHANGE = "change"
+    """Something will be changed: be strict."""
+    RESEARCH = "research"
+    """Only reading: trade precision for reach."""
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class RecallRequest:
+    """A question for memory."""
+
+    query: str = _field(default="", metadata={"doc": "A problem, an error, a name or a question."})
+    mode: Mode = _field(
+        default=Mode.UNSPECIFIED, metadata={"doc": "How much work to do. The default is balanced."}
+    )
+    stakes: Stakes = _field(
+        default=Stakes.UNSPECIFIED,
+        metadata={"doc": "What the answer is for. The default is change, which is strict."},
+    )
+    scope: _memory.ReadScope = _field(
+        default=_memory.ReadScope.UNSPECIFIED,
+        metadata={"doc": "Which scopes to read. The default is all three."},
+    )
+    user: str = _field(default="", metadata={"doc": "The user, when not the configured one."})
+    container: str = _field(
+        default="", metadata={"doc": "The container, when not the current repository."}
+    )
+    as_of: str = _field(default="", metadata={"doc": "Answer with what was true at this date."})
+    repo: str = _field(default="", metadata={"doc": "Any path inside the current repository."})
+    caller: _common.Caller | None = _field(
+        default=None, metadata={"doc": "Who asks. The gateway fills it in."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class Diagnostics:
+    """Counts of what passed the relevance gate."""
+
+    candidate_count: int = _field(default=0, metadata={"doc": "Relevant candidates."})
+    used_memory_count: int = _field(default=0, metadata={"doc": "Memories in the answer."})
+    source_breakdown: _Mapping[str, int] = _field(
+        default_factory=dict, metadata={"doc": "Relevant candidates by the source that found them."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class RecallResponse:
+    """A verdict and its evidence."""
+
+    verdict: Verdict = _field(
+        default=Verdict.UNSPECIFIED, metadata={"doc": "How far to trust the answer."}
+    )
+    action: str = _field(default="", metadata={"doc": "What to do with it."})
+    memory: _memory.Memory | None = _field(
+        default=None, metadata={"doc": "The answer. Set only on STRONG."}
+    )
+    leads: tuple[_memory.Memory, ...] = _field(
+        default=(),
+        metadata={"doc": "One to three memories worth a look, best first. Set only on WEAK."},
+    )
+    reasons: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "Why the verdict is what it is, and what to check."}
+    )
+    diagnostics: Diagnostics | None = _field(
+        default=None, metadata={"doc": "Counts of what passed the relevance gate."}
+    )
+
+
+class RecallService:
+    """Ranks memories and decides when to speak."""
+
+    recall = _methods.Unary(
+        service="firsthand.v1.RecallService",
+        name="Recall",
+        request=RecallRequest,
+        response=RecallResponse,
+        served_by="recall-gate",
+        deadline=10,
+        doc="Answers STRONG with one memory, WEAK with leads, or MISS.",
+    )

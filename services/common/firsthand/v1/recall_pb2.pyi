@@ -1,0 +1,97 @@
+from firsthand.v1 import common_pb2 as _common_pb2
+from firsthand.v1 import memory_pb2 as _memory_pb2
+from firsthand.v1 import options_pb2 as _options_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Verdict(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    VERDICT_UNSPECIFIED: _ClassVar[Verdict]
+    VERDICT_STRONG: _ClassVar[Verdict]
+    VERDICT_WEAK: _ClassVar[Verdict]
+    VERDICT_MISS: _ClassVar[Verdict]
+
+class Mode(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    MODE_UNSPECIFIED: _ClassVar[Mode]
+    MODE_SIMPLE: _ClassVar[Mode]
+    MODE_BALANCED: _ClassVar[Mode]
+    MODE_DEEP: _ClassVar[Mode]
+
+class Stakes(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    STAKES_UNSPECIFIED: _ClassVar[Stakes]
+    STAKES_CHANGE: _ClassVar[Stakes]
+    STAKES_RESEARCH: _ClassVar[Stakes]
+VERDICT_UNSPECIFIED: Verdict
+VERDICT_STRONG: Verdict
+VERDICT_WEAK: Verdict
+VERDICT_MISS: Verdict
+MODE_UNSPECIFIED: Mode
+MODE_SIMPLE: Mode
+MODE_BALANCED: Mode
+MODE_DEEP: Mode
+STAKES_UNSPECIFIED: Stakes
+STAKES_CHANGE: Stakes
+STAKES_RESEARCH: Stakes
+
+class RecallRequest(_message.Message):
+    __slots__ = ("query", "mode", "stakes", "scope", "user", "container", "as_of", "repo", "caller")
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    MODE_FIELD_NUMBER: _ClassVar[int]
+    STAKES_FIELD_NUMBER: _ClassVar[int]
+    SCOPE_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    AS_OF_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    query: str
+    mode: Mode
+    stakes: Stakes
+    scope: _memory_pb2.ReadScope
+    user: str
+    container: str
+    as_of: str
+    repo: str
+    caller: _common_pb2.Caller
+    def __init__(self, query: _Optional[str] = ..., mode: _Optional[_Union[Mode, str]] = ..., stakes: _Optional[_Union[Stakes, str]] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., as_of: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+
+class Diagnostics(_message.Message):
+    __slots__ = ("candidate_count", "used_memory_count", "source_breakdown")
+    class SourceBreakdownEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    CANDIDATE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    USED_MEMORY_COUNT_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_BREAKDOWN_FIELD_NUMBER: _ClassVar[int]
+    candidate_count: int
+    used_memory_count: int
+    source_breakdown: _containers.ScalarMap[str, int]
+    def __init__(self, candidate_count: _Optional[int] = ..., used_memory_count: _Optional[int] = ..., source_breakdown: _Optional[_Mapping[str, int]] = ...) -> None: ...
+
+class RecallResponse(_message.Message):
+    __slots__ = ("verdict", "action", "memory", "leads", "reasons", "diagnostics")
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    ACTION_FIELD_NUMBER: _ClassVar[int]
+    MEMORY_FIELD_NUMBER: _ClassVar[int]
+    LEADS_FIELD_NUMBER: _ClassVar[int]
+    REASONS_FIELD_NUMBER: _ClassVar[int]
+    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+    verdict: Verdict
+    action: str
+    memory: _memory_pb2.Memory
+    leads: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
+    reasons: _containers.RepeatedScalarFieldContainer[str]
+    diagnostics: Diagnostics
+    def __init__(self, verdict: _Optional[_Union[Verdict, str]] = ..., action: _Optional[str] = ..., memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., leads: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., reasons: _Optional[_Iterable[str]] = ..., diagnostics: _Optional[_Union[Diagnostics, _Mapping]] = ...) -> None: ...
