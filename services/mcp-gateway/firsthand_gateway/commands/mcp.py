@@ -1,0 +1,25 @@
+"""`mcp`."""
+
+import gc
+
+import click
+
+
+@click.command()
+@click.option(
+    "--profile",
+    type=click.Choice(["all", "local", "memory"]),
+    default="all",
+    help="The tools to offer: those for code (local), those for memory, or all (the default).",
+)
+@click.option("--json", "as_json", is_flag=True, help="Make each result's text one JSON object.")
+def mcp(profile: str, as_json: bool) -> None:
+    """Serve MCP on standard input and output."""
+    # A host allows seconds for the start, and collecting during the SDK's import wastes them.
+    gc.disable()
+    from firsthand_gateway import mcp_server
+    from firsthand_gateway.operation import Profile
+
+    gc.freeze()
+    gc.enable()
+    mcp_server.serve(Profile[profile.upper()], as_json=as_json)

@@ -1,0 +1,55 @@
+"""What commands print: answers on standard output, progress on standard error."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+
+from firsthand import jsonform
+from firsthand.messages.common import Progress
+from firsthand_gateway.wording import progress_line
+
+# Without a terminal, as in a log, progress is a line this often.
+LINE_SECONDS = 3.0
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def answer(value: object, text: str, *, as_json: bool) -> None:
+    click.echo(jsonform.dumps(value) if as_json else text)
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[Progress], None]]:
+    """Yields a function to report to."""
+    if not sys.stderr.isatty():
+        yield _line_reporter()
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        bars.SpinnerColumn(),
+        bars.BarColumn(),
+        bars.TextColumn("{task.description}", markup=False),
+        bars.TimeElapsedColumn(),
+    )
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True) as display:
+        task = display.add_task("", total=None)
+        yield lambda step: display.update(
+            task, description=progress_line(step), completed=step.done, total=step.total or None
+        )
+
+
+def _line_reporter() -> Callable[[Progress], None]:
+    activity, printed = "", 0.0
+
+    def report(step: Progress) -> None:
+        nonlocal activity, printed
+        if step.activity != activity or time.monotonic() - printed > LINE_SECONDS:
+            activity, printed = step.activity, time.monotonic()
+            click.echo(progress_line(step), err=True)
+
+    return report

@@ -1,0 +1,7 @@
+"""Questions about code."""
+
+from typing import Any
+
+from firsthand_gateway.operation import Operation
+
+OPERATIONS: tuple[Operation[Any, Any], ...] = ()

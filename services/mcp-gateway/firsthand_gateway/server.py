@@ -1,0 +1,38 @@
+"""The resident gateway: it forwards every public RPC, except those that it joins itself."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from firsthand import calls, serving, wire
+from firsthand.messages.public import METHODS
+from firsthand.methods import Download, Handler, Method, Upload
+from firsthand_gateway import joins
+from firsthand_gateway.backends import Backends
+
+
+@contextmanager
+def opened(home: Path) -> Iterator[serving.Service]:
+    backends = Backends(home)
+    joined = {handler.method: handler for handler in joins.handlers(backends)}
+    yield serving.Service([joined.get(method) or forward(backends, method) for method in METHODS])
+
+
+def forward(backends: Backends, method: Method[Any, Any]) -> Handler:
+    """Answers pass through as bytes. A request is opened only to say who asks."""
+
+    def sign(data: bytes) -> bytes:
+        if not hasattr(method.request, "caller"):
+            return data
+        return wire.encode(backends.signed(wire.decode(method.request, data)))
+
+    def send(data: Any) -> Any:
+        peer, seconds = backends.peer(method), calls.current().remaining()
+        if isinstance(method, Upload):
+            return peer.upload_raw(method, map(sign, data), seconds)
+        if isinstance(method, Download):
+            return peer.download_raw(method, sign(data), seconds)
+        return peer.call_raw(method, sign(data), seconds)
+
+    return Handler(method, send, raw=True)
