@@ -10,8 +10,11 @@ from typing import Any as _Any
 from firsthand import methods as _methods
 from firsthand.messages import code as _code
 from firsthand.messages import gateway as _gateway
+from firsthand.messages import graph as _graph
+from firsthand.messages import history as _history
 from firsthand.messages import memory as _memory
 from firsthand.messages import recall as _recall
+from firsthand.messages import rooms as _rooms
 
 METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _code.CodeService.index,
@@ -21,8 +24,17 @@ METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _code.CodeService.callers,
     _code.CodeService.callees,
     _gateway.GatewayService.status,
+    _graph.GraphService.path,
+    _graph.GraphService.graph_query,
+    _graph.GraphService.graph_report,
+    _history.HistoryService.intent,
+    _history.HistoryService.history,
+    _history.HistoryService.tests,
     _memory.MemoryService.remember,
     _recall.RecallService.recall,
+    _rooms.RoomService.room,
+    _rooms.RoomService.room_task,
+    _rooms.RoomService.room_message,
 )
 
 
@@ -76,6 +88,120 @@ class Calls(_methods.Transport):
     def status(self, repo: str = "") -> _gateway.StatusResponse:
         """Reports the four services and the indexed repositories. It starts nothing."""
         return self.call(_gateway.GatewayService.status, _gateway.StatusRequest(repo=repo))
+
+    def path(
+        self,
+        source: str = "",
+        *,
+        target: str = "",
+        repo: str = "",
+        min_confidence: float = 0.0,
+        domains: _Sequence[str] = (),
+        hubs: bool = False,
+        as_of: str = "",
+        scope: _memory.ReadScope | str = "",
+        user: str = "",
+        container: str = "",
+    ) -> _graph.PathResponse:
+        """Finds the shortest route between two nodes. The gateway joins memory to it."""
+        return self.call(
+            _graph.GraphService.path,
+            _graph.PathRequest(
+                source=source,
+                target=target,
+                repo=repo,
+                min_confidence=min_confidence,
+                domains=_methods.many(domains),
+                hubs=hubs,
+                as_of=as_of,
+                scope=_methods.choice(_memory.ReadScope, scope, "scope"),
+                user=user,
+                container=container,
+            ),
+        )
+
+    def graph_query(
+        self,
+        node: str = "",
+        *,
+        search: str = "",
+        cypher: str = "",
+        kind: str = "",
+        direction: _graph.EdgeDirection | str = "",
+        min_confidence: float = 0.0,
+        domains: _Sequence[str] = (),
+        repo: str = "",
+        limit: int = 0,
+        page: int = 0,
+    ) -> _graph.GraphQueryResponse:
+        """Finds nodes, lists a node's neighbours, or runs read-only Cypher."""
+        return self.call(
+            _graph.GraphService.graph_query,
+            _graph.GraphQueryRequest(
+                node=node,
+                search=search,
+                cypher=cypher,
+                kind=kind,
+                direction=_methods.choice(_graph.EdgeDirection, direction, "direction"),
+                min_confidence=min_confidence,
+                domains=_methods.many(domains),
+                repo=repo,
+                limit=limit,
+                page=page,
+            ),
+        )
+
+    def graph_report(
+        self, repo: str = "", *, limit: int = 0, page: int = 0
+    ) -> _graph.GraphReportResponse:
+        """Describes the graph: its most connected nodes and its communities."""
+        return self.call(
+            _graph.GraphService.graph_report,
+            _graph.GraphReportRequest(repo=repo, limit=limit, page=page),
+        )
+
+    def intent(
+        self, symbol: str = "", *, repo: str = "", limit: int = 0, page: int = 0
+    ) -> _history.IntentResponse:
+        """Gives the blame record of a line or a symbol, and the commit that introduced it."""
+        return self.call(
+            _history.HistoryService.intent,
+            _history.IntentRequest(symbol=symbol, repo=repo, limit=limit, page=page),
+        )
+
+    def history(
+        self,
+        symbol: str = "",
+        *,
+        view: _history.HistoryView | str = "",
+        since: str = "",
+        repo: str = "",
+        limit: int = 0,
+        page: int = 0,
+    ) -> _history.HistoryResponse:
+        """Gives the commits, contributors, hotspots and co-change of a file, a symbol or a
+        folder."""
+        return self.call(
+            _history.HistoryService.history,
+            _history.HistoryRequest(
+                symbol=symbol,
+                view=_methods.choice(_history.HistoryView, view, "view"),
+                since=since,
+                repo=repo,
+                limit=limit,
+                page=page,
+            ),
+        )
+
+    def tests(
+        self, symbol: str = "", *, repo: str = "", limit: int = 0, page: int = 0
+    ) -> _history.TestsResponse:
+        """Lists the tests that were measured to run a symbol, and those that only can reach
+        it."""
+        return self.call(
+            _history.HistoryService.tests,
+            _history.TestsRequest(symbol=symbol, repo=repo, limit=limit, page=page),
+        )
 
     def remember(
         self,
@@ -142,5 +268,92 @@ class Calls(_methods.Transport):
                 container=container,
                 as_of=as_of,
                 repo=repo,
+            ),
+        )
+
+    def room(
+        self,
+        action: _rooms.RoomAction | str = "",
+        *,
+        room: str = "",
+        goal: str = "",
+        limit: int = 0,
+        page: int = 0,
+        request_id: str = "",
+    ) -> _rooms.RoomResponse:
+        """Lists rooms, or opens, shows or closes one."""
+        return self.call(
+            _rooms.RoomService.room,
+            _rooms.RoomRequest(
+                action=_methods.choice(_rooms.RoomAction, action, "action"),
+                room=room,
+                goal=goal,
+                limit=limit,
+                page=page,
+                request_id=request_id,
+            ),
+        )
+
+    def room_task(
+        self,
+        room: str = "",
+        *,
+        action: _rooms.TaskAction | str = "",
+        task: int = 0,
+        agent: str = "",
+        title: str = "",
+        note: str = "",
+        depends_on: _Sequence[str] = (),
+        lease_seconds: int = 0,
+        state: _rooms.TaskState | str = "",
+        limit: int = 0,
+        page: int = 0,
+        request_id: str = "",
+    ) -> _rooms.RoomTaskResponse:
+        """Lists a room's tasks, or adds, claims or moves one."""
+        return self.call(
+            _rooms.RoomService.room_task,
+            _rooms.RoomTaskRequest(
+                room=room,
+                action=_methods.choice(_rooms.TaskAction, action, "action"),
+                task=task,
+                agent=agent,
+                title=title,
+                note=note,
+                depends_on=_methods.many(depends_on),
+                lease_seconds=lease_seconds,
+                state=_methods.choice(_rooms.TaskState, state, "state"),
+                limit=limit,
+                page=page,
+                request_id=request_id,
+            ),
+        )
+
+    def room_message(
+        self,
+        room: str = "",
+        *,
+        text: str = "",
+        agent: str = "",
+        kind: _rooms.MessageKind | str = "",
+        reply_to: int = 0,
+        cursor: int = 0,
+        wait_seconds: float = 0.0,
+        limit: int = 0,
+        request_id: str = "",
+    ) -> _rooms.RoomMessageResponse:
+        """Posts to a room's channel, or reads it."""
+        return self.call(
+            _rooms.RoomService.room_message,
+            _rooms.RoomMessageRequest(
+                room=room,
+                text=text,
+                agent=agent,
+                kind=_methods.choice(_rooms.MessageKind, kind, "kind"),
+                reply_to=reply_to,
+                cursor=cursor,
+                wait_seconds=wait_seconds,
+                limit=limit,
+                request_id=request_id,
             ),
         )
