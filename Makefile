@@ -1,8 +1,42 @@
 BIN := .venv/bin
-INSTALLED := .venv/installed
+INPUTS := pyproject.toml constraints.txt
 REPO ?= .
+export REPO
 
-.PHONY: proto
+.PHONY: run test lint tools proto constraints
+
+run: .venv/installed
+	@$(BIN)/python scripts/welcome.py "$$REPO"
+
+test: lint tools
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/python scripts/generate.py --check
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+# The programs that the tests run against.
+tools: .venv/installed-dev
+	@for script in scripts/tools/*.sh; do bash "$$script" || exit 1; done
 
 proto:
 	$(BIN)/python scripts/generate.py
+
+# torch keeps a range and its CUDA packages stay out, so that any CPU-only build fits.
+constraints:
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-annotate \
+		--no-header --constraint constraints.txt pyproject.toml \
+		| grep -vE '^(torch==|triton|nvidia-|cuda-)' > constraints.new
+	echo 'torch>=2.13,<2.17' >> constraints.new
+	mv constraints.new constraints.txt
+
+.venv/installed: $(INPUTS)
+	@python3 scripts/install.py
+	@touch $@
+
+.venv/installed-dev: $(INPUTS)
+	@python3 scripts/install.py --dev
+	@touch $@ .venv/installed
