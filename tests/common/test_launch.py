@@ -1,0 +1,80 @@
+import json
+import os
+import signal
+import stat
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psutil
+import pytest
+
+from firsthand import FirsthandError, launch, logs
+from firsthand import home as homes
+from firsthand.home import AUTHORITY, GATEWAY
+from firsthand.messages.gateway import GatewayService, StatusRequest
+from firsthand.peer import Peer
+from tests.harness import FIRSTHAND, eventually, installed
+
+
+def gateway_pid(client):
+    return client.status().services[GATEWAY].pid
+
+
+def events(home):
+    return [json.loads(line)["event"] for line in logs.path(home, GATEWAY).read_text().splitlines()]
+
+
+def test_ten_racing_clients_start_one_service_on_a_private_socket(firsthand):
+    with ThreadPoolExecutor(10) as pool:
+        (pid,) = set(pool.map(lambda _: gateway_pid(firsthand.client()), range(10)))
+    assert events(firsthand.home).count("started") == 1
+    address = homes.socket_path(firsthand.home, GATEWAY)
+    assert stat.S_IMODE(address.stat().st_mode) == 0o600
+    assert stat.S_IMODE(address.parent.stat().st_mode) == 0o700
+    assert psutil.Process(pid).net_connections("inet") == []
+
+
+def test_a_client_outlives_a_killed_and_an_outdated_service(firsthand, monkeypatch):
+    client = firsthand.client()
+    first = gateway_pid(client)
+    firsthand.kill(GATEWAY)
+    second = gateway_pid(client)
+    assert second != first
+
+    monkeypatch.setattr(launch, "__version__", "0.0.1")
+    assert gateway_pid(firsthand.client()) == second
+    monkeypatch.setattr(launch, "__version__", "999.0.0")
+    assert gateway_pid(firsthand.client()) != second
+
+
+def test_a_frozen_service_times_out_and_can_be_stopped(firsthand):
+    os.kill(gateway_pid(firsthand.client()), signal.SIGSTOP)
+    with closing(Peer(firsthand.home, GATEWAY)) as peer, pytest.raises(FirsthandError) as raised:
+        peer.call(GatewayService.status, StatusRequest(), timeout=0.3)
+    assert raised.value.code == "DEADLINE_EXCEEDED"
+    assert firsthand.json("down") == {"stopped": [GATEWAY]}
+
+
+@pytest.mark.parametrize("name", ["long" * 40, "a b%20#?é"], ids=["long", "punctuation"])
+def test_any_home_works(tmp_path_factory, name):
+    with installed(tmp_path_factory.mktemp("h") / name) as firsthand:
+        assert gateway_pid(firsthand.client())
+
+
+def test_a_foreground_service_is_the_only_one_and_stops_cleanly(firsthand):
+    address = homes.socket_path(firsthand.home, GATEWAY)
+    with subprocess.Popen([FIRSTHAND, "serve", GATEWAY], stderr=subprocess.DEVNULL) as service:
+        eventually(lambda: launch.listening(address))
+        assert "already running" in firsthand.error("serve", GATEWAY)
+        service.terminate()
+    assert service.returncode == 0
+    assert not address.exists()
+    assert events(firsthand.home)[-1] == "stopped"
+
+
+def test_memory_never_starts_here_when_it_is_kept_elsewhere(firsthand):
+    firsthand.configure('[server]\nhost = "localhost"')
+    launch.ensure(firsthand.home, AUTHORITY)
+    assert launch.running(firsthand.home, AUTHORITY) is None
+    assert "kept on localhost" in firsthand.error("serve", AUTHORITY)
