@@ -1,0 +1,1 @@
+"""SCIP, the precision layer: what a compiler-backed indexer says of each name."""
