@@ -1,0 +1,1 @@
+"""What a repository graph holds beside parsed code. `listed` names the domains."""

@@ -1,0 +1,1 @@
+"""What test runs measured."""

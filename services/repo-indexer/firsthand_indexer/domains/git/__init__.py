@@ -1,0 +1,1 @@
+"""History, blame and co-change."""

@@ -1,0 +1,1 @@
+"""Endpoints, their handlers and captured requests."""

@@ -1,0 +1,16 @@
+"""The domains that are joined to the code."""
+
+from firsthand_indexer.domains.coverage.domain import CoverageDomain
+from firsthand_indexer.domains.git.domain import GitDomain
+from firsthand_indexer.domains.http.domain import HttpDomain
+from firsthand_indexer.domains.protocol import Domain
+from firsthand_indexer.domains.schema.domain import SchemaDomain
+from firsthand_indexer.scip.domain import ScipDomain
+
+DOMAINS: tuple[type[Domain], ...] = (
+    ScipDomain,
+    GitDomain,
+    SchemaDomain,
+    HttpDomain,
+    CoverageDomain,
+)

@@ -1,0 +1,1 @@
+"""Edges from a compiler's index, which overrule parsed ones."""
