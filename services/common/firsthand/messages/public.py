@@ -15,6 +15,7 @@ from firsthand.messages import history as _history
 from firsthand.messages import memory as _memory
 from firsthand.messages import recall as _recall
 from firsthand.messages import rooms as _rooms
+from firsthand.messages import runtime as _runtime
 
 METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _code.CodeService.index,
@@ -35,6 +36,8 @@ METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _rooms.RoomService.room,
     _rooms.RoomService.room_task,
     _rooms.RoomService.room_message,
+    _runtime.RuntimeService.schema,
+    _runtime.RuntimeService.requests,
 )
 
 
@@ -355,5 +358,62 @@ class Calls(_methods.Transport):
                 wait_seconds=wait_seconds,
                 limit=limit,
                 request_id=request_id,
+            ),
+        )
+
+    def schema(
+        self,
+        table: str = "",
+        *,
+        search: str = "",
+        show: _runtime.SchemaListing | str = "",
+        database: str = "",
+        repo: str = "",
+        limit: int = 0,
+        page: int = 0,
+        forget: bool = False,
+    ) -> _runtime.SchemaAnswer:
+        """Describes or searches tables, and lists relations, indexes and enums."""
+        return self.call(
+            _runtime.RuntimeService.schema,
+            _runtime.SchemaRequest(
+                table=table,
+                search=search,
+                show=_methods.choice(_runtime.SchemaListing, show, "show"),
+                database=database,
+                repo=repo,
+                limit=limit,
+                page=page,
+                forget=forget,
+            ),
+        )
+
+    def requests(
+        self,
+        id: str = "",
+        *,
+        show: _runtime.RequestsListing | str = "",
+        method: str = "",
+        path: str = "",
+        status: str = "",
+        search: str = "",
+        repo: str = "",
+        limit: int = 0,
+        page: int = 0,
+    ) -> _runtime.RequestsAnswer:
+        """Lists, filters and opens captured exchanges, and lists endpoints with their
+        handlers."""
+        return self.call(
+            _runtime.RuntimeService.requests,
+            _runtime.RequestsRequest(
+                id=id,
+                show=_methods.choice(_runtime.RequestsListing, show, "show"),
+                method=method,
+                path=path,
+                status=status,
+                search=search,
+                repo=repo,
+                limit=limit,
+                page=page,
             ),
         )
