@@ -33,6 +33,8 @@ METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _history.HistoryService.tests,
     _memory.MemoryService.remember,
     _recall.RecallService.recall,
+    _recall.RecallService.context,
+    _recall.RecallService.ask,
     _rooms.RoomService.room,
     _rooms.RoomService.room_task,
     _rooms.RoomService.room_message,
@@ -266,6 +268,60 @@ class Calls(_methods.Transport):
                 query=query,
                 mode=_methods.choice(_recall.Mode, mode, "mode"),
                 stakes=_methods.choice(_recall.Stakes, stakes, "stakes"),
+                scope=_methods.choice(_memory.ReadScope, scope, "scope"),
+                user=user,
+                container=container,
+                as_of=as_of,
+                repo=repo,
+            ),
+        )
+
+    def context(
+        self,
+        query: str = "",
+        *,
+        budget: int = 0,
+        mode: _recall.Mode | str = "",
+        scope: _memory.ReadScope | str = "",
+        user: str = "",
+        container: str = "",
+        as_of: str = "",
+        repo: str = "",
+    ) -> _recall.ContextResponse:
+        """Packs the relevant memories into a token budget. With no query, gives the scope's
+        orientation."""
+        return self.call(
+            _recall.RecallService.context,
+            _recall.ContextRequest(
+                query=query,
+                budget=budget,
+                mode=_methods.choice(_recall.Mode, mode, "mode"),
+                scope=_methods.choice(_memory.ReadScope, scope, "scope"),
+                user=user,
+                container=container,
+                as_of=as_of,
+                repo=repo,
+            ),
+        )
+
+    def ask(
+        self,
+        query: str = "",
+        *,
+        mode: _recall.Mode | str = "",
+        scope: _memory.ReadScope | str = "",
+        user: str = "",
+        container: str = "",
+        as_of: str = "",
+        repo: str = "",
+    ) -> _recall.AskResponse:
+        """Answers from several memories, with citations: through the configured model, or by
+        quoting."""
+        return self.call(
+            _recall.RecallService.ask,
+            _recall.AskRequest(
+                query=query,
+                mode=_methods.choice(_recall.Mode, mode, "mode"),
                 scope=_methods.choice(_memory.ReadScope, scope, "scope"),
                 user=user,
                 container=container,

@@ -89,6 +89,26 @@ class Diagnostics:
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
+class EntityCard:
+    """What memory holds on an entity that a query names."""
+
+    id: str = _field(default="", metadata={"doc": "Its stable id."})
+    name: str = _field(default="", metadata={"doc": "Its name."})
+    type: str = _field(default="", metadata={"doc": "`project`, `service`, `machine`, and so on."})
+    aliases: tuple[str, ...] = _field(default=(), metadata={"doc": "Its other names."})
+    facts: tuple[_memory.Memory, ...] = _field(
+        default=(),
+        metadata={"doc": "The current memories about it: relations first, then the newest."},
+    )
+    repositories: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "The repositories that it refers to."}
+    )
+    fact_count: int = _field(
+        default=0, metadata={"doc": "How many current memories are about it, shown or not."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
 class RecallResponse:
     """A verdict and its evidence."""
 
@@ -101,10 +121,123 @@ class RecallResponse:
     )
     leads: tuple[_memory.Memory, ...] = _field(
         default=(),
-        metadata={"doc": "One to three memories worth a look, best first. Set only on WEAK."},
+        metadata={
+            "doc": "One to three memories worth a look, best first. Set only on WEAK. A raw episode has no kind, its id is its `source.episode`, and its text is the passage that matched."
+        },
     )
     reasons: tuple[str, ...] = _field(
         default=(), metadata={"doc": "Why the verdict is what it is, and what to check."}
+    )
+    entity: EntityCard | None = _field(
+        default=None, metadata={"doc": "The entity that the query names, if it names one."}
+    )
+    diagnostics: Diagnostics | None = _field(
+        default=None, metadata={"doc": "Counts of what passed the relevance gate."}
+    )
+    lineage: tuple[_memory.Memory, ...] = _field(
+        default=(),
+        metadata={"doc": "The earlier memories that the answer or a lead replaced, newest first."},
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class ContextRequest:
+    """Asks for what is worth knowing before a task."""
+
+    query: str = _field(
+        default="",
+        metadata={"doc": "The task or the topic. Without one, the answer is an orientation."},
+    )
+    budget: int = _field(
+        default=0,
+        metadata={
+            "doc": "The most tokens that `text` may take, at four characters each. The default is 1500."
+        },
+    )
+    mode: Mode = _field(
+        default=Mode.UNSPECIFIED, metadata={"doc": "How much work to do. The default is balanced."}
+    )
+    scope: _memory.ReadScope = _field(
+        default=_memory.ReadScope.UNSPECIFIED,
+        metadata={"doc": "Which scopes to read. The default is all three."},
+    )
+    user: str = _field(default="", metadata={"doc": "The user, when not the configured one."})
+    container: str = _field(
+        default="", metadata={"doc": "The container, when not the current repository."}
+    )
+    as_of: str = _field(default="", metadata={"doc": "Answer with what was true at this date."})
+    repo: str = _field(default="", metadata={"doc": "Any path inside the current repository."})
+    caller: _common.Caller | None = _field(
+        default=None, metadata={"doc": "Who asks. The gateway fills it in."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class ContextResponse:
+    """Memories that fit a budget."""
+
+    text: str = _field(
+        default="",
+        metadata={
+            "doc": "The memories with their sources, conflicts and lineage. Empty when nothing is relevant."
+        },
+    )
+    memories: tuple[_memory.Memory, ...] = _field(
+        default=(), metadata={"doc": "The memories in `text`, best first."}
+    )
+    tokens: int = _field(default=0, metadata={"doc": "What `text` takes of the budget."})
+    omitted: int = _field(default=0, metadata={"doc": "Relevant memories that did not fit."})
+    reasons: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "What is missing from the answer, and what to check."}
+    )
+    diagnostics: Diagnostics | None = _field(
+        default=None, metadata={"doc": "Counts of what passed the relevance gate."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class AskRequest:
+    """A question that may take several memories to answer."""
+
+    query: str = _field(default="", metadata={"doc": "The question."})
+    mode: Mode = _field(
+        default=Mode.UNSPECIFIED, metadata={"doc": "How much work to do. The default is balanced."}
+    )
+    scope: _memory.ReadScope = _field(
+        default=_memory.ReadScope.UNSPECIFIED,
+        metadata={"doc": "Which scopes to read. The default is all three."},
+    )
+    user: str = _field(default="", metadata={"doc": "The user, when not the configured one."})
+    container: str = _field(
+        default="", metadata={"doc": "The container, when not the current repository."}
+    )
+    as_of: str = _field(default="", metadata={"doc": "Answer with what was true at this date."})
+    repo: str = _field(default="", metadata={"doc": "Any path inside the current repository."})
+    caller: _common.Caller | None = _field(
+        default=None, metadata={"doc": "Who asks. The gateway fills it in."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class AskResponse:
+    """An answer that cites its memories."""
+
+    answer: str = _field(
+        default="",
+        metadata={
+            "doc": "The answer, with each memory's id in square brackets. Empty when memory has none."
+        },
+    )
+    citations: tuple[_memory.Memory, ...] = _field(
+        default=(), metadata={"doc": "The memories that it cites."}
+    )
+    model: str | None = _field(
+        default=None,
+        metadata={"doc": "The model that wrote it. Unset when it quotes, or abstains."},
+    )
+    abstained: bool = _field(default=False, metadata={"doc": "Memory has no answer."})
+    reasons: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "What is missing from the answer, and what to check."}
     )
     diagnostics: Diagnostics | None = _field(
         default=None, metadata={"doc": "Counts of what passed the relevance gate."}
@@ -122,4 +255,22 @@ class RecallService:
         served_by="recall-gate",
         deadline=10,
         doc="Answers STRONG with one memory, WEAK with leads, or MISS.",
+    )
+    context = _methods.Unary(
+        service="firsthand.v1.RecallService",
+        name="Context",
+        request=ContextRequest,
+        response=ContextResponse,
+        served_by="recall-gate",
+        deadline=10,
+        doc="Packs the relevant memories into a token budget. With no query, gives the scope's orientation.",
+    )
+    ask = _methods.Unary(
+        service="firsthand.v1.RecallService",
+        name="Ask",
+        request=AskRequest,
+        response=AskResponse,
+        served_by="recall-gate",
+        deadline=55,
+        doc="Answers from several memories, with citations: through the configured model, or by quoting.",
     )

@@ -80,18 +80,114 @@ class Diagnostics(_message.Message):
     source_breakdown: _containers.ScalarMap[str, int]
     def __init__(self, candidate_count: _Optional[int] = ..., used_memory_count: _Optional[int] = ..., source_breakdown: _Optional[_Mapping[str, int]] = ...) -> None: ...
 
+class EntityCard(_message.Message):
+    __slots__ = ("id", "name", "type", "aliases", "facts", "repositories", "fact_count")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    ALIASES_FIELD_NUMBER: _ClassVar[int]
+    FACTS_FIELD_NUMBER: _ClassVar[int]
+    REPOSITORIES_FIELD_NUMBER: _ClassVar[int]
+    FACT_COUNT_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    name: str
+    type: str
+    aliases: _containers.RepeatedScalarFieldContainer[str]
+    facts: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
+    repositories: _containers.RepeatedScalarFieldContainer[str]
+    fact_count: int
+    def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., type: _Optional[str] = ..., aliases: _Optional[_Iterable[str]] = ..., facts: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., repositories: _Optional[_Iterable[str]] = ..., fact_count: _Optional[int] = ...) -> None: ...
+
 class RecallResponse(_message.Message):
-    __slots__ = ("verdict", "action", "memory", "leads", "reasons", "diagnostics")
+    __slots__ = ("verdict", "action", "memory", "leads", "reasons", "entity", "diagnostics", "lineage")
     VERDICT_FIELD_NUMBER: _ClassVar[int]
     ACTION_FIELD_NUMBER: _ClassVar[int]
     MEMORY_FIELD_NUMBER: _ClassVar[int]
     LEADS_FIELD_NUMBER: _ClassVar[int]
     REASONS_FIELD_NUMBER: _ClassVar[int]
+    ENTITY_FIELD_NUMBER: _ClassVar[int]
     DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+    LINEAGE_FIELD_NUMBER: _ClassVar[int]
     verdict: Verdict
     action: str
     memory: _memory_pb2.Memory
     leads: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
     reasons: _containers.RepeatedScalarFieldContainer[str]
+    entity: EntityCard
     diagnostics: Diagnostics
-    def __init__(self, verdict: _Optional[_Union[Verdict, str]] = ..., action: _Optional[str] = ..., memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., leads: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., reasons: _Optional[_Iterable[str]] = ..., diagnostics: _Optional[_Union[Diagnostics, _Mapping]] = ...) -> None: ...
+    lineage: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
+    def __init__(self, verdict: _Optional[_Union[Verdict, str]] = ..., action: _Optional[str] = ..., memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., leads: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., reasons: _Optional[_Iterable[str]] = ..., entity: _Optional[_Union[EntityCard, _Mapping]] = ..., diagnostics: _Optional[_Union[Diagnostics, _Mapping]] = ..., lineage: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ...) -> None: ...
+
+class ContextRequest(_message.Message):
+    __slots__ = ("query", "budget", "mode", "scope", "user", "container", "as_of", "repo", "caller")
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    BUDGET_FIELD_NUMBER: _ClassVar[int]
+    MODE_FIELD_NUMBER: _ClassVar[int]
+    SCOPE_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    AS_OF_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    query: str
+    budget: int
+    mode: Mode
+    scope: _memory_pb2.ReadScope
+    user: str
+    container: str
+    as_of: str
+    repo: str
+    caller: _common_pb2.Caller
+    def __init__(self, query: _Optional[str] = ..., budget: _Optional[int] = ..., mode: _Optional[_Union[Mode, str]] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., as_of: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+
+class ContextResponse(_message.Message):
+    __slots__ = ("text", "memories", "tokens", "omitted", "reasons", "diagnostics")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    MEMORIES_FIELD_NUMBER: _ClassVar[int]
+    TOKENS_FIELD_NUMBER: _ClassVar[int]
+    OMITTED_FIELD_NUMBER: _ClassVar[int]
+    REASONS_FIELD_NUMBER: _ClassVar[int]
+    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    memories: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
+    tokens: int
+    omitted: int
+    reasons: _containers.RepeatedScalarFieldContainer[str]
+    diagnostics: Diagnostics
+    def __init__(self, text: _Optional[str] = ..., memories: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., tokens: _Optional[int] = ..., omitted: _Optional[int] = ..., reasons: _Optional[_Iterable[str]] = ..., diagnostics: _Optional[_Union[Diagnostics, _Mapping]] = ...) -> None: ...
+
+class AskRequest(_message.Message):
+    __slots__ = ("query", "mode", "scope", "user", "container", "as_of", "repo", "caller")
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    MODE_FIELD_NUMBER: _ClassVar[int]
+    SCOPE_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    AS_OF_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    query: str
+    mode: Mode
+    scope: _memory_pb2.ReadScope
+    user: str
+    container: str
+    as_of: str
+    repo: str
+    caller: _common_pb2.Caller
+    def __init__(self, query: _Optional[str] = ..., mode: _Optional[_Union[Mode, str]] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., as_of: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+
+class AskResponse(_message.Message):
+    __slots__ = ("answer", "citations", "model", "abstained", "reasons", "diagnostics")
+    ANSWER_FIELD_NUMBER: _ClassVar[int]
+    CITATIONS_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    ABSTAINED_FIELD_NUMBER: _ClassVar[int]
+    REASONS_FIELD_NUMBER: _ClassVar[int]
+    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+    answer: str
+    citations: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
+    model: str
+    abstained: bool
+    reasons: _containers.RepeatedScalarFieldContainer[str]
+    diagnostics: Diagnostics
+    def __init__(self, answer: _Optional[str] = ..., citations: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., model: _Optional[str] = ..., abstained: _Optional[bool] = ..., reasons: _Optional[_Iterable[str]] = ..., diagnostics: _Optional[_Union[Diagnostics, _Mapping]] = ...) -> None: ...

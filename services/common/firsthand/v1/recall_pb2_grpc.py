@@ -40,6 +40,16 @@ class RecallServiceStub:
                 request_serializer=firsthand_dot_v1_dot_recall__pb2.RecallRequest.SerializeToString,
                 response_deserializer=firsthand_dot_v1_dot_recall__pb2.RecallResponse.FromString,
                 _registered_method=True)
+        self.Context = channel.unary_unary(
+                '/firsthand.v1.RecallService/Context',
+                request_serializer=firsthand_dot_v1_dot_recall__pb2.ContextRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_recall__pb2.ContextResponse.FromString,
+                _registered_method=True)
+        self.Ask = channel.unary_unary(
+                '/firsthand.v1.RecallService/Ask',
+                request_serializer=firsthand_dot_v1_dot_recall__pb2.AskRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_recall__pb2.AskResponse.FromString,
+                _registered_method=True)
 
 
 class RecallServiceServicer:
@@ -53,6 +63,20 @@ class RecallServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Context(self, request, context):
+        """Packs the relevant memories into a token budget. With no query, gives the scope's orientation.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Ask(self, request, context):
+        """Answers from several memories, with citations: through the configured model, or by quoting.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_RecallServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +84,16 @@ def add_RecallServiceServicer_to_server(servicer, server):
                     servicer.Recall,
                     request_deserializer=firsthand_dot_v1_dot_recall__pb2.RecallRequest.FromString,
                     response_serializer=firsthand_dot_v1_dot_recall__pb2.RecallResponse.SerializeToString,
+            ),
+            'Context': grpc.unary_unary_rpc_method_handler(
+                    servicer.Context,
+                    request_deserializer=firsthand_dot_v1_dot_recall__pb2.ContextRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_recall__pb2.ContextResponse.SerializeToString,
+            ),
+            'Ask': grpc.unary_unary_rpc_method_handler(
+                    servicer.Ask,
+                    request_deserializer=firsthand_dot_v1_dot_recall__pb2.AskRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_recall__pb2.AskResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +124,60 @@ class RecallService:
             '/firsthand.v1.RecallService/Recall',
             firsthand_dot_v1_dot_recall__pb2.RecallRequest.SerializeToString,
             firsthand_dot_v1_dot_recall__pb2.RecallResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Context(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.RecallService/Context',
+            firsthand_dot_v1_dot_recall__pb2.ContextRequest.SerializeToString,
+            firsthand_dot_v1_dot_recall__pb2.ContextResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Ask(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.RecallService/Ask',
+            firsthand_dot_v1_dot_recall__pb2.AskRequest.SerializeToString,
+            firsthand_dot_v1_dot_recall__pb2.AskResponse.FromString,
             options,
             channel_credentials,
             insecure,
