@@ -91,6 +91,12 @@ def result(evaluator: Evaluator, callees: Values, arguments: Arguments) -> Value
     return distinct(results)
 
 
+def last_result(evaluator: Evaluator, callees: Values, file: FileFacts) -> Values:
+    """What a call with no known arguments returns by its last overload, which is the widest."""
+    last = [each for callee in callees for each in signatures(evaluator, callee)][-1:]
+    return _apply(evaluator, last[0], last[0].result, Arguments(file, [], {})) if last else ()
+
+
 def expected(
     evaluator: Evaluator, callees: Values, slot: int | str, count: int, earlier: Arguments
 ) -> Values:

@@ -57,6 +57,7 @@ LOCAL = 4  # It is inside a function, so no other file can name it.
 DECLARED = 8  # Its value is a stated type, not one inferred from an assignment.
 ASSIGNED = 16  # An attribute that exists only because a method assigns to it.
 FIXTURE = 32  # A test framework passes its result to tests that name it.
+OVERLOADED = 64  # Only its overloads have been seen, and no implementation.
 
 CLASS_KINDS = frozenset({"class", "interface", "struct", "trait", "enum"})
 CALLABLE_KINDS = frozenset({"function", "method"})

@@ -38,7 +38,8 @@ class Change:
         return bool(self.questions) and not self.questions.isdisjoint(memoryview(reads).cast("I"))
 
 
-def _ancestors(path: str) -> Iterator[str]:
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above a path, nearest first. The last is the root, the empty string."""
     while path:
         path = path.rpartition("/")[0]
         yield path
@@ -61,7 +62,7 @@ class Index:
     def add(self, file: FileFacts) -> None:
         path = file.path
         self.files[path] = file
-        for folder in _ancestors(path):
+        for folder in ancestors(path):
             self.folders[folder] = self.folders.get(folder, 0) + 1
         self.listings.setdefault(path.rpartition("/")[0], set()).add(path)
         for tag in file.provides:
@@ -73,7 +74,7 @@ class Index:
     def remove(self, file: FileFacts) -> None:
         path = file.path
         del self.files[path]
-        for folder in _ancestors(path):
+        for folder in ancestors(path):
             self.folders[folder] -= 1
         self.listings[path.rpartition("/")[0]].remove(path)
         for tag in file.provides:
@@ -85,7 +86,7 @@ class Index:
     def replace(self, path: str, new: FileFacts | None) -> set[Question]:
         """Add, replace or remove a file, and return the questions whose answers changed."""
         old = self.files.get(path)
-        existed = {folder: bool(self.folders.get(folder)) for folder in _ancestors(path)}
+        existed = {folder: bool(self.folders.get(folder)) for folder in ancestors(path)}
         if old:
             self.remove(old)
         if new:

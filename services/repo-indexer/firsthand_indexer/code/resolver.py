@@ -129,6 +129,8 @@ def _overrides(evaluator: Evaluator, file: FileFacts) -> Iterator[Edge]:
     for each in file.definitions:
         if each.parent not in bases or each.name in evaluator.language.constructors:
             continue
+        if each.flags & facts.ASSIGNED:
+            continue
         above = (
             found for base in bases[each.parent] for found in evaluator.inherited(base, each.name)
         )
