@@ -45,10 +45,11 @@ ORDINARY = [
     "The password is expired, and the token is refreshed hourly. Bearer authentication fails.",
     "password authentication failed for user app; the token 401s",
     "postgres://app:${PASSWORD}@db/shop and http://localhost:8080/users/@me",
-    "ssh://git@example.org:22/a.git, task-runner-configuration-2024, sk-learn-compatible-estimators",
+    "ssh://git@example.org:22/a.git, task-runner-settings-2024, sk-learn-compatible-estimators",
     "primary_key=customer_id_2024 cache key: user:1234:profile PWD=/srv/app",
     "The API key is OPENAI_API_KEY; the secret is prod/db/password",
     f"A key starts with {PEM} and goes on.",
+    "proxy_pass http://127.0.0.1:8000/; fastcgi_pass php8:9000;",
     "mysql -P3306 --port 3306 -p",
 ]
 

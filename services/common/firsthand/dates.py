@@ -35,8 +35,19 @@ WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", 
 # Hours from UTC. Names that several zones share (CST, IST, BST) are left out, and so refused.
 ZONES = {
     **dict.fromkeys(("UTC", "GMT", "Z", "WET"), 0),
-    **{"WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "KST": 9},
-    **{"EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
+    "WEST": 1,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+    "EEST": 3,
+    "JST": 9,
+    "KST": 9,
+    "EST": -5,
+    "EDT": -4,
+    "MST": -7,
+    "MDT": -6,
+    "PST": -8,
+    "PDT": -7,
 }
 
 SPAN = rf"(?:(?P<digits>\d+) ?|(?P<word>{'|'.join(COUNTS)}) )(?P<unit>{'|'.join(UNITS)})s?"

@@ -26,7 +26,10 @@ KEYWORD = re.compile(
     r"(?i:none|null|nil|undefined|true|false|yes|no|on|off|required|optional|str|string|password)"
 )
 VARIABLE_NAME = re.compile(r"[A-Z]+(?:_[A-Z0-9]+)+")
-EXPRESSION = re.compile(r"[A-Za-z_][\w.]*[(\[]|[a-z_]+(?:\.[A-Za-z_]+\d?)+$|[~.]{0,2}/[\w.-]+/")
+# A call, an attribute, a path or an address.
+EXPRESSION = re.compile(
+    r"[A-Za-z_][\w.]*[(\[]|[a-z_]+(?:\.[A-Za-z_]+\d?)+$|[~.]{0,2}/[\w.-]+/|\w+://"
+)
 HASH_NAME = re.compile(r"(?i:scram-)?(?i:sha|md|argon|pbkdf|bcrypt|base|utf|oauth)-?\d[\w-]{0,8}")
 WORDS = re.compile(r"[A-Za-z][a-z]*(?:[A-Z][a-z]{2,}|[-_ ][A-Za-z][a-z]*)*")
 
@@ -59,7 +62,7 @@ def _is_password(value: str, found: re.Match[str]) -> bool:
     """People choose passwords, so a plain word counts where the syntax leaves no doubt."""
     if len(value) < SHORTEST_PASSWORD or _stands_for_one(value):
         return False
-    if found["quoted"] and found["sign"].strip():
+    if found["quoted"] and found["sign"] not in (" ", ">"):
         return True
     if EXPRESSION.match(value):
         return False
@@ -165,7 +168,7 @@ RULES = (
     _placed("identified by ", r"'([^'\n]{1,256})'"),
     _placed(" password '", r"(?<=with password '|pted password '|ogin password ')([^'\n]{1,256})'"),
     _placed("--password ", r"[\"']?([^\s\"'-][^\s\"']{3,})", _is_random),
-    _placed("pass", rf"(?:word|wd|phrase|(?<=_pass)){ASSIGNED}", _is_configured_password),
+    _placed("pass", rf"(?:word|wd|phrase|(?<=_pass)(?= ?[=:])){ASSIGNED}", _is_configured_password),
     _placed("pwd", rf"(?<=[_;]pwd){ASSIGNED}", _is_password),
     _placed("secret", rf"(?:_key_base)?{ASSIGNED}", _is_random),
     _placed("token", ASSIGNED, _is_random),

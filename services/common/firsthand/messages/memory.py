@@ -57,6 +57,29 @@ class ReadScope(_StrEnum):
     """The user's, the global one and the container's."""
 
 
+class EntityType(_StrEnum):
+    """What sort of thing an entity is."""
+
+    UNSPECIFIED = ""
+    """Not set."""
+    PROJECT = "project"
+    """A body of work."""
+    SERVICE = "service"
+    """Something that runs."""
+    MACHINE = "machine"
+    """Something that it runs on."""
+    TOOL = "tool"
+    """A program or a library."""
+    PERSON = "person"
+    """A person."""
+    DECISION = "decision"
+    """A choice that has a name."""
+    RUNBOOK = "runbook"
+    """A procedure that has a name."""
+    CONCEPT = "concept"
+    """Anything else."""
+
+
 @_dataclass(frozen=True, slots=True, kw_only=True)
 class Source:
     """Where a memory came from."""
@@ -65,6 +88,9 @@ class Source:
     kind: str = _field(default="", metadata={"doc": "`manual`, `transcript`, `run` or `seed`."})
     ref: str = _field(
         default="", metadata={"doc": "The span; in a file, `MACHINE:PATH:FIRST-LAST`."}
+    )
+    quote: str = _field(
+        default="", metadata={"doc": "The episode's words that an extracted statement rests on."}
     )
 
 
@@ -93,6 +119,111 @@ class Memory:
         default="", metadata={"doc": "The versions or environment that it holds for."}
     )
     anchors: tuple[_common.Anchor, ...] = _field(default=(), metadata={"doc": "Its links to code."})
+    tentative: bool = _field(
+        default=False,
+        metadata={"doc": "It was said as a guess or a stopgap, and nobody has confirmed it."},
+    )
+    invalidated: bool = _field(
+        default=False, metadata={"doc": "It was found to be wrong, and was never true."}
+    )
+    conflicts: tuple[str, ...] = _field(
+        default=(),
+        metadata={"doc": "The memories that contradict it, until someone settles the conflict."},
+    )
+    supersedes: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "The memories that it closed."}
+    )
+    repository: str = _field(
+        default="",
+        metadata={"doc": "The name of its repository. Empty when it belongs everywhere."},
+    )
+    subject: str = _field(
+        default="", metadata={"doc": "For a relation, the first entity, as it was written."}
+    )
+    relation: str = _field(default="", metadata={"doc": "The relation, such as `deployed_on`."})
+    object: str = _field(default="", metadata={"doc": "The second entity, or a value."})
+    source_count: int = _field(default=0, metadata={"doc": "How many episodes state it."})
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class Entity:
+    """A card for something that memories are about. It holds only what its reader may see."""
+
+    id: str = _field(default="", metadata={"doc": "Its stable id."})
+    name: str = _field(default="", metadata={"doc": "The name that it goes by."})
+    type: EntityType = _field(
+        default=EntityType.UNSPECIFIED, metadata={"doc": "What sort of thing it is."}
+    )
+    aliases: tuple[str, ...] = _field(default=(), metadata={"doc": "Its other names."})
+    facts: tuple[Memory, ...] = _field(
+        default=(), metadata={"doc": "Its current memories, newest first, up to twenty."}
+    )
+    more_facts: bool = _field(
+        default=False, metadata={"doc": "There are more current memories than `facts` holds."}
+    )
+    repositories: tuple[_common.Repository, ...] = _field(
+        default=(), metadata={"doc": "The repositories that it was spoken of in."}
+    )
+    checkouts: tuple[str, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "Those repositories' work trees on this machine. The gateway fills them in."
+        },
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class Episode:
+    """A span of a transcript, a run, a seed file or a manual entry."""
+
+    id: str = _field(default="", metadata={"doc": "Its stable id."})
+    summary: str = _field(
+        default="", metadata={"doc": "An index for finding it. It is not evidence."}
+    )
+    excerpt: str = _field(
+        default="", metadata={"doc": "The evidence: what was said, redacted. It outlives the file."}
+    )
+    ref: str = _field(
+        default="", metadata={"doc": "The span; in a file, `MACHINE:PATH:FIRST-LAST`."}
+    )
+    occurred_at: _datetime | None = _field(default=None, metadata={"doc": "When it happened."})
+    state: str = _field(
+        default="",
+        metadata={
+            "doc": "Its extraction: `pending`, `done` or `failed`. Or `invalidated`; `outdated`, when its span has since been read with other content; or `purged`, when only the pointer is left."
+        },
+    )
+    kind: str = _field(default="", metadata={"doc": "`manual`, `transcript`, `run` or `seed`."})
+    conversation: str = _field(
+        default="", metadata={"doc": "The conversation, run or file that it is part of."}
+    )
+    scope: Scope = _field(default=Scope.UNSPECIFIED, metadata={"doc": "Who may read it."})
+    repository: str = _field(
+        default="", metadata={"doc": "The name of its repository, if it has one."}
+    )
+    cause: str = _field(default="", metadata={"doc": "Why extraction failed."})
+    content_hash: str = _field(
+        default="",
+        metadata={"doc": "The reader's hash of the span, to tell whether the file still holds it."},
+    )
+    recorded_at: _datetime | None = _field(default=None, metadata={"doc": "When it was stored."})
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class Correction:
+    """The record of an amendment."""
+
+    id: str = _field(default="", metadata={"doc": "Its id, which `undo` takes."})
+    action: str = _field(default="", metadata={"doc": "The action, as `Correct` spells it."})
+    target: str = _field(
+        default="", metadata={"doc": "The id of what was corrected, or the relation."}
+    )
+    summary: str = _field(default="", metadata={"doc": "What was done, in a sentence."})
+    reason: str = _field(default="", metadata={"doc": "Why."})
+    user: str = _field(default="", metadata={"doc": "Who made it."})
+    machine: str = _field(default="", metadata={"doc": "On which machine."})
+    made_at: _datetime | None = _field(default=None, metadata={"doc": "When."})
+    undone_by: str | None = _field(default=None, metadata={"doc": "The correction that undid it."})
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -115,7 +246,10 @@ class RememberRequest:
         },
     )
     scope: Scope = _field(
-        default=Scope.UNSPECIFIED, metadata={"doc": "Who may read it. The default is global."}
+        default=Scope.UNSPECIFIED,
+        metadata={
+            "doc": "Who may read it. The default is global, or the scope of the memory that it replaces."
+        },
     )
     user: str = _field(default="", metadata={"doc": "The user, when not the configured one."})
     container: str = _field(
@@ -134,9 +268,17 @@ class RememberRequest:
         default="", metadata={"doc": "The versions or environment that it holds for."}
     )
     subject: str = _field(
-        default="", metadata={"doc": "For a relation between entities, the first one."}
+        default="",
+        metadata={
+            "doc": "The entity that it is about. A type may come first, as in `service:billing`."
+        },
     )
-    relation: str = _field(default="", metadata={"doc": "The relation, such as `deployed_on`."})
+    relation: str = _field(
+        default="",
+        metadata={
+            "doc": "The relation. `deployed_on`, `status` and `replaced_by` close the subject's earlier one."
+        },
+    )
     object: str = _field(default="", metadata={"doc": "The second entity, or a value."})
     repo: str = _field(
         default="", metadata={"doc": "Any path inside the repository that the memory belongs to."}
@@ -180,6 +322,163 @@ class RememberResponse:
     )
 
 
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class EpisodesRequest:
+    """Which episodes to show. With no selector, the latest."""
+
+    id: str = _field(
+        default="", metadata={"doc": "The id of an episode to open, or of a memory to trace."}
+    )
+    entity: str = _field(
+        default="",
+        metadata={"doc": "An entity's name or id: its history, and the episodes behind it."},
+    )
+    memory: str = _field(
+        default="", metadata={"doc": "A memory's id: its sources, lineage and corrections."}
+    )
+    query: str = _field(default="", metadata={"doc": "Words to look for."})
+    around: int = _field(
+        default=0,
+        metadata={"doc": "Also read this many turns before and after the episode, from its file."},
+    )
+    as_of: str = _field(default="", metadata={"doc": "Show what was true at this date."})
+    known_at: str = _field(default="", metadata={"doc": "Show what was believed at this date."})
+    scope: ReadScope = _field(
+        default=ReadScope.UNSPECIFIED,
+        metadata={"doc": "Which scopes to read. The default is all three."},
+    )
+    user: str = _field(default="", metadata={"doc": "The user, when not the configured one."})
+    container: str = _field(
+        default="", metadata={"doc": "The container, when not the current repository."}
+    )
+    limit: int = _field(
+        default=0, metadata={"doc": "The most results on a page. The default is 10."}
+    )
+    page: int = _field(default=0, metadata={"doc": "The page, from 1."})
+    repo: str = _field(default="", metadata={"doc": "Any path inside the current repository."})
+    caller: _common.Caller | None = _field(
+        default=None, metadata={"doc": "Who asks. The gateway fills it in."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class Turn:
+    """One turn of a conversation, read from its file."""
+
+    role: str = _field(default="", metadata={"doc": "Who spoke."})
+    text: str = _field(default="", metadata={"doc": "What was said, redacted."})
+    line: int = _field(default=0, metadata={"doc": "Its first line in the file."})
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class EpisodesResponse:
+    """Episodes, and what was learned from them."""
+
+    episodes: tuple[Episode, ...] = _field(default=(), metadata={"doc": "The episodes."})
+    total: int = _field(
+        default=0,
+        metadata={"doc": "The results on all pages: memories for an entity, otherwise episodes."},
+    )
+    next_page: int | None = _field(
+        default=None, metadata={"doc": "The next page, if there is one."}
+    )
+    memories: tuple[Memory, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "An opened episode's memories; a memory, then its lineage and conflicts; an entity's history."
+        },
+    )
+    entity: Entity | None = _field(
+        default=None, metadata={"doc": "The entity that was asked for, without `facts`."}
+    )
+    corrections: tuple[Correction, ...] = _field(
+        default=(), metadata={"doc": "The corrections made to what was asked for."}
+    )
+    before: tuple[Turn, ...] = _field(
+        default=(),
+        metadata={"doc": "With `around`, the turns before the episode. The gateway adds them."},
+    )
+    after: tuple[Turn, ...] = _field(
+        default=(),
+        metadata={"doc": "With `around`, the turns after the episode. The gateway adds them."},
+    )
+    notes: tuple[str, ...] = _field(
+        default=(),
+        metadata={"doc": "What else the reader should know, such as which machine has the file."},
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class NewEpisode:
+    """A span to store."""
+
+    key: str = _field(
+        default="",
+        metadata={
+            "doc": "Names the span for good. Under one key, an excerpt that continues a stored one extends it; any other is a new episode, which outdates those of its own conversation."
+        },
+    )
+    kind: str = _field(default="", metadata={"doc": "`transcript`, `run` or `seed`."})
+    conversation: str = _field(
+        default="", metadata={"doc": "The conversation, run or file that it is part of."}
+    )
+    ref: str = _field(default="", metadata={"doc": "`MACHINE:PATH:FIRST-LAST`."})
+    content_hash: str = _field(
+        default="", metadata={"doc": "A hash of its content. The default is a hash of the excerpt."}
+    )
+    occurred_at: _datetime | None = _field(
+        default=None, metadata={"doc": "When it happened. The default is now."}
+    )
+    repository: _common.Repository | None = _field(
+        default=None, metadata={"doc": "The repository that it happened in, if any."}
+    )
+    scope: Scope = _field(
+        default=Scope.UNSPECIFIED, metadata={"doc": "Who may read it. The default is global."}
+    )
+    excerpt: str = _field(
+        default="", metadata={"doc": "What was said, in at most 64,000 characters."}
+    )
+    summary: str = _field(
+        default="", metadata={"doc": "An index for finding it, in at most 4,000 characters."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class AddEpisodesRequest:
+    """A batch that is stored whole or not at all."""
+
+    episodes: tuple[NewEpisode, ...] = _field(default=(), metadata={"doc": "At most 1,000 spans."})
+    user: str = _field(default="", metadata={"doc": "The user, when not the configured one."})
+    container: str = _field(
+        default="", metadata={"doc": "The container, when not each episode's repository."}
+    )
+    caller: _common.Caller | None = _field(
+        default=None, metadata={"doc": "Who asks. The gateway fills it in."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class AddEpisodesResponse:
+    """What became of a batch."""
+
+    added: int = _field(default=0, metadata={"doc": "Spans that were new."})
+    unchanged: int = _field(default=0, metadata={"doc": "Spans that were already stored."})
+    suppressed: int = _field(
+        default=0, metadata={"doc": "Spans left out because they were purged or invalidated."}
+    )
+    ids: tuple[str, ...] = _field(
+        default=(),
+        metadata={"doc": "Each span's episode id, in order; empty where it was left out."},
+    )
+    extended: int = _field(default=0, metadata={"doc": "Stored spans that had grown."})
+    epoch: str = _field(
+        default="",
+        metadata={
+            "doc": "It changes with a restore or a purge, after which a reader should send everything again."
+        },
+    )
+
+
 class MemoryService:
     """The temporal store."""
 
@@ -191,4 +490,22 @@ class MemoryService:
         served_by="memory-authority",
         deadline=15,
         doc="Stores a memory, with an episode as its source.",
+    )
+    episodes = _methods.Unary(
+        service="firsthand.v1.MemoryService",
+        name="Episodes",
+        request=EpisodesRequest,
+        response=EpisodesResponse,
+        served_by="memory-authority",
+        deadline=15,
+        doc="Opens one episode, or lists those of an entity, a memory or a query.",
+    )
+    add_episodes = _methods.Unary(
+        service="firsthand.v1.MemoryService",
+        name="AddEpisodes",
+        request=AddEpisodesRequest,
+        response=AddEpisodesResponse,
+        served_by="memory-authority",
+        deadline=120,
+        doc="Stores spans of transcripts, runs and seed files. Sending one again changes nothing.",
     )

@@ -3,19 +3,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable as _Iterable
 from collections.abc import Iterator as _Iterator
 from collections.abc import Sequence as _Sequence
 from typing import Any as _Any
 
 from firsthand import methods as _methods
 from firsthand.messages import code as _code
+from firsthand.messages import corrections as _corrections
 from firsthand.messages import gateway as _gateway
 from firsthand.messages import graph as _graph
 from firsthand.messages import history as _history
 from firsthand.messages import memory as _memory
 from firsthand.messages import recall as _recall
+from firsthand.messages import review as _review
 from firsthand.messages import rooms as _rooms
 from firsthand.messages import runtime as _runtime
+from firsthand.messages import store as _store
 
 METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _code.CodeService.index,
@@ -24,6 +28,8 @@ METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _code.CodeService.refs,
     _code.CodeService.callers,
     _code.CodeService.callees,
+    _corrections.CorrectionService.correct,
+    _corrections.CorrectionService.list_corrections,
     _gateway.GatewayService.status,
     _graph.GraphService.path,
     _graph.GraphService.graph_query,
@@ -32,14 +38,26 @@ METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _history.HistoryService.history,
     _history.HistoryService.tests,
     _memory.MemoryService.remember,
+    _memory.MemoryService.episodes,
+    _memory.MemoryService.add_episodes,
     _recall.RecallService.recall,
     _recall.RecallService.context,
     _recall.RecallService.ask,
+    _review.ReviewService.get_memory,
+    _review.ReviewService.list_memories,
+    _review.ReviewService.get_entity,
+    _review.ReviewService.list_entities,
+    _review.ReviewService.review_queue,
     _rooms.RoomService.room,
     _rooms.RoomService.room_task,
     _rooms.RoomService.room_message,
     _runtime.RuntimeService.schema,
     _runtime.RuntimeService.requests,
+    _store.StoreService.backup,
+    _store.StoreService.restore,
+    _store.StoreService.export,
+    _store.StoreService.import_,
+    _store.StoreService.check_store,
 )
 
 
@@ -88,6 +106,70 @@ class Calls(_methods.Transport):
         return self.call(
             _code.CodeService.callees,
             _code.CallsRequest(symbol=symbol, repo=repo, limit=limit, page=page, depth=depth),
+        )
+
+    def correct(
+        self,
+        action: _corrections.CorrectAction | str = "",
+        *,
+        id: str = "",
+        reason: str = "",
+        text: str = "",
+        object: str = "",
+        valid_from: str = "",
+        valid_to: str = "",
+        alias: str = "",
+        other: str = "",
+        memories: _Sequence[str] = (),
+        request_id: str = "",
+        user: str = "",
+        container: str = "",
+        repo: str = "",
+    ) -> _corrections.CorrectResponse:
+        """Makes or undoes a correction."""
+        return self.call(
+            _corrections.CorrectionService.correct,
+            _corrections.CorrectRequest(
+                action=_methods.choice(_corrections.CorrectAction, action, "action"),
+                id=id,
+                reason=reason,
+                text=text,
+                object=object,
+                valid_from=valid_from,
+                valid_to=valid_to,
+                alias=alias,
+                other=other,
+                memories=_methods.many(memories),
+                request_id=request_id,
+                user=user,
+                container=container,
+                repo=repo,
+            ),
+        )
+
+    def list_corrections(
+        self,
+        target: str = "",
+        *,
+        limit: int = 0,
+        page: int = 0,
+        scope: _memory.ReadScope | str = "",
+        user: str = "",
+        container: str = "",
+        repo: str = "",
+    ) -> _corrections.ListCorrectionsResponse:
+        """Lists corrections, newest first."""
+        return self.call(
+            _corrections.CorrectionService.list_corrections,
+            _corrections.ListCorrectionsRequest(
+                target=target,
+                limit=limit,
+                page=page,
+                scope=_methods.choice(_memory.ReadScope, scope, "scope"),
+                user=user,
+                container=container,
+                repo=repo,
+            ),
         )
 
     def status(self, repo: str = "") -> _gateway.StatusResponse:
@@ -249,6 +331,55 @@ class Calls(_methods.Transport):
             ),
         )
 
+    def episodes(
+        self,
+        id: str = "",
+        *,
+        entity: str = "",
+        memory: str = "",
+        query: str = "",
+        around: int = 0,
+        as_of: str = "",
+        known_at: str = "",
+        scope: _memory.ReadScope | str = "",
+        user: str = "",
+        container: str = "",
+        limit: int = 0,
+        page: int = 0,
+        repo: str = "",
+    ) -> _memory.EpisodesResponse:
+        """Opens one episode, or lists those of an entity, a memory or a query."""
+        return self.call(
+            _memory.MemoryService.episodes,
+            _memory.EpisodesRequest(
+                id=id,
+                entity=entity,
+                memory=memory,
+                query=query,
+                around=around,
+                as_of=as_of,
+                known_at=known_at,
+                scope=_methods.choice(_memory.ReadScope, scope, "scope"),
+                user=user,
+                container=container,
+                limit=limit,
+                page=page,
+                repo=repo,
+            ),
+        )
+
+    def add_episodes(
+        self, episodes: _Sequence[_memory.NewEpisode] = (), *, user: str = "", container: str = ""
+    ) -> _memory.AddEpisodesResponse:
+        """Stores spans of transcripts, runs and seed files. Sending one again changes
+        nothing."""
+        return self.call(
+            _memory.MemoryService.add_episodes,
+            _memory.AddEpisodesRequest(
+                episodes=_methods.many(episodes), user=user, container=container
+            ),
+        )
+
     def recall(
         self,
         query: str = "",
@@ -326,6 +457,140 @@ class Calls(_methods.Transport):
                 user=user,
                 container=container,
                 as_of=as_of,
+                repo=repo,
+            ),
+        )
+
+    def get_memory(
+        self,
+        id: str = "",
+        *,
+        limit: int = 0,
+        page: int = 0,
+        scope: _memory.ReadScope | str = "",
+        user: str = "",
+        container: str = "",
+        repo: str = "",
+    ) -> _review.GetMemoryResponse:
+        """Gives one memory, with its sources, lineage and corrections."""
+        return self.call(
+            _review.ReviewService.get_memory,
+            _review.GetMemoryRequest(
+                id=id,
+                limit=limit,
+                page=page,
+                scope=_methods.choice(_memory.ReadScope, scope, "scope"),
+                user=user,
+                container=container,
+                repo=repo,
+            ),
+        )
+
+    def list_memories(
+        self,
+        entity: str = "",
+        *,
+        query: str = "",
+        kind: _memory.Kind | str = "",
+        as_of: str = "",
+        known_at: str = "",
+        history: bool = False,
+        anchored: bool = False,
+        limit: int = 0,
+        page: int = 0,
+        scope: _memory.ReadScope | str = "",
+        user: str = "",
+        container: str = "",
+        repo: str = "",
+    ) -> _review.ListMemoriesResponse:
+        """Lists or searches memories, newest first. With `entity`, it is that entity's
+        timeline."""
+        return self.call(
+            _review.ReviewService.list_memories,
+            _review.ListMemoriesRequest(
+                entity=entity,
+                query=query,
+                kind=_methods.choice(_memory.Kind, kind, "kind"),
+                as_of=as_of,
+                known_at=known_at,
+                history=history,
+                anchored=anchored,
+                limit=limit,
+                page=page,
+                scope=_methods.choice(_memory.ReadScope, scope, "scope"),
+                user=user,
+                container=container,
+                repo=repo,
+            ),
+        )
+
+    def get_entity(
+        self,
+        entity: str = "",
+        *,
+        as_of: str = "",
+        scope: _memory.ReadScope | str = "",
+        user: str = "",
+        container: str = "",
+        repo: str = "",
+    ) -> _memory.Entity:
+        """Gives an entity's card."""
+        return self.call(
+            _review.ReviewService.get_entity,
+            _review.GetEntityRequest(
+                entity=entity,
+                as_of=as_of,
+                scope=_methods.choice(_memory.ReadScope, scope, "scope"),
+                user=user,
+                container=container,
+                repo=repo,
+            ),
+        )
+
+    def list_entities(
+        self,
+        query: str = "",
+        *,
+        limit: int = 0,
+        page: int = 0,
+        scope: _memory.ReadScope | str = "",
+        user: str = "",
+        container: str = "",
+        repo: str = "",
+    ) -> _review.ListEntitiesResponse:
+        """Lists or searches entities, by name."""
+        return self.call(
+            _review.ReviewService.list_entities,
+            _review.ListEntitiesRequest(
+                query=query,
+                limit=limit,
+                page=page,
+                scope=_methods.choice(_memory.ReadScope, scope, "scope"),
+                user=user,
+                container=container,
+                repo=repo,
+            ),
+        )
+
+    def review_queue(
+        self,
+        limit: int = 0,
+        *,
+        page: int = 0,
+        scope: _memory.ReadScope | str = "",
+        user: str = "",
+        container: str = "",
+        repo: str = "",
+    ) -> _review.ReviewQueueResponse:
+        """Lists what waits for a person's judgement."""
+        return self.call(
+            _review.ReviewService.review_queue,
+            _review.ReviewQueueRequest(
+                limit=limit,
+                page=page,
+                scope=_methods.choice(_memory.ReadScope, scope, "scope"),
+                user=user,
+                container=container,
                 repo=repo,
             ),
         )
@@ -473,3 +738,23 @@ class Calls(_methods.Transport):
                 page=page,
             ),
         )
+
+    def backup(self, path: str = "", *, keep: int = 0) -> _store.BackupResponse:
+        """Writes a verified copy, while serving."""
+        return self.call(_store.StoreService.backup, _store.BackupRequest(path=path, keep=keep))
+
+    def restore(self, path: str = "") -> _store.RestoreResponse:
+        """Verifies a backup, sets the present store aside, and serves the backup."""
+        return self.call(_store.StoreService.restore, _store.RestoreRequest(path=path))
+
+    def export(self) -> _Iterator[_store.ExportPart]:
+        """Streams everything as JSON Lines."""
+        return self.download(_store.StoreService.export, _store.ExportRequest())
+
+    def import_(self, parts: _Iterable[_store.ExportPart]) -> _store.ImportResponse:
+        """Merges an export into the store, whole or not at all."""
+        return self.upload(_store.StoreService.import_, parts)
+
+    def check_store(self) -> _store.CheckStoreResponse:
+        """Checks the store's integrity, and reports its backups and queues."""
+        return self.call(_store.StoreService.check_store, _store.CheckStoreRequest())

@@ -40,6 +40,16 @@ class MemoryServiceStub:
                 request_serializer=firsthand_dot_v1_dot_memory__pb2.RememberRequest.SerializeToString,
                 response_deserializer=firsthand_dot_v1_dot_memory__pb2.RememberResponse.FromString,
                 _registered_method=True)
+        self.Episodes = channel.unary_unary(
+                '/firsthand.v1.MemoryService/Episodes',
+                request_serializer=firsthand_dot_v1_dot_memory__pb2.EpisodesRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_memory__pb2.EpisodesResponse.FromString,
+                _registered_method=True)
+        self.AddEpisodes = channel.unary_unary(
+                '/firsthand.v1.MemoryService/AddEpisodes',
+                request_serializer=firsthand_dot_v1_dot_memory__pb2.AddEpisodesRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_memory__pb2.AddEpisodesResponse.FromString,
+                _registered_method=True)
 
 
 class MemoryServiceServicer:
@@ -53,6 +63,20 @@ class MemoryServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Episodes(self, request, context):
+        """Opens one episode, or lists those of an entity, a memory or a query.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AddEpisodes(self, request, context):
+        """Stores spans of transcripts, runs and seed files. Sending one again changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_MemoryServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +84,16 @@ def add_MemoryServiceServicer_to_server(servicer, server):
                     servicer.Remember,
                     request_deserializer=firsthand_dot_v1_dot_memory__pb2.RememberRequest.FromString,
                     response_serializer=firsthand_dot_v1_dot_memory__pb2.RememberResponse.SerializeToString,
+            ),
+            'Episodes': grpc.unary_unary_rpc_method_handler(
+                    servicer.Episodes,
+                    request_deserializer=firsthand_dot_v1_dot_memory__pb2.EpisodesRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_memory__pb2.EpisodesResponse.SerializeToString,
+            ),
+            'AddEpisodes': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddEpisodes,
+                    request_deserializer=firsthand_dot_v1_dot_memory__pb2.AddEpisodesRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_memory__pb2.AddEpisodesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +124,60 @@ class MemoryService:
             '/firsthand.v1.MemoryService/Remember',
             firsthand_dot_v1_dot_memory__pb2.RememberRequest.SerializeToString,
             firsthand_dot_v1_dot_memory__pb2.RememberResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Episodes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.MemoryService/Episodes',
+            firsthand_dot_v1_dot_memory__pb2.EpisodesRequest.SerializeToString,
+            firsthand_dot_v1_dot_memory__pb2.EpisodesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddEpisodes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.MemoryService/AddEpisodes',
+            firsthand_dot_v1_dot_memory__pb2.AddEpisodesRequest.SerializeToString,
+            firsthand_dot_v1_dot_memory__pb2.AddEpisodesResponse.FromString,
             options,
             channel_credentials,
             insecure,

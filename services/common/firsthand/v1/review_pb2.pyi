@@ -1,0 +1,190 @@
+from firsthand.v1 import common_pb2 as _common_pb2
+from firsthand.v1 import memory_pb2 as _memory_pb2
+from firsthand.v1 import options_pb2 as _options_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class GetMemoryRequest(_message.Message):
+    __slots__ = ("id", "limit", "page", "scope", "user", "container", "repo", "caller")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    PAGE_FIELD_NUMBER: _ClassVar[int]
+    SCOPE_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    limit: int
+    page: int
+    scope: _memory_pb2.ReadScope
+    user: str
+    container: str
+    repo: str
+    caller: _common_pb2.Caller
+    def __init__(self, id: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+
+class GetMemoryResponse(_message.Message):
+    __slots__ = ("memory", "sources", "episodes", "next_page", "related", "corrections")
+    MEMORY_FIELD_NUMBER: _ClassVar[int]
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
+    EPISODES_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_FIELD_NUMBER: _ClassVar[int]
+    RELATED_FIELD_NUMBER: _ClassVar[int]
+    CORRECTIONS_FIELD_NUMBER: _ClassVar[int]
+    memory: _memory_pb2.Memory
+    sources: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Source]
+    episodes: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Episode]
+    next_page: int
+    related: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
+    corrections: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Correction]
+    def __init__(self, memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., sources: _Optional[_Iterable[_Union[_memory_pb2.Source, _Mapping]]] = ..., episodes: _Optional[_Iterable[_Union[_memory_pb2.Episode, _Mapping]]] = ..., next_page: _Optional[int] = ..., related: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., corrections: _Optional[_Iterable[_Union[_memory_pb2.Correction, _Mapping]]] = ...) -> None: ...
+
+class ListMemoriesRequest(_message.Message):
+    __slots__ = ("entity", "query", "kind", "as_of", "known_at", "history", "anchored", "limit", "page", "scope", "user", "container", "repo", "caller")
+    ENTITY_FIELD_NUMBER: _ClassVar[int]
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    AS_OF_FIELD_NUMBER: _ClassVar[int]
+    KNOWN_AT_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    ANCHORED_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    PAGE_FIELD_NUMBER: _ClassVar[int]
+    SCOPE_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    entity: str
+    query: str
+    kind: _memory_pb2.Kind
+    as_of: str
+    known_at: str
+    history: bool
+    anchored: bool
+    limit: int
+    page: int
+    scope: _memory_pb2.ReadScope
+    user: str
+    container: str
+    repo: str
+    caller: _common_pb2.Caller
+    def __init__(self, entity: _Optional[str] = ..., query: _Optional[str] = ..., kind: _Optional[_Union[_memory_pb2.Kind, str]] = ..., as_of: _Optional[str] = ..., known_at: _Optional[str] = ..., history: _Optional[bool] = ..., anchored: _Optional[bool] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+
+class ListMemoriesResponse(_message.Message):
+    __slots__ = ("memories", "total", "next_page")
+    MEMORIES_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_FIELD_NUMBER: _ClassVar[int]
+    memories: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
+    total: int
+    next_page: int
+    def __init__(self, memories: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ...) -> None: ...
+
+class GetEntityRequest(_message.Message):
+    __slots__ = ("entity", "as_of", "scope", "user", "container", "repo", "caller")
+    ENTITY_FIELD_NUMBER: _ClassVar[int]
+    AS_OF_FIELD_NUMBER: _ClassVar[int]
+    SCOPE_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    entity: str
+    as_of: str
+    scope: _memory_pb2.ReadScope
+    user: str
+    container: str
+    repo: str
+    caller: _common_pb2.Caller
+    def __init__(self, entity: _Optional[str] = ..., as_of: _Optional[str] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+
+class ListEntitiesRequest(_message.Message):
+    __slots__ = ("query", "limit", "page", "scope", "user", "container", "repo", "caller")
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    PAGE_FIELD_NUMBER: _ClassVar[int]
+    SCOPE_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    query: str
+    limit: int
+    page: int
+    scope: _memory_pb2.ReadScope
+    user: str
+    container: str
+    repo: str
+    caller: _common_pb2.Caller
+    def __init__(self, query: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+
+class ListEntitiesResponse(_message.Message):
+    __slots__ = ("entities", "total", "next_page")
+    ENTITIES_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_FIELD_NUMBER: _ClassVar[int]
+    entities: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Entity]
+    total: int
+    next_page: int
+    def __init__(self, entities: _Optional[_Iterable[_Union[_memory_pb2.Entity, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ...) -> None: ...
+
+class ReviewQueueRequest(_message.Message):
+    __slots__ = ("limit", "page", "scope", "user", "container", "repo", "caller")
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    PAGE_FIELD_NUMBER: _ClassVar[int]
+    SCOPE_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    limit: int
+    page: int
+    scope: _memory_pb2.ReadScope
+    user: str
+    container: str
+    repo: str
+    caller: _common_pb2.Caller
+    def __init__(self, limit: _Optional[int] = ..., page: _Optional[int] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+
+class Conflict(_message.Message):
+    __slots__ = ("first", "second", "reason")
+    FIRST_FIELD_NUMBER: _ClassVar[int]
+    SECOND_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    first: _memory_pb2.Memory
+    second: _memory_pb2.Memory
+    reason: str
+    def __init__(self, first: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., second: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., reason: _Optional[str] = ...) -> None: ...
+
+class Duplicate(_message.Message):
+    __slots__ = ("first", "second")
+    FIRST_FIELD_NUMBER: _ClassVar[int]
+    SECOND_FIELD_NUMBER: _ClassVar[int]
+    first: _memory_pb2.Entity
+    second: _memory_pb2.Entity
+    def __init__(self, first: _Optional[_Union[_memory_pb2.Entity, _Mapping]] = ..., second: _Optional[_Union[_memory_pb2.Entity, _Mapping]] = ...) -> None: ...
+
+class ReviewQueueResponse(_message.Message):
+    __slots__ = ("conflicts", "duplicates", "failed", "conflict_count", "duplicate_count", "failed_count", "next_page")
+    CONFLICTS_FIELD_NUMBER: _ClassVar[int]
+    DUPLICATES_FIELD_NUMBER: _ClassVar[int]
+    FAILED_FIELD_NUMBER: _ClassVar[int]
+    CONFLICT_COUNT_FIELD_NUMBER: _ClassVar[int]
+    DUPLICATE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    FAILED_COUNT_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_FIELD_NUMBER: _ClassVar[int]
+    conflicts: _containers.RepeatedCompositeFieldContainer[Conflict]
+    duplicates: _containers.RepeatedCompositeFieldContainer[Duplicate]
+    failed: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Episode]
+    conflict_count: int
+    duplicate_count: int
+    failed_count: int
+    next_page: int
+    def __init__(self, conflicts: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., duplicates: _Optional[_Iterable[_Union[Duplicate, _Mapping]]] = ..., failed: _Optional[_Iterable[_Union[_memory_pb2.Episode, _Mapping]]] = ..., conflict_count: _Optional[int] = ..., duplicate_count: _Optional[int] = ..., failed_count: _Optional[int] = ..., next_page: _Optional[int] = ...) -> None: ...
