@@ -15,6 +15,7 @@ from .facts import Definition, Expression, FileFacts
 # Longer signatures and doc lines end in an ellipsis; the source has the rest.
 MAX_SIGNATURE = 300
 MAX_DOC = 200
+SHORT_STATEMENT = 120
 
 
 @dataclass(slots=True)
@@ -72,6 +73,13 @@ class FactsBuilder:
         words = self.source[start : min(end, start + 8 * MAX_SIGNATURE)].decode(errors="ignore")
         line = " ".join(words.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
         return _shorten(line, MAX_SIGNATURE)
+
+    def statement(self, start: int, end: int) -> str:
+        """A variable's signature: its whole statement if that is short, else the first line."""
+        line_end = self.source.find(b"\n", start, end)
+        if end - start <= SHORT_STATEMENT or line_end < 0:
+            return self.signature(start, end)
+        return self.signature(start, line_end) + " …"
 
     def define(self, parent: Draft, name: str, kind: str, at: Node, span: Node) -> Draft:
         """Add a definition whose name is the node `at`."""

@@ -130,6 +130,10 @@ def signatures(evaluator: Evaluator, callee: Value) -> list[Signature]:
         shapes = (callee,)
     elif type(callee) is Named and callee.definition.kind in facts.CALLABLE_KINDS:
         shapes = evaluator.value_of(callee)
+        # A function may be declared by an interface that has call signatures.
+        shapes += evaluator.member(
+            tuple(v for v in shapes if type(v) is Instance), evaluator.language.call_method
+        )
     elif type(callee) is Variable and not callee.is_class:
         return [each for bound in callee.bound for each in signatures(evaluator, bound)]
     else:

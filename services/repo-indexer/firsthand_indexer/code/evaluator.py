@@ -185,13 +185,13 @@ class Evaluator:
         found = self.inherited(of, name, skip)
         if not found:
             others = substitute(self.lineage(of).others, of.bindings)
-            return self._nested_member(others, name)
+            return self.nested_member(others, name)
         if len(found) > 1:
             found = [m for m in found if bool(m.definition.flags & facts.STATIC) == static] or found
         own = ((SELF_TYPE, (receiver,)),)
         return tuple(each.bound(compose(each.bindings, of.bindings) + own) for each in found)
 
-    def _nested_member(self, owners: Values, name: str) -> Values:
+    def nested_member(self, owners: Values, name: str) -> Values:
         """A member of values that may lead back to the one in hand."""
         if not owners or self._depth > MAX_DEPTH:
             return ()
@@ -225,7 +225,7 @@ class Evaluator:
             v for base in self.reader.details(owner).bases for v in self.values(owner.file, base)
         ]
         return (
-            self._nested_member(tuple(v for v in wrapped if type(v) is Instance), name) or EXTERNAL
+            self.nested_member(tuple(v for v in wrapped if type(v) is Instance), name) or EXTERNAL
         )
 
     def _shape_member(self, shape: Shape, name: str, receiver: Value) -> Values:
@@ -238,7 +238,7 @@ class Evaluator:
         for part in reversed(parts):
             expression = file.expressions[part]
             if expression[0] != facts.LABELLED:
-                if found := self._nested_member(self.values(file, part), name):
+                if found := self.nested_member(self.values(file, part), name):
                     return substitute(found, shape.bindings)
             elif expression[1] == name:
                 return substitute(self.meaning(file, expression[2]), shape.bindings)
@@ -330,10 +330,13 @@ class Evaluator:
         return distinct([each for index in expression[2:] for each in self.meaning(file, index)])
 
     def _first(self, file: FileFacts, expression: Expression) -> Values:
+        fallback: Values = ()
         for index in expression[2:-1]:
-            if self.values(file, index):
+            values = self.values(file, index)
+            if values and values != EXTERNAL:
                 return self.meaning(file, index)
-        return self.meaning(file, expression[-1])
+            fallback = fallback or values
+        return self.meaning(file, expression[-1]) or fallback
 
     def _instance(self, file: FileFacts, expression: Expression) -> Values:
         is_builtin = expression[0] == facts.BUILTIN

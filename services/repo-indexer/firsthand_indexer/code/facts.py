@@ -45,9 +45,10 @@ EXPECTED = (
 )
 PARAMETER = 20  # text: a position; (function type)
 BUILTIN = 21  # An instance of a class of the language's prelude. text: its name; (*type arguments)
-FIRST = 22  # The first alternative of which anything is known: (*alternatives)
+FIRST = 22  # The first alternative that is neither unknown nor external: (*alternatives)
 SPECIAL = 23  # Evaluated by the language's `Rules.special`. text and operands are its own.
 
+MAX_ARGUMENTS = 8  # How many earlier arguments an EXPECTED expression keeps.
 TYPE_ARGUMENTS = "<>"  # The keyword under which a call passes a TUPLE of stated types.
 
 # Flags of a definition.
@@ -96,6 +97,7 @@ class Definition(NamedTuple):
 SITE_KINDS = ("references", "calls", "imports", "inherits", "implements", "uses_fixture")
 REFERENCE_SITE, CALL_SITE, IMPORT_SITE, INHERIT_SITE, IMPLEMENT_SITE, FIXTURE_SITE = range(6)
 TYPE_SITE = 6  # A reference in a type position, where types and values have separate names.
+INDIRECT_SITE = 7  # The `f` of `f.call()`: a call if it is a function, and else a reference.
 
 Site = tuple[
     int, int, int, int, int

@@ -1,6 +1,10 @@
 """The languages that are read. Each is a folder beside this file."""
 
+from .by_name import BY_NAME
+from .go import GO
 from .language import Language
+from .php import PHP
 from .python import PYTHON
+from .typescript import TYPESCRIPT
 
-LANGUAGES: tuple[Language, ...] = (PYTHON,)
+LANGUAGES: tuple[Language, ...] = (PYTHON, TYPESCRIPT, GO, PHP, *BY_NAME)

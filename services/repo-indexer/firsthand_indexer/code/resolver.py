@@ -39,6 +39,11 @@ def resolve(file: FileFacts, evaluator: Evaluator) -> Resolution:
 
 def _links(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list[_Link]:
     meanings = evaluator.meaning(file, index)
+    if site == facts.INDIRECT_SITE:
+        is_function = any(
+            type(m) is Named and m.definition.kind in CALLABLE_KINDS for m in meanings
+        )
+        site = facts.CALL_SITE if is_function else facts.REFERENCE_SITE
     kind = graph.REFERENCES if site == facts.TYPE_SITE else facts.SITE_KINDS[site]
     if not meanings:
         return _guesses(evaluator, file, site, index)
@@ -46,6 +51,10 @@ def _links(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list
         meanings = as_types(meanings)
     elif site != facts.IMPORT_SITE:
         meanings = as_values(meanings)
+    if len(meanings) > 1 or site == facts.CALL_SITE:
+        # A CommonJS module is both itself and the value that it exports.
+        others = tuple(each for each in meanings if type(each) is not Module)
+        meanings = others if others or site == facts.CALL_SITE else meanings
     links: dict[str, _Link] = {}
     for meaning in meanings:
         target = _target(evaluator, meaning, site)

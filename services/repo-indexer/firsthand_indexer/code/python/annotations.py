@@ -36,9 +36,7 @@ def is_alias(walk: PythonWalk, value: Node) -> bool:
         name = last_name(walk, right)
         is_type = right is not None and (
             right.type == "none"
-            or right.type != "call"
-            and name[:1].isupper()
-            and not name.isupper()
+            or (right.type != "call" and name[:1].isupper() and not name.isupper())
         )
         return is_type and walk.field_text(value, "operator") == "|"
     if value.type != "subscript":

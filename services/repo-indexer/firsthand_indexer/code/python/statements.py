@@ -16,8 +16,6 @@ from .expressions import EXPRESSIONS, Handler, instance_of, narrowing
 from .scope import Branch, Outcome, PythonScope, PythonWalk, join, last_name, narrow
 
 _EXITS = frozenset({"return_statement", "raise_statement", "continue_statement", "break_statement"})
-# A variable's signature is its whole statement only if that is this short; else its first line.
-_SHORT_STATEMENT_BYTES = 120
 
 
 def extract(builder: FactsBuilder) -> None:
@@ -38,7 +36,9 @@ def _assignment(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
     if scope.is_local or left is None or left.type != "identifier":
         value = walk.visit(right, scope)
         draft = assign(walk, left, value, scope, annotation(walk, stated, scope))
-    elif right and (last_name(walk, stated) == "TypeAlias" or not stated and is_alias(walk, right)):
+    elif right and (
+        last_name(walk, stated) == "TypeAlias" or (not stated and is_alias(walk, right))
+    ):
         value = annotation(walk, right, scope)
         if draft := assign(walk, left, value, scope):
             draft.kind = "type"
@@ -51,12 +51,7 @@ def _assignment(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
             fixtures.read_plugins(walk, walk.text(left), right)
     if draft:
         draft.start, draft.end = node.start_byte, node.end_byte
-        end = draft.end
-        if end - draft.start > _SHORT_STATEMENT_BYTES:
-            end = min(end, walk.builder.source.find(b"\n", draft.start) % (end + 1))
-        draft.signature = walk.builder.signature(draft.start, end) + (
-            " …" if end < draft.end else ""
-        )
+        draft.signature = walk.builder.statement(draft.start, draft.end)
     return value
 
 
