@@ -1,6 +1,7 @@
 """The nodes and edges that every domain adds to a repository graph."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from firsthand_indexer.code.graph import ID_SEPARATOR
 
@@ -42,3 +43,14 @@ class Link(NamedTuple):
 
 def is_symbol(node: str) -> bool:
     return ID_SEPARATOR in node and not node.startswith(PREFIXES)
+
+
+def defines(owner: str, node: str, path: str) -> Link:
+    return Link(owner, node, DEFINES, CODE, "scope", 1.0, path)
+
+
+def code_links(path: str, edges: Iterable[Sequence[Any]]) -> list[Link]:
+    return [
+        Link(source, target, kind, CODE, derivation, confidence, path, line, "", column)
+        for source, target, kind, line, column, derivation, confidence in edges
+    ]

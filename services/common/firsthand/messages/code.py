@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping as _Mapping
 from dataclasses import dataclass as _dataclass
 from dataclasses import field as _field
 
@@ -54,6 +55,69 @@ class RepoStatus:
     )
     files: int = _field(default=0, metadata={"doc": "Source files indexed."})
     symbols: int = _field(default=0, metadata={"doc": "Symbols defined."})
+    cause: str = _field(default="", metadata={"doc": "Why the state is not `ready`."})
+    edges: int = _field(default=0, metadata={"doc": "Edges between symbols."})
+    languages: _Mapping[str, int] = _field(
+        default_factory=dict, metadata={"doc": "Source files indexed, by language."}
+    )
+    domains: _Mapping[str, DomainStatus] = _field(
+        default_factory=dict, metadata={"doc": "The state of each domain, and of the SCIP layer."}
+    )
+    skipped: tuple[Skipped, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "What was left out or read only in part, up to 10,000 entries. Ignored files are not listed."
+        },
+    )
+    skipped_total: int = _field(default=0, metadata={"doc": "The number of such entries."})
+    generation: int = _field(
+        default=0, metadata={"doc": "The number of the generation on disk; 0 before the first."}
+    )
+    generation_state: _common.State = _field(
+        default=_common.State.UNSPECIFIED,
+        metadata={"doc": "Whether that generation, which Cypher reads, holds every change."},
+    )
+    progress: _common.Progress | None = _field(
+        default=None, metadata={"doc": "The index that is running, if one is."}
+    )
+    watched: bool = _field(
+        default=False,
+        metadata={
+            "doc": "Whether its files are being followed. If not, the next question catches up first."
+        },
+    )
+    notes: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "Trouble that does not touch the answers about code."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class DomainStatus:
+    """One domain of a work tree's graph."""
+
+    state: _common.State = _field(
+        default=_common.State.UNSPECIFIED, metadata={"doc": "How complete and current it is."}
+    )
+    cause: str = _field(default="", metadata={"doc": "What is missing, and the next step."})
+    nodes: int = _field(default=0, metadata={"doc": "The nodes that it stores."})
+    edges: int = _field(default=0, metadata={"doc": "The edges that it stores."})
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class Skipped:
+    """A file or folder that is not in the index, or not all of it."""
+
+    path: str = _field(
+        default="",
+        metadata={
+            "doc": "Its path, relative to the repository; for many files of one language, their number."
+        },
+    )
+    reason: str = _field(default="", metadata={"doc": "Why."})
+    partly: bool = _field(
+        default=False,
+        metadata={"doc": "Set when the rest of the file was read, as around a syntax error."},
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -87,7 +151,38 @@ class CallsRequest:
     limit: int = _field(default=0, metadata={"doc": "Results on a page, up to 10,000."})
     page: int = _field(default=0, metadata={"doc": "The page, from 1."})
     depth: int = _field(
-        default=0, metadata={"doc": "How many calls away to look. The default is 1."}
+        default=0, metadata={"doc": "How many calls away to look, up to 100. The default is 1."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class ImplsRequest:
+    """Names the type or method to find the implementations of."""
+
+    symbol: str = _field(default="", metadata={"doc": "A name, a dotted name or `path:line`."})
+    repo: str = _field(default="", metadata={"doc": "Any path inside the repository."})
+    limit: int = _field(default=0, metadata={"doc": "Results on a page, up to 10,000."})
+    page: int = _field(default=0, metadata={"doc": "The page, from 1."})
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class ImpactRequest:
+    """Names what is about to change, or has changed."""
+
+    symbol: str = _field(
+        default="",
+        metadata={
+            "doc": "A name, a dotted name, `path:line` or a file. Without it, the uncommitted changes."
+        },
+    )
+    repo: str = _field(default="", metadata={"doc": "Any path inside the repository."})
+    limit: int = _field(
+        default=0, metadata={"doc": "Entries on a page of each list, up to 10,000."}
+    )
+    page: int = _field(default=0, metadata={"doc": "The page, from 1."})
+    depth: int = _field(
+        default=0,
+        metadata={"doc": "How many uses away to look, up to 100. The default is all the way."},
     )
 
 
@@ -113,7 +208,37 @@ class CodeResult:
     domain: str = _field(default="", metadata={"doc": "The domain that the result comes from."})
     derivation: str = _field(default="", metadata={"doc": "How it was found."})
     confidence: float = _field(
-        default=0.0, metadata={"doc": "From 0 to 1. Below 0.8 it is a guess."}
+        default=0.0,
+        metadata={
+            "doc": "From 0 to 1. Below 0.8 it is a guess. Past depth 1, that of the weakest edge on the way."
+        },
+    )
+    kind: str = _field(
+        default="",
+        metadata={
+            "doc": "For a definition, what it is (`class`, `method`); for a use, the edge's kind (`calls`)."
+        },
+    )
+    source_line: str = _field(
+        default="", metadata={"doc": "A use's line of source; a definition's is in `signature`."}
+    )
+    signature: str = _field(default="", metadata={"doc": "A definition's signature."})
+    doc: str = _field(
+        default="", metadata={"doc": "The first line of a definition's documentation."}
+    )
+    end_line: int = _field(default=0, metadata={"doc": "A definition's last line."})
+    depth: int = _field(
+        default=0,
+        metadata={
+            "doc": "How many edges away from the target it is; in an outline, how deeply it is nested."
+        },
+    )
+    via: str = _field(default="", metadata={"doc": "The symbol at the other end of its edge."})
+    definition: Location | None = _field(
+        default=None,
+        metadata={
+            "doc": "For `callees`, where the called symbol is defined; `path` and `line` are those of the call."
+        },
     )
 
 
@@ -145,6 +270,76 @@ class CodeAnswer:
     remembered: tuple[_common.Remembered, ...] = _field(
         default=(),
         metadata={"doc": "Decisions and constraints anchored to this code. The gateway adds them."},
+    )
+    candidates_total: int = _field(default=0, metadata={"doc": "Candidates on all pages."})
+    outline: bool = _field(
+        default=False,
+        metadata={"doc": "Set when the results are the outline of the target's file."},
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class ImpactAnswer:
+    """What a change may affect. Each list is paged by itself, nearest and resolved entries
+    first."""
+
+    target: Location | None = _field(
+        default=None,
+        metadata={
+            "doc": "The symbol or file that was asked about. Unset for the uncommitted changes, or when ambiguous."
+        },
+    )
+    results: tuple[CodeResult, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "The code that depends on it, tests aside: one entry for each symbol, at its nearest use."
+        },
+    )
+    total: int = _field(default=0, metadata={"doc": "Results on all pages."})
+    next_page: int | None = _field(
+        default=None, metadata={"doc": "The next page, if any list has one."}
+    )
+    state: _common.State = _field(
+        default=_common.State.UNSPECIFIED,
+        metadata={"doc": "How complete and current the answer is."},
+    )
+    candidates: tuple[Location, ...] = _field(
+        default=(), metadata={"doc": "What an ambiguous name could mean."}
+    )
+    notes: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "What is missing from the answer, and why."}
+    )
+    remembered: tuple[_common.Remembered, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "Decisions and constraints anchored to the changed code. The gateway adds them."
+        },
+    )
+    changed: tuple[Location, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "The definitions that were taken to change. A removed one has the line that it last had."
+        },
+    )
+    tests: tuple[CodeResult, ...] = _field(
+        default=(),
+        metadata={"doc": "The tests that reach it through the code, each at its definition."},
+    )
+    measured_tests: tuple[_common.Edge, ...] = _field(
+        default=(), metadata={"doc": "The tests that ran it, by coverage data."}
+    )
+    tables: tuple[_common.Edge, ...] = _field(
+        default=(), metadata={"doc": "The tables that it or its dependants touch."}
+    )
+    endpoints: tuple[_common.Edge, ...] = _field(
+        default=(), metadata={"doc": "The endpoints that it or its dependants serve."}
+    )
+    co_changed: tuple[_common.Edge, ...] = _field(
+        default=(), metadata={"doc": "The files that tend to change with its files."}
+    )
+    totals: _Mapping[str, int] = _field(
+        default_factory=dict,
+        metadata={"doc": "The length of each list over all pages, by the list's name."},
     )
 
 
@@ -204,4 +399,22 @@ class CodeService:
         served_by="repo-indexer",
         deadline=30,
         doc="Lists what a symbol calls.",
+    )
+    impls = _methods.Unary(
+        service="firsthand.v1.CodeService",
+        name="Impls",
+        request=ImplsRequest,
+        response=CodeAnswer,
+        served_by="repo-indexer",
+        deadline=30,
+        doc="Lists a type's subclasses and implementations, or a method's overrides.",
+    )
+    impact = _methods.Unary(
+        service="firsthand.v1.CodeService",
+        name="Impact",
+        request=ImpactRequest,
+        response=ImpactAnswer,
+        served_by="repo-indexer",
+        deadline=30,
+        doc="Lists what depends on a symbol, a file or the uncommitted changes, and the tests that reach it.",
     )

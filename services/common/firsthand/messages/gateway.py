@@ -10,6 +10,7 @@ from dataclasses import field as _field
 from firsthand import methods as _methods
 from firsthand.messages import code as _code
 from firsthand.messages import lifecycle as _lifecycle
+from firsthand.messages import memory as _memory
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,6 +35,50 @@ class StatusResponse:
     )
 
 
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class StaleMemoriesRequest:
+    """Asks which memories the code has moved away from."""
+
+    repo: str = _field(
+        default="",
+        metadata={
+            "doc": "Any path inside the current repository. Other repositories on this machine are checked too."
+        },
+    )
+    user: str = _field(default="", metadata={"doc": "The user, when not the configured one."})
+    container: str = _field(
+        default="", metadata={"doc": "The container, when not the current repository."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class StaleMemory:
+    """A memory to confirm, replace or invalidate."""
+
+    memory: _memory.Memory | None = _field(default=None, metadata={"doc": "The memory."})
+    warnings: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "What changed, one sentence for each anchor."}
+    )
+    lowered: bool = _field(
+        default=False,
+        metadata={
+            "doc": "Whether the change keeps it from being STRONG. Inferred and whole-file anchors only warn."
+        },
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class StaleMemoriesResponse:
+    """The memories whose anchored code has changed or gone."""
+
+    memories: tuple[StaleMemory, ...] = _field(
+        default=(), metadata={"doc": "Those that are lowered come first."}
+    )
+    unchecked: int = _field(
+        default=0, metadata={"doc": "Anchored memories that could not be checked on this machine."}
+    )
+
+
 class GatewayService:
     """Joins the other services' answers."""
 
@@ -45,4 +90,13 @@ class GatewayService:
         served_by="mcp-gateway",
         deadline=10,
         doc="Reports the four services and the indexed repositories. It starts nothing.",
+    )
+    stale_memories = _methods.Unary(
+        service="firsthand.v1.GatewayService",
+        name="StaleMemories",
+        request=StaleMemoriesRequest,
+        response=StaleMemoriesResponse,
+        served_by="mcp-gateway",
+        deadline=60,
+        doc="Lists the current memories whose anchored code has changed or gone.",
     )

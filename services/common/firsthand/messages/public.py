@@ -28,9 +28,12 @@ METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _code.CodeService.refs,
     _code.CodeService.callers,
     _code.CodeService.callees,
+    _code.CodeService.impls,
+    _code.CodeService.impact,
     _corrections.CorrectionService.correct,
     _corrections.CorrectionService.list_corrections,
     _gateway.GatewayService.status,
+    _gateway.GatewayService.stale_memories,
     _graph.GraphService.path,
     _graph.GraphService.graph_query,
     _graph.GraphService.graph_report,
@@ -108,6 +111,25 @@ class Calls(_methods.Transport):
             _code.CallsRequest(symbol=symbol, repo=repo, limit=limit, page=page, depth=depth),
         )
 
+    def impls(
+        self, symbol: str = "", *, repo: str = "", limit: int = 0, page: int = 0
+    ) -> _code.CodeAnswer:
+        """Lists a type's subclasses and implementations, or a method's overrides."""
+        return self.call(
+            _code.CodeService.impls,
+            _code.ImplsRequest(symbol=symbol, repo=repo, limit=limit, page=page),
+        )
+
+    def impact(
+        self, symbol: str = "", *, repo: str = "", limit: int = 0, page: int = 0, depth: int = 0
+    ) -> _code.ImpactAnswer:
+        """Lists what depends on a symbol, a file or the uncommitted changes, and the tests that
+        reach it."""
+        return self.call(
+            _code.CodeService.impact,
+            _code.ImpactRequest(symbol=symbol, repo=repo, limit=limit, page=page, depth=depth),
+        )
+
     def correct(
         self,
         action: _corrections.CorrectAction | str = "",
@@ -175,6 +197,15 @@ class Calls(_methods.Transport):
     def status(self, repo: str = "") -> _gateway.StatusResponse:
         """Reports the four services and the indexed repositories. It starts nothing."""
         return self.call(_gateway.GatewayService.status, _gateway.StatusRequest(repo=repo))
+
+    def stale_memories(
+        self, repo: str = "", *, user: str = "", container: str = ""
+    ) -> _gateway.StaleMemoriesResponse:
+        """Lists the current memories whose anchored code has changed or gone."""
+        return self.call(
+            _gateway.GatewayService.stale_memories,
+            _gateway.StaleMemoriesRequest(repo=repo, user=user, container=container),
+        )
 
     def path(
         self,

@@ -26,13 +26,19 @@ from firsthand.v1 import common_pb2 as firsthand_dot_v1_dot_common__pb2
 from firsthand.v1 import options_pb2 as firsthand_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66irsthand/v1/code.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x1a\x66irsthand/v1/options.proto\"\x1c\n\x0cIndexRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\"^\n\nIndexEvent\x12(\n\x08progress\x18\x01 \x01(\x0b\x32\x16.firsthand.v1.Progress\x12&\n\x04repo\x18\x02 \x01(\x0b\x32\x18.firsthand.v1.RepoStatus\"\x12\n\x10ListReposRequest\"<\n\x11ListReposResponse\x12\'\n\x05repos\x18\x01 \x03(\x0b\x32\x18.firsthand.v1.RepoStatus\"\x8c\x01\n\nRepoStatus\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\"\n\x05state\x18\x02 \x01(\x0e\x32\x13.firsthand.v1.State\x12,\n\nrepository\x18\x03 \x01(\x0b\x32\x18.firsthand.v1.Repository\x12\r\n\x05\x66iles\x18\x04 \x01(\x05\x12\x0f\n\x07symbols\x18\x05 \x01(\x05\"H\n\x0b\x44\x65\x66sRequest\x12\x0e\n\x06symbol\x18\x01 \x01(\t\x12\x0c\n\x04repo\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x0c\n\x04page\x18\x04 \x01(\x05\"H\n\x0bRefsRequest\x12\x0e\n\x06symbol\x18\x01 \x01(\t\x12\x0c\n\x04repo\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x0c\n\x04page\x18\x04 \x01(\x05\"X\n\x0c\x43\x61llsRequest\x12\x0e\n\x06symbol\x18\x01 \x01(\t\x12\x0c\n\x04repo\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x0c\n\x04page\x18\x04 \x01(\x05\x12\r\n\x05\x64\x65pth\x18\x05 \x01(\x05\"6\n\x08Location\x12\x0e\n\x06symbol\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\x05\"p\n\nCodeResult\x12\x0e\n\x06symbol\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\x05\x12\x0e\n\x06\x64omain\x18\x04 \x01(\t\x12\x12\n\nderivation\x18\x05 \x01(\t\x12\x12\n\nconfidence\x18\x06 \x01(\x01\"\xa1\x02\n\nCodeAnswer\x12&\n\x06target\x18\x01 \x01(\x0b\x32\x16.firsthand.v1.Location\x12)\n\x07results\x18\x02 \x03(\x0b\x32\x18.firsthand.v1.CodeResult\x12\r\n\x05total\x18\x03 \x01(\x05\x12\x16\n\tnext_page\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\"\n\x05state\x18\x05 \x01(\x0e\x32\x13.firsthand.v1.State\x12*\n\ncandidates\x18\x06 \x03(\x0b\x32\x16.firsthand.v1.Location\x12\r\n\x05notes\x18\x07 \x03(\t\x12,\n\nremembered\x18\x08 \x03(\x0b\x32\x18.firsthand.v1.RememberedB\x0c\n\n_next_page2\xb1\x03\n\x0b\x43odeService\x12\x46\n\x05Index\x12\x1a.firsthand.v1.IndexRequest\x1a\x18.firsthand.v1.IndexEvent\"\x05\xc8\xf3\x18\xa0\x38\x30\x01\x12L\n\tListRepos\x12\x1e.firsthand.v1.ListReposRequest\x1a\x1f.firsthand.v1.ListReposResponse\x12;\n\x04\x44\x65\x66s\x12\x19.firsthand.v1.DefsRequest\x1a\x18.firsthand.v1.CodeAnswer\x12;\n\x04Refs\x12\x19.firsthand.v1.RefsRequest\x1a\x18.firsthand.v1.CodeAnswer\x12?\n\x07\x43\x61llers\x12\x1a.firsthand.v1.CallsRequest\x1a\x18.firsthand.v1.CodeAnswer\x12?\n\x07\x43\x61llees\x12\x1a.firsthand.v1.CallsRequest\x1a\x18.firsthand.v1.CodeAnswer\x1a\x10\xca\xf3\x18\x0crepo-indexerb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66irsthand/v1/code.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x1a\x66irsthand/v1/options.proto\"\x1c\n\x0cIndexRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\"^\n\nIndexEvent\x12(\n\x08progress\x18\x01 \x01(\x0b\x32\x16.firsthand.v1.Progress\x12&\n\x04repo\x18\x02 \x01(\x0b\x32\x18.firsthand.v1.RepoStatus\"\x12\n\x10ListReposRequest\"<\n\x11ListReposResponse\x12\'\n\x05repos\x18\x01 \x03(\x0b\x32\x18.firsthand.v1.RepoStatus\"\xe8\x04\n\nRepoStatus\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\"\n\x05state\x18\x02 \x01(\x0e\x32\x13.firsthand.v1.State\x12,\n\nrepository\x18\x03 \x01(\x0b\x32\x18.firsthand.v1.Repository\x12\r\n\x05\x66iles\x18\x04 \x01(\x05\x12\x0f\n\x07symbols\x18\x05 \x01(\x05\x12\r\n\x05\x63\x61use\x18\x06 \x01(\t\x12\r\n\x05\x65\x64ges\x18\x07 \x01(\x05\x12:\n\tlanguages\x18\x08 \x03(\x0b\x32\'.firsthand.v1.RepoStatus.LanguagesEntry\x12\x36\n\x07\x64omains\x18\t \x03(\x0b\x32%.firsthand.v1.RepoStatus.DomainsEntry\x12&\n\x07skipped\x18\n \x03(\x0b\x32\x15.firsthand.v1.Skipped\x12\x15\n\rskipped_total\x18\x0b \x01(\x05\x12\x12\n\ngeneration\x18\x0c \x01(\x05\x12-\n\x10generation_state\x18\r \x01(\x0e\x32\x13.firsthand.v1.State\x12(\n\x08progress\x18\x0e \x01(\x0b\x32\x16.firsthand.v1.Progress\x12\x0f\n\x07watched\x18\x0f \x01(\x08\x12\r\n\x05notes\x18\x10 \x03(\t\x1a\x30\n\x0eLanguagesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1aJ\n\x0c\x44omainsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12)\n\x05value\x18\x02 \x01(\x0b\x32\x1a.firsthand.v1.DomainStatus:\x02\x38\x01\"_\n\x0c\x44omainStatus\x12\"\n\x05state\x18\x01 \x01(\x0e\x32\x13.firsthand.v1.State\x12\r\n\x05\x63\x61use\x18\x02 \x01(\t\x12\r\n\x05nodes\x18\x03 \x01(\x05\x12\r\n\x05\x65\x64ges\x18\x04 \x01(\x05\"7\n\x07Skipped\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0e\n\x06partly\x18\x03 \x01(\x08\"H\n\x0b\x44\x65\x66sRequest\x12\x0e\n\x06symbol\x18\x01 \x01(\t\x12\x0c\n\x04repo\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x0c\n\x04page\x18\x04 \x01(\x05\"H\n\x0bRefsRequest\x12\x0e\n\x06symbol\x18\x01 \x01(\t\x12\x0c\n\x04repo\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x0c\n\x04page\x18\x04 \x01(\x05\"X\n\x0c\x43\x61llsRequest\x12\x0e\n\x06symbol\x18\x01 \x01(\t\x12\x0c\n\x04repo\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x0c\n\x04page\x18\x04 \x01(\x05\x12\r\n\x05\x64\x65pth\x18\x05 \x01(\x05\"I\n\x0cImplsRequest\x12\x0e\n\x06symbol\x18\x01 \x01(\t\x12\x0c\n\x04repo\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x0c\n\x04page\x18\x04 \x01(\x05\"Y\n\rImpactRequest\x12\x0e\n\x06symbol\x18\x01 \x01(\t\x12\x0c\n\x04repo\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x0c\n\x04page\x18\x04 \x01(\x05\x12\r\n\x05\x64\x65pth\x18\x05 \x01(\x05\"6\n\x08Location\x12\x0e\n\x06symbol\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\x05\"\x8d\x02\n\nCodeResult\x12\x0e\n\x06symbol\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\x05\x12\x0e\n\x06\x64omain\x18\x04 \x01(\t\x12\x12\n\nderivation\x18\x05 \x01(\t\x12\x12\n\nconfidence\x18\x06 \x01(\x01\x12\x0c\n\x04kind\x18\x07 \x01(\t\x12\x13\n\x0bsource_line\x18\x08 \x01(\t\x12\x11\n\tsignature\x18\t \x01(\t\x12\x0b\n\x03\x64oc\x18\n \x01(\t\x12\x10\n\x08\x65nd_line\x18\x0b \x01(\x05\x12\r\n\x05\x64\x65pth\x18\x0c \x01(\x05\x12\x0b\n\x03via\x18\r \x01(\t\x12*\n\ndefinition\x18\x0e \x01(\x0b\x32\x16.firsthand.v1.Location\"\xcc\x02\n\nCodeAnswer\x12&\n\x06target\x18\x01 \x01(\x0b\x32\x16.firsthand.v1.Location\x12)\n\x07results\x18\x02 \x03(\x0b\x32\x18.firsthand.v1.CodeResult\x12\r\n\x05total\x18\x03 \x01(\x05\x12\x16\n\tnext_page\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\"\n\x05state\x18\x05 \x01(\x0e\x32\x13.firsthand.v1.State\x12*\n\ncandidates\x18\x06 \x03(\x0b\x32\x16.firsthand.v1.Location\x12\r\n\x05notes\x18\x07 \x03(\t\x12,\n\nremembered\x18\x08 \x03(\x0b\x32\x18.firsthand.v1.Remembered\x12\x18\n\x10\x63\x61ndidates_total\x18\t \x01(\x05\x12\x0f\n\x07outline\x18\n \x01(\x08\x42\x0c\n\n_next_page\"\xfb\x04\n\x0cImpactAnswer\x12&\n\x06target\x18\x01 \x01(\x0b\x32\x16.firsthand.v1.Location\x12)\n\x07results\x18\x02 \x03(\x0b\x32\x18.firsthand.v1.CodeResult\x12\r\n\x05total\x18\x03 \x01(\x05\x12\x16\n\tnext_page\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\"\n\x05state\x18\x05 \x01(\x0e\x32\x13.firsthand.v1.State\x12*\n\ncandidates\x18\x06 \x03(\x0b\x32\x16.firsthand.v1.Location\x12\r\n\x05notes\x18\x07 \x03(\t\x12,\n\nremembered\x18\x08 \x03(\x0b\x32\x18.firsthand.v1.Remembered\x12\'\n\x07\x63hanged\x18\t \x03(\x0b\x32\x16.firsthand.v1.Location\x12\'\n\x05tests\x18\n \x03(\x0b\x32\x18.firsthand.v1.CodeResult\x12*\n\x0emeasured_tests\x18\x0b \x03(\x0b\x32\x12.firsthand.v1.Edge\x12\"\n\x06tables\x18\x0c \x03(\x0b\x32\x12.firsthand.v1.Edge\x12%\n\tendpoints\x18\r \x03(\x0b\x32\x12.firsthand.v1.Edge\x12&\n\nco_changed\x18\x0e \x03(\x0b\x32\x12.firsthand.v1.Edge\x12\x36\n\x06totals\x18\x0f \x03(\x0b\x32&.firsthand.v1.ImpactAnswer.TotalsEntry\x1a-\n\x0bTotalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x0c\n\n_next_page2\xb3\x04\n\x0b\x43odeService\x12\x46\n\x05Index\x12\x1a.firsthand.v1.IndexRequest\x1a\x18.firsthand.v1.IndexEvent\"\x05\xc8\xf3\x18\xa0\x38\x30\x01\x12L\n\tListRepos\x12\x1e.firsthand.v1.ListReposRequest\x1a\x1f.firsthand.v1.ListReposResponse\x12;\n\x04\x44\x65\x66s\x12\x19.firsthand.v1.DefsRequest\x1a\x18.firsthand.v1.CodeAnswer\x12;\n\x04Refs\x12\x19.firsthand.v1.RefsRequest\x1a\x18.firsthand.v1.CodeAnswer\x12?\n\x07\x43\x61llers\x12\x1a.firsthand.v1.CallsRequest\x1a\x18.firsthand.v1.CodeAnswer\x12?\n\x07\x43\x61llees\x12\x1a.firsthand.v1.CallsRequest\x1a\x18.firsthand.v1.CodeAnswer\x12=\n\x05Impls\x12\x1a.firsthand.v1.ImplsRequest\x1a\x18.firsthand.v1.CodeAnswer\x12\x41\n\x06Impact\x12\x1b.firsthand.v1.ImpactRequest\x1a\x1a.firsthand.v1.ImpactAnswer\x1a\x10\xca\xf3\x18\x0crepo-indexerb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'firsthand.v1.code_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_REPOSTATUS_LANGUAGESENTRY']._loaded_options = None
+  _globals['_REPOSTATUS_LANGUAGESENTRY']._serialized_options = b'8\001'
+  _globals['_REPOSTATUS_DOMAINSENTRY']._loaded_options = None
+  _globals['_REPOSTATUS_DOMAINSENTRY']._serialized_options = b'8\001'
+  _globals['_IMPACTANSWER_TOTALSENTRY']._loaded_options = None
+  _globals['_IMPACTANSWER_TOTALSENTRY']._serialized_options = b'8\001'
   _globals['_CODESERVICE']._loaded_options = None
   _globals['_CODESERVICE']._serialized_options = b'\312\363\030\014repo-indexer'
   _globals['_CODESERVICE'].methods_by_name['Index']._loaded_options = None
@@ -46,19 +52,35 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTREPOSRESPONSE']._serialized_start=242
   _globals['_LISTREPOSRESPONSE']._serialized_end=302
   _globals['_REPOSTATUS']._serialized_start=305
-  _globals['_REPOSTATUS']._serialized_end=445
-  _globals['_DEFSREQUEST']._serialized_start=447
-  _globals['_DEFSREQUEST']._serialized_end=519
-  _globals['_REFSREQUEST']._serialized_start=521
-  _globals['_REFSREQUEST']._serialized_end=593
-  _globals['_CALLSREQUEST']._serialized_start=595
-  _globals['_CALLSREQUEST']._serialized_end=683
-  _globals['_LOCATION']._serialized_start=685
-  _globals['_LOCATION']._serialized_end=739
-  _globals['_CODERESULT']._serialized_start=741
-  _globals['_CODERESULT']._serialized_end=853
-  _globals['_CODEANSWER']._serialized_start=856
-  _globals['_CODEANSWER']._serialized_end=1145
-  _globals['_CODESERVICE']._serialized_start=1148
-  _globals['_CODESERVICE']._serialized_end=1581
+  _globals['_REPOSTATUS']._serialized_end=921
+  _globals['_REPOSTATUS_LANGUAGESENTRY']._serialized_start=797
+  _globals['_REPOSTATUS_LANGUAGESENTRY']._serialized_end=845
+  _globals['_REPOSTATUS_DOMAINSENTRY']._serialized_start=847
+  _globals['_REPOSTATUS_DOMAINSENTRY']._serialized_end=921
+  _globals['_DOMAINSTATUS']._serialized_start=923
+  _globals['_DOMAINSTATUS']._serialized_end=1018
+  _globals['_SKIPPED']._serialized_start=1020
+  _globals['_SKIPPED']._serialized_end=1075
+  _globals['_DEFSREQUEST']._serialized_start=1077
+  _globals['_DEFSREQUEST']._serialized_end=1149
+  _globals['_REFSREQUEST']._serialized_start=1151
+  _globals['_REFSREQUEST']._serialized_end=1223
+  _globals['_CALLSREQUEST']._serialized_start=1225
+  _globals['_CALLSREQUEST']._serialized_end=1313
+  _globals['_IMPLSREQUEST']._serialized_start=1315
+  _globals['_IMPLSREQUEST']._serialized_end=1388
+  _globals['_IMPACTREQUEST']._serialized_start=1390
+  _globals['_IMPACTREQUEST']._serialized_end=1479
+  _globals['_LOCATION']._serialized_start=1481
+  _globals['_LOCATION']._serialized_end=1535
+  _globals['_CODERESULT']._serialized_start=1538
+  _globals['_CODERESULT']._serialized_end=1807
+  _globals['_CODEANSWER']._serialized_start=1810
+  _globals['_CODEANSWER']._serialized_end=2142
+  _globals['_IMPACTANSWER']._serialized_start=2145
+  _globals['_IMPACTANSWER']._serialized_end=2780
+  _globals['_IMPACTANSWER_TOTALSENTRY']._serialized_start=2721
+  _globals['_IMPACTANSWER_TOTALSENTRY']._serialized_end=2766
+  _globals['_CODESERVICE']._serialized_start=2783
+  _globals['_CODESERVICE']._serialized_end=3346
 # @@protoc_insertion_point(module_scope)

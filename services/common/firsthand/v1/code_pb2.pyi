@@ -33,18 +33,76 @@ class ListReposResponse(_message.Message):
     def __init__(self, repos: _Optional[_Iterable[_Union[RepoStatus, _Mapping]]] = ...) -> None: ...
 
 class RepoStatus(_message.Message):
-    __slots__ = ("path", "state", "repository", "files", "symbols")
+    __slots__ = ("path", "state", "repository", "files", "symbols", "cause", "edges", "languages", "domains", "skipped", "skipped_total", "generation", "generation_state", "progress", "watched", "notes")
+    class LanguagesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class DomainsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: DomainStatus
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[DomainStatus, _Mapping]] = ...) -> None: ...
     PATH_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
     REPOSITORY_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
     SYMBOLS_FIELD_NUMBER: _ClassVar[int]
+    CAUSE_FIELD_NUMBER: _ClassVar[int]
+    EDGES_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGES_FIELD_NUMBER: _ClassVar[int]
+    DOMAINS_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_TOTAL_FIELD_NUMBER: _ClassVar[int]
+    GENERATION_FIELD_NUMBER: _ClassVar[int]
+    GENERATION_STATE_FIELD_NUMBER: _ClassVar[int]
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    WATCHED_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
     path: str
     state: _common_pb2.State
     repository: _common_pb2.Repository
     files: int
     symbols: int
-    def __init__(self, path: _Optional[str] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., repository: _Optional[_Union[_common_pb2.Repository, _Mapping]] = ..., files: _Optional[int] = ..., symbols: _Optional[int] = ...) -> None: ...
+    cause: str
+    edges: int
+    languages: _containers.ScalarMap[str, int]
+    domains: _containers.MessageMap[str, DomainStatus]
+    skipped: _containers.RepeatedCompositeFieldContainer[Skipped]
+    skipped_total: int
+    generation: int
+    generation_state: _common_pb2.State
+    progress: _common_pb2.Progress
+    watched: bool
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, path: _Optional[str] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., repository: _Optional[_Union[_common_pb2.Repository, _Mapping]] = ..., files: _Optional[int] = ..., symbols: _Optional[int] = ..., cause: _Optional[str] = ..., edges: _Optional[int] = ..., languages: _Optional[_Mapping[str, int]] = ..., domains: _Optional[_Mapping[str, DomainStatus]] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., skipped_total: _Optional[int] = ..., generation: _Optional[int] = ..., generation_state: _Optional[_Union[_common_pb2.State, str]] = ..., progress: _Optional[_Union[_common_pb2.Progress, _Mapping]] = ..., watched: _Optional[bool] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class DomainStatus(_message.Message):
+    __slots__ = ("state", "cause", "nodes", "edges")
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    CAUSE_FIELD_NUMBER: _ClassVar[int]
+    NODES_FIELD_NUMBER: _ClassVar[int]
+    EDGES_FIELD_NUMBER: _ClassVar[int]
+    state: _common_pb2.State
+    cause: str
+    nodes: int
+    edges: int
+    def __init__(self, state: _Optional[_Union[_common_pb2.State, str]] = ..., cause: _Optional[str] = ..., nodes: _Optional[int] = ..., edges: _Optional[int] = ...) -> None: ...
+
+class Skipped(_message.Message):
+    __slots__ = ("path", "reason", "partly")
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    PARTLY_FIELD_NUMBER: _ClassVar[int]
+    path: str
+    reason: str
+    partly: bool
+    def __init__(self, path: _Optional[str] = ..., reason: _Optional[str] = ..., partly: _Optional[bool] = ...) -> None: ...
 
 class DefsRequest(_message.Message):
     __slots__ = ("symbol", "repo", "limit", "page")
@@ -84,6 +142,32 @@ class CallsRequest(_message.Message):
     depth: int
     def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., depth: _Optional[int] = ...) -> None: ...
 
+class ImplsRequest(_message.Message):
+    __slots__ = ("symbol", "repo", "limit", "page")
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    PAGE_FIELD_NUMBER: _ClassVar[int]
+    symbol: str
+    repo: str
+    limit: int
+    page: int
+    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ...) -> None: ...
+
+class ImpactRequest(_message.Message):
+    __slots__ = ("symbol", "repo", "limit", "page", "depth")
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    PAGE_FIELD_NUMBER: _ClassVar[int]
+    DEPTH_FIELD_NUMBER: _ClassVar[int]
+    symbol: str
+    repo: str
+    limit: int
+    page: int
+    depth: int
+    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., depth: _Optional[int] = ...) -> None: ...
+
 class Location(_message.Message):
     __slots__ = ("symbol", "path", "line")
     SYMBOL_FIELD_NUMBER: _ClassVar[int]
@@ -95,23 +179,39 @@ class Location(_message.Message):
     def __init__(self, symbol: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ...) -> None: ...
 
 class CodeResult(_message.Message):
-    __slots__ = ("symbol", "path", "line", "domain", "derivation", "confidence")
+    __slots__ = ("symbol", "path", "line", "domain", "derivation", "confidence", "kind", "source_line", "signature", "doc", "end_line", "depth", "via", "definition")
     SYMBOL_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
     LINE_FIELD_NUMBER: _ClassVar[int]
     DOMAIN_FIELD_NUMBER: _ClassVar[int]
     DERIVATION_FIELD_NUMBER: _ClassVar[int]
     CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_LINE_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+    DOC_FIELD_NUMBER: _ClassVar[int]
+    END_LINE_FIELD_NUMBER: _ClassVar[int]
+    DEPTH_FIELD_NUMBER: _ClassVar[int]
+    VIA_FIELD_NUMBER: _ClassVar[int]
+    DEFINITION_FIELD_NUMBER: _ClassVar[int]
     symbol: str
     path: str
     line: int
     domain: str
     derivation: str
     confidence: float
-    def __init__(self, symbol: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ..., domain: _Optional[str] = ..., derivation: _Optional[str] = ..., confidence: _Optional[float] = ...) -> None: ...
+    kind: str
+    source_line: str
+    signature: str
+    doc: str
+    end_line: int
+    depth: int
+    via: str
+    definition: Location
+    def __init__(self, symbol: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ..., domain: _Optional[str] = ..., derivation: _Optional[str] = ..., confidence: _Optional[float] = ..., kind: _Optional[str] = ..., source_line: _Optional[str] = ..., signature: _Optional[str] = ..., doc: _Optional[str] = ..., end_line: _Optional[int] = ..., depth: _Optional[int] = ..., via: _Optional[str] = ..., definition: _Optional[_Union[Location, _Mapping]] = ...) -> None: ...
 
 class CodeAnswer(_message.Message):
-    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered")
+    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "candidates_total", "outline")
     TARGET_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     TOTAL_FIELD_NUMBER: _ClassVar[int]
@@ -120,6 +220,8 @@ class CodeAnswer(_message.Message):
     CANDIDATES_FIELD_NUMBER: _ClassVar[int]
     NOTES_FIELD_NUMBER: _ClassVar[int]
     REMEMBERED_FIELD_NUMBER: _ClassVar[int]
+    CANDIDATES_TOTAL_FIELD_NUMBER: _ClassVar[int]
+    OUTLINE_FIELD_NUMBER: _ClassVar[int]
     target: Location
     results: _containers.RepeatedCompositeFieldContainer[CodeResult]
     total: int
@@ -128,4 +230,47 @@ class CodeAnswer(_message.Message):
     candidates: _containers.RepeatedCompositeFieldContainer[Location]
     notes: _containers.RepeatedScalarFieldContainer[str]
     remembered: _containers.RepeatedCompositeFieldContainer[_common_pb2.Remembered]
-    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ...) -> None: ...
+    candidates_total: int
+    outline: bool
+    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ..., candidates_total: _Optional[int] = ..., outline: _Optional[bool] = ...) -> None: ...
+
+class ImpactAnswer(_message.Message):
+    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "changed", "tests", "measured_tests", "tables", "endpoints", "co_changed", "totals")
+    class TotalsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    CANDIDATES_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    REMEMBERED_FIELD_NUMBER: _ClassVar[int]
+    CHANGED_FIELD_NUMBER: _ClassVar[int]
+    TESTS_FIELD_NUMBER: _ClassVar[int]
+    MEASURED_TESTS_FIELD_NUMBER: _ClassVar[int]
+    TABLES_FIELD_NUMBER: _ClassVar[int]
+    ENDPOINTS_FIELD_NUMBER: _ClassVar[int]
+    CO_CHANGED_FIELD_NUMBER: _ClassVar[int]
+    TOTALS_FIELD_NUMBER: _ClassVar[int]
+    target: Location
+    results: _containers.RepeatedCompositeFieldContainer[CodeResult]
+    total: int
+    next_page: int
+    state: _common_pb2.State
+    candidates: _containers.RepeatedCompositeFieldContainer[Location]
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    remembered: _containers.RepeatedCompositeFieldContainer[_common_pb2.Remembered]
+    changed: _containers.RepeatedCompositeFieldContainer[Location]
+    tests: _containers.RepeatedCompositeFieldContainer[CodeResult]
+    measured_tests: _containers.RepeatedCompositeFieldContainer[_common_pb2.Edge]
+    tables: _containers.RepeatedCompositeFieldContainer[_common_pb2.Edge]
+    endpoints: _containers.RepeatedCompositeFieldContainer[_common_pb2.Edge]
+    co_changed: _containers.RepeatedCompositeFieldContainer[_common_pb2.Edge]
+    totals: _containers.ScalarMap[str, int]
+    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ..., changed: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., measured_tests: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., tables: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., endpoints: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., co_changed: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., totals: _Optional[_Mapping[str, int]] = ...) -> None: ...

@@ -65,6 +65,16 @@ class CodeServiceStub:
                 request_serializer=firsthand_dot_v1_dot_code__pb2.CallsRequest.SerializeToString,
                 response_deserializer=firsthand_dot_v1_dot_code__pb2.CodeAnswer.FromString,
                 _registered_method=True)
+        self.Impls = channel.unary_unary(
+                '/firsthand.v1.CodeService/Impls',
+                request_serializer=firsthand_dot_v1_dot_code__pb2.ImplsRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_code__pb2.CodeAnswer.FromString,
+                _registered_method=True)
+        self.Impact = channel.unary_unary(
+                '/firsthand.v1.CodeService/Impact',
+                request_serializer=firsthand_dot_v1_dot_code__pb2.ImpactRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_code__pb2.ImpactAnswer.FromString,
+                _registered_method=True)
 
 
 class CodeServiceServicer:
@@ -113,6 +123,20 @@ class CodeServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Impls(self, request, context):
+        """Lists a type's subclasses and implementations, or a method's overrides.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Impact(self, request, context):
+        """Lists what depends on a symbol, a file or the uncommitted changes, and the tests that reach it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_CodeServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -145,6 +169,16 @@ def add_CodeServiceServicer_to_server(servicer, server):
                     servicer.Callees,
                     request_deserializer=firsthand_dot_v1_dot_code__pb2.CallsRequest.FromString,
                     response_serializer=firsthand_dot_v1_dot_code__pb2.CodeAnswer.SerializeToString,
+            ),
+            'Impls': grpc.unary_unary_rpc_method_handler(
+                    servicer.Impls,
+                    request_deserializer=firsthand_dot_v1_dot_code__pb2.ImplsRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_code__pb2.CodeAnswer.SerializeToString,
+            ),
+            'Impact': grpc.unary_unary_rpc_method_handler(
+                    servicer.Impact,
+                    request_deserializer=firsthand_dot_v1_dot_code__pb2.ImpactRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_code__pb2.ImpactAnswer.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -310,6 +344,60 @@ class CodeService:
             '/firsthand.v1.CodeService/Callees',
             firsthand_dot_v1_dot_code__pb2.CallsRequest.SerializeToString,
             firsthand_dot_v1_dot_code__pb2.CodeAnswer.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Impls(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.CodeService/Impls',
+            firsthand_dot_v1_dot_code__pb2.ImplsRequest.SerializeToString,
+            firsthand_dot_v1_dot_code__pb2.CodeAnswer.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Impact(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.CodeService/Impact',
+            firsthand_dot_v1_dot_code__pb2.ImpactRequest.SerializeToString,
+            firsthand_dot_v1_dot_code__pb2.ImpactAnswer.FromString,
             options,
             channel_credentials,
             insecure,

@@ -1,5 +1,6 @@
 from firsthand.v1 import code_pb2 as _code_pb2
 from firsthand.v1 import lifecycle_pb2 as _lifecycle_pb2
+from firsthand.v1 import memory_pb2 as _memory_pb2
 from firsthand.v1 import options_pb2 as _options_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
@@ -29,3 +30,31 @@ class StatusResponse(_message.Message):
     services: _containers.MessageMap[str, _lifecycle_pb2.ServiceStatus]
     repos: _containers.RepeatedCompositeFieldContainer[_code_pb2.RepoStatus]
     def __init__(self, services: _Optional[_Mapping[str, _lifecycle_pb2.ServiceStatus]] = ..., repos: _Optional[_Iterable[_Union[_code_pb2.RepoStatus, _Mapping]]] = ...) -> None: ...
+
+class StaleMemoriesRequest(_message.Message):
+    __slots__ = ("repo", "user", "container")
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    repo: str
+    user: str
+    container: str
+    def __init__(self, repo: _Optional[str] = ..., user: _Optional[str] = ..., container: _Optional[str] = ...) -> None: ...
+
+class StaleMemory(_message.Message):
+    __slots__ = ("memory", "warnings", "lowered")
+    MEMORY_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    LOWERED_FIELD_NUMBER: _ClassVar[int]
+    memory: _memory_pb2.Memory
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    lowered: bool
+    def __init__(self, memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ..., lowered: _Optional[bool] = ...) -> None: ...
+
+class StaleMemoriesResponse(_message.Message):
+    __slots__ = ("memories", "unchecked")
+    MEMORIES_FIELD_NUMBER: _ClassVar[int]
+    UNCHECKED_FIELD_NUMBER: _ClassVar[int]
+    memories: _containers.RepeatedCompositeFieldContainer[StaleMemory]
+    unchecked: int
+    def __init__(self, memories: _Optional[_Iterable[_Union[StaleMemory, _Mapping]]] = ..., unchecked: _Optional[int] = ...) -> None: ...

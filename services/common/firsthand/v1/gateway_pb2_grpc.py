@@ -40,6 +40,11 @@ class GatewayServiceStub:
                 request_serializer=firsthand_dot_v1_dot_gateway__pb2.StatusRequest.SerializeToString,
                 response_deserializer=firsthand_dot_v1_dot_gateway__pb2.StatusResponse.FromString,
                 _registered_method=True)
+        self.StaleMemories = channel.unary_unary(
+                '/firsthand.v1.GatewayService/StaleMemories',
+                request_serializer=firsthand_dot_v1_dot_gateway__pb2.StaleMemoriesRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_gateway__pb2.StaleMemoriesResponse.FromString,
+                _registered_method=True)
 
 
 class GatewayServiceServicer:
@@ -53,6 +58,13 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def StaleMemories(self, request, context):
+        """Lists the current memories whose anchored code has changed or gone.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_GatewayServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +72,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.Status,
                     request_deserializer=firsthand_dot_v1_dot_gateway__pb2.StatusRequest.FromString,
                     response_serializer=firsthand_dot_v1_dot_gateway__pb2.StatusResponse.SerializeToString,
+            ),
+            'StaleMemories': grpc.unary_unary_rpc_method_handler(
+                    servicer.StaleMemories,
+                    request_deserializer=firsthand_dot_v1_dot_gateway__pb2.StaleMemoriesRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_gateway__pb2.StaleMemoriesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +107,33 @@ class GatewayService:
             '/firsthand.v1.GatewayService/Status',
             firsthand_dot_v1_dot_gateway__pb2.StatusRequest.SerializeToString,
             firsthand_dot_v1_dot_gateway__pb2.StatusResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StaleMemories(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.GatewayService/StaleMemories',
+            firsthand_dot_v1_dot_gateway__pb2.StaleMemoriesRequest.SerializeToString,
+            firsthand_dot_v1_dot_gateway__pb2.StaleMemoriesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -1,7 +1,202 @@
 """Questions about code."""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import groupby
 from typing import Any
 
-from firsthand_gateway.operation import Operation
+from firsthand.messages.code import CodeAnswer, CodeResult, CodeService, ImpactAnswer, Location
+from firsthand.messages.common import Edge, State
+from firsthand_gateway.operation import Operation, Profile
+from firsthand_gateway.wording import RESOLVED, counted, evidence, more, remembered_section
 
-OPERATIONS: tuple[Operation[Any, Any], ...] = ()
+# JSON has the longer text.
+LONGEST_TEXT = 110
+EDGE_LISTS = {
+    "measured_tests": "Tests that ran it, by coverage",
+    "endpoints": "Endpoints",
+    "tables": "Tables",
+    "co_changed": "Files that change with it",
+}
+
+
+def clipped(text: str) -> str:
+    return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…"
+
+
+def located(place: Location) -> str:
+    return f"{place.symbol} ({place.path}:{place.line})"
+
+
+def within_file(result: CodeResult) -> str:
+    """A dotted name without the part that its file's heading already gives."""
+    parts = result.symbol.split(".")
+    folder, _, name = result.path.rpartition("/")
+    for module in (name.partition(".")[0], folder.rpartition("/")[2]):
+        if module in parts:
+            return ".".join(parts[parts.index(module) + 1 :]) or "(module)"
+    return result.symbol
+
+
+def tag(result: CodeResult) -> str:
+    route = f"; depth {result.depth}, via {result.via}" if result.depth > 1 else ""
+    return f"[{evidence(result.derivation, result.confidence)}{route}]"
+
+
+def by_file(results: Iterable[CodeResult], line: Callable[[CodeResult], str]) -> Iterator[str]:
+    for path, group in groupby(results, key=lambda result: result.path):
+        yield path
+        yield from (f"  {result.line} {line(result)}" for result in group)
+
+
+def use_line(result: CodeResult) -> str:
+    return f"{within_file(result)}: {clipped(result.source_line)} {tag(result)}"
+
+
+def callee_line(result: CodeResult) -> str:
+    callee = located(result.definition) if result.definition else result.symbol
+    return f"{callee}: {clipped(result.source_line)} {tag(result)}"
+
+
+def name_line(result: CodeResult) -> str:
+    return f"{within_file(result)} {tag(result)}"
+
+
+def candidate_lines(name: str, candidates: Sequence[Location], total: int) -> Iterator[str]:
+    yield f"{name!r} is ambiguous. Ask again with one of these {total:,}, by name or path:line:"
+    yield from (f"  {located(each)}" for each in candidates)
+
+
+def closing_lines(answer: CodeAnswer | ImpactAnswer) -> Iterator[str]:
+    yield from remembered_section(answer.remembered)
+    if answer.state != State.READY:
+        yield f"State: {answer.state}."
+    yield from answer.notes
+
+
+def render_list(
+    noun: str, line: Callable[[CodeResult], str], request: Any, answer: CodeAnswer
+) -> str:
+    lines: list[str] = []
+    if answer.target:
+        guesses = any(each.confidence < RESOLVED for each in answer.results)
+        order = ", guesses last" if guesses else ""
+        lines.append(f"{located(answer.target)}: {counted(answer.total, noun)}{order}")
+        lines += by_file(answer.results, line)
+        lines += more(len(answer.results), answer.total, answer.next_page)
+    elif answer.candidates_total:
+        lines += candidate_lines(request.symbol, answer.candidates, answer.candidates_total)
+        lines += more(len(answer.candidates), answer.candidates_total, answer.next_page)
+    return "\n".join([*lines, *closing_lines(answer)])
+
+
+def definition_lines(result: CodeResult) -> Iterator[str]:
+    yield f"{result.kind} {result.symbol} ({result.path}:{result.line}-{result.end_line})"
+    yield from (f"  {text}" for text in (result.signature, result.doc) if text)
+
+
+def outline_line(result: CodeResult) -> str:
+    text = clipped(result.signature) or f"{result.kind} {result.symbol.rpartition('.')[2]}"
+    doc = f"  # {clipped(result.doc)}" if result.doc and not result.depth else ""
+    return f"{'  ' * result.depth}{result.line} {text}{doc}"
+
+
+def render_defs(_request: Any, answer: CodeAnswer) -> str:
+    lines: list[str] = []
+    if answer.outline and answer.target:
+        lines.append(f"{located(answer.target)}: {counted(answer.total, 'definition')}")
+        lines += map(outline_line, answer.results)
+    else:
+        if answer.total > 1:
+            lines.append(f"{counted(answer.total, 'definition')}:")
+        lines += (line for result in answer.results for line in definition_lines(result))
+    lines += more(len(answer.results), answer.total, answer.next_page)
+    return "\n".join([*lines, *closing_lines(answer)])
+
+
+def edge_line(edge: Edge) -> str:
+    how = evidence(edge.derivation, edge.confidence)
+    return f"  {edge.source} {edge.kind} {edge.target} [{how}; {clipped(edge.evidence)}]"
+
+
+def impact_sections(answer: ImpactAnswer) -> Iterator[str]:
+    def heading(title: str, name: str) -> str:
+        shown, total = len(getattr(answer, name)), answer.totals.get(name, 0)
+        return f"{title}: {total:,}" if shown == total else f"{title}: {shown:,} of {total:,} shown"
+
+    if answer.target:
+        yield f"Impact of {located(answer.target)}"
+    else:
+        yield heading("Uncommitted changes", "changed")
+        yield from (f"  {located(each)}" for each in answer.changed)
+    yield heading("Code that depends on it", "results")
+    yield from by_file(answer.results, name_line)
+    yield heading("Tests that reach it", "tests")
+    yield from by_file(answer.tests, name_line)
+    for name, title in EDGE_LISTS.items():
+        if answer.totals.get(name):
+            yield heading(title, name)
+            yield from map(edge_line, getattr(answer, name))
+
+
+def render_impact(request: Any, answer: ImpactAnswer) -> str:
+    lines: list[str] = []
+    if total := answer.totals.get("candidates"):
+        lines += candidate_lines(request.symbol, answer.candidates, total)
+    elif answer.totals.get("changed"):
+        lines += impact_sections(answer)
+    if answer.next_page:
+        lines.append(f"For the rest: page={answer.next_page}, or a larger limit.")
+    return "\n".join([*lines, *closing_lines(answer)])
+
+
+SYMBOL = {"symbol": "Name, dotted name or path:line"}
+
+OPERATIONS: tuple[Operation[Any, Any], ...] = (
+    Operation(
+        CodeService.defs,
+        Profile.LOCAL,
+        "Where a symbol is defined, with its signature and doc line. Given a file, its outline.",
+        render_defs,
+        required=("symbol",),
+        hints={"symbol": "Name, dotted name, path:line or file"},
+    ),
+    Operation(
+        CodeService.refs,
+        Profile.LOCAL,
+        "Every use of a symbol (calls, imports, types), resolved through imports. Use before grep.",
+        partial(render_list, "use", use_line),
+        required=("symbol",),
+        hints=SYMBOL,
+    ),
+    Operation(
+        CodeService.callers,
+        Profile.LOCAL,
+        "Every call of a function, method or class, with its source line. Sees saves at once.",
+        partial(render_list, "call site", use_line),
+        required=("symbol",),
+        hints=SYMBOL,
+    ),
+    Operation(
+        CodeService.callees,
+        Profile.LOCAL,
+        "What a symbol calls in this repository, and where each callee is defined.",
+        partial(render_list, "call", callee_line),
+        required=("symbol",),
+    ),
+    Operation(
+        CodeService.impls,
+        Profile.LOCAL,
+        "Subclasses and implementations of a type, or overrides of a method, at any depth.",
+        partial(render_list, "implementation", name_line),
+        required=("symbol",),
+    ),
+    Operation(
+        CodeService.impact,
+        Profile.LOCAL,
+        "What a change may break: dependent code, tests, tables, endpoints and co-changed files.",
+        render_impact,
+        optional=("symbol",),
+        hints={"symbol": "Symbol or file; omit for the uncommitted diff"},
+    ),
+)

@@ -7,7 +7,9 @@ from firsthand.messages.code import RepoStatus
 from firsthand.messages.gateway import GatewayService, StatusRequest, StatusResponse
 from firsthand.messages.lifecycle import ServiceStatus
 from firsthand_gateway.operation import Operation, Profile
-from firsthand_gateway.wording import progress_line
+from firsthand_gateway.wording import counted, progress_line
+
+SKIPPED_SHOWN = 12
 
 
 def service_line(name: str, service: ServiceStatus) -> str:
@@ -21,7 +23,26 @@ def service_line(name: str, service: ServiceStatus) -> str:
 
 
 def repo_lines(repo: RepoStatus) -> Iterator[str]:
-    yield f"{repo.path}: {repo.state}, {repo.files:,} files, {repo.symbols:,} symbols"
+    parts = [f"{repo.path}: {repo.state}", counted(repo.files, "file")]
+    parts.append(counted(repo.symbols, "symbol"))
+    if repo.progress:
+        parts.append(progress_line(repo.progress))
+    yield ", ".join(parts) + (f". {repo.cause}" if repo.cause else "")
+    if repo.languages:
+        languages = sorted(repo.languages.items(), key=lambda each: -each[1])
+        yield "  languages: " + ", ".join(f"{name} {count:,}" for name, count in languages)
+    domains = sorted(repo.domains.items())
+    if domains:
+        yield "  domains: " + ", ".join(f"{name} {each.state}" for name, each in domains)
+    for name, domain in domains:
+        if domain.cause and domain.cause not in repo.cause:
+            yield f"  {name}: {domain.cause}"
+    yield from (f"  {note}" for note in repo.notes)
+    for each in repo.skipped[:SKIPPED_SHOWN]:
+        yield f"  {'read in part' if each.partly else 'skipped'}: {each.path} ({each.reason})"
+    if repo.skipped_total > SKIPPED_SHOWN:
+        rest = repo.skipped_total - SKIPPED_SHOWN
+        yield f"  and {rest:,} more, which `firsthand status --json` lists"
 
 
 def render(_request: StatusRequest, status: StatusResponse) -> str:

@@ -94,11 +94,13 @@ class Contribution:
 
 
 class Domain:
-    """One work tree's facts of one kind. Each domain refreshes on its own thread, and fails alone."""
+    """One work tree's facts of one kind. It refreshes on its own thread, and fails alone."""
 
     name: ClassVar[str]
     background: ClassVar[bool] = False
     """Whether `index` returns without waiting for it."""
+    refines_code: ClassVar[bool] = False
+    """Whether it gives `refined` edges, so that its failure is the code's too."""
 
     def __init__(self, site: Site) -> None:
         self.site = site

@@ -1,0 +1,1 @@
+"""Answers to questions about code, each a function of a view."""

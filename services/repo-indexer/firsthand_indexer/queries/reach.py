@@ -1,0 +1,151 @@
+"""Walks from symbols to what they reach or what reaches them, by the most certain route."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from firsthand_indexer.code.facts import CLASS_KINDS
+from firsthand_indexer.code.graph import (
+    CALLS,
+    CONFIDENCE,
+    ID_SEPARATOR,
+    IMPLEMENTS,
+    IMPORTS,
+    OVERRIDES,
+    RESOLVED,
+    Symbol,
+)
+from firsthand_indexer.code.parsing import language_of
+from firsthand_indexer.nodes import Link, defines
+from firsthand_indexer.view import View
+
+UNLIMITED = 1_000_000
+# A weaker guess is listed, but a walk does not go on from it: it would reach everything.
+FOLLOWED = CONFIDENCE["name"]
+# A call of a base's method may or may not run a given override.
+DISPATCH_CONFIDENCE = 0.6
+
+# From a node, each next node and the edge that leads there.
+Step = Callable[[str], Iterable[tuple[str, Link]]]
+
+
+class Arrival(NamedTuple):
+    depth: int
+    confidence: float  # Of the weakest edge on the way.
+    link: Link  # The last edge.
+
+
+class Reached(NamedTuple):
+    symbol: Symbol
+    depth: int
+    confidence: float
+    link: Link
+
+
+def walk(starts: Iterable[str], step: Step, depth: int = UNLIMITED) -> dict[str, Arrival]:
+    """Breadth first over resolved edges, and only then over guesses. `starts` are left out."""
+    origins = dict.fromkeys(starts)
+    arrivals: dict[str, Arrival] = {}
+    guesses: dict[int, list[tuple[str, Arrival]]] = {}
+
+    def onward(node: str, distance: int, certainty: float) -> Iterator[tuple[str, Arrival]]:
+        if distance < depth and certainty >= FOLLOWED:
+            for other, link in step(node):
+                if other not in arrivals and other not in origins:
+                    yield other, Arrival(distance + 1, min(certainty, link.confidence), link)
+
+    def arrive(offers: list[tuple[str, Arrival]]) -> list[tuple[str, Arrival]]:
+        fresh = []
+        for node, arrival in sorted(offers, key=lambda offer: -offer[1].confidence):
+            if node not in arrivals:
+                arrivals[node] = arrival
+                fresh.append((node, arrival))
+        return [each for node, at in fresh for each in onward(node, at.depth, at.confidence)]
+
+    offers = [each for node in origins for each in onward(node, 0, 1.0)]
+    while offers:
+        guesses[offers[0][1].depth] = [each for each in offers if each[1].confidence < RESOLVED]
+        offers = arrive([each for each in offers if each[1].confidence >= RESOLVED])
+    distance = 1
+    while offers or distance in guesses:
+        offers = arrive(offers + guesses.get(distance, []))
+        distance += 1
+    return arrivals
+
+
+def reached(view: View, arrivals: dict[str, Arrival]) -> list[Reached]:
+    """Resolved ones first, then the nearest."""
+    found = [Reached(symbol, *at) for node, at in arrivals.items() if (symbol := view.symbol(node))]
+    return sorted(found, key=_rank)
+
+
+def dependants(
+    view: View, symbols: Sequence[Symbol], depth: int = UNLIMITED, dangling: Sequence[Link] = ()
+) -> list[Reached]:
+    """Whatever uses these symbols, or the targets of `dangling`, directly or through others."""
+    starts: dict[str, list[Link]] = {symbol.id: [] for symbol in symbols}
+    for link in dangling:
+        starts.setdefault(link.target, []).append(link)
+    return reached(view, walk(starts, partial(_users, view, starts), depth))
+
+
+def tests_reaching(view: View, symbols: Sequence[Symbol]) -> list[Reached]:
+    return [each for each in dependants(view, symbols) if each.symbol.is_test]
+
+
+def with_members(view: View, symbols: Iterable[Symbol]) -> list[Symbol]:
+    """The symbols, and all that is defined inside them."""
+    found = list(symbols)
+    for symbol in found:
+        found += view.children(symbol.id)
+    return list(dict.fromkeys(found))
+
+
+def overridden(view: View, node: str) -> list[str]:
+    """The methods above this one, whose callers may in fact run it."""
+
+    def above(method: str) -> Iterator[tuple[str, Link]]:
+        kinds = (OVERRIDES, IMPLEMENTS)
+        return ((link.target, link) for link in view.edges_out(method) if link.kind in kinds)
+
+    return list(walk([node], above))
+
+
+def constructed_class(view: View, symbol: Symbol) -> Symbol | None:
+    """The class whose calls run this symbol, if it is a constructor."""
+    language = language_of(symbol.path)
+    if not language or symbol.name not in language.constructors:
+        return None
+    owner = view.symbol(symbol.parent)
+    return owner if owner and owner.kind in CLASS_KINDS else None
+
+
+def _users(view: View, starts: dict[str, list[Link]], node: str) -> Iterator[tuple[str, Link]]:
+    # A module that merely uses the changed code passes nothing on to those that import it.
+    if node.endswith(ID_SEPARATOR) and node not in starts:
+        return
+    yield from ((link.source, link) for link in view.edges_in(node) + starts.get(node, []))
+    symbol = view.symbol(node)
+    if symbol is None or symbol.kind not in ("method", "property", "function"):
+        return
+    if owner := constructed_class(view, symbol):
+        yield from ((link.source, link) for link in view.edges_in(owner.id) if link.kind != IMPORTS)
+    elif symbol.kind == "function":
+        yield from _enclosing(view, symbol)
+    else:
+        for base in overridden(view, node):
+            for link in view.edges_in(base):
+                if link.kind == CALLS and link.derivation != "inheritance":
+                    confidence = min(link.confidence, DISPATCH_CONFIDENCE)
+                    yield link.source, link._replace(derivation="override", confidence=confidence)
+
+
+def _enclosing(view: View, symbol: Symbol) -> Iterator[tuple[str, Link]]:
+    """A nested function is part of the one that defines it, even if only a decorator uses it."""
+    owner = view.symbol(symbol.parent)
+    if owner and owner.kind in ("function", "method") and not symbol.is_test:
+        yield owner.id, defines(owner.id, symbol.id, symbol.path)._replace(line=symbol.line)
+
+
+def _rank(each: Reached) -> tuple[bool, int, str, int]:
+    return (each.confidence < RESOLVED, each.depth, each.symbol.path, each.symbol.line)

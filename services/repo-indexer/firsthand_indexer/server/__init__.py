@@ -1,0 +1,17 @@
+"""The repo-indexer's RPCs. Each area's module gives its own handlers."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from firsthand import serving
+from firsthand_indexer.server import anchors, code, graph, history, rooms, runtime
+from firsthand_indexer.work_trees import WorkTrees
+
+AREAS = (code, graph, history, runtime, anchors, rooms)
+
+
+@contextmanager
+def opened(home: Path) -> Iterator[serving.Service]:
+    with WorkTrees(home) as trees, ExitStack() as cleanup:
+        yield serving.Service([each for area in AREAS for each in area.handlers(trees, cleanup)])

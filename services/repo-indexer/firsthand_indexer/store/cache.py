@@ -1,0 +1,67 @@
+"""Results for files, kept by content. Losing it costs time and nothing else."""
+
+import hashlib
+import sqlite3
+import threading
+import zlib
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+Key = tuple[str, str]  # A path, and the digest of its content.
+
+# Beside the entries in use, this many earlier ones are kept for a switch back to another branch.
+SPARE_ENTRIES = 5000
+_TABLE = """
+    CREATE TABLE IF NOT EXISTS entries (
+        kind TEXT, path TEXT, digest TEXT, checksum INTEGER, value BLOB, UNIQUE (kind, path, digest)
+    )
+"""
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+class Cache:
+    """A `kind` names a function and its version."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._lock = threading.Lock()
+
+    def get(self, kind: str, keys: Collection[Key]) -> dict[Key, bytes]:
+        found = {}
+        query = "SELECT checksum, value FROM entries WHERE kind = ? AND path = ? AND digest = ?"
+        with suppress(sqlite3.Error), self._opened() as database:
+            for key in keys:
+                row = database.execute(query, (kind, *key)).fetchone()
+                if row and isinstance(row[1], bytes) and zlib.crc32(row[1]) == row[0]:
+                    found[key] = row[1]
+        return found
+
+    def put(self, kind: str, values: Mapping[Key, bytes]) -> None:
+        rows = ((kind, *key, zlib.crc32(value), value) for key, value in values.items())
+        with suppress(sqlite3.Error), self._opened() as database:
+            database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", rows)
+
+    def prune(self, in_use: Collection[Key]) -> None:
+        query = "SELECT rowid, path, digest FROM entries ORDER BY rowid DESC"
+        with suppress(sqlite3.Error), self._opened() as database:
+            rows = database.execute(query).fetchall()
+            spare = [(row[0],) for row in rows if row[1:] not in in_use]
+            database.executemany("DELETE FROM entries WHERE rowid = ?", spare[SPARE_ENTRIES:])
+
+    @contextmanager
+    def _opened(self) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            try:
+                with closing(sqlite3.connect(self._file)) as database, database:
+                    # Entries carry checksums, so a torn write is only a miss.
+                    database.execute("PRAGMA synchronous = OFF")
+                    database.execute(_TABLE)
+                    yield database
+            except sqlite3.Error:
+                with suppress(OSError):
+                    self._file.unlink()
+                raise

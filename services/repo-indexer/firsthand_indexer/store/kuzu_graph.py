@@ -1,0 +1,181 @@
+"""The only module that knows Kuzu: it writes a generation's graph, and queries it."""
+
+import csv
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, chdir, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from firsthand.errors import BadInput, Corrupt
+from firsthand_indexer.code.graph import Symbol
+from firsthand_indexer.nodes import Link, Node
+
+if TYPE_CHECKING:
+    import kuzu
+
+# TABLE and COMMIT are words of Kuzu's own.
+LABELS = {
+    "file": "File",
+    "table": "DbTable",
+    "endpoint": "Endpoint",
+    "commit": "GitCommit",
+    "author": "Author",
+}
+SYMBOL = "Symbol"
+# These exist even when empty, so that a query of one finds nothing and does not fail. Any other
+# kind or pair of ends that a domain makes is added.
+RELATIONS = {
+    "CALLS": (SYMBOL, SYMBOL),
+    "REFERENCES": (SYMBOL, SYMBOL),
+    "IMPORTS": (SYMBOL, SYMBOL),
+    "INHERITS": (SYMBOL, SYMBOL),
+    "IMPLEMENTS": (SYMBOL, SYMBOL),
+    "OVERRIDES": (SYMBOL, SYMBOL),
+    "USES_FIXTURE": (SYMBOL, SYMBOL),
+    "DEFINES": (SYMBOL, SYMBOL),
+    "SERVES": (SYMBOL, "Endpoint"),
+    "QUERIES": (SYMBOL, "DbTable"),
+    "FOREIGN_KEY": ("DbTable", "DbTable"),
+    "COVERS": (SYMBOL, SYMBOL),
+    "CHANGED_WITH": ("File", "File"),
+    "AUTHORED_BY": ("GitCommit", "Author"),
+}
+_SYMBOL_COLUMNS = (
+    "id STRING PRIMARY KEY, symbol STRING, name STRING, kind STRING, path STRING, line INT64,"
+    " end_line INT64, signature STRING, doc STRING, is_test BOOLEAN"
+)
+_NODE_COLUMNS = "id STRING PRIMARY KEY, name STRING, path STRING, line INT64, detail STRING"
+_LINK_COLUMNS = (
+    "domain STRING, derivation STRING, confidence DOUBLE, path STRING, line INT64, detail STRING"
+)
+SCHEMA = (
+    "(:Symbol {id, symbol, name, kind, path, line, end_line, signature, doc, is_test}); "
+    f"(:{'|'.join(LABELS.values())} {{id, name, path, line, detail}}); "
+    f"[:{'|'.join(RELATIONS)} {{domain, derivation, confidence, path, line, detail}}]"
+)
+_CSV_OPTIONS = """(HEADER=false, AUTO_DETECT=false, QUOTE='"', ESCAPE='"', PARALLEL=false)"""
+
+# Kuzu's defaults claim most of the machine's memory, and 8 TB of address space.
+SMALLEST_POOL_BYTES = 256 << 20
+POOL_BYTES_PER_CSV_BYTE = 2
+SMALLEST_DATABASE_BYTES = 1 << 32
+THREADS = 2
+
+
+@dataclass(frozen=True)
+class Rows:
+    columns: tuple[str, ...]
+    rows: tuple[tuple[Any, ...], ...]
+    more: bool
+
+
+def write(
+    file: Path, symbols: Iterable[Symbol], nodes: Iterable[Node], links: Iterable[Link]
+) -> None:
+    """Loads a new database and checks it. An edge with a missing end is left out.
+
+    For a worker: it changes the working directory, so that no path of a user's enters a statement.
+    """
+    with chdir(file.parent):
+        with ExitStack() as opened:
+            sheets = _Sheets(opened)
+            sheets.fill(symbols, nodes, links)
+        size = sum(_csv_name(table).stat().st_size for table in sheets.counts)
+        with _connected(file, size * POOL_BYTES_PER_CSV_BYTE, read_only=False) as connection:
+            for statement in _statements(list(sheets.counts)):
+                connection.execute(statement)
+        for table in sheets.counts:
+            _csv_name(table).unlink()
+    stored = query(file, "MATCH (s:Symbol) RETURN count(*)", max_rows=1, seconds=60).rows[0][0]
+    if stored != sheets.counts.get((SYMBOL,), 0):
+        raise Corrupt("The graph that was written lacks symbols.")
+
+
+def query(file: Path, cypher: str, *, max_rows: int, seconds: float) -> Rows:
+    """Runs a statement on the database opened read-only. The caller refuses what reaches files."""
+    with _connected(file, 0, read_only=True) as connection:
+        connection.set_query_timeout(math.ceil(seconds * 1000))
+        try:
+            results = connection.execute(cypher)
+        except RuntimeError as error:
+            raise BadInput(f"The query failed: {error}", f"The graph is {SCHEMA}.") from error
+        with closing(results[-1] if isinstance(results, list) else results) as result:
+            rows = tuple(map(tuple, result.get_n(max_rows)))
+            return Rows(tuple(result.get_column_names()), rows, result.has_next())
+
+
+class _Sheets:
+    """A CSV file for each node table, and for each relation between two of them."""
+
+    def __init__(self, opened: ExitStack) -> None:
+        self._opened = opened
+        self._writers: dict[tuple[str, ...], Any] = {}
+        self.counts: dict[tuple[str, ...], int] = {}
+
+    def fill(self, symbols: Iterable[Symbol], nodes: Iterable[Node], links: Iterable[Link]) -> None:
+        labels: dict[str, str] = {}
+        for each in symbols:
+            labels[each.id] = SYMBOL
+            place = (each.path, each.line, each.end_line)
+            row = (each.id, each.symbol, each.name, each.kind, *place, each.signature, each.doc)
+            self._add((SYMBOL,), (*row, each.is_test))
+        for node in nodes:
+            prefix, _, name = node.id.partition(":")
+            if node.id not in labels and prefix in LABELS:
+                labels[node.id] = LABELS[prefix]
+                self._add((LABELS[prefix],), (node.id, name, node.path, node.line, node.detail))
+        for source, target, kind, *evidence, _column in links:
+            if source in labels and target in labels:
+                table = (str(kind).upper(), labels[source], labels[target])
+                self._add(table, (source, target, *evidence))
+
+    def _add(self, table: tuple[str, ...], row: Sequence[Any]) -> None:
+        if table not in self._writers:
+            stream = _csv_name(table).open("w", encoding="utf-8", errors="replace", newline="")
+            self._writers[table] = csv.writer(self._opened.enter_context(stream))
+            self.counts[table] = 0
+        self._writers[table].writerow(row)
+        self.counts[table] += 1
+
+
+def _csv_name(table: tuple[str, ...]) -> Path:
+    return Path(f"{'-'.join(table)}.csv")
+
+
+def _statements(tables: Sequence[tuple[str, ...]]) -> Iterator[str]:
+    ends = {name: {pair} for name, pair in RELATIONS.items()}
+    for name, source, target in (table for table in tables if len(table) > 1):
+        ends.setdefault(name, set()).add((source, target))
+    yield f"CREATE NODE TABLE {SYMBOL} ({_SYMBOL_COLUMNS})"
+    for label in LABELS.values():
+        yield f"CREATE NODE TABLE {label} ({_NODE_COLUMNS})"
+    for name, pairs in ends.items():
+        between = ", ".join(f"FROM {source} TO {target}" for source, target in sorted(pairs))
+        yield f"CREATE REL TABLE {name} ({between}, {_LINK_COLUMNS})"
+    for table in sorted(tables, key=len):
+        options = _CSV_OPTIONS
+        if len(table) > 1:
+            options = f"{options[:-1]}, FROM='{table[1]}', TO='{table[2]}')"
+        yield f"COPY {table[0]} FROM '{_csv_name(table)}' {options}"
+
+
+@contextmanager
+def _connected(file: Path, pool_bytes: int, *, read_only: bool) -> Iterator["kuzu.Connection"]:
+    import kuzu
+
+    pool_bytes += SMALLEST_POOL_BYTES
+    largest = max(SMALLEST_DATABASE_BYTES, 1 << (4 * pool_bytes).bit_length())
+    try:
+        database = kuzu.Database(
+            str(file),
+            read_only=read_only,
+            buffer_pool_size=pool_bytes,
+            max_db_size=largest,
+            max_num_threads=THREADS,
+        )
+    except (RuntimeError, IndexError) as error:
+        raise Corrupt(f"The graph cannot be opened ({error}).", "Ask again.") from error
+    with closing(database), closing(kuzu.Connection(database)) as connection:
+        yield connection

@@ -1,0 +1,1 @@
+"""Which files a work tree holds, and when they change."""
