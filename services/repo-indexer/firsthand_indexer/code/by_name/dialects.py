@@ -1,0 +1,115 @@
+"""What differs between the languages that are matched by name."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module, resources
+
+from tree_sitter import Language, Query
+
+
+@dataclass(frozen=True)
+class Dialect:
+    name: str
+    extensions: tuple[str, ...]
+    grammar: str  # `tree_sitter_<grammar>` is its package.
+    queries: tuple[str, ...]  # Files beside this one.
+    family: str  # Languages of one family call each other.
+    # Whether a bare call may mean a method of the class that it stands in.
+    implicit_self: bool = True
+    overloads: bool = True  # Whether methods of one name differ in their parameters.
+    mixins: bool = False  # Whether a namespace's functions are methods that a class can include.
+    # The standard library's commonest methods: on an unknown receiver they say nothing.
+    common_methods: frozenset[str] = frozenset()
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+C = Dialect("c", (".c", ".h"), "c", ("c.scm",), "c")
+CPP = Dialect(
+    "cpp",
+    (".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".ipp"),
+    "cpp",
+    ("c.scm", "cpp.scm"),
+    "c",
+    common_methods=_words(
+        "append at back begin c_str clear count data empty end erase find front get insert "
+        "push_back reserve reset resize size swap"
+    ),
+)
+DIALECTS = (
+    Dialect(
+        "rust",
+        (".rs",),
+        "rust",
+        ("rust.scm",),
+        "rust",
+        implicit_self=False,
+        overloads=False,
+        common_methods=_words(
+            "as_ref as_str clone cmp collect contains eq expect extend fmt get insert into "
+            "into_iter is_empty iter join len map next pop push remove to_string unwrap write"
+        ),
+    ),
+    Dialect(
+        "java",
+        (".java",),
+        "java",
+        ("java.scm",),
+        "java",
+        common_methods=_words(
+            "add append close contains equals get getClass getName hashCode hasNext isEmpty "
+            "iterator length next put remove size toString"
+        ),
+    ),
+    Dialect(
+        "csharp",
+        (".cs",),
+        "c_sharp",
+        ("csharp.scm",),
+        "csharp",
+        common_methods=_words(
+            "Add Any Append Clear Contains Count Dispose Equals GetEnumerator GetHashCode GetType "
+            "Remove Select ToArray ToList ToString TryGetValue Where"
+        ),
+    ),
+    Dialect(
+        "ruby",
+        (".rb", ".rake"),
+        "ruby",
+        ("ruby.scm",),
+        "ruby",
+        overloads=False,
+        mixins=True,
+        common_methods=_words(
+            "bytesize call clear close delete dup each empty? fetch first freeze include? inspect "
+            "join key? keys last length map match? merge new read respond_to? size split to_a "
+            "to_h to_s values write"
+        ),
+    ),
+    C,
+    CPP,
+)
+
+_ONLY_CPP = re.compile(rb"^\s*(class|namespace|template)\b[^\n=]*[{<\n]|\bstd::", re.MULTILINE)
+
+
+def dialect_of(stated: Dialect, path: str, source: bytes) -> Dialect:
+    """A `.h` file may be either C or C++, and only its text tells."""
+    return CPP if path.endswith(".h") and _ONLY_CPP.search(source) else stated
+
+
+@cache
+def grammar(dialect: Dialect) -> Language:
+    return Language(import_module(f"tree_sitter_{dialect.grammar}").language())
+
+
+@cache
+def query(dialect: Dialect) -> Query:
+    folder = resources.files(__package__)
+    text = "\n".join((folder / name).read_text(encoding="utf-8") for name in dialect.queries)
+    return Query(grammar(dialect), text)
