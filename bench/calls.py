@@ -1,6 +1,6 @@
 """How many of the calls that a compiler resolves are found, and how many of those found are right.
 
-    python -m bench.calls REPOSITORY TRUTH [--list missed|wrong]
+    python -m bench.calls REPOSITORY TRUTH [--list]
 
 TRUTH is an `index.scip` of the repository, or JSON Lines of `{path, line, name, target}`: the line
 of a called name, and its definition as `path:line`, or `elsewhere` for one outside the repository.
@@ -10,24 +10,34 @@ Only the parser's edges are measured: no SCIP index takes part in the answers.
 import argparse
 import json
 import os
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from firsthand_indexer.code.graph import CALLS, RESOLVED
+import tree_sitter_go
+from tree_sitter import Language, Node, Parser
+
+from firsthand_indexer.code.graph import CALLS, RESOLVED, Symbol
 from firsthand_indexer.code.parsing import is_config, language_of, parse
 from firsthand_indexer.code.project import Project
+from firsthand_indexer.code.python.annotations import GRAMMAR as PYTHON_GRAMMAR
 from firsthand_indexer.code.scip.reader import Document, Occurrence, documents, is_local, name_of
 from firsthand_indexer.code.text import decode
+from firsthand_indexer.code.typescript.grammar import GRAMMARS as SCRIPT_GRAMMARS
 
 ELSEWHERE = "elsewhere"
 SKIPPED_FOLDERS = {".git", ".venv", "node_modules"}
-# After a called name: perhaps `?.`, `!` or type arguments, and then the parenthesis.
-CALL_AFTER = re.compile(r"(\?\.|!)?(<[^()]*>)?\(")
-JSX_BEFORE = re.compile(r"(^|[^\w>])<([\w$]+\.)*$")
-DECLARES = re.compile(r"\b(def|class|function\*?|func) +$")
+GRAMMARS = {**SCRIPT_GRAMMARS, ".py": PYTHON_GRAMMAR, ".go": Language(tree_sitter_go.language())}
+# Nodes whose last name is what they name, and nodes that call the one in their callee's field.
+QUALIFIED = {"attribute", "member_expression", "selector_expression", "non_null_expression"}
+CALLEE_FIELDS = {
+    "call": "function",
+    "call_expression": "function",
+    "new_expression": "constructor",
+    "jsx_opening_element": "name",
+    "jsx_self_closing_element": "name",
+}
 
 
 class Row(NamedTuple):
@@ -55,7 +65,11 @@ def read_truth(root: Path, truth: Path) -> set[Row]:
 
 def rows_from_scip(root: Path, index: list[Document]) -> Iterator[Row]:
     """A call is a reference in callee position. Symbols with several definitions are left out."""
-    index = [each for each in index if language_of(each.path) and (root / each.path).is_file()]
+    index = [
+        each
+        for each in index
+        if Path(each.path).suffix in GRAMMARS and (root / each.path).is_file()
+    ]
     places: dict[str, set[str]] = defaultdict(set)
     for document in index:
         for each in document.occurrences:
@@ -64,12 +78,18 @@ def rows_from_scip(root: Path, index: list[Document]) -> Iterator[Row]:
     packages = {package_of(symbol) for symbol in places}
     for document in index:
         lines = lines_of(root / document.path)
+        parser = Parser(GRAMMARS[Path(document.path).suffix])
+        tree = parser.parse("\n".join(lines).encode()).root_node
         for each in document.occurrences:
             symbol = each.symbol
             if symbol.endswith("#`<constructor>`()."):
                 symbol = symbol.removesuffix("`<constructor>`().")
             name = name_of(symbol)
-            if not name or each.is_definition or not is_call(document, lines, each, name):
+            if (
+                not name
+                or each.is_definition
+                or not is_call(tree, lines, each, document.column_encoding, name)
+            ):
                 continue
             if len(places.get(symbol, ())) == 1:
                 yield Row(document.path, each.line, name, min(places[symbol]))
@@ -81,17 +101,25 @@ def package_of(symbol: str) -> str:
     return " ".join(symbol.split(" ")[:3])
 
 
-def is_call(document: Document, lines: list[str], at: Occurrence, name: str) -> bool:
+def is_call(tree: Node, lines: list[str], at: Occurrence, encoding: str, name: str) -> bool:
     """The name is checked against the text too, since scip-python errs through star imports."""
     line = lines[at.line - 1] if at.line <= len(lines) else ""
-    width = len("a".encode(document.column_encoding))
-    head = line.encode(document.column_encoding)[: at.column * width]
-    before = head.decode(document.column_encoding, "ignore")
-    after = line[len(before) :]
-    if not after.startswith(name) or DECLARES.search(before):
+    before = line.encode(encoding)[: at.column * len("a".encode(encoding))].decode(
+        encoding, "ignore"
+    )
+    start = (at.line - 1, len(before.encode()))
+    node = tree.named_descendant_for_point_range(start, (start[0], start[1] + 1))
+    if node is None or node.text != name.encode():
         return False
-    is_element = document.path.endswith("sx") and JSX_BEFORE.search(before)
-    return bool(is_element or CALL_AFTER.match(after, len(name)))
+    while node.parent and node.parent.type in QUALIFIED and node.next_named_sibling is None:
+        node = node.parent
+    call = node.parent
+    if call is None or call.type not in CALLEE_FIELDS:
+        return False
+    is_platform_tag = (
+        call.type.startswith("jsx") and node.type == "identifier" and name[0].islower()
+    )
+    return call.child_by_field_name(CALLEE_FIELDS[call.type]) == node and not is_platform_tag
 
 
 def paths_in(root: Path) -> Iterator[str]:
@@ -101,7 +129,7 @@ def paths_in(root: Path) -> Iterator[str]:
         yield from (path.relative_to(root).as_posix() for path in paths if path.is_file())
 
 
-def answers_in(root: Path) -> list[Answer]:
+def answers_in(root: Path) -> tuple[list[Answer], list[Symbol]]:
     paths = list(paths_in(root))
     project = Project(
         [parse(path, (root / path).read_bytes()) for path in paths if language_of(path)],
@@ -116,7 +144,21 @@ def answers_in(root: Path) -> list[Answer]:
                 target = symbols[edge.target]
                 row = Row(file.path, edge.line, target.name, f"{target.path}:{target.line}")
                 answers.add(Answer(row, edge.derivation, edge.confidence >= RESOLVED))
-    return sorted(answers)
+    return sorted(answers), list(symbols.values())
+
+
+def folded(truth: set[Row], symbols: list[Symbol]) -> set[Row]:
+    """Overloads are one symbol, which `callers PATH:LINE` reaches from any of their lines."""
+    spans = defaultdict(list)
+    for symbol in symbols:
+        spans[symbol.path, symbol.name].append(symbol)
+    rows = set()
+    for row in truth:
+        path, _, line = row.target.rpartition(":")
+        around = [s for s in spans[path, row.name] if s.start_line <= int(line) <= s.end_line]
+        innermost = max(around, key=lambda symbol: symbol.start_line, default=None)
+        rows.add(row._replace(target=f"{path}:{innermost.line}") if innermost else row)
+    return rows
 
 
 def share(part: int, whole: int) -> str:
@@ -127,20 +169,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("repository", type=Path)
     parser.add_argument("truth", type=Path)
-    parser.add_argument("--list", choices=("missed", "wrong"), help="print each such site")
+    parser.add_argument("--list", action="store_true", help="print each missed or wrong site")
     options = parser.parse_args()
 
-    truth = read_truth(options.repository, options.truth)
-    answers = answers_in(options.repository)
+    answers, symbols = answers_in(options.repository)
+    truth = folded(read_truth(options.repository, options.truth), symbols)
     wanted = {row for row in truth if row.target != ELSEWHERE}
     sites = {row[:3] for row in truth}
     judged = [each for each in answers if each.row[:3] in sites]
     resolved = {each.row for each in judged if each.is_resolved}
 
-    listed = {"missed": wanted - resolved, "wrong": resolved - truth}.get(options.list, ())
-    for row in sorted(listed):
+    errors = {"missed": wanted - resolved, "wrong": resolved - truth} if options.list else {}
+    for error, row in sorted((error, row) for error in errors for row in errors[error]):
         source = lines_of(options.repository / row.path)[row.line - 1].strip()
-        print(f"{row.path}:{row.line} {row.name} -> {row.target} | {source[:100]}")
+        print(f"{error} {row.path}:{row.line} {row.name} -> {row.target} | {source[:100]}")
     print(f"found {share(len(wanted & resolved), len(wanted))}")
     print(f"right {share(len(resolved & truth), len(resolved))}")
     totals = Counter(each.derivation for each in judged)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -57,9 +58,19 @@ class FactsBuilder:
         self._repeats: dict[str, int] = {}
         self._sites: list[tuple[int, int, int, int]] = []
 
-    def parse(self, parser: Parser) -> Node:
-        """The root of the syntax tree. A syntax error is noted, and the rest is still read."""
+    def parse(self, parser: Parser, respell: Callable[[bytes], bytes] | None = None) -> Node:
+        """The root of the syntax tree. A syntax error is noted, and the rest is still read.
+
+        `respell` gives source that the grammar fails on a second try, with no position moved.
+        """
         root = parser.parse(self.source).root_node
+        if root.has_error and respell and (respelled := respell(self.source)) != self.source:
+            second = parser.parse(respelled).root_node
+            if (
+                not second.has_error
+                or _first_error(second).start_byte > _first_error(root).start_byte
+            ):
+                root = second
         if root.has_error:
             line = self.source.count(b"\n", 0, _first_error(root).start_byte) + 1
             self.notes.append(f"syntax error near line {line}; the rest of the file is indexed")

@@ -11,6 +11,9 @@ from .facts import CALLABLE_KINDS, CLASS_KINDS, FileFacts
 from .graph import CONFIDENCE, Edge, Resolution, Symbol, symbol_id
 from .values import Instance, Module, Named, Value, Variable
 
+# A receiver that may be of more types than this makes each of their members only a guess.
+MAX_RESOLVED_RECEIVERS = 2
+
 _REPEAT_MARK = re.compile(r"#\d+")
 _RUNNABLE_KINDS = CALLABLE_KINDS | CLASS_KINDS
 
@@ -66,6 +69,8 @@ def _links(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list
         links[target.id] = (target.id, kind, derivation, CONFIDENCE[derivation])
         if site == facts.CALL_SITE and (aliased := _aliased(evaluator, target)):
             links.setdefault(aliased.id, (aliased.id, kind, "alias", CONFIDENCE["alias"]))
+    if sum(link[2] == "type" for link in links.values()) > MAX_RESOLVED_RECEIVERS:
+        return [(target, kind, "alternative", CONFIDENCE["alternative"]) for target in links]
     return list(links.values())
 
 

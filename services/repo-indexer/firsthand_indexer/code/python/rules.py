@@ -67,18 +67,20 @@ class PythonRules(Rules):
         if dotted in _IN_PRELUDE and evaluator.prelude:
             return (Module(evaluator.prelude.path),)
         top = dotted.partition(".")[0]
+        # `import celery` in celery.py means the installed package.
+        itself = file.path if top == dotted else ""
         if top in sys.stdlib_module_names:
             # A file of that name beside a test shadows nothing; a top-level package does.
-            found = _locate(reader, ("", "src", *self.roots), relative, file.path)
+            found = _locate(reader, ("", "src", *self.roots), relative, itself)
             return (
                 tuple(each for each in found if type(each) is Module and reader.file(each.path))
                 or EXTERNAL
             )
-        found = _locate(reader, self._search_path(reader, file.path), relative, file.path)
+        found = _locate(reader, self._search_path(reader, file.path), relative, itself)
         if found and type(found[0]) is Module and reader.file(found[0].path):
             return found
         return (
-            _locate(reader, _other_root(reader, file.path, top), relative, file.path)
+            _locate(reader, _other_root(reader, file.path, top), relative, itself)
             or found
             or EXTERNAL
         )

@@ -3,8 +3,9 @@
 from importlib.resources import files
 
 from ..language import Language
+from .grammar import GRAMMARS
 from .rules import configure
-from .statements import GRAMMARS, extract
+from .statements import extract
 
 # Members of arrays, strings, maps, promises, functions, streams, emitters and the DOM.
 _BUILTIN_MEMBERS = """

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
 from tree_sitter import Node
 
 from .. import facts
 from ..facts import OUTSIDE, UNKNOWN
 from ..walk import parts
-from . import modules, types
+from . import callbacks, modules, types
 from .classes import class_expression
 from .functions import (
     CONTEXTUAL,
@@ -22,11 +20,7 @@ from .functions import (
     ternary,
 )
 from .narrowing import narrowed
-from .scope import Handler, ScriptScope, ScriptWalk, define, key_text, named, use
-
-# The calls by which Jest, Vitest, Mocha, Playwright, Deno and Node declare a test or a suite.
-_TEST_CALL = re.compile(rb"(?:Deno\.)?(?P<verb>it|test|describe|suite)(?:\.\w+)*[(`<]")
-_MAX_TITLE = 100
+from .scope import Handler, ScriptScope, ScriptWalk, key_text, named, use
 
 
 def _identifier(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
@@ -49,9 +43,8 @@ def _call(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
     if method in ("call", "apply", "bind"):
         return _indirect(walk, target, method, nodes, scope)
     callee = _callee(walk, target, scope)
-    if _declare_test(walk, node, nodes, callee, scope):
-        return UNKNOWN
-    return _result(walk, callee, nodes, scope, types.type_arguments(walk, node, scope))
+    stated = types.type_arguments(walk, node, scope)
+    return _result(walk, callee, nodes, scope, stated, callbacks.title(walk, node, method, nodes))
 
 
 def _callee(walk: ScriptWalk, target: Node, scope: ScriptScope) -> int:
@@ -64,7 +57,12 @@ def _callee(walk: ScriptWalk, target: Node, scope: ScriptScope) -> int:
 
 
 def _result(
-    walk: ScriptWalk, callee: int, nodes: list[Node], scope: ScriptScope, stated: list[int]
+    walk: ScriptWalk,
+    callee: int,
+    nodes: list[Node],
+    scope: ScriptScope,
+    stated: list[int],
+    title: callbacks.Title | None = None,
 ) -> int:
     typed = (
         [walk.add(facts.LABELLED, facts.TYPE_ARGUMENTS, walk.add(facts.TUPLE, "", *stated))]
@@ -75,10 +73,20 @@ def _result(
     for each in nodes:
         if each.type in CONTEXTUAL:
             slot = f"{len(arguments)}/{len(nodes)}"
-            expected = walk.derive(
-                facts.EXPECTED, slot, callee, *typed, *arguments[: facts.MAX_ARGUMENTS]
-            )
-            arguments.append(expecting(walk, each, scope, expected))
+            earlier = arguments[: facts.MAX_ARGUMENTS]
+            expected = walk.derive(facts.EXPECTED, slot, callee, *typed, *earlier)
+            if title and each.type in FUNCTIONS:
+                arguments.append(
+                    function(
+                        walk, each, scope, callbacks.declare(walk, title, each, scope), expected
+                    )
+                )
+            else:
+                arguments.append(expecting(walk, each, scope, expected))
+        elif title and (wrapped := callbacks.wrapped(each)):
+            inner = scope.block()
+            inner.holder = callbacks.declare(walk, title, wrapped, scope)
+            arguments.append(walk.visit(each, inner))
         else:
             value = walk.visit(each, scope)
             arguments.append(
@@ -97,32 +105,6 @@ def _indirect(
     walk.site(facts.CALL_SITE, callee, scope.owner, target.named_children[-1])
     as_function = subject if method == "bind" else walk.derive(facts.CALL, "", subject)
     return walk.add(facts.FIRST, "", _result(walk, callee, nodes, scope, []), as_function)
-
-
-def _declare_test(
-    walk: ScriptWalk, node: Node, nodes: list[Node], callee: int, scope: ScriptScope
-) -> bool:
-    """`it("title", () => ...)` is a definition, so that a test has a name to be reported by."""
-    if len(nodes) < 2 or nodes[0].type in FUNCTIONS:
-        return False
-    opening = _TEST_CALL.match(walk.builder.source, node.start_byte)
-    body = next((each for each in nodes if each.type in FUNCTIONS), None)
-    if opening is None or body is None:
-        return False
-    title = " ".join(key_text(walk, nodes[0]).split())
-    title = title if len(title) <= _MAX_TITLE else title[: _MAX_TITLE - 1] + "…"
-    draft = define(
-        walk, scope.owner, "function", node, node, f'{opening["verb"].decode()}("{title}")'
-    )
-    draft.signature = draft.name
-    draft.flags |= facts.TEST
-    for position, each in enumerate(nodes):
-        if each is body:
-            expected = walk.derive(facts.EXPECTED, f"{position}/{len(nodes)}", callee)
-            function(walk, each, scope, draft, expected)
-        else:
-            walk.visit(each, scope)
-    return True
 
 
 def _element(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:

@@ -45,7 +45,7 @@ def _contextual(
     if kind == "ternary_expression":
         return ternary(walk, node, scope, expected)
     if kind == "parenthesized_expression":
-        return [expecting(walk, each, scope, expected, holder) for each in parts(node) or [node]][0]
+        return expecting(walk, next(iter(parts(node)), None), scope, expected, holder)
     return function(walk, node, scope, expected=expected)
 
 
@@ -228,7 +228,8 @@ def object_literal(
             value = use(walk, key, scope, facts.REFERENCE_SITE)
         elif kind == "method_definition" or content.type in FUNCTIONS:
             draft = define(walk, holder, "method", key, each) if holder else None
-            value = function(walk, content, scope, draft, wanted, whole)
+            this = walk.add(facts.FIRST, "", expected, whole) if expected else whole
+            value = function(walk, content, scope, draft, wanted, this)
             if is_accessor := kind == "method_definition" and (
                 has_token(each, "get") or has_token(each, "set")
             ):

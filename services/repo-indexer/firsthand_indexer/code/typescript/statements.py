@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import re
 
-import tree_sitter_javascript
-import tree_sitter_typescript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from .. import facts
 from ..builder import FactsBuilder
@@ -16,19 +14,10 @@ from . import classes, modules
 from .assignments import assignment, open_value
 from .expressions import EXPRESSIONS
 from .functions import FUNCTIONS, bind, describe, expecting, targets
+from .grammar import syntax_tree
 from .narrowing import narrowed, proofs
 from .scope import Handler, ScriptScope, ScriptWalk, declare, define, definition_of, has_token
 from .types import TYPES
-
-_JAVASCRIPT = Language(tree_sitter_javascript.language())
-_TSX = Language(tree_sitter_typescript.language_tsx())
-GRAMMARS = {
-    **dict.fromkeys(
-        (".ts", ".mts", ".cts"), Language(tree_sitter_typescript.language_typescript())
-    ),
-    ".tsx": _TSX,
-    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), _JAVASCRIPT),
-}
 
 # Provided by a file that is no module, so that its top-level names are global.
 SCRIPT_TAG = "script"
@@ -41,10 +30,7 @@ def global_tag(name: str) -> str:
 
 
 def extract(builder: FactsBuilder) -> None:
-    grammar = GRAMMARS["." + builder.path.rpartition(".")[2].lower()]
-    # Flow's annotations are near enough to TypeScript's.
-    is_flow = grammar is _JAVASCRIPT and b"@flow" in builder.source[:1000]
-    root = builder.parse(Parser(_TSX if is_flow else grammar))
+    root = syntax_tree(builder)
     walk = Walk(builder, _HANDLERS)
     module = ScriptScope(None, builder.module)
     module.is_top = True
