@@ -1,7 +1,169 @@
 """Questions about the whole graph."""
 
+import json
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from firsthand_gateway.operation import Operation
+from firsthand.messages.common import Edge, State
+from firsthand.messages.graph import (
+    Community,
+    ConnectedNode,
+    GraphNode,
+    GraphQueryRequest,
+    GraphQueryResponse,
+    GraphReportRequest,
+    GraphReportResponse,
+    GraphService,
+    PathRequest,
+    PathResponse,
+)
+from firsthand_gateway.operation import Operation, Profile
+from firsthand_gateway.wording import RESOLVED, counted, evidence, more
 
-OPERATIONS: tuple[Operation[Any, Any], ...] = ()
+# JSON has the rest of each.
+LONGEST_EVIDENCE = 160
+LONGEST_ROW = 400
+LINKS_SHOWN = 8
+MEMBERS_SHOWN = 3
+
+
+def cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[:longest]}…"
+
+
+def placed(node: GraphNode | ConnectedNode) -> str:
+    return f"{node.name} ({node.path}:{node.line})" if node.line else node.name
+
+
+def step_line(edge: Edge, start: str) -> str:
+    """An edge as it is walked from `start`."""
+    arrow = f"--{edge.kind}-->" if edge.source == start else f"<--{edge.kind}--"
+    seen = f"; {cut(edge.evidence, LONGEST_EVIDENCE)}" if edge.evidence else ""
+    return f"{arrow} [{edge.domain}, {evidence(edge.derivation, edge.confidence)}{seen}]"
+
+
+def framed(
+    answer: PathResponse | GraphQueryResponse | GraphReportResponse, lines: Iterable[str]
+) -> str:
+    state = [] if answer.state in (State.READY, State.UNSPECIFIED) else [f"State: {answer.state}."]
+    return "\n".join([*lines, *state, *answer.notes])
+
+
+def candidate_lines(candidates: Iterable[GraphNode]) -> Iterator[str]:
+    yield "Ask again with one of these, by name or path:line:"
+    yield from (f"  {placed(node)}" for node in candidates)
+
+
+def path_lines(request: PathRequest, answer: PathResponse) -> Iterator[str]:
+    if answer.candidates:
+        yield from candidate_lines(answer.candidates)
+    elif answer.edges:
+        yield placed(answer.nodes[0])
+        for index, edge in enumerate(answer.edges):
+            mark = " WEAKEST" if index == answer.weakest else ""
+            yield f"  {step_line(edge, answer.nodes[index].name)}{mark}"
+            yield placed(answer.nodes[index + 1])
+        if any(edge.confidence < RESOLVED for edge in answer.edges):
+            yield f"This route rests on a guess. min_confidence={RESOLVED} follows none."
+    elif answer.nodes:
+        yield f"Both ends are {placed(answer.nodes[0])}."
+    elif answer.state != State.BUILDING:
+        wider = "" if request.hubs else " hubs=true also passes through authors, files and tests."
+        yield f"No path from {request.source} to {request.target}.{wider}"
+
+
+def render_path(request: PathRequest, answer: PathResponse) -> str:
+    return framed(answer, path_lines(request, answer))
+
+
+def row_line(row: Iterable[object]) -> str:
+    cells = (
+        cell
+        if isinstance(cell, str) and cell.isprintable()
+        else json.dumps(cell, ensure_ascii=False)
+        for cell in row
+    )
+    return cut(" | ".join(cells), LONGEST_ROW)
+
+
+def query_lines(answer: GraphQueryResponse) -> Iterator[str]:
+    if answer.candidates:
+        yield from candidate_lines(answer.candidates)
+    elif answer.columns:
+        yield f"{row_line(answer.columns)} ({counted(answer.total, 'row')})"
+        yield from map(row_line, answer.rows)
+    elif answer.target:
+        yield f"{answer.target.kind} {placed(answer.target)}: {counted(answer.total, 'edge')}"
+        for edge, node in zip(answer.edges, answer.nodes, strict=True):
+            arrow, _, how = step_line(edge, answer.target.name).partition(" ")
+            yield f"  {arrow} {node.name} {how}"
+    elif answer.state != State.BUILDING:
+        yield counted(answer.total, "node")
+        yield from (f"  {node.kind} {placed(node)}" for node in answer.nodes)
+    shown = len(answer.candidates or answer.rows or answer.nodes)
+    yield from more(shown, answer.total, answer.next_page)
+
+
+def render_query(_request: GraphQueryRequest, answer: GraphQueryResponse) -> str:
+    return framed(answer, query_lines(answer))
+
+
+def counts_line(counts: Mapping[str, int]) -> str:
+    largest_first = sorted(counts.items(), key=lambda count: (-count[1], count[0]))
+    return ", ".join(f"{count:,} {name}" for name, count in largest_first) or "none"
+
+
+def community_lines(community: Community) -> Iterator[str]:
+    size = f"{counted(community.size, 'member')}, {counted(community.symbols, 'symbol')}"
+    yield f"  {community.id}. {community.label} ({size}, {community.cohesion:.0%} inside)"
+    names = [node.name for node in community.nodes] or community.members[:MEMBERS_SHOWN]
+    yield f"     {', '.join(names)}"
+
+
+def report_lines(answer: GraphReportResponse) -> Iterator[str]:
+    yield f"Nodes: {counts_line(answer.node_counts)}"
+    yield f"Edges: {counts_line(answer.edge_counts)}"
+    if answer.most_connected:
+        yield "Most connected, by neighbours over resolved edges, outside tests:"
+        yield from (f"  {node.degree} {node.kind} {placed(node)}" for node in answer.most_connected)
+    if answer.communities:
+        yield "Communities of files, tables and endpoints, each with its most connected nodes:"
+        yield from (line for each in answer.communities for line in community_lines(each))
+    if links := answer.links[:LINKS_SHOWN]:
+        spelt = (f"{link.source}->{link.target} ({link.weight:,})" for link in links)
+        yield f"Heaviest links between them: {', '.join(spelt)}"
+    yield from more(len(answer.communities), answer.total, answer.next_page)
+
+
+def render_report(_request: GraphReportRequest, answer: GraphReportResponse) -> str:
+    return framed(answer, () if answer.state == State.BUILDING else report_lines(answer))
+
+
+OPERATIONS: tuple[Operation[Any, Any], ...] = (
+    Operation(
+        GraphService.graph_query,
+        Profile.LOCAL,
+        "Give one of: `search` to find nodes by name, `node` (as for path) to list its edges, or "
+        "read-only `cypher`. With no arguments it shows the schema.",
+        render_query,
+        optional=("node",),
+        hints={"kind": "Of node or edge"},
+    ),
+    Operation(
+        GraphService.graph_report,
+        Profile.LOCAL,
+        "A one-page map of a repository: its most connected code and its communities. Read it "
+        "first.",
+        render_report,
+    ),
+    Operation(
+        GraphService.path,
+        Profile.ALL,
+        "The shortest route between two things, with each edge's evidence and the weakest marked. "
+        "An end is a symbol, table:NAME, endpoint:METHOD /route, file:PATH, commit:SHA, "
+        "author:NAME, entity:NAME or memory:ID.",
+        render_path,
+        required=("source", "target"),
+        hints={"domains": "code, git, schema, http, coverage, memory, link"},
+    ),
+)

@@ -1,0 +1,79 @@
+"""All the reports of a work tree, joined to its symbols."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from firsthand_indexer.code.facts import CALLABLE_KINDS
+from firsthand_indexer.code.graph import Symbol
+from firsthand_indexer.domains.coverage.lines import ranges
+from firsthand_indexer.domains.coverage.measurement import CURRENT, FileMeasurement, Hit, Run
+from firsthand_indexer.domains.coverage.naming import find_test
+from firsthand_indexer.domains.coverage.shelf import modified_ns
+from firsthand_indexer.nodes import Link
+from firsthand_indexer.view import View
+
+DOMAIN = "coverage"
+COVERS = "covers"
+RANGES_SHOWN = 4
+
+
+class Measured:
+    """The reports never change in it. A source file is measured again when it has."""
+
+    def __init__(self, root: Path, runs: Mapping[str, Sequence[Run]]) -> None:
+        self.runs = runs
+        self._root = root
+        self.tests = {name for each in runs.values() for run in each for name in run.lines.by_test}
+        self._files: dict[str, tuple[object, FileMeasurement]] = {}
+
+    def file(self, view: View, path: str) -> FileMeasurement | None:
+        if path not in self.runs or path not in view.sources:
+            return None
+        modified = modified_ns(self._root / path)
+        stamp = (modified, view.digest(path))
+        known = self._files.get(path)
+        if known is None or known[0] != stamp:
+            symbols = view.symbols_in(path)
+            measurement = FileMeasurement(self._root / path, modified, self.runs[path], symbols)
+            known = self._files[path] = (stamp, measurement)
+        return known[1]
+
+    def stale_files(self) -> list[str]:
+        return [
+            path
+            for path, runs in self.runs.items()
+            if modified_ns(self._root / path) > max(run.written_ns for run in runs)
+        ]
+
+    def covering(self, view: View, symbol: Symbol) -> Iterator[Link]:
+        """An edge from each test that ran the symbol. One that is not in the graph has its name."""
+        file = self.file(view, symbol.path)
+        hits = list(file.hits(symbol)) if file else []
+        return links_to(symbol, hits, {hit.test: find_test(view, hit.test) for hit in hits})
+
+
+def links_to(
+    symbol: Symbol, hits: Iterable[Hit], tests: Mapping[str, Symbol | None]
+) -> Iterator[Link]:
+    seen = {symbol.id}
+    for hit in hits:
+        test = tests[hit.test]
+        source = test.id if test else hit.test
+        if source not in seen:
+            seen.add(source)
+            derivation = "measured" if hit.confidence == CURRENT else "measured_stale"
+            place = (symbol.path, symbol.line)
+            detail = _evidence(hit)
+            yield Link(
+                source, symbol.id, COVERS, DOMAIN, derivation, hit.confidence, *place, detail
+            )
+
+
+def functions_in(view: View, path: str) -> list[Symbol]:
+    return [symbol for symbol in view.symbols_in(path) if symbol.kind in CALLABLE_KINDS]
+
+
+def _evidence(hit: Hit) -> str:
+    spans = ranges(hit.lines)
+    rest = f" and {len(spans) - RANGES_SHOWN} more" if len(spans) > RANGES_SHOWN else ""
+    return f"ran {', '.join(spans[:RANGES_SHOWN])}{rest} in {hit.report}"

@@ -1,0 +1,60 @@
+"""Runs `git`, which reads bulk history and blame several times faster than libgit2 does."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from firsthand.errors import Refused, TimedOut
+
+# Settings that would change the output that is parsed, or start another program.
+SETTINGS = (
+    "color.ui=false",
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "diff.ignoreSubmodules=none",
+    "diff.relative=false",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.follow=false",
+    "log.showRoot=true",
+    "log.showSignature=false",
+)
+ENVIRONMENT = {
+    # No protocol is allowed, so a partial clone never fetches on our behalf.
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "LC_ALL": "C",
+}
+
+
+def git(root: Path, *arguments: str, seconds: float, stdin: str = "") -> str:
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
+    settings = [word for setting in SETTINGS for word in ("-c", setting)]
+    try:
+        done = subprocess.run(
+            ["git", "-C", str(root), *settings, *arguments],
+            input=stdin.encode(),
+            capture_output=True,
+            timeout=seconds,
+            env=inherited | ENVIRONMENT,
+            check=False,
+        )
+    except subprocess.TimeoutExpired as error:
+        raise TimedOut(
+            f"`git {arguments[0]}` took more than {seconds:.0f} s.",
+            "`git commit-graph write --reachable --changed-paths` makes it faster.",
+            reason="GIT_SLOW",
+        ) from error
+    except OSError as error:
+        raise Refused(
+            f"`git` cannot be run: {error.strerror}.", "Install it.", reason="NO_GIT"
+        ) from error
+    if done.returncode:
+        complaint = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise Refused(
+            f"`git {arguments[0]}` failed: {complaint.removeprefix('fatal: ').rstrip('.')}.",
+            "Check that this clone is whole (`git fsck`).",
+            reason="GIT_FAILED",
+        )
+    return done.stdout.decode(errors="replace")

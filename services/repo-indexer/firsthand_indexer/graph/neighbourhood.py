@@ -1,0 +1,120 @@
+"""The edges that one question may follow, gathered from every domain node by node."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from firsthand.errors import BadInput, FirsthandError, quoted
+from firsthand.messages.common import State
+from firsthand_indexer.code.graph import symbol_id
+from firsthand_indexer.domains.git.authorship import Authorship
+from firsthand_indexer.domains.git.domain import ledger_of
+from firsthand_indexer.graph.spelling import canonical, find_nodes
+from firsthand_indexer.nodes import CODE, DEFINES, FILE, Link, is_symbol
+from firsthand_indexer.view import View
+
+DOMAINS = (CODE, "git", "schema", "http", "coverage")
+GATEWAY_DOMAINS = ("memory", "link")
+# From the worst to the best.
+STATES = (State.BUILDING, State.STALE, State.PARTIAL, State.READY)
+
+
+def chosen_domains(given: Sequence[str]) -> tuple[str, ...]:
+    """The graph's domains among those named, one by one or with commas. None named means all."""
+    names = [name.lower() for each in given for name in each.replace(",", " ").split()]
+    for name in names:
+        if name not in DOMAINS + GATEWAY_DOMAINS:
+            raise BadInput(
+                f"There is no domain {quoted(name)}.",
+                f"Use: {', '.join(DOMAINS + GATEWAY_DOMAINS)}.",
+            )
+    return tuple(domain for domain in DOMAINS if domain in names or not names)
+
+
+def standing(view: View, domains: Collection[str]) -> tuple[State, tuple[str, ...]]:
+    """How current an answer from these domains is, and what it lacks."""
+    states, notes = [view.state], list(view.notes)
+    for name in domains:
+        contribution = view.contribution(name)
+        if contribution.state not in (State.READY, State.EMPTY):
+            building = contribution.state == State.BUILDING
+            states.append(State.PARTIAL if building else contribution.state)
+            cause = "It is still being read." if building else contribution.cause
+            notes.append(f"{name}: {cause or 'It is being read again.'}")
+    worst = next((state for state in STATES if state in states), view.state)
+    return worst, tuple(notes)
+
+
+class Neighbourhood:
+    def __init__(self, view: View, domains: Collection[str], min_confidence: float) -> None:
+        if math.isnan(min_confidence) or not 0 <= min_confidence <= 1:
+            raise BadInput(f"`min_confidence` is {min_confidence:g}.", "Give one from 0 to 1.")
+        self.view = view
+        self.domains = frozenset(domains)
+        self.notes: list[str] = []
+        ledger = ledger_of(view)
+        self.authorship = Authorship(view.root, ledger) if ledger else None
+        self._min_confidence = min_confidence
+        self._with_commits = False
+        self._blame: dict[str, list[Link]] = {}
+        self._links: dict[str, list[Link]] = {}
+
+    def find(self, text: str) -> list[str]:
+        return find_nodes(self.view, self.authorship, text)
+
+    def links(self, node: str) -> list[Link]:
+        """An edge of the code is there once for each site."""
+        if node not in self._links:
+            self._links[node] = [
+                link
+                for link in self._gather(node)
+                if link.confidence >= self._min_confidence and link.domain in self.domains
+            ]
+        return self._links[node]
+
+    def add_commits(self, nodes: Iterable[str]) -> bool:
+        """Brings in commits and authors, with the blame of these nodes. False if that adds nothing.
+
+        Blame takes up to a second a file, so it is never run for all that a search passes.
+        """
+        if self.authorship is None or "git" not in self.domains:
+            return False
+        fresh = self.view.symbols_of(node for node in nodes if node not in self._blame)
+        for symbol in fresh:
+            self._blame[symbol.id] = []
+            try:
+                for link in self.authorship.blamed(symbol):
+                    for end in (link.source, link.target):
+                        self._blame.setdefault(end, []).append(link)
+            except FirsthandError as error:
+                self.notes.append(f"There is no blame for {symbol.path}: {error}")
+        added = bool(fresh) or not self._with_commits
+        self._with_commits = True
+        self._links.clear()
+        return added
+
+    def _gather(self, node: str) -> Iterator[Link]:
+        if node.startswith(FILE):
+            module = symbol_id(node.removeprefix(FILE))
+            both = self.view.links(node) + self.view.links(module)
+            yield from (link for link in both if canonical(link.source) != canonical(link.target))
+        else:
+            yield from self.view.links(node)
+        if not is_symbol(node):
+            yield from self._declarations.get(node, ())
+        if self.authorship and self._with_commits:
+            yield from self.authorship.links(node)
+            yield from self._blame.get(node, ())
+
+    @cached_property
+    def _declarations(self) -> dict[str, list[Link]]:
+        """A file defines the tables and endpoints that are declared in it."""
+        ends: dict[str, list[Link]] = {}
+        for domain, contribution in self.view.contributions.items():
+            for node in contribution.nodes:
+                if node.path in self.view.files:
+                    place = (node.path, node.line)
+                    link = Link(FILE + node.path, node.id, DEFINES, domain, "declared", 1, *place)
+                    for end in (link.source, link.target):
+                        ends.setdefault(end, []).append(link)
+        return ends

@@ -1,0 +1,172 @@
+"""The shortest route between two nodes: a breadth-first search from both ends at once.
+
+A route follows edges either way, but it does not *turn* at a hub: it never arrives and leaves by
+two edges that both enter the hub, or both leave it. So a call chain may run through a logger that
+everything calls, but two functions are not joined merely because both call it. Files, tests and
+nodes with many edges are hubs. A commit or an author is not passed at all.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from firsthand import calls
+from firsthand.errors import TimedOut
+from firsthand_indexer.domains.git.authorship import AUTHOR, COMMIT, MERGED
+from firsthand_indexer.graph.neighbourhood import Neighbourhood
+from firsthand_indexer.graph.spelling import canonical
+from firsthand_indexer.nodes import FILE, Link
+
+# A choice, not a fitted value: more neighbours on one side than anyone would read through.
+HUB_NEIGHBOURS = 50
+
+# How an edge meets a node. Git's edges have no flow to turn against.
+ENTERS, LEAVES, ACROSS = SIDES = ("enters", "leaves", "across")
+OPPOSITE = {ENTERS: LEAVES, LEAVES: ENTERS, ACROSS: ACROSS}
+# A handler serves an endpoint, but a request runs from the endpoint to the handler.
+AGAINST_THE_FLOW = ("serves",)
+
+
+@dataclass(frozen=True)
+class Route:
+    nodes: tuple[str, ...]
+    links: tuple[Link, ...]
+
+
+class _Trail(NamedTuple):
+    """A walk from one end of the search to `node`."""
+
+    node: str
+    side: str = ACROSS  # How its last edge meets `node`.
+    link: Link | None = None
+    before: _Trail | None = None
+    weakest: float = 1.0
+    turns: int = 0
+    doubt: float = 0.0  # What its edges lack of certainty, summed.
+
+    def back(self) -> Iterator[_Trail]:
+        trail: _Trail | None = self
+        while trail:
+            yield trail
+            trail = trail.before
+
+
+class _Front:
+    """One end's trails: the best of the shortest to each node, for each way to arrive there."""
+
+    def __init__(self, ends: Sequence[str]) -> None:
+        self.newest = {(end, ACROSS): _Trail(end) for end in ends}
+        self.all = dict(self.newest)
+
+
+@dataclass(frozen=True)
+class Search:
+    graph: Neighbourhood
+    through_hubs: bool
+    through_files: bool
+
+    def shortest(self, sources: Sequence[str], target: str) -> Route | None:
+        """Of several as short, the one whose weakest edge is strongest, then the straightest."""
+        if target in sources:
+            return Route((target,), ())
+        outward, inward = _Front(sources), _Front([target])
+        while outward.newest and inward.newest:
+            moving, waiting = sorted((outward, inward), key=lambda front: len(front.newest))
+            self._advance(moving)
+            if meetings := list(self._meetings(moving, waiting)):
+                pair = min(meetings, key=lambda pair: _rank_of_both(*pair))
+                return _joined(*pair) if moving is outward else _joined(*reversed(pair))
+        return None
+
+    def _advance(self, front: _Front) -> None:
+        reached: dict[tuple[str, str], _Trail] = {}
+        call = calls.current()
+        for trail in front.newest.values():
+            if call.remaining() <= 0:
+                raise TimedOut("The search ran out of time.", "Narrow it with `domains`.")
+            open_sides = [side for side in SIDES if self._may_leave(trail, side)]
+            if not open_sides:
+                continue
+            walked = {step.node for step in trail.back()}
+            for link in self.graph.links(trail.node):
+                other, side = _far_end(link, trail.node)
+                state = (other, OPPOSITE[side])
+                if side not in open_sides or state in front.all or other in walked:
+                    continue
+                longer = _Trail(
+                    *state,
+                    link,
+                    trail,
+                    min(trail.weakest, link.confidence),
+                    trail.turns + _is_turn(trail.side, side),
+                    trail.doubt + 1 - link.confidence,
+                )
+                if state not in reached or _rank(longer) < _rank(reached[state]):
+                    reached[state] = longer
+        front.newest = reached
+        front.all.update(reached)
+
+    def _meetings(self, moving: _Front, waiting: _Front) -> Iterator[tuple[_Trail, _Trail]]:
+        for near in moving.newest.values():
+            for side in SIDES:
+                far = waiting.all.get((near.node, side))
+                if far and self._may_join(near, far):
+                    yield near, far
+
+    def _may_join(self, near: _Trail, far: _Trail) -> bool:
+        shared = {step.node for step in near.back()} & {step.node for step in far.back()}
+        if len(shared) > 1:
+            return False
+        return not far.link or self._may_leave(near, far.side) or self._may_leave(far, near.side)
+
+    def _may_leave(self, trail: _Trail, side: str) -> bool:
+        if trail.link is None or self.through_hubs:
+            return True
+        if trail.node.startswith((COMMIT, AUTHOR)):
+            return trail.link.kind == MERGED
+        if trail.node.startswith(FILE):
+            return self.through_files and not _is_turn(trail.side, side)
+        return not (_is_turn(trail.side, side) and self._is_hub(trail.node, side))
+
+    def _is_hub(self, node: str, side: str) -> bool:
+        symbol = self.graph.view.symbol(node)
+        if symbol and symbol.is_test:
+            return True
+        links = self.graph.links(node)
+        if len(links) <= HUB_NEIGHBOURS:
+            return False
+        ends = {_far_end(link, node) for link in links}
+        return sum(meets == side for _, meets in ends) > HUB_NEIGHBOURS
+
+
+def _far_end(link: Link, node: str) -> tuple[str, str]:
+    """The edge's other node, and how the edge meets this one."""
+    source = canonical(link.source)
+    other, side = (canonical(link.target), LEAVES) if source == node else (source, ENTERS)
+    if link.domain == "git":
+        return other, ACROSS
+    return other, OPPOSITE[side] if link.kind in AGAINST_THE_FLOW else side
+
+
+def _is_turn(arrival: str, departure: str) -> bool:
+    return arrival == departure != ACROSS
+
+
+def _rank(trail: _Trail) -> tuple[float, int, float]:
+    return -trail.weakest, trail.turns, trail.doubt
+
+
+def _rank_of_both(near: _Trail, far: _Trail) -> tuple[int, float, int, float]:
+    turns = near.turns + far.turns + _is_turn(near.side, far.side)
+    length = sum(1 for _ in far.back())
+    return length, -min(near.weakest, far.weakest), turns, near.doubt + far.doubt
+
+
+def _joined(outward: _Trail, inward: _Trail) -> Route:
+    first, second = list(outward.back())[::-1], list(inward.back())
+    return Route(
+        tuple(step.node for step in first + second[1:]),
+        tuple(step.link for step in first + second if step.link),
+    )

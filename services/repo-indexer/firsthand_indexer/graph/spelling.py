@@ -1,0 +1,147 @@
+"""Nodes and edges as users write and read them. A source file and its module are one node."""
+
+import difflib
+import re
+from collections.abc import Callable, Sequence
+
+from firsthand.errors import BadInput, NotFound, quoted
+from firsthand.messages.common import Edge
+from firsthand.messages.graph import GraphNode
+from firsthand_indexer.code.graph import ID_SEPARATOR
+from firsthand_indexer.domains.git.authorship import AUTHOR, COMMIT, Authorship
+from firsthand_indexer.domains.git.domain import caveats
+from firsthand_indexer.nodes import CODE, FILE, Link, is_symbol
+from firsthand_indexer.queries.naming import LONGEST_NAME, relative_path
+from firsthand_indexer.view import View
+
+TABLE = "table:"
+ENDPOINT = "endpoint:"
+DOMAIN_OF = {FILE: CODE, TABLE: "schema", ENDPOINT: "http", COMMIT: "git", AUTHOR: "git"}
+REMEMBERED = ("entity:", "memory:")
+SUGGESTIONS = 5
+REQUEST_LINE = re.compile(r"(?:(?P<method>[A-Za-z]+|\*)\s+)?(?P<route>/[^?#\s]*)(?:[?#]\S*)?")
+PARAMETER = re.compile(r"\{[^}]*\}|<[^>]*>|(?<=/):\w+")
+EVERY_METHOD = ("*", "ANY", "ALL")
+
+
+def canonical(node: str) -> str:
+    is_module = node.endswith(ID_SEPARATOR) and is_symbol(node)
+    return FILE + node.removesuffix(ID_SEPARATOR) if is_module else node
+
+
+def prefix_of(node: str) -> str:
+    """Empty for a symbol."""
+    return "" if is_symbol(node) else node[: node.index(":") + 1]
+
+
+def shown_node(view: View, node: str) -> GraphNode:
+    if symbol := view.symbol(node):
+        return GraphNode(
+            name=symbol.symbol, kind=symbol.kind, domain=CODE, path=symbol.path, line=symbol.line
+        )
+    prefix = prefix_of(node)
+    declared = view.node(node)
+    return GraphNode(
+        name=node,
+        kind=prefix.rstrip(":"),
+        domain=DOMAIN_OF.get(prefix, CODE),
+        path=declared.path if declared else "",
+        line=(declared.line or None) if declared else None,
+    )
+
+
+def shown_edge(view: View, link: Link) -> Edge:
+    return Edge(
+        source=view.label(canonical(link.source)),
+        target=view.label(canonical(link.target)),
+        kind=link.kind,
+        domain=link.domain,
+        derivation=link.derivation,
+        confidence=link.confidence,
+        evidence=link.evidence,
+    )
+
+
+def find_nodes(view: View, authorship: Authorship | None, text: str) -> list[str]:
+    """Several are candidates. None is an error, unless the first index is still being built."""
+    text = text.strip()
+    prefix = next((each for each in DOMAIN_OF if text.lower().startswith(each)), "")
+    name = text[len(prefix) :].strip()
+    if not name or len(name) > LONGEST_NAME or "\0" in name:
+        raise BadInput(
+            f"{quoted(text)} names nothing.",
+            "Give a symbol, table:NAME, endpoint:METHOD /route, commit:SHA, file:PATH or "
+            "author:NAME.",
+        )
+    if text.startswith(REMEMBERED):
+        raise BadInput(f"{quoted(text)} is in memory, not in the graph.", "Use `recall` or `path`.")
+    if prefix in (COMMIT, AUTHOR):
+        if authorship is None:
+            raise NotFound(f"There is no {quoted(text)}.", " ".join(caveats(view)))
+        return authorship.find_commit(name) if prefix == COMMIT else authorship.find_author(name)
+    if prefix == TABLE:
+        return _declared(view, TABLE, name, _tables)
+    if prefix == ENDPOINT or (not prefix and " " in name and REQUEST_LINE.fullmatch(name)):
+        return _declared(view, ENDPOINT, name, _endpoints)
+    if (path := relative_path(view, name)) in view.files:
+        return [FILE + path]
+    if prefix == FILE:
+        return _declared(view, FILE, path, _files)
+    return [canonical(symbol.id) for symbol in view.find(text)]
+
+
+def _declared(
+    view: View, prefix: str, name: str, fitting: Callable[[str, Sequence[str]], list[str]]
+) -> list[str]:
+    if view.node(prefix + name):
+        return [prefix + name]
+    known = [node.id.removeprefix(prefix) for node in view.nodes() if node.id.startswith(prefix)]
+    if found := fitting(name, known):
+        return [prefix + each for each in found]
+    noun = prefix.rstrip(":")
+    near = [prefix + each for each in difflib.get_close_matches(name, known, SUGGESTIONS)]
+    if near:
+        step = f"Did you mean {', '.join(near)}?"
+    else:
+        step = f"`graph_query` with kind={noun} lists them." if known else "It has none."
+    lack = view.contribution(DOMAIN_OF[prefix]).cause
+    raise NotFound(
+        f"There is no {noun} {quoted(name)} in {view.root}.",
+        f"{step} {lack}",
+        reason="NO_SUCH_NODE",
+    )
+
+
+def _files(path: str, known: Sequence[str]) -> list[str]:
+    return [each for each in known if each.endswith(f"/{path}")]
+
+
+def _tables(name: str, known: Sequence[str]) -> list[str]:
+    """In any letter case, with or without quotes and a schema."""
+    wanted = re.sub(r'["`\[\]]', "", name).lower()
+    return (
+        [each for each in known if each.lower() == wanted]
+        or [each for each in known if each.lower().endswith(f".{wanted}")]
+        or [each for each in known if wanted.endswith(f".{each.lower()}")]
+    )
+
+
+def _endpoints(name: str, known: Sequence[str]) -> list[str]:
+    """By the route in any framework's spelling, or else by a path that the route would serve."""
+    if not (asked := REQUEST_LINE.fullmatch(name)):
+        return []
+    method, route = (asked["method"] or "").upper(), _shape(asked["route"])
+    shapes = {
+        each: _shape(each.partition(" ")[2])
+        for each in known
+        if not method or each.partition(" ")[0] in (method, *EVERY_METHOD)
+    }
+    return [each for each, shape in shapes.items() if shape == route] or [
+        each
+        for each, shape in shapes.items()
+        if re.fullmatch("[^/]+".join(map(re.escape, shape.split("{}"))), route)
+    ]
+
+
+def _shape(route: str) -> str:
+    return PARAMETER.sub("{}", route).rstrip("/")
