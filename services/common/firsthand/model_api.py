@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     import openai
 
 OPENAI_URL = "https://api.openai.com/v1"
+# The default for extraction.daily_tokens: about 200 episodes.
+DAILY_TOKENS = 500_000
 # The SDK insists on a key, and local servers ignore it.
 NO_KEY = "none"
 # For servers that report no usage. Code and logs run denser than prose, which is nearer four.

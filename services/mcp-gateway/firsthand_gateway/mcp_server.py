@@ -17,6 +17,7 @@ from firsthand import __version__, jsonform, launch
 from firsthand import home as homes
 from firsthand.errors import BadInput, FirsthandError, quoted
 from firsthand_gateway import tools
+from firsthand_gateway.hosts import hooks, orientation
 from firsthand_gateway.operation import Profile
 
 if TYPE_CHECKING:
@@ -34,12 +35,16 @@ class Session:
         self.profile = profile
         self.as_json = as_json
         self.operations = tools.offered(profile)
+        self.courier = orientation.Courier(lambda: orientation.fetch(self.client))
+        # A JSON result is one object of its documented shape, with no room for anything else.
+        if as_json or Profile.MEMORY not in profile or os.environ.get(hooks.BY_HOOK):
+            self.courier.delivered = True
 
     @cached_property
     def client(self) -> "Client":
         from firsthand.client import Client
 
-        return Client(os.environ.get("CLAUDE_PROJECT_DIR"))
+        return Client(orientation.project_folder())
 
     def warm_up(self) -> None:
         """Starts the profile's services, so that the models are loaded by the first recall."""
@@ -48,6 +53,7 @@ class Session:
             # The first tool call that needs the service reports why it cannot start.
             with suppress(FirsthandError, OSError):
                 launch.ensure(homes.current(), service)
+        self.courier.prepare()
 
     def call(self, name: str, arguments: Mapping[str, object]) -> types.CallToolResult:
         try:
@@ -65,7 +71,13 @@ class Session:
         for withheld in operation.cli_only:
             if withheld in arguments:
                 raise BadInput(f"`{withheld}` is for a person at the CLI.", "Leave it out.")
-        return operation.run(self.client, arguments, as_json=self.as_json)
+        if name == "context" and not arguments.get("query"):
+            self.courier.delivered = True
+        # Only a tool that depends on memory anyway may wait for it.
+        on_memory = operation.profile is Profile.MEMORY or name == "status"
+        self.courier.prepare(afresh=on_memory)
+        answer = operation.run(self.client, arguments, as_json=self.as_json)
+        return "\n\n".join(filter(None, (answer, self.courier.take(wait=on_memory))))
 
 
 def serve(profile: Profile, *, as_json: bool) -> None:

@@ -1,0 +1,133 @@
+"""`setup`: a command for each host, and those in `OTHERS`."""
+
+import importlib
+import sys
+from pathlib import Path
+
+import click
+
+from firsthand import config, model_api, repository
+from firsthand import home as homes
+from firsthand_gateway.commands import output
+from firsthand_gateway.hosts.changes import Change
+from firsthand_gateway.hosts.registry import HOSTS, Host
+
+# What else can be set up, as `module:name` under `commands`.
+OTHERS = {
+    "model": "setup_model:model",
+}
+WITHOUT_A_MODEL = (
+    "Without a model API, everything works but extraction and prose answers: code tools, "
+    "`remember` and `recall` are whole, and past conversations are found as WEAK leads."
+)
+
+
+class Targets(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*(host.name for host in HOSTS), *OTHERS]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        for host in HOSTS:
+            if host.name == cmd_name:
+                return _command_for(host)
+        if cmd_name not in OTHERS:
+            ctx.fail(f"Cannot set up {cmd_name!r}. Use: {', '.join(self.list_commands(ctx))}.")
+        module, name = OTHERS[cmd_name].split(":")
+        found = importlib.import_module(f"firsthand_gateway.commands.{module}")
+        command: click.Command = getattr(found, name)
+        return command
+
+
+@click.group(cls=Targets, no_args_is_help=False, subcommand_metavar="HOST [OPTIONS]")
+@click.option("--json", "as_json", is_flag=True, hidden=True)
+@click.pass_context
+def setup(context: click.Context, as_json: bool) -> None:
+    """Connect an agent to Firsthand, or configure a model."""
+    context.default_map = {str(context.invoked_subcommand): {"as_json": as_json}}
+
+
+def changes_text(changes: list[Change], *, dry_run: bool) -> list[str]:
+    verb = "Would change" if dry_run else "Changed"
+    return [f"{verb} {change.path}:\n{change.diff()}\n" for change in changes]
+
+
+def _command_for(host: Host) -> click.Command:
+    @click.command(host.name, help=f"Register Firsthand with {host.title}.")
+    @click.option("--remove", is_flag=True, help="Take Firsthand's entries out again.")
+    @click.option(
+        "--project/--user",
+        default=host.per_project,
+        show_default=True,
+        help="For the project in the working directory, or for all of this user's.",
+    )
+    @click.option("--dry-run", is_flag=True, help="Show the changes, and make none.")
+    @click.option("--backfill", is_flag=True, help="Also ingest the transcripts that exist.")
+    @click.option("--yes", "-y", "quiet", is_flag=True, help="Ask nothing; decline the offers.")
+    @output.json_option
+    def command(
+        remove: bool, project: bool, dry_run: bool, backfill: bool, quiet: bool, as_json: bool
+    ) -> None:
+        home, here = homes.current(), Path.cwd()
+        config.read(home)
+        root = (repository.project(home, str(here)) or here) if project else None
+        changes = host.plan(home, root, remove=remove)
+        for change in () if dry_run else changes:
+            change.write()
+        lines = changes_text(changes, dry_run=dry_run)
+        lines.append(_outcome(host, changed=bool(changes), remove=remove, dry_run=dry_run))
+        if not as_json:
+            click.echo("\n".join(lines))
+        notes = []
+        if not (remove or dry_run):
+            interactive = sys.stdin.isatty() and not (quiet or as_json)
+            notes = _offers(home, host, interactive=interactive, backfill=backfill)
+        made = [{"path": str(change.path), "diff": change.diff()} for change in changes]
+        answer = {"host": host.name, "changes": made, "dry_run": dry_run, "notes": notes}
+        if notes or as_json:
+            output.answer(answer, "\n".join(notes), as_json=as_json)
+
+    return command
+
+
+def _outcome(host: Host, *, changed: bool, remove: bool, dry_run: bool) -> str:
+    if not changed:
+        state = "has no entry of Firsthand's there" if remove else "is connected already"
+        return f"Nothing to change: {host.title} {state}."
+    if dry_run:
+        return "Nothing was written."
+    if remove:
+        return f"Removed Firsthand from {host.title}. Memory is untouched."
+    check = f" `{host.check}` shows it." if host.check else ""
+    return f"Connected {host.title}. It takes effect in its next session.{check}"
+
+
+def _offers(home: Path, host: Host, *, interactive: bool, backfill: bool) -> list[str]:
+    """Asks at a terminal. Anywhere else, it returns what to run."""
+    from firsthand_gateway.commands import setup_model
+    from firsthand_gateway.ingest import finding, run
+
+    notes: list[str] = []
+    say = click.echo if interactive else notes.append
+    if server := config.server(home).host:
+        say(f"Extraction runs on {server}; `firsthand setup model` there configures it.")
+    elif model := model_api.configured(home):
+        say(f"Lessons are extracted by {model.settings.name} at {model.settings.host}.")
+    else:
+        say(WITHOUT_A_MODEL)
+        if interactive and click.confirm("Have a model extract lessons from conversations?"):
+            setup_model.interview(home)
+        else:
+            say("To have lessons extracted: firsthand setup model")
+    files = finding.find(None)
+    with output.progress() as progress:
+        waiting = run.rehearse(home, files, run.Options(), progress=progress)
+    if waiting.episodes.sent:
+        say(f"Past conversations on this machine hold {waiting.estimate()}.")
+        if backfill or (interactive and click.confirm("Ingest them now?")):
+            with output.progress() as progress:
+                report = run.ingest(home, files, run.Options(), progress)
+            say("\n".join(report.text()))
+            return notes
+    later = "" if host.hooks else f" {host.title} has no hooks of ours, so repeat it now and then."
+    say(f"To backfill from Claude Code and Codex: firsthand ingest (--dry-run shows what).{later}")
+    return notes

@@ -1,0 +1,1 @@
+"""Connects agents: their settings files, their hooks, and what Firsthand tells them unasked."""

@@ -1,0 +1,62 @@
+"""What this machine has sent already. It is only a cache: memory ignores a repeat."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from firsthand import home as homes
+from firsthand.errors import Refused
+
+BUSY_SECONDS = 30
+SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT NOT NULL, sent TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS store (id INTEGER PRIMARY KEY, epoch TEXT NOT NULL);
+"""
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: Path
+    stamp: str
+    """The file's size and time when it was read to its end. Empty if part was left for later."""
+    sent: frozenset[str]
+
+
+class Ledger:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def follow(self, epoch: str) -> None:
+        """Another epoch is another store, or one that was restored and may lack what was sent."""
+        with self._connection as database:
+            if database.execute("SELECT epoch FROM store").fetchone() != (epoch,):
+                database.execute("DELETE FROM files")
+                database.execute("REPLACE INTO store VALUES (1, ?)", (epoch,))
+
+    def entry(self, path: Path) -> Entry:
+        query = "SELECT stamp, sent FROM files WHERE path = ?"
+        stamp, sent = self._connection.execute(query, (os.fsencode(path),)).fetchone() or ("", "")
+        return Entry(path, stamp, frozenset(sent.split()))
+
+    def record(self, entries: Iterable[Entry]) -> None:
+        rows = ((os.fsencode(each.path), each.stamp, " ".join(each.sent)) for each in entries)
+        with self._connection as database:
+            database.executemany("REPLACE INTO files VALUES (?, ?, ?)", rows)
+
+
+@contextmanager
+def opened(home: Path) -> Iterator[Ledger]:
+    path = homes.folder(home, "ingest") / "ledger.db"
+    try:
+        with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
+            connection.executescript(SCHEMA)
+            yield Ledger(connection)
+    except sqlite3.Error as error:
+        raise Refused(
+            f"Cannot use {path}: {error}.", "It is only a cache: delete it, and ingest again."
+        ) from error

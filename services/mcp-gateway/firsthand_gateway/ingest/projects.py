@@ -1,0 +1,108 @@
+"""Tells which repository something was said in, and whether the user has excluded it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from firsthand import config, repository
+from firsthand.errors import FirsthandError
+from firsthand.messages.common import Repository
+from firsthand_gateway.ingest.exchanges import Exchange
+from firsthand_gateway.ingest.turns import Setting
+
+SCOPES = ("global", "user", "container")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`[ingest]`."""
+
+    exclude: tuple[str, ...] = ()
+    scope: str = "global"
+
+    def __post_init__(self) -> None:
+        if self.scope not in SCOPES:
+            raise ValueError(f"ingest.scope must be one of {', '.join(SCOPES)}.")
+        for pattern in self.exclude:
+            if not pattern or ("/" in pattern.rstrip("/") and pattern[0] not in "/~*"):
+                raise ValueError("each of ingest.exclude must be a name or start with /, ~ or *.")
+
+
+def settings(home: Path) -> Settings:
+    return config.table(home, "ingest", Settings)
+
+
+class Projects:
+    def __init__(self, home: Path, exclude: Iterable[str]) -> None:
+        self._home = home
+        self.machine = config.identity(home).machine
+        self._repositories: dict[tuple[str, str], Repository | None] = {}
+        self._verdicts: dict[tuple[str, str], bool] = {}
+        spelt = [Path(pattern).expanduser() for pattern in exclude]
+        folders = [path.resolve() for path in spelt if path.is_absolute() and path.is_dir()]
+        self.patterns = sorted({str(path).lower() for path in (*spelt, *folders)})
+        # An excluded repository stays so in its other clones and work trees.
+        roots = (folder for folder in folders if (folder / ".git").exists())
+        self._aliases = {
+            alias for root in roots for alias in repository.identify(root, self.machine).aliases
+        }
+
+    def repository(self, setting: Setting) -> Repository | None:
+        place = (setting.folder, setting.remote)
+        if place not in self._repositories:
+            self._repositories[place] = self._identify(*place)
+        return self._repositories[place]
+
+    def excludes_path(self, path: Path) -> bool:
+        forms = {path, *path.parents}
+        names = {str(form).lower() for form in forms} | {form.name.lower() for form in forms}
+        return any(
+            name == pattern or fnmatchcase(name, pattern)
+            for pattern in self.patterns
+            for name in names
+        )
+
+    def sift(self, exchanges: Iterable[Exchange]) -> Iterator[tuple[Exchange, bool]]:
+        """Each exchange, and whether it is excluded: by where it or its conversation began."""
+        began: dict[str, Setting] = {}
+        for exchange in exchanges:
+            setting = exchange.request.setting
+            first = began.setdefault(setting.conversation, setting) if setting.folder else setting
+            visited = {first, setting, *(turn.setting for turn in exchange.turns)}
+            yield exchange, bool(self.patterns) and any(map(self._excludes, visited))
+
+    def _excludes(self, setting: Setting) -> bool:
+        place, folder = (setting.folder, setting.remote), Path(setting.folder)
+        if place not in self._verdicts:
+            found = self.repository(setting)
+            self._verdicts[place] = (
+                self.excludes_path(folder)
+                or (_is_here(folder) and self.excludes_path(folder.resolve()))
+                or bool(found and self._aliases.intersection(found.aliases))
+            )
+        return self._verdicts[place]
+
+    def _identify(self, spelt: str, url: str) -> Repository | None:
+        """A folder that has gone is known by the repository around it, its remote or its path."""
+        folder = Path(spelt)
+        nearest = next(filter(_is_here, (folder, *folder.parents)), None)
+        try:
+            root = repository.project(self._home, str(nearest)) if nearest else None
+        except (FirsthandError, OSError):
+            root = None
+        remote = repository.normalise_remote(url)
+        if root and (nearest == folder or not remote):
+            return repository.identify(root, self.machine)
+        if remote:
+            return Repository(aliases=(f"remote:{remote}",), name=remote.rpartition("/")[2])
+        if nearest in (folder, None):
+            return None
+        return Repository(aliases=(repository.path_alias(folder, self.machine),), name=folder.name)
+
+
+def _is_here(folder: Path) -> bool:
+    try:
+        return folder.is_absolute() and folder.is_dir()
+    except OSError:
+        return False

@@ -1,0 +1,200 @@
+"""Codex rollouts: bare items, wrapped items and `item_completed` events."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import orjson
+
+from firsthand_gateway.hosts import folders
+from firsthand_gateway.ingest.readers.base import Reader
+from firsthand_gateway.ingest.records import Record, moment, string, table, texts
+from firsthand_gateway.ingest.spans import spoken
+from firsthand_gateway.ingest.turns import Setting, Speaker, Tally, Turn
+
+WRAPPERS = {"session_meta", "turn_context", "response_item", "event_msg", "compacted"}
+BOOKKEEPING = {"compacted", "world_state", "inter_agent_communication_metadata", "reasoning"}
+SPEAKERS = {
+    "user": Speaker.USER,
+    "user_message": Speaker.USER,
+    "UserMessage": Speaker.USER,
+    "assistant": Speaker.AGENT,
+    "agent_message": Speaker.AGENT,
+    "AgentMessage": Speaker.AGENT,
+}
+CALLS = {"function_call", "custom_tool_call", "local_shell_call"}
+OUTPUTS = {"function_call_output", "custom_tool_call_output", "local_shell_call_output"}
+SHELL_TOOLS = {"", "shell", "shell_command", "exec_command", "container.exec"}
+NOT_A_PERSON = (
+    "# AGENTS.md instructions",
+    "Another language model started to solve this problem",
+    "You were originally given instructions from a user",
+    "Warning: apply_patch was requested via ",
+    "Warning: The maximum number of unified exec processes",
+    "Warning: Your account was flagged",
+)
+# Each kind of context that Codex adds is one whole part, wrapped in a tag of its own.
+WRAPPED = re.compile(r"<([a-z]+[_ ][a-z_]+)[\s>].*</\1>|</?image\b[^<>]*>", re.DOTALL)
+IDE_REQUEST = "## My request for Codex:"
+FOLDER = re.compile(r"(?:<cwd>|Current working directory: )([^<\n]+)")
+EXIT_STATUS = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d+)$", re.MULTILINE)
+STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)$", re.MULTILINE)
+
+
+class CodexReader(Reader):
+    def __init__(self, path: Path, tally: Tally) -> None:
+        super().__init__(path, tally)
+        self._lineage = ""
+        self._requests = 0
+        self._delegated = self._internal = False
+        self._heard: dict[Speaker, dict[str, set[str]]] = {Speaker.USER: {}, Speaker.AGENT: {}}
+        self._calls: dict[str, str] = {}
+
+    @staticmethod
+    def discover() -> Iterator[Path]:
+        for folder in ("sessions", "archived_sessions"):
+            for pattern in ("rollout-*.jsonl", "rollout-*.jsonl.zst"):
+                yield from (folders.codex() / folder).rglob(pattern)
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        kind = string(record.get("type"))
+        bare = kind in ("", "message") and record.get("role") in ("user", "assistant")
+        return (kind in WRAPPERS and "payload" in record) or _is_bare_header(record) or bare
+
+    def identity(self) -> str:
+        # A fork copies its parent's history under a new id and new times.
+        return f"{self._lineage or self.setting.conversation} {self._requests}"
+
+    def read(self, record: Record) -> Iterator[Turn]:
+        self.time = moment(record.get("timestamp") or record.get("created_at")) or self.time
+        kind, payload = string(record.get("type")), table(record.get("payload"))
+        if kind == "session_meta" or _is_bare_header(record):
+            self._session(payload or record)
+        elif self._internal or kind in BOOKKEEPING or "record_type" in record:
+            return
+        elif kind == "turn_context":
+            self._move_to(string(payload.get("cwd")))
+        elif kind == "event_msg":
+            yield from self._event(payload)
+        elif kind == "response_item" or "role" in record or kind in CALLS or kind in OUTPUTS:
+            yield from self._item(payload or record)
+        else:
+            self.tally.unknown[kind] += 1
+
+    def _session(self, meta: Record) -> None:
+        """The first names the rollout. Later ones came with a parent's history."""
+        first, session = not self._lineage, string(meta.get("id")) or self.setting.conversation
+        self._lineage = string(meta.get("forked_from_id")) or session
+        parent = table(meta.get("source")).get("subagent")
+        self._delegated = first and parent is not None
+        if first:
+            remote = string(table(meta.get("git")).get("repository_url"))
+            self.setting = Setting(session, string(meta.get("cwd")), remote)
+            # Codex's own helpers (approvals, compaction, memory) are fed copies of other work.
+            self._internal = parent not in (None, "review") and "thread_spawn" not in table(parent)
+
+    def _move_to(self, folder: str) -> None:
+        if folder and folder != self.setting.folder:
+            remote = "" if self.setting.folder else self.setting.remote
+            self.setting = replace(self.setting, folder=folder, remote=remote)
+
+    def _event(self, event: Record) -> Iterator[Turn]:
+        if event.get("type") != "item_completed":
+            yield from self._message("event", event.get("type"), event.get("message"))
+            return
+        item = table(event.get("item"))
+        yield from self._message("completed", item.get("type"), item.get("content"))
+        if item.get("type") == "CommandExecution":
+            call, failed = string(item.get("id")), bool(item.get("exit_code"))
+            if call not in self._calls:
+                self.start_command(call, _command(item))
+            yield from self.end_command(call, string(item.get("aggregated_output")), failed=failed)
+
+    def _item(self, item: Record) -> Iterator[Turn]:
+        kind, call = string(item.get("type")), string(item.get("call_id"))
+        if kind in CALLS:
+            self._call(call, item)
+        elif kind in OUTPUTS and self.is_running(origin := self._calls.get(call, "")):
+            header, output, failed = _outcome(item.get("output"))
+            if process := STILL_RUNNING.search(header):
+                self._calls[process[1]] = origin
+            else:
+                yield from self.end_command(origin, output, failed=failed)
+        elif "role" in item:
+            yield from self._message("item", item["role"], item.get("content", item.get("message")))
+
+    def _call(self, call: str, item: Record) -> None:
+        """A slow command's end arrives in a later call, which names it by its process."""
+        name = string(item.get("name"))
+        arguments = item.get("arguments") or item.get("input") or item.get("action")
+        if name in SHELL_TOOLS:
+            self._calls[call] = call
+            self.start_command(call, _command(_object(arguments)))
+        elif name == "write_stdin":
+            self._calls[call] = self._calls.get(str(_object(arguments).get("session_id")), "")
+
+    def _message(self, channel: str, role: object, content: object) -> Iterator[Turn]:
+        speaker = SPEAKERS.get(string(role))
+        if speaker is None:
+            return
+        parts = [part.strip() for part in texts(content)]
+        if speaker is Speaker.USER:
+            parts = [self._typed(part) for part in parts]
+        words = "\n".join(filter(None, map(spoken, parts)))
+        if not words or self._is_copy(channel, speaker, words):
+            return
+        opens = speaker is Speaker.USER
+        self._requests += opens
+        yield from self.said(Speaker.AGENT if self._delegated else speaker, words, opens=opens)
+
+    def _typed(self, part: str) -> str:
+        if part.startswith("<environment_context>") and (folder := FOLDER.search(part)):
+            self._move_to(folder[1].strip())
+        if part.startswith(NOT_A_PERSON) or WRAPPED.fullmatch(part):
+            return ""
+        return part.rpartition(IDE_REQUEST)[2]
+
+    def _is_copy(self, channel: str, speaker: Speaker, words: str) -> bool:
+        """A message is written once to each channel, so a second on one channel is a new one."""
+        heard, letters = self._heard[speaker], "".join(words.split())
+        if letters in heard and channel not in heard[letters]:
+            heard[letters].add(channel)
+            return True
+        heard[letters] = {channel}
+        # Its copies all come before the other side speaks again.
+        self._heard[Speaker.AGENT if speaker is Speaker.USER else Speaker.USER].clear()
+        return False
+
+
+def _is_bare_header(record: Record) -> bool:
+    return "type" not in record and "id" in record and "instructions" in record
+
+
+def _object(value: object) -> Record:
+    """Arguments and outputs are objects, or JSON within a string."""
+    if isinstance(value, str) and value.startswith("{"):
+        with suppress(orjson.JSONDecodeError):
+            return table(orjson.loads(value))
+    return table(value)
+
+
+def _command(arguments: Record) -> str:
+    command = arguments.get("cmd") or arguments.get("command")
+    if not isinstance(command, list):
+        return string(command)
+    words = texts(command)
+    return words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else shlex.join(words)
+
+
+def _outcome(output: object) -> tuple[str, str, bool]:
+    """What Codex wrote above a command's output, the output, and whether the command failed."""
+    if "metadata" in (structured := _object(output)):
+        failed = bool(table(structured["metadata"]).get("exit_code"))
+        return "", string(structured.get("output")), failed
+    header, _, body = "\n".join(texts(output)).partition("\nOutput:\n")
+    status = EXIT_STATUS.search(header)
+    return header, body or header, status is not None and status[1] != "0"

@@ -1,0 +1,71 @@
+"""Picks, out of all the commands that an agent ran, those that explain a fix."""
+
+import re
+from dataclasses import dataclass
+
+from firsthand.redaction import redact
+from firsthand_gateway.ingest import spans
+from firsthand_gateway.ingest.turns import Speaker
+
+# After a failure, the next few commands that change or test something are the repair.
+REPAIR_COMMANDS = 4
+LONGEST_COMMAND = 400
+LONGEST_ERROR_LINE = 300
+ERROR_LINES = 8
+# A pipe into `tail` hides the exit status, but not the last lines.
+INSPECTED_TAIL = 600
+
+# Their output is the content of files, or Firsthand's own answers. Their failure teaches nothing.
+LOOKING = re.compile(
+    r"(?:cd \S+ *(?:&&|;) *)?(?:\w+=\S* )*(?:uv run |\S*/)?(?:cat|bat|head|tail|less|nl|sed -n|awk"
+    r"|ls|tree|pwd|wc|find|fd|grep|egrep|rg|ag|diff|which|stat|file|jq|firsthand"
+    r"|git (?:-C \S+ |--no-pager )*(?:diff|log|show|status|blame|grep|ls-files))(?:\s|$)"
+)
+FAILURE_LINE = re.compile(
+    r"^(?:Traceback \(most|[\w.]*(?:Error|Exception): |(?:error|fatal|panic)(?:\[\w+\])?: "
+    r"|ERROR[: ]|FAILED |npm ERR!)",
+    re.MULTILINE,
+)
+ESCAPES = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
+
+
+@dataclass
+class Repair:
+    """Follows one conversation's commands."""
+
+    wanted: int = 0
+
+    def explain(self, command: str, output: str, *, failed: bool) -> list[tuple[Speaker, str]]:
+        command = command.strip()
+        if not command or LOOKING.match(command):
+            return []
+        if failed or FAILURE_LINE.search(output, max(len(output) - INSPECTED_TAIL, 0)):
+            self.wanted = REPAIR_COMMANDS
+            return [(Speaker.COMMAND, brief_command(command)), (Speaker.ERROR, brief_error(output))]
+        if not self.wanted:
+            return []
+        self.wanted -= 1
+        return [(Speaker.COMMAND, brief_command(command))]
+
+
+def brief_command(command: str) -> str:
+    # Secrets go before anything is cut: half of one would no longer be recognised.
+    command = redact(spans.without_tagged(command))
+    heredoc = command.find("<<")
+    end = command.find("\n", heredoc) if heredoc >= 0 else -1
+    return _cut(command if end < 0 else f"{command[:end]} [text left out]", LONGEST_COMMAND)
+
+
+def brief_error(output: str) -> str:
+    """The lines that name the trouble, and the last ones, where programs sum up."""
+    output = spans.without_files(redact(spans.without_tagged(ESCAPES.sub("", output))))
+    lines = [line.rstrip() for line in output.splitlines() if line.strip()]
+    if len(lines) > ERROR_LINES:
+        named = [line for line in lines[:-3] if spans.TROUBLE.search(line)]
+        kept = named[:2] + named[2:][-2:] or lines[:2]
+        lines = [*kept, f"[{len(lines) - len(kept) - 3} lines left out]", *lines[-3:]]
+    return "\n".join(_cut(line, LONGEST_ERROR_LINE) for line in lines)
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}…"

@@ -1,0 +1,55 @@
+"""What every reader yields, whatever the format."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+
+class Speaker(StrEnum):
+    """The label that a turn has in an excerpt."""
+
+    USER = "User"
+    AGENT = "Agent"
+    COMMAND = "Command"
+    ERROR = "Error"
+    NOTE = "Note"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where and in which conversation something was said."""
+
+    conversation: str = ""
+    folder: str = ""
+    remote: str = ""
+
+
+@dataclass(frozen=True)
+class Turn:
+    speaker: Speaker
+    text: str
+    first_line: int
+    last_line: int
+    time: datetime | None
+    setting: Setting
+    identity: str
+    """With the text, tells this turn from others. A fork's copy has the same one."""
+    opens: bool = False
+    """It is a request or a heading, and so begins an episode."""
+
+
+@dataclass
+class Tally:
+    """What reading one file came to, besides its turns."""
+
+    lines: int = 0
+    bytes_read: int = 0
+    unknown: Counter[str] = field(default_factory=Counter)
+    """Records of types that no reader knows, by type."""
+    bad_lines: int = 0
+    first_problem: str = ""
+
+    def reject(self, line: int, problem: str) -> None:
+        self.bad_lines += 1
+        self.first_problem = self.first_problem or f"line {line} {problem}"
