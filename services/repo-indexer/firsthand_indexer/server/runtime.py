@@ -1,11 +1,50 @@
-"""Handlers for runtime."""
+"""Handlers for the schema and for HTTP."""
 
+import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
+from datetime import UTC, datetime
 
+from firsthand.messages.runtime import (
+    RequestsAnswer,
+    RequestsRequest,
+    RuntimeService,
+    SchemaAnswer,
+    SchemaRequest,
+)
 from firsthand.methods import Handler
+from firsthand_indexer.domains.http import answers as http_answers
+from firsthand_indexer.domains.http.capture.store import expire_all
+from firsthand_indexer.domains.http.domain import HttpDomain
+from firsthand_indexer.domains.schema import answers as schema_answers
+from firsthand_indexer.domains.schema.domain import SchemaDomain
 from firsthand_indexer.work_trees import WorkTrees
+
+# How long an expired exchange may stay on disk when no proxy runs and nobody asks.
+EXPIRY_SECONDS = 60.0
+
+
+def schema(trees: WorkTrees, request: SchemaRequest) -> SchemaAnswer:
+    domain = trees.open(request.repo).current().domain(SchemaDomain)
+    named = schema_answers.read_databases(domain, request, datetime.now(UTC))
+    view = trees.view(request.repo, wait_for=(SchemaDomain.name,))
+    return schema_answers.answer(view, request, named)
+
+
+def requests(trees: WorkTrees, request: RequestsRequest) -> RequestsAnswer:
+    return http_answers.answer(trees.view(request.repo, wait_for=(HttpDomain.name,)), request)
 
 
 def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
-    return ()
+    stopped = threading.Event()
+    cleanup.callback(stopped.set)
+
+    def expire_until_stopped() -> None:
+        while not stopped.wait(EXPIRY_SECONDS):
+            expire_all(trees.home, datetime.now(UTC))
+
+    threading.Thread(target=expire_until_stopped, name="expiry", daemon=True).start()
+    return (
+        RuntimeService.schema.to(lambda request: schema(trees, request)),
+        RuntimeService.requests.to(lambda request: requests(trees, request)),
+    )

@@ -1,0 +1,1 @@
+"""How each web framework declares routes. `listed` names them."""

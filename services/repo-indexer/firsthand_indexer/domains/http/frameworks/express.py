@@ -1,0 +1,99 @@
+"""Express, with routers at any depth. Hono declares routes in the same way."""
+
+from collections.abc import Iterator
+
+from firsthand_indexer.domains.http import handlers, paths
+from firsthand_indexer.domains.http.tracing import Trace
+from firsthand_indexer.domains.http.values import (
+    UNKNOWN,
+    Closure,
+    Invocation,
+    Thing,
+    Value,
+    chain,
+    listed,
+    text,
+    texts,
+)
+from firsthand_indexer.view import View
+
+from .declarations import ANY, VERBS, Declaration, Framework, Mount, Route
+
+EXTENSIONS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
+ROUTING = VERBS | {"all"}
+HONO = ("Hono", "OpenAPIHono")
+
+_ROUTERS = ("express", "Router", *HONO)
+# Each returns its router, so calls can be chained.
+_CHAINED = ROUTING | {"use", "route", "on", "openapi", "onError", "notFound", "param"}
+
+
+def read(trace: Trace, view: View) -> Iterator[Declaration]:
+    for call in trace.calls:
+        router = router_of(call)
+        if router is None or is_hono(router):
+            continue
+        if call.name == "use":
+            prefixes = texts(call.argument(0)) or [UNKNOWN if _is_unknown_prefix(call) else ""]
+            for child in filter(None, map(router_of, listed(list(call.arguments)))):
+                yield from (Mount(child, router, paths.from_colons(each)) for each in prefixes)
+        elif call.name in ROUTING:
+            yield from routes(call, router, view)
+
+
+def router_of(value: Value) -> Thing | None:
+    """The router that a chain of calls starts from."""
+    for each in chain(value):
+        if not (isinstance(each, Invocation) and each.name in _CHAINED and each.owner):
+            return each
+    return None
+
+
+def is_hono(router: Thing) -> bool:
+    return router.name in (*HONO, "basePath", "createApp")
+
+
+def routes(call: Invocation, router: Thing, view: View) -> Iterator[Route]:
+    handler = next(reversed(listed(list(call.arguments))), None)
+    patterns = _patterns(call)
+    if not isinstance(handler, Thing) or not patterns:
+        return
+    # An HTTP client's `api.post("/orders", order)` has the same shape.
+    if router.name not in _ROUTERS and not is_hono(router):
+        found = handlers.resolve(handler, view)
+        is_function = isinstance(handler, Closure) or (found and found.symbol.kind != "class")
+        if not is_function or not patterns[0].startswith("/"):
+            return
+    method = ANY if call.name == "all" else call.name.upper()
+    for pattern in patterns:
+        yield Route(router, method, paths.from_colons(pattern), handler, call)
+
+
+def _patterns(call: Invocation) -> list[str]:
+    """A call without a path has that of the one before it: `route("/a").get(f).post(g)`."""
+    for each in chain(call):
+        if isinstance(each, Invocation) and each.name in ROUTING | {"route"}:
+            if found := texts(each.argument(0)):
+                return found
+    return []
+
+
+def _is_unknown_prefix(call: Invocation) -> bool:
+    """A first argument such as `config.prefix`, as against a call that makes middleware."""
+    first = call.argument(0)
+    is_setting = type(first) is Thing and text(first) and first.owner is not None
+    is_code = (
+        isinstance(first, Thing) and first.symbol and first.symbol.kind in ("function", "method")
+    )
+    return len(call.arguments) == 2 and bool(is_setting) and not is_code
+
+
+FRAMEWORK = Framework(
+    "Express",
+    EXTENSIONS,
+    rb"\.(?:get|post|put|patch|delete|head|options|all|route|use)\(\s*\[?[\"'`][/*$]"
+    rb"|(?:[Rr]outer?|app)\.(?:get|post|put|patch|delete|all|use)\(|(?:Router|express)\(",
+    frozenset({*_ROUTERS, *_CHAINED}),
+    read,
+    keeps_slash=False,
+)

@@ -1,0 +1,64 @@
+"""Captured exchanges, joined to endpoints and handlers."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+
+from firsthand.messages.runtime import Exchange
+from firsthand_indexer.nodes import Link, Node
+from firsthand_indexer.view import View
+
+from . import guesses
+from .endpoints import PREFIX, Endpoints
+
+DOMAIN = "http"
+SERVES = "serves"
+NOT_FOUND = 404
+
+
+def declared_links(endpoints: Endpoints, name: str, observed: str = "") -> Iterator[Link]:
+    """One for each handler."""
+    for route in {each.handler: each for each in reversed(endpoints.routes[name])}.values():
+        detail = ", ".join(filter(None, (f"{route.framework} route", route.doubt, observed)))
+        evidence = (route.confidence, route.path, route.line, detail)
+        yield Link(route.handler, PREFIX + name, SERVES, DOMAIN, "route", *evidence)
+
+
+class Traffic:
+    def __init__(self, view: View, endpoints: Endpoints, exchanges: Sequence[Exchange]) -> None:
+        folded = cache(endpoints.folded)
+        self.exchanges = [replace(e, endpoint=folded(e.method, e.path)) for e in exchanges]
+        self.counts = Counter(exchange.endpoint for exchange in self.exchanges)
+        self.undeclared = [name for name in self.counts if name not in endpoints.routes]
+        self._view = view
+        self._endpoints = endpoints
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return [Node(PREFIX + name, detail="seen only in traffic") for name in self.undeclared]
+
+    @cached_property
+    def links_by_end(self) -> dict[str, list[Link]]:
+        """Empty when nothing is captured: the stored edges then say all that there is."""
+        ends: dict[str, list[Link]] = {}
+        for link in self._links() if self.exchanges else ():
+            for end in (link.source, link.target):
+                ends.setdefault(end, []).append(link)
+        return ends
+
+    def _links(self) -> Iterator[Link]:
+        for name in self._endpoints.routes:
+            yield from declared_links(self._endpoints, name, self._observed(name))
+        answered = {each.endpoint for each in self.exchanges if each.status not in (0, NOT_FOUND)}
+        guessable = [name for name in self.undeclared if name in answered]
+        names = self._view.names() if guessable else set()
+        for name in guessable:
+            detail = f"no route declares it, but the name fits, {self._observed(name)}"
+            for symbol in guesses.handlers(name, names, self._view):
+                evidence = (guesses.CONFIDENCE, symbol.path, symbol.line, detail)
+                yield Link(symbol.id, PREFIX + name, SERVES, DOMAIN, "name", *evidence)
+
+    def _observed(self, name: str) -> str:
+        count = self.counts[name]
+        return f"{count:,} request{'' if count == 1 else 's'} observed"

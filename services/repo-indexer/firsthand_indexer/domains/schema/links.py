@@ -1,0 +1,198 @@
+"""The `queries` edges from code to tables."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+from firsthand_indexer.code.facts import CALLABLE_KINDS, is_test_path
+from firsthand_indexer.code.graph import CALLS, REFERENCES, RESOLVED, Symbol
+from firsthand_indexer.domains.outline.grammars import source_of
+from firsthand_indexer.nodes import Link
+from firsthand_indexer.tree.files import read_file
+from firsthand_indexer.view import View
+
+from . import mentions
+from .accesses import CONFIDENCE, DEFINE, MENTION, Access
+from .catalog import Catalog
+from .orm import uses
+from .orm.models import Model
+
+DOMAIN = "schema"
+QUERIES = "queries"
+PREFIX = "table:"
+
+_DATA_KINDS = frozenset({"variable", "constant", "attribute"})
+
+
+def access_of(link: Link) -> str:
+    return link.detail.partition(" ")[0]
+
+
+def _link(source: str, found: Access, path: str, how: str = "", limit: float = 1.0) -> Link:
+    confidence = min(CONFIDENCE[found.derivation], limit)
+    detail = f"{found.access} {how}".strip()
+    target = PREFIX + found.table
+    return Link(
+        source, target, QUERIES, DOMAIN, found.derivation, confidence, path, found.line, detail
+    )
+
+
+class _File:
+    """Reads a file, and lists its symbols, only if something asks."""
+
+    def __init__(self, view: View, path: str) -> None:
+        self.view = view
+        self.path = path
+
+    @cached_property
+    def source(self) -> bytes:
+        try:
+            return source_of(read_file(self.view.root / self.path))
+        except OSError:
+            return b""
+
+    @cached_property
+    def text(self) -> str:
+        return self.source.decode()
+
+    @cached_property
+    def symbols(self) -> dict[str, Symbol]:
+        return {symbol.id: symbol for symbol in self.view.symbols_in(self.path)}
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
+    @cached_property
+    def _holders(self) -> dict[int, Symbol]:
+        widest_first = sorted(self.symbols.values(), key=lambda s: s.start_line - s.end_line)
+        return {
+            line: symbol
+            for symbol in widest_first
+            if symbol.parent
+            for line in range(symbol.start_line, symbol.end_line + 1)
+        }
+
+    def offset(self, line: int) -> int:
+        return self._line_starts[min(line, len(self._line_starts)) - 1]
+
+    def holder(self, line: int) -> Symbol:
+        return self._holders.get(line) or next(iter(self.symbols.values()))
+
+
+class Linker:
+    """For one set of table names and models. It keeps each file's edges until the file changes."""
+
+    def __init__(self, catalog: Catalog, models: Sequence[Model]) -> None:
+        self._catalog = catalog
+        self._models = {model.symbol: model for model in models}
+        self._words = mentions.by_word(table.name for table in catalog.tables.values())
+        self._known: dict[str, tuple[object, list[Link]]] = {}
+
+    def fits(self, catalog: Catalog, models: Sequence[Model]) -> bool:
+        def names(each: Catalog) -> list[str]:
+            return [table.name for table in each.tables.values()]
+
+        return names(catalog) == names(self._catalog) and list(self._models.values()) == models
+
+    def links(self, view: View, accesses: Mapping[str, Sequence[Access]]) -> list[Link]:
+        sites: dict[str, list[Link]] = {}
+        for model in self._models:
+            for edge in view.edges_in(model):
+                if edge.kind in (CALLS, REFERENCES):
+                    sites.setdefault(edge.path, []).append(edge)
+        known, self._known = self._known, {}
+        for path in sorted(view.sources) if self._catalog.tables else ():
+            inputs = (view.revision(path), accesses.get(path, ()), sites.get(path, ()))
+            if path in known and known[path][0] == inputs:
+                self._known[path] = known[path]
+            else:
+                self._known[path] = (
+                    inputs,
+                    _strongest(self._of_file(_File(view, path), *inputs[1:])),
+                )
+        found = [link for _, links in self._known.values() for link in links]
+        found += self._definitions()
+        return _without_explained(view, _strongest([*found, *_through_constants(view, found)]))
+
+    def _definitions(self) -> Iterator[Link]:
+        for model in self._models.values():
+            if table := self._catalog.find(model.table):
+                found = Access(table.name, DEFINE, "orm_model", model.line)
+                yield _link(model.symbol, found, model.path, f"as a {model.orm} model")
+
+    def _of_file(
+        self, file: _File, accesses: Iterable[Access], sites: Iterable[Link]
+    ) -> Iterator[Link]:
+        for found in accesses:
+            if table := self._catalog.find(found.table):
+                yield _link(file.holder(found.line).id, found._replace(table=table.name), file.path)
+        for site in sites:
+            yield from self._through_model(file, site)
+        if not is_test_path(file.path):
+            for found in mentions.mentions(file.source, self._words):
+                if (holder := file.holder(found.line)).kind in CALLABLE_KINDS:
+                    yield _link(holder.id, found, file.path)
+
+    def _through_model(self, file: _File, site: Link) -> Iterator[Link]:
+        model, user = self._models[site.target], file.symbols.get(site.source)
+        table = self._catalog.find(model.table)
+        if user is None or table is None:
+            return
+        start, end = file.offset(site.line) + site.column, file.offset(user.end_line + 1)
+        # A class's `queryset` or `Meta` speaks for the class.
+        while user.parent in file.symbols and (user.kind == "attribute" or user.name == "Meta"):
+            user = file.symbols[user.parent]
+        for access in uses.accesses(file.text, start, end):
+            if access == MENTION and (user.kind not in CALLABLE_KINDS or is_test_path(file.path)):
+                continue
+            derivation = "orm_reference" if access == MENTION else "orm"
+            found = Access(table.name, access, derivation, site.line)
+            how = f"through {model.symbol.rpartition(':')[2]}"
+            yield _link(user.id, found, file.path, how, site.confidence)
+
+
+def _strongest(links: Iterable[Link]) -> list[Link]:
+    """One edge for each symbol, table and access."""
+    kept: dict[tuple[str, str, str], Link] = {}
+    for link in links:
+        ends = link.source, link.target, access_of(link)
+        if ends not in kept or link.confidence > kept[ends].confidence:
+            kept[ends] = link
+    return list(kept.values())
+
+
+def _through_constants(view: View, links: Iterable[Link]) -> Iterator[Link]:
+    for link in links:
+        holder = view.symbol(link.source) if link.derivation == "sql" else None
+        if holder is None or holder.kind not in _DATA_KINDS:
+            continue
+        for edge in view.edges_in(holder.id):
+            if edge.kind == REFERENCES:
+                table = link.target.removeprefix(PREFIX)
+                found = Access(table, access_of(link), "sql_constant", edge.line)
+                yield _link(edge.source, found, edge.path, f"by {holder.name}", edge.confidence)
+
+
+def _without_explained(view: View, links: list[Link]) -> list[Link]:
+    """A mention says nothing new where the function, or one that it calls, queries the table.
+
+    It would only give `path` a shorter and weaker route than the true one.
+    """
+    real = {(link.source, link.target) for link in links if access_of(link) != MENTION}
+    callees: dict[str, set[str]] = {}
+
+    def called(symbol: str) -> set[str]:
+        if symbol not in callees:
+            edges = view.edges_out(symbol)
+            callees[symbol] = {
+                e.target for e in edges if e.kind == CALLS and e.confidence >= RESOLVED
+            }
+        return callees[symbol]
+
+    def is_explained(link: Link) -> bool:
+        near = {link.source} | called(link.source)
+        near = near.union(*map(called, near))
+        return any((symbol, link.target) in real for symbol in near)
+
+    return [link for link in links if access_of(link) != MENTION or not is_explained(link)]

@@ -1,0 +1,1 @@
+"""Tables as ORM models declare them, and the code that goes through those models."""

@@ -1,0 +1,102 @@
+"""Whether code that names a model reads its table, writes it, or does neither."""
+
+import re
+from collections.abc import Iterator
+
+from firsthand_indexer.domains.schema.accesses import MENTION, READ, WRITE
+
+from .models import snake_case
+
+# The methods of all three ORMs, in snake case. Django's asynchronous ones start with an `a`.
+_WRITES = re.compile(
+    r"a?(?:create|update|delete|save|insert|upsert|destroy|truncate|increment|decrement|restore"
+    r"|force_create|force_delete|bulk_\w+|\w+_or_create|update_or_\w+|insert_\w+|save_\w+)"
+)
+_MANAGERS = re.compile(r"objects|query|_default_manager|_base_manager|c|select")
+_WRITING_CALL = re.compile(r"\b(?:insert|update|delete|bulk_\w+_mappings)\(\s*$")
+_READING_CALL = re.compile(
+    r"\b(?:select|query|get|get_one|\w*join|select_from|aliased|exists|paginate|\w+_or_404)"
+    r"\((?:[^()]|\([^()]*\))*$"
+)
+_QUALIFIER = re.compile(r"(?:\w*[.\\])+$")
+_NEW = re.compile(r"\bnew\s+$")
+# `model = Order`, by which forms, serializers and generic views are given their table.
+_CONFIGURED = re.compile(r"\bmodel\s*=\s*$")
+_MEMBER = re.compile(r"[\s\\]*(?:\.|\??->|::)\s*(\w+)")
+_BRACKETS = re.compile(r"""[()]|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
+_BOUND_BEFORE = re.compile(
+    r"(\$?\w+)\s*(?::[^=\n]*)?=[^=\n]*$|(\w+)\s*:\s*$|\bfor (\w+) in [^\n]*$"
+)
+_BOUND_AFTER = re.compile(r"\s+(\$\w+)")
+_NOT_QUERIES = frozenset({"class", "DoesNotExist", "MultipleObjectsReturned", "_meta"})
+# How far before a name the call that takes it may start.
+_CONTEXT = 300
+
+
+def accesses(text: str, start: int, end: int) -> Iterator[str]:
+    """For the name at `start`, in the text of a definition that stops at `end`."""
+    before = _QUALIFIER.sub("", text[max(0, start - _CONTEXT) : start])
+    name_end = start + len(re.split(r"\W", text[start : start + _CONTEXT], maxsplit=1)[0])
+    members = list(_chain(text, name_end))
+    is_constructed = text.startswith("(", name_end) or _NEW.search(before)
+    if is_constructed or _WRITING_CALL.search(before) or any(map(_is_write, members)):
+        yield WRITE
+        return
+    is_query = bool(members) and members[0] not in _NOT_QUERIES and not members[0].isupper()
+    # A PHP model's static calls are all queries; a Python model has other attributes too.
+    is_query &= text.startswith("::", name_end) or _is_managed(members, before)
+    is_read = is_query or _READING_CALL.search(before) or _CONFIGURED.search(before)
+    is_changed = _is_changed_later(_variable(before, text, name_end), text[name_end:end])
+    if is_changed:
+        yield WRITE
+    if is_read:
+        yield READ
+    elif not is_changed:
+        yield MENTION
+
+
+def _is_write(member: str) -> bool:
+    return bool(_WRITES.fullmatch(snake_case(member)))
+
+
+def _is_managed(members: list[str], before: str) -> bool:
+    """`Order.objects`, a custom manager's `Order.open.filter`, or a column in a condition."""
+    is_compared = re.search(r"\b(?:where|filter|order_by)\(\s*$", before)
+    return bool(members and (_MANAGERS.fullmatch(members[0]) or len(members) > 1 or is_compared))
+
+
+def _chain(text: str, position: int) -> Iterator[str]:
+    """The members in `.a(...).b.c(...)`."""
+    while member := _MEMBER.match(text, _after_arguments(text, position)):
+        yield member[1]
+        position = member.end()
+
+
+def _after_arguments(text: str, position: int) -> int:
+    if not text.startswith("(", position):
+        return position
+    depth = 0
+    for token in _BRACKETS.finditer(text, position):
+        depth += {"(": 1, ")": -1}.get(token[0], 0)
+        if depth == 0:
+            return token.end()
+    return len(text)
+
+
+def _variable(before: str, text: str, name_end: int) -> str:
+    """The variable or parameter that holds what the model's name yields."""
+    if typed := _BOUND_AFTER.match(text, name_end):
+        return typed[1]
+    bound = _BOUND_BEFORE.search(before.rpartition("\n")[2])
+    return next(filter(None, bound.groups())) if bound else ""
+
+
+def _is_changed_later(variable: str, rest: str) -> bool:
+    if not variable:
+        return False
+    name = rf"(?<![\w.$>]){re.escape(variable)}"
+    methods = re.findall(rf"{name}(?:\.|->)(\w+)\(", rest)
+    handed_over = re.search(rf"\.(?:add|delete|merge)\({name}\)", rest)
+    # SQLAlchemy stores an assignment at the next commit.
+    assigned = re.search(rf"{name}\.\w+\s*[-+]?=(?!=)", rest) and ".commit(" in rest
+    return bool(handed_over or assigned or any(map(_is_write, methods)))

@@ -1,0 +1,70 @@
+"""SQL files: what each says, and the order in which they are replayed."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from firsthand.text import decode
+from firsthand_indexer.code.facts import is_test_path
+
+from .changes import Change
+from .statements import dialect_of, split
+
+EXTENSIONS = (".sql", ".ddl", ".pgsql", ".psql")
+# Larger files are dumps of data.
+MAX_SQL_BYTES = 64 * 1024 * 1024
+
+_HAS_DDL = re.compile(r"\b(?:create|alter|drop|rename)\s", re.IGNORECASE)
+# `1.down.sql`, `down.sql`, Flyway's `U1__x.sql`, and the folders of Sqitch and others.
+_BACKWARDS = re.compile(
+    r"(?:^|[/._-])(?:down|undo|rollback|downgrade)\.\w+$|(?:^|/)U\d[\d._]*__"
+    r"|(?:^|/)(?:down|revert|verify|rollbacks?)/",
+    re.IGNORECASE,
+)
+# Flyway's prefix, a number or a timestamp, at the start of a file's or a folder's name.
+_VERSION = re.compile(r"(?:^|/)[Vv]?(\d+(?:[._-]\d+)*)(?=[^/]*(?:/[^/]*)?$)")
+
+
+@dataclass(frozen=True)
+class SqlFile:
+    changes: tuple[Change, ...] = ()
+    problem: str = ""
+
+
+def read(path: str, content: bytes) -> SqlFile:
+    if len(content) > MAX_SQL_BYTES:
+        return SqlFile(problem=f"{path} is larger than {MAX_SQL_BYTES >> 20} MB")
+    script = decode(content)
+    if not _HAS_DDL.search(script):
+        return SqlFile()
+    from . import ddl
+
+    dialect = dialect_of(script)
+    changes, unread = ddl.read(split(script, dialect), path, dialect)
+    lines = ", ".join(map(str, unread))
+    return SqlFile(
+        tuple(changes), f"{path}:{lines} has DDL that could not be read" if lines else ""
+    )
+
+
+def replay_order(paths: Iterable[str]) -> list[str]:
+    """Files without a version first, as the base; then migrations, by version.
+
+    Files under test folders count only where there are no others.
+    """
+    forwards = [path for path in paths if not _BACKWARDS.search(path)]
+    return sorted([path for path in forwards if not is_test_path(path)] or forwards, key=_position)
+
+
+def _position(path: str) -> tuple[bool, str, list[int], list[str]]:
+    version = _VERSION.search(path)
+    if version is None:
+        # Whatever alters a schema runs after it.
+        is_base = re.search(r"schema|structure|init|create|tables", path.rpartition("/")[2], re.I)
+        return False, "" if is_base else "later", [], _natural(path)
+    numbers = [int(number) for number in re.findall(r"\d+", version[1])]
+    return True, path[: version.start()], numbers, _natural(path)
+
+
+def _natural(path: str) -> list[str]:
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", path)]
