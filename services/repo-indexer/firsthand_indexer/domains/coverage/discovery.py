@@ -3,11 +3,12 @@
 import glob
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from firsthand.repository import PROJECT_FILES
+from firsthand_indexer.code.facts import is_test_path
 
 # Below a project's own folder.
 FOLDERS = (
@@ -39,12 +40,23 @@ def may_be_report(name: str) -> bool:
     return bool(CERTAIN.fullmatch(name) or LIKELY.fullmatch(name))
 
 
-def report_folders(root: Path, files: Iterable[str]) -> list[Path]:
-    """Where reports are written: at the top, and in each project of a monorepo."""
+def report_folders(root: Path, files: Collection[str], ignored: Iterable[str]) -> list[Path]:
+    """Where reports are written: at the top, in each project of a monorepo, and wherever one is.
+
+    A report among the tests that git does not ignore is a fixture, and not a measurement.
+    """
     marked = (posixpath.split(path) for path in files if path.endswith(PROJECT_FILES))
     projects = {"", *(folder for folder, name in marked if name in PROJECT_FILES)}
-    folders = (root / project / folder for project in sorted(projects) for folder in FOLDERS)
-    return [folder for folder in folders if folder.is_dir()]
+    folders = {root / project / folder for project in projects for folder in FOLDERS}
+    folders |= {(root / path).parent for path in ignored if _is_report(path)}
+    folders |= {
+        (root / path).parent for path in files if _is_report(path) and not is_test_path(path)
+    }
+    return sorted(filter(Path.is_dir, folders))
+
+
+def _is_report(path: str) -> bool:
+    return bool(CERTAIN.fullmatch(posixpath.basename(path)))
 
 
 def found_in(folders: Sequence[Path]) -> Iterator[Path]:

@@ -55,7 +55,7 @@ class CoverageDomain(Domain):
     def refresh(self, sources: Sources) -> Contribution:
         root, view = self.site.root, sources.view
         settings = config.table(self.site.home, DOMAIN, CoverageSettings)
-        folders = discovery.report_folders(root, view.files)
+        folders = discovery.report_folders(root, view.files, sources.ignored)
         named = list(discovery.configured(root, settings.reports))
         paths = dict.fromkeys(map(Path.resolve, (*named, *discovery.found_in(folders))))
         watch = {*folders, *discovery.configured_folders(root, settings.reports)}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from firsthand_indexer.code.facts import CALLABLE_KINDS
 from firsthand_indexer.code.graph import Symbol
-from firsthand_indexer.domains.coverage.lines import ranges
+from firsthand_indexer.domains.coverage.lines import numbers_in
 from firsthand_indexer.domains.coverage.measurement import CURRENT, FileMeasurement, Hit, Run
 from firsthand_indexer.domains.coverage.naming import find_test
 from firsthand_indexer.domains.coverage.shelf import modified_ns
@@ -14,7 +14,6 @@ from firsthand_indexer.view import View
 
 DOMAIN = "coverage"
 COVERS = "covers"
-RANGES_SHOWN = 4
 
 
 class Measured:
@@ -74,6 +73,6 @@ def functions_in(view: View, path: str) -> list[Symbol]:
 
 
 def _evidence(hit: Hit) -> str:
-    spans = ranges(hit.lines)
-    rest = f" and {len(spans) - RANGES_SHOWN} more" if len(spans) > RANGES_SHOWN else ""
-    return f"ran {', '.join(spans[:RANGES_SHOWN])}{rest} in {hit.report}"
+    first, last = next(numbers_in(hit.lines)), hit.lines.bit_length() - 1
+    ran = f"line {first}" if first == last else f"{hit.lines.bit_count()} lines in {first}-{last}"
+    return f"ran {ran}, by {hit.report}"

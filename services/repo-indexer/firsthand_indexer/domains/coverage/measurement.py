@@ -46,6 +46,9 @@ class FileMeasurement:
         self._file = file
         self._source = read_lines(file)
         self._functions = [symbol for symbol in symbols if symbol.kind in CALLABLE_KINDS]
+        self._one_liners = lines_of(
+            each.line for each in self._functions if each.line == each.end_line
+        )
         placed = [self._placed(run, modified_ns) for run in runs]
         # A current report outranks older ones, but it may name no tests where an older one does.
         self._runs, self._line_confidence = _most_trusted(placed)
@@ -60,7 +63,7 @@ class FileMeasurement:
     def hits(self, symbol: Symbol) -> Iterator[Hit]:
         own = self._lines_of(symbol) if self._test_runs else 0
         for run in self._test_runs:
-            called = own & ~run.lines.uncalled
+            called = own & ~(run.lines.uncalled & self._one_liners)
             for test, lines in run.lines.by_test.items():
                 if ran := lines & called:
                     yield Hit(test, ran, run.report, self._confidence)
@@ -68,8 +71,9 @@ class FileMeasurement:
     def coverage(self, symbol: Symbol) -> LineCoverage:
         own = self._lines_of(symbol)
         runs = [run.lines for run in self._runs]
-        idle = reduce(or_, (run.uncalled for run in runs)) if symbol.parent else 0
-        covered = reduce(or_, (run.covered for run in runs)) & ~idle
+        covered = reduce(or_, (run.covered for run in runs))
+        if symbol.parent:
+            covered &= ~self._one_liners | _entered(runs)
         executable = reduce(or_, (run.executable for run in runs))
         if not executable and self._statements:
             executable = lines_of(set(self._statements.values()))
@@ -127,3 +131,9 @@ class FileMeasurement:
 def _most_trusted(placed: Sequence[tuple[Run, float]]) -> tuple[list[Run], float]:
     best = max((confidence for _, confidence in placed), default=CURRENT)
     return [run for run, confidence in placed if confidence == best], best
+
+
+def _entered(runs: Sequence[FileRun]) -> Lines:
+    """What ran, less the lines that ran only to define a function. Not every format can tell."""
+    telling = [run for run in runs if run.uncalled] or runs
+    return reduce(or_, (run.covered & ~run.uncalled for run in telling))

@@ -22,7 +22,7 @@ from firsthand.paging import Page, bounds, paginate
 from firsthand_indexer.domains.git.co_change import DOMAIN, Couplings
 from firsthand_indexer.domains.git.domain import caveats, ledger_of
 from firsthand_indexer.domains.git.ledger import Ledger, moment
-from firsthand_indexer.domains.git.lineage import committed_name, revisions
+from firsthand_indexer.domains.git.lineage import committed_name, revisions, symbol_revisions
 from firsthand_indexer.domains.git.log import Record
 from firsthand_indexer.domains.git.subject import Subject, find_subject, of_symbol
 from firsthand_indexer.queries.naming import relative_path
@@ -80,7 +80,11 @@ def _scope(root: Path, ledger: Ledger, subject: Subject | None) -> _Scope:
         hashes = {touch.sha for path in files for touch in ledger.touches[path]}
         return _Scope([each for each in ledger.commits.values() if each.sha in hashes], {}, files)
     if subject.lines:
-        traced = revisions(root, ledger.checkout.head, subject.path, *subject.lines)
+        head = ledger.checkout.head
+        if subject.symbol:
+            traced = symbol_revisions(root, head, subject.symbol)
+        else:
+            traced = revisions(root, head, subject.path, *subject.lines)
         paths = {revision.commit.sha: revision.path for revision in traced}
         return _Scope([revision.commit for revision in traced], paths, ())
     name = committed_name(root, subject.path) or subject.path

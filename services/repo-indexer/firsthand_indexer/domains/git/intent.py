@@ -23,7 +23,7 @@ from firsthand_indexer.domains.git.co_change import DOMAIN
 from firsthand_indexer.domains.git.command import git
 from firsthand_indexer.domains.git.domain import caveats, ledger_of
 from firsthand_indexer.domains.git.ledger import Ledger, moment
-from firsthand_indexer.domains.git.lineage import committed_name, revisions
+from firsthand_indexer.domains.git.lineage import committed_name, introduction, symbol_revisions
 from firsthand_indexer.domains.git.log import Record
 from firsthand_indexer.domains.git.subject import Subject, find_subject, line_count
 from firsthand_indexer.view import View
@@ -90,16 +90,12 @@ def _origin(
     """The commit that introduced the subject, and the name that its file had then."""
     if subject.by_line:
         return _oldest(hunks[:1])
-    if subject.symbol is None or subject.lines is None:
+    if subject.symbol is None:
         touches = ledger.touches.get(committed_name(root, subject.path) or "")
         return (ledger.commits[touches[-1].sha], touches[-1].path) if touches else _oldest(hunks)
-    # The lines can be older than the symbol, which may have been written over something else.
-    name = re.compile(rf"(?<!\w){re.escape(subject.symbol.name)}(?!\w)")
-    traced = revisions(root, ledger.checkout.head, subject.path, *subject.lines)
-    for revision in reversed(traced):
-        if name.search(revision.text):
-            return revision.commit, revision.path
-    return _oldest(hunks)
+    traced = symbol_revisions(root, ledger.checkout.head, subject.symbol)
+    first = introduction(traced, subject.symbol)
+    return (first.commit, first.path) if first else _oldest(hunks)
 
 
 def _oldest(hunks: Sequence[Hunk]) -> tuple[Record, str] | None:

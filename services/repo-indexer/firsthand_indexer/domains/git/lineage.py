@@ -1,13 +1,15 @@
 """The commits that changed a range of lines, through moves of the lines and of their file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
 import pygit2
 
+from firsthand_indexer.code.graph import Symbol
 from firsthand_indexer.domains.git.blame import unquoted
 from firsthand_indexer.domains.git.checkout import opened
 from firsthand_indexer.domains.git.command import git
@@ -15,13 +17,17 @@ from firsthand_indexer.domains.git.log import HEADER, HEADER_FIELDS, Record, sec
 
 TRACE_SECONDS = 25
 CACHED_RANGES = 128
+MOST_MOVES = 5
+MOST_FILES_IN_A_MOVE = 200
+# As for git's renames: a thing has moved when more than half of it is the same.
+MOVED_SHARE = 0.5
 COMMIT_START = re.compile(r"^(?=[0-9a-f]{40,64}\0)", re.MULTILINE)
 
 
 class Revision(NamedTuple):
     commit: Record
     path: str
-    text: str  # The lines as that commit left them.
+    lines: tuple[str, ...]  # As that commit left them.
 
 
 def committed_name(root: Path, path: str) -> str | None:
@@ -46,6 +52,57 @@ def revisions(root: Path, head: str, path: str, first: int, last: int) -> tuple[
         committed = repository[head].peel(pygit2.Tree)[name].peel(pygit2.Blob).data
     lines = list(_committed_lines(committed, (root / path).read_bytes(), first, last))
     return _trace(root, head, name, min(lines), max(lines)) if lines else ()
+
+
+def symbol_revisions(root: Path, head: str, symbol: Symbol) -> tuple[Revision, ...]:
+    """`git log -L` ends where a symbol was moved, so it is begun again at the old place."""
+    found = revisions(root, head, symbol.path, symbol.start_line, symbol.end_line)
+    for _ in range(MOST_MOVES):
+        moved = introduction(found, symbol)
+        if moved is None or (place := _moved_from(root, moved, symbol)) is None:
+            break
+        earlier = _trace(root, f"{moved.commit.sha}^", *place)
+        found = found[: found.index(moved) + 1] + earlier
+    return found
+
+
+def introduction(traced: Sequence[Revision], symbol: Symbol) -> Revision | None:
+    """The lines can be older than the symbol, which may have been written over something else."""
+    return next((each for each in reversed(traced) if _naming_line(each, symbol)), None)
+
+
+def _naming_line(revision: Revision, symbol: Symbol) -> str:
+    name = re.compile(rf"(?<!\w){re.escape(symbol.name)}(?!\w)")
+    return next((line.strip() for line in revision.lines if name.search(line)), "")
+
+
+def _moved_from(root: Path, revision: Revision, symbol: Symbol) -> tuple[str, int, int] | None:
+    """Where the same commit deleted the symbol's header together with most of its lines."""
+    lines = [line.strip() for line in revision.lines]
+    header, own = _naming_line(revision, symbol), set(lines) - {""}
+    for path, deleted in _deletions(root, revision.commit.sha):
+        for number in (number for number, line in deleted.items() if line == header):
+            start = number - lines.index(header)
+            same = [at for at in range(start, start + len(lines)) if deleted.get(at) in own]
+            if len(same) > MOVED_SHARE * len(own):
+                return path, same[0], same[-1]
+    return None
+
+
+def _deletions(root: Path, sha: str) -> list[tuple[str, dict[int, str]]]:
+    """The lines that a commit took out of each file, by their numbers before it."""
+    with opened(root) as repository:
+        commit = repository.revparse_single(sha).peel(pygit2.Commit)
+        if not commit.parents:
+            return []
+        diff = commit.parents[0].tree.diff_to_tree(commit.tree, context_lines=0)
+        patches = filter(None, diff) if len(diff) <= MOST_FILES_IN_A_MOVE else ()
+        return [(patch.delta.old_file.path, _deleted_lines(patch)) for patch in patches]
+
+
+def _deleted_lines(patch: pygit2.Patch) -> dict[int, str]:
+    lines = (line for hunk in patch.hunks for line in hunk.lines if line.origin == "-")
+    return {line.old_lineno: line.raw_content.decode(errors="replace").strip() for line in lines}
 
 
 def _committed_lines(committed: bytes, working: bytes, first: int, last: int) -> Iterator[int]:
@@ -84,9 +141,7 @@ def _revision(entry: str) -> Revision:
     header, *patch = entry.split("\n")
     sha, name, email, time, subject = header.split("\0", HEADER_FIELDS - 1)
     named = next((line[4:].rstrip("\t") for line in patch if line.startswith("+++ ")), "")
-    body = patch[next((at for at, line in enumerate(patch) if line.startswith("@@")), 0) :]
-    return Revision(
-        Record(sha, name, email, seconds_of(time), subject, ()),
-        unquoted(named).removeprefix("b/"),
-        "\n".join(line[1:] for line in body if line.startswith(("+", " "))),
-    )
+    body = dropwhile(lambda line: not line.startswith("@@"), patch)
+    lines = tuple(line[1:] for line in body if line.startswith(("+", " ")))
+    commit = Record(sha, name, email, seconds_of(time), subject, ())
+    return Revision(commit, unquoted(named).removeprefix("b/"), lines)
