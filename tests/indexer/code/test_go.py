@@ -1,5 +1,5 @@
 from firsthand_indexer.code.parsing import parse
-from tests.indexer.code.marked import check, project_of, split, symbols
+from tests.indexer.code.marked import check, project_of, resolved, split, symbols
 
 MODULE = """
 --- go.mod
@@ -241,3 +241,14 @@ def test_a_generated_sum_of_thousands_of_terms_is_read():
     check_module(
         f"--- a.go\npackage shop\nfunc f() {{}}\nvar s = f() + //> calls shop.f\n{terms}\n"
     )
+
+
+def test_a_literal_that_handles_a_route_owns_its_calls():
+    source = """
+--- a.go
+package a
+func load() {}
+func main() { mux.HandleFunc("GET /orders", auth(func() { load() })) }
+"""
+    sources = [each.source for each in resolved(source)["a.go"].edges]
+    assert sources == ["a.go::main.HandleFunc GET /orders"]

@@ -1,4 +1,4 @@
-from tests.indexer.code.marked import check, symbols
+from tests.indexer.code.marked import check, resolved, symbols
 
 LIBRARY = """
 --- lib.php
@@ -195,3 +195,9 @@ class CartTest {
         "Sums the items.",
     )
     assert [each.name for each in found.values() if each.is_test] == ["sums", "testEmpty"]
+
+
+def test_a_closure_that_handles_a_route_owns_its_calls():
+    source = "--- a.php\n<?php function load() {}\nRoute::get('/orders', fn() => load());\nload();"
+    sources = [each.source for each in resolved(source)["a.php"].edges]
+    assert sources == ["a.php::get /orders", "a.php::"]

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from .. import facts
+from ..route_titles import define_handler, route_title
 from ..scopes import Scope
 from ..walk import parts
 from . import marks, types
@@ -23,6 +24,8 @@ _LITERALS = (
     "nil",
     "iota",
 )
+# Functions whose result has the type of their first argument.
+_GIVE_THEIR_FIRST = frozenset({"new", "make", "append", "sync.OnceValue", "sync.OnceValues"})
 _BLOCKS = (
     "block",
     "if_statement",
@@ -84,8 +87,13 @@ def _use(walk: GoWalk, node: Node, scope: Scope, site: int = facts.REFERENCE_SIT
 
 def _call(walk: GoWalk, node: Node, scope: Scope) -> int:
     function = node.child_by_field_name("function") or node.children[0]
-    arguments = [walk.visit(each, scope) for each in parts(node.child_by_field_name("arguments"))]
-    if arguments and walk.text(function) in ("new", "make", "append"):
+    given = parts(node.child_by_field_name("arguments"))
+    title = route_title(walk.builder, function.child_by_field_name("field"), given)
+    arguments = []
+    for each in given:
+        handler = title and define_handler(walk.builder, title, each, scope.owner)
+        arguments.append(walk.visit(each, Scope(scope, handler) if handler else scope))
+    if arguments and walk.text(function) in _GIVE_THEIR_FIRST:
         return arguments[0]
     if stated := node.child_by_field_name("type_arguments"):
         arguments.append(_stated(walk, stated, scope))

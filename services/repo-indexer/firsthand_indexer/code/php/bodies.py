@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from .. import facts
 from ..doc_comments import comment_above
+from ..route_titles import define_handler, route_title
 from ..scopes import Binding
 from ..walk import parts
 from . import names, types
@@ -47,8 +48,17 @@ def _class(walk: PhpWalk, node: Node | None, scope: PhpScope, site: int) -> int:
     return expression
 
 
-def _arguments(walk: PhpWalk, node: Node | None, scope: PhpScope) -> list[int]:
-    return [walk.visit(each, scope) for each in parts(node)]
+def _arguments(
+    walk: PhpWalk, node: Node | None, scope: PhpScope, method: Node | None = None
+) -> list[int]:
+    given, owner = parts(node), scope.owner
+    title = route_title(walk.builder, method, given)
+    values = []
+    for each in given:
+        scope.owner = (title and define_handler(walk.builder, title, each, owner)) or owner
+        values.append(walk.visit(each, scope))
+    scope.owner = owner
+    return values
 
 
 def _argument(walk: PhpWalk, node: Node, scope: PhpScope) -> int:
@@ -77,7 +87,7 @@ def _member(walk: PhpWalk, node: Node, scope: PhpScope) -> int:
         is_own = walk.builder.expressions[owner][0] == facts.SELF
         narrowed = scope.names.get(walk.text(node)) if is_own else None
         return narrowed[0] if narrowed and narrowed[0] else member
-    return walk.derive(facts.CALL, "", member, *_arguments(walk, arguments, scope))
+    return walk.derive(facts.CALL, "", member, *_arguments(walk, arguments, scope, name))
 
 
 def _class_constant(walk: PhpWalk, node: Node, scope: PhpScope) -> int:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from google.protobuf.message import DecodeError
 
 from firsthand.errors import Corrupt
+from firsthand_indexer.tree.files import read_file
 
 from .schema import message
 
@@ -52,7 +53,7 @@ class Document:
 
 
 def documents(index: Path) -> Iterator[Document]:
-    """Each file of an index once. Raises `Corrupt` for anything that is not a SCIP index."""
+    """Each file of an index once. Raises `Corrupt`, with a clause that says why, for a bad one."""
     try:
         whole = message("Index").FromString(_content(index))
         counts_bytes = whole.metadata.tool_info.name in _BYTE_COUNTING_TOOLS
@@ -65,7 +66,7 @@ def documents(index: Path) -> Iterator[Document]:
                 seen.add(path)
                 yield _document(path, document, "utf-8" if counts_bytes else "utf-16-le")
     except DecodeError as error:
-        raise _unreadable(index, "it is cut short or is not in the SCIP format") from error
+        raise Corrupt("it is cut short or is not in the SCIP format") from error
 
 
 def is_local(symbol: str) -> bool:
@@ -84,18 +85,10 @@ def name_of(symbol: str) -> str:
 def _content(index: Path) -> bytes:
     try:
         if index.stat().st_size > MAX_INDEX_BYTES:
-            raise _unreadable(index, f"it is larger than {MAX_INDEX_BYTES >> 30} GB")
-        return index.read_bytes()
+            raise Corrupt(f"it is larger than {MAX_INDEX_BYTES >> 30} GB")
+        return read_file(index, MAX_INDEX_BYTES)
     except OSError as error:
-        raise _unreadable(index, str(error.strerror).lower()) from error
-
-
-def _unreadable(index: Path, cause: str) -> Corrupt:
-    return Corrupt(
-        f"{index.name} cannot be read: {cause}.",
-        "Run its indexer again, or delete it.",
-        reason="BAD_SCIP_INDEX",
-    )
+        raise Corrupt(str(error.strerror).lower()) from error
 
 
 def _document(path: str, document: Any, default_encoding: str) -> Document:
