@@ -4,7 +4,6 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, cast
@@ -20,7 +19,7 @@ Record = dict[str, Any]
 
 # A pasted screenshot makes a line of a few megabytes.
 LONGEST_LINE_BYTES = 64 * 2**20
-BUFFER_BYTES = 2**20
+BUFFER_BYTES = 2**17
 PLAUSIBLE_YEARS = range(1990, 2200)
 # As seconds, a Unix time above this is thousands of years away, so it is in milliseconds.
 MILLISECOND_TIMES = 1e11
@@ -61,16 +60,18 @@ def texts(content: object) -> list[str]:
 
 def moment(value: object) -> datetime | None:
     """An ISO 8601 or Unix time."""
-    with suppress(ValueError, OverflowError, OSError):
+    try:
         if isinstance(value, str):
             found = datetime.fromisoformat(value)
         elif isinstance(value, int | float):
             found = datetime.fromtimestamp(value / (1000 if value > MILLISECOND_TIMES else 1), UTC)
         else:
             return None
-        if found.year in PLAUSIBLE_YEARS:
-            return found if found.tzinfo else found.replace(tzinfo=UTC)
-    return None
+    except (ValueError, OverflowError, OSError):
+        return None
+    if found.year not in PLAUSIBLE_YEARS:
+        return None
+    return found if found.tzinfo else found.replace(tzinfo=UTC)
 
 
 def _leniently(line: bytes) -> object:

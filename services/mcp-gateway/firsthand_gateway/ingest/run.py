@@ -23,6 +23,8 @@ from firsthand_gateway.ingest.turns import Tally
 
 # Each batch is one transaction, which a `remember` has to wait for.
 BATCH_EPISODES = 200
+# Memory refuses a batch for one conversation whose name is far longer.
+LONGEST_NAME = 1000
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,6 @@ class Pass:
         self._projects = projects.Projects(home, (*settings.exclude, *options.exclude))
         self._scope = Scope(options.scope or settings.scope)
         self._owner = (self._scope, options.user or config.identity(home).user, options.container)
-        self._named_container = bool(options.container)
         self._bytes_done = self._bytes_in_all = 0
 
     def batches(self, files: Sequence[Found]) -> Iterator[Batch]:
@@ -184,19 +185,16 @@ class Pass:
 
     def _episode(self, file: Found, kind: str, exchange: Exchange) -> NewEpisode:
         first, excerpt = exchange.turns[0], exchange.excerpt()
-        repository = self._projects.repository(first.setting)
-        # Outside any repository there is no container, and the user's own scope is the safe one.
-        homeless = self._scope is Scope.CONTAINER and not (repository or self._named_container)
         span = f"{exchange.first_line}-{exchange.last_line}"
         self._report.count_sent(excerpt)
         return NewEpisode(
             key=exchange.key(),
             kind=kind,
-            conversation=_spelt(first.setting.conversation),
+            conversation=_spelt(first.setting.conversation)[:LONGEST_NAME],
             ref=f"{self._projects.machine}:{_spelt(file.path)}:{span}",
             occurred_at=first.time or _modified(file),
-            repository=repository,
-            scope=Scope.USER if homeless else self._scope,
+            repository=self._projects.repository(first.setting),
+            scope=self._scope,
             excerpt=excerpt,
             summary=exchange.summary(),
         )

@@ -26,7 +26,6 @@ FAILURE_LINE = re.compile(
     r"|ERROR[: ]|FAILED |npm ERR!)",
     re.MULTILINE,
 )
-ESCAPES = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
 
 
 @dataclass
@@ -50,7 +49,7 @@ class Repair:
 
 def brief_command(command: str) -> str:
     # Secrets go before anything is cut: half of one would no longer be recognised.
-    command = redact(spans.without_tagged(command))
+    command = redact(spans.without_tagged(spans.printable(command)))
     heredoc = command.find("<<")
     end = command.find("\n", heredoc) if heredoc >= 0 else -1
     return _cut(command if end < 0 else f"{command[:end]} [text left out]", LONGEST_COMMAND)
@@ -58,10 +57,10 @@ def brief_command(command: str) -> str:
 
 def brief_error(output: str) -> str:
     """The lines that name the trouble, and the last ones, where programs sum up."""
-    output = spans.without_files(redact(spans.without_tagged(ESCAPES.sub("", output))))
+    output = spans.without_files(redact(spans.without_tagged(spans.printable(output))))
     lines = [line.rstrip() for line in output.splitlines() if line.strip()]
     if len(lines) > ERROR_LINES:
-        named = [line for line in lines[:-3] if spans.TROUBLE.search(line)]
+        named = spans.troubled(lines[:-3])
         kept = named[:2] + named[2:][-2:] or lines[:2]
         lines = [*kept, f"[{len(lines) - len(kept) - 3} lines left out]", *lines[-3:]]
     return "\n".join(_cut(line, LONGEST_ERROR_LINE) for line in lines)

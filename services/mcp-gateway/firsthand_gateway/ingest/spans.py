@@ -1,7 +1,7 @@
 """Drops what nobody said from a message, and keeps the words around it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from firsthand_gateway.hosts.injection import TAG as OWN_TAG
 
@@ -59,9 +59,20 @@ DIFF = re.compile(
 DIFF_SIGNS = ("@@ -", "diff --git ", "\n+++ ", "*** Begin Patch")
 # A file as `cat -n` and agents' read tools print it.
 LISTING = re.compile(r"(?:^ {0,6}\d{1,6}[→\t][^\n]*+(?:\n|\Z)){5,}+", re.MULTILINE)
-TROUBLE = re.compile(
-    r"error|exception|traceback|fatal|fail|panic|denied|refused|not found|cannot|timed out", re.I
-)
+TROUBLE = re.compile("error|exception|traceback|fatal|fail|panic|denied|refused|not found|cannot")
+# Colour codes and control characters would act on the terminal that shows them.
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff](?:(?<=\x1b)\[[0-9;?]*[@-~])?")
+
+
+def printable(text: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return UNPRINTABLE.sub("", text)
+
+
+def troubled(lines: Sequence[str]) -> list[str]:
+    # Much faster than a pattern that ignores case.
+    return [line for line in lines if TROUBLE.search(line.lower())]
 
 
 def without_tagged(text: str, *, keep_lines: bool = False) -> str:
@@ -84,7 +95,7 @@ def without_tagged(text: str, *, keep_lines: bool = False) -> str:
 
 def spoken(text: str) -> str:
     """A message without tagged spans, diffs and long code. A mark stands where code was."""
-    text = without_tagged(text.replace("\r\n", "\n"))
+    text = without_tagged(printable(text))
     if "```" in text or "~~~" in text:
         text = "".join(_with_short_fences(text))
     return without_files(text).strip()
@@ -129,6 +140,6 @@ def _stand_in(language: str, body: str) -> str:
     if len(lines) <= longest and len(body) <= LONGEST_SNIPPET:
         return ""
     # A long pasted log still names the error that the conversation is about.
-    errors = [line for line in lines if TROUBLE.search(line) and len(line) < LONGEST_SNIPPET / 4]
+    errors = [line for line in troubled(lines) if len(line) < LONGEST_SNIPPET / 4]
     kept = errors[:1] + errors[1:][-3:] if session or language in LOG_LANGUAGES else []
     return "\n".join([f"[{len(lines) - len(kept)} lines left out]", *kept])

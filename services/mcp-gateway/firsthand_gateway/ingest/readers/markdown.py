@@ -69,7 +69,7 @@ def _load(path: Path) -> str:
     document = text.decode(path.read_bytes())
     if "\0" in document:
         raise BadInput("It is not text.")
-    return document
+    return spans.printable(document)
 
 
 def _blank(found: re.Match[str]) -> str:
