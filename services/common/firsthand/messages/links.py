@@ -94,6 +94,9 @@ class MemoryEdgesRequest:
     caller: _common.Caller | None = _field(
         default=None, metadata={"doc": "Who asks. The gateway fills it in."}
     )
+    min_confidence: float = _field(
+        default=0.0, metadata={"doc": "Follow only memories with at least this confidence."}
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -116,6 +119,9 @@ class MemoryPathRequest:
     repo: str = _field(default="", metadata={"doc": "Any path inside the current repository."})
     caller: _common.Caller | None = _field(
         default=None, metadata={"doc": "Who asks. The gateway fills it in."}
+    )
+    min_confidence: float = _field(
+        default=0.0, metadata={"doc": "Follow only memories with at least this confidence."}
     )
 
 

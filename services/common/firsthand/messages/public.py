@@ -46,6 +46,7 @@ METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _recall.RecallService.recall,
     _recall.RecallService.context,
     _recall.RecallService.ask,
+    _recall.RecallService.evaluate,
     _review.ReviewService.get_memory,
     _review.ReviewService.list_memories,
     _review.ReviewService.get_entity,
@@ -422,6 +423,7 @@ class Calls(_methods.Transport):
         container: str = "",
         as_of: str = "",
         repo: str = "",
+        known_at: str = "",
     ) -> _recall.RecallResponse:
         """Answers STRONG with one memory, WEAK with leads, or MISS."""
         return self.call(
@@ -435,6 +437,7 @@ class Calls(_methods.Transport):
                 container=container,
                 as_of=as_of,
                 repo=repo,
+                known_at=known_at,
             ),
         )
 
@@ -449,6 +452,7 @@ class Calls(_methods.Transport):
         container: str = "",
         as_of: str = "",
         repo: str = "",
+        known_at: str = "",
     ) -> _recall.ContextResponse:
         """Packs the relevant memories into a token budget. With no query, gives the scope's
         orientation."""
@@ -463,6 +467,7 @@ class Calls(_methods.Transport):
                 container=container,
                 as_of=as_of,
                 repo=repo,
+                known_at=known_at,
             ),
         )
 
@@ -476,6 +481,7 @@ class Calls(_methods.Transport):
         container: str = "",
         as_of: str = "",
         repo: str = "",
+        known_at: str = "",
     ) -> _recall.AskResponse:
         """Answers from several memories, with citations: through the configured model, or by
         quoting."""
@@ -488,6 +494,29 @@ class Calls(_methods.Transport):
                 user=user,
                 container=container,
                 as_of=as_of,
+                repo=repo,
+                known_at=known_at,
+            ),
+        )
+
+    def evaluate(
+        self,
+        queries: _Sequence[_recall.TrialQuery] = (),
+        *,
+        memories: _Sequence[_recall.TrialMemory] = (),
+        mode: _recall.Mode | str = "",
+        stakes: _recall.Stakes | str = "",
+        repo: str = "",
+    ) -> _Iterator[_recall.EvaluateResponse]:
+        """Scores labelled queries, beside two baselines. It sends progress, and the scores
+        last."""
+        return self.download(
+            _recall.RecallService.evaluate,
+            _recall.EvaluateRequest(
+                queries=_methods.many(queries),
+                memories=_methods.many(memories),
+                mode=_methods.choice(_recall.Mode, mode, "mode"),
+                stakes=_methods.choice(_recall.Stakes, stakes, "stakes"),
                 repo=repo,
             ),
         )

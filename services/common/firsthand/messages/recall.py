@@ -75,6 +75,10 @@ class RecallRequest:
     caller: _common.Caller | None = _field(
         default=None, metadata={"doc": "Who asks. The gateway fills it in."}
     )
+    known_at: str = _field(
+        default="",
+        metadata={"doc": "Answer with what was believed at this date, before later corrections."},
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -85,26 +89,6 @@ class Diagnostics:
     used_memory_count: int = _field(default=0, metadata={"doc": "Memories in the answer."})
     source_breakdown: _Mapping[str, int] = _field(
         default_factory=dict, metadata={"doc": "Relevant candidates by the source that found them."}
-    )
-
-
-@_dataclass(frozen=True, slots=True, kw_only=True)
-class EntityCard:
-    """What memory holds on an entity that a query names."""
-
-    id: str = _field(default="", metadata={"doc": "Its stable id."})
-    name: str = _field(default="", metadata={"doc": "Its name."})
-    type: str = _field(default="", metadata={"doc": "`project`, `service`, `machine`, and so on."})
-    aliases: tuple[str, ...] = _field(default=(), metadata={"doc": "Its other names."})
-    facts: tuple[_memory.Memory, ...] = _field(
-        default=(),
-        metadata={"doc": "The current memories about it: relations first, then the newest."},
-    )
-    repositories: tuple[str, ...] = _field(
-        default=(), metadata={"doc": "The repositories that it refers to."}
-    )
-    fact_count: int = _field(
-        default=0, metadata={"doc": "How many current memories are about it, shown or not."}
     )
 
 
@@ -128,7 +112,7 @@ class RecallResponse:
     reasons: tuple[str, ...] = _field(
         default=(), metadata={"doc": "Why the verdict is what it is, and what to check."}
     )
-    entity: EntityCard | None = _field(
+    entity: _memory.Entity | None = _field(
         default=None, metadata={"doc": "The entity that the query names, if it names one."}
     )
     diagnostics: Diagnostics | None = _field(
@@ -169,6 +153,10 @@ class ContextRequest:
     repo: str = _field(default="", metadata={"doc": "Any path inside the current repository."})
     caller: _common.Caller | None = _field(
         default=None, metadata={"doc": "Who asks. The gateway fills it in."}
+    )
+    known_at: str = _field(
+        default="",
+        metadata={"doc": "Answer with what was believed at this date, before later corrections."},
     )
 
 
@@ -216,6 +204,10 @@ class AskRequest:
     caller: _common.Caller | None = _field(
         default=None, metadata={"doc": "Who asks. The gateway fills it in."}
     )
+    known_at: str = _field(
+        default="",
+        metadata={"doc": "Answer with what was believed at this date, before later corrections."},
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -242,6 +234,113 @@ class AskResponse:
     diagnostics: Diagnostics | None = _field(
         default=None, metadata={"doc": "Counts of what passed the relevance gate."}
     )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class TrialMemory:
+    """A memory that exists only for the length of an evaluation."""
+
+    id: str = _field(default="", metadata={"doc": "What the queries call it."})
+    kind: _memory.Kind = _field(
+        default=_memory.Kind.UNSPECIFIED, metadata={"doc": "What it is for. The default is fact."}
+    )
+    text: str = _field(default="", metadata={"doc": "The statement."})
+    valid_from: str = _field(
+        default="", metadata={"doc": "When it became true. Unset, it always was."}
+    )
+    supersedes: str = _field(default="", metadata={"doc": "The id of the memory that it replaces."})
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class TrialQuery:
+    """A query and the answer that it deserves."""
+
+    id: str = _field(default="", metadata={"doc": "A name for it in the list of faults."})
+    category: str = _field(default="", metadata={"doc": "The row of the table that it counts in."})
+    query: str = _field(default="", metadata={"doc": "The query."})
+    answer: str = _field(
+        default="", metadata={"doc": "The one memory that deserves STRONG. Empty when none does."}
+    )
+    as_of: str = _field(default="", metadata={"doc": "Answer with what was true at this date."})
+    store: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "If set, the only trial memories that exist for this query."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class EvaluateRequest:
+    """Labelled queries to score."""
+
+    queries: tuple[TrialQuery, ...] = _field(default=(), metadata={"doc": "The queries."})
+    memories: tuple[TrialMemory, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "The memories to ask. With none, the caller's own store is asked. Nothing is written to it."
+        },
+    )
+    mode: Mode = _field(
+        default=Mode.UNSPECIFIED, metadata={"doc": "How much work each recall does."}
+    )
+    stakes: Stakes = _field(default=Stakes.UNSPECIFIED, metadata={"doc": "Which thresholds apply."})
+    repo: str = _field(default="", metadata={"doc": "Any path inside the current repository."})
+    caller: _common.Caller | None = _field(
+        default=None, metadata={"doc": "Who asks. The gateway fills it in."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class Score:
+    """How one system did on one category."""
+
+    system: str = _field(default="", metadata={"doc": "`gate`, `bm25` or `cosine`."})
+    category: str = _field(default="", metadata={"doc": "The category, or `all`."})
+    queries: int = _field(default=0, metadata={"doc": "Queries asked."})
+    answerable: int = _field(default=0, metadata={"doc": "Queries that have an answer."})
+    right: int = _field(default=0, metadata={"doc": "STRONG with the right memory."})
+    wrong: int = _field(
+        default=0, metadata={"doc": "STRONG with any other, or where none deserves it."}
+    )
+    weak: int = _field(default=0, metadata={"doc": "WEAK verdicts."})
+    miss: int = _field(default=0, metadata={"doc": "MISS verdicts."})
+    returned: int = _field(
+        default=0, metadata={"doc": "The right memory came back, as STRONG or as a lead."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class TrialFault:
+    """A query on which the gate gave a wrong STRONG, or did not return the answer."""
+
+    id: str = _field(default="", metadata={"doc": "The query's id."})
+    query: str = _field(default="", metadata={"doc": "The query."})
+    verdict: Verdict = _field(default=Verdict.UNSPECIFIED, metadata={"doc": "The gate's verdict."})
+    given: tuple[str, ...] = _field(default=(), metadata={"doc": "The memories that it gave."})
+    answer: str = _field(
+        default="", metadata={"doc": "The memory that it should have given, if any."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class EvaluateResponse:
+    """Progress, or the outcome."""
+
+    progress: _common.Progress | None = _field(
+        default=None, metadata={"doc": "Set on every message but the last."}
+    )
+    scores: tuple[Score, ...] = _field(
+        default=(), metadata={"doc": "A row for each system and category."}
+    )
+    faults: tuple[TrialFault, ...] = _field(default=(), metadata={"doc": "Where the gate failed."})
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class SweepCacheRequest:
+    """Asks for a sweep."""
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class SweepCacheResponse:
+    """The sweep is done."""
 
 
 class RecallService:
@@ -273,4 +372,27 @@ class RecallService:
         served_by="recall-gate",
         deadline=55,
         doc="Answers from several memories, with citations: through the configured model, or by quoting.",
+    )
+    evaluate = _methods.Download(
+        service="firsthand.v1.RecallService",
+        name="Evaluate",
+        request=EvaluateRequest,
+        response=EvaluateResponse,
+        served_by="recall-gate",
+        deadline=86400,
+        doc="Scores labelled queries, beside two baselines. It sends progress, and the scores last.",
+    )
+
+
+class GateCacheService:
+    """The gate's cache of the store."""
+
+    sweep_cache = _methods.Unary(
+        service="firsthand.v1.GateCacheService",
+        name="SweepCache",
+        request=SweepCacheRequest,
+        response=SweepCacheResponse,
+        served_by="recall-gate",
+        deadline=300,
+        doc="Reads the store to its end, and overwrites whatever the cache holds of texts that are gone.",
     )

@@ -58,7 +58,7 @@ class AnchoredResponse(_message.Message):
     def __init__(self, memories: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., version: _Optional[str] = ..., unchanged: _Optional[bool] = ...) -> None: ...
 
 class MemoryEdgesRequest(_message.Message):
-    __slots__ = ("node", "steps", "as_of", "scope", "user", "container", "repo", "caller")
+    __slots__ = ("node", "steps", "as_of", "scope", "user", "container", "repo", "caller", "min_confidence")
     NODE_FIELD_NUMBER: _ClassVar[int]
     STEPS_FIELD_NUMBER: _ClassVar[int]
     AS_OF_FIELD_NUMBER: _ClassVar[int]
@@ -67,6 +67,7 @@ class MemoryEdgesRequest(_message.Message):
     CONTAINER_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     CALLER_FIELD_NUMBER: _ClassVar[int]
+    MIN_CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     node: str
     steps: int
     as_of: str
@@ -75,10 +76,11 @@ class MemoryEdgesRequest(_message.Message):
     container: str
     repo: str
     caller: _common_pb2.Caller
-    def __init__(self, node: _Optional[str] = ..., steps: _Optional[int] = ..., as_of: _Optional[str] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+    min_confidence: float
+    def __init__(self, node: _Optional[str] = ..., steps: _Optional[int] = ..., as_of: _Optional[str] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., min_confidence: _Optional[float] = ...) -> None: ...
 
 class MemoryPathRequest(_message.Message):
-    __slots__ = ("source", "target", "as_of", "scope", "user", "container", "repo", "caller")
+    __slots__ = ("source", "target", "as_of", "scope", "user", "container", "repo", "caller", "min_confidence")
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     TARGET_FIELD_NUMBER: _ClassVar[int]
     AS_OF_FIELD_NUMBER: _ClassVar[int]
@@ -87,6 +89,7 @@ class MemoryPathRequest(_message.Message):
     CONTAINER_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     CALLER_FIELD_NUMBER: _ClassVar[int]
+    MIN_CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     source: str
     target: str
     as_of: str
@@ -95,7 +98,8 @@ class MemoryPathRequest(_message.Message):
     container: str
     repo: str
     caller: _common_pb2.Caller
-    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., as_of: _Optional[str] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+    min_confidence: float
+    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., as_of: _Optional[str] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., min_confidence: _Optional[float] = ...) -> None: ...
 
 class MemoryEdgesResponse(_message.Message):
     __slots__ = ("edges", "node", "anchored", "truncated")

@@ -27,7 +27,7 @@ from firsthand.v1 import memory_pb2 as firsthand_dot_v1_dot_memory__pb2
 from firsthand.v1 import options_pb2 as firsthand_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66irsthand/v1/recall.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x19\x66irsthand/v1/memory.proto\x1a\x1a\x66irsthand/v1/options.proto\"\xf2\x01\n\rRecallRequest\x12\r\n\x05query\x18\x01 \x01(\t\x12 \n\x04mode\x18\x02 \x01(\x0e\x32\x12.firsthand.v1.Mode\x12$\n\x06stakes\x18\x03 \x01(\x0e\x32\x14.firsthand.v1.Stakes\x12&\n\x05scope\x18\x04 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x05 \x01(\t\x12\x11\n\tcontainer\x18\x06 \x01(\t\x12\r\n\x05\x61s_of\x18\x07 \x01(\t\x12\x0c\n\x04repo\x18\x08 \x01(\t\x12$\n\x06\x63\x61ller\x18\t \x01(\x0b\x32\x14.firsthand.v1.Caller\"\xc3\x01\n\x0b\x44iagnostics\x12\x17\n\x0f\x63\x61ndidate_count\x18\x01 \x01(\x05\x12\x19\n\x11used_memory_count\x18\x02 \x01(\x05\x12H\n\x10source_breakdown\x18\x03 \x03(\x0b\x32..firsthand.v1.Diagnostics.SourceBreakdownEntry\x1a\x36\n\x14SourceBreakdownEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\x94\x01\n\nEntityCard\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04type\x18\x03 \x01(\t\x12\x0f\n\x07\x61liases\x18\x04 \x03(\t\x12#\n\x05\x66\x61\x63ts\x18\x05 \x03(\x0b\x32\x14.firsthand.v1.Memory\x12\x14\n\x0crepositories\x18\x06 \x03(\t\x12\x12\n\nfact_count\x18\x07 \x01(\x05\"\xa5\x02\n\x0eRecallResponse\x12&\n\x07verdict\x18\x01 \x01(\x0e\x32\x15.firsthand.v1.Verdict\x12\x0e\n\x06\x61\x63tion\x18\x02 \x01(\t\x12$\n\x06memory\x18\x03 \x01(\x0b\x32\x14.firsthand.v1.Memory\x12#\n\x05leads\x18\x04 \x03(\x0b\x32\x14.firsthand.v1.Memory\x12\x0f\n\x07reasons\x18\x05 \x03(\t\x12(\n\x06\x65ntity\x18\x06 \x01(\x0b\x32\x18.firsthand.v1.EntityCard\x12.\n\x0b\x64iagnostics\x18\x07 \x01(\x0b\x32\x19.firsthand.v1.Diagnostics\x12%\n\x07lineage\x18\x08 \x03(\x0b\x32\x14.firsthand.v1.Memory\"\xdd\x01\n\x0e\x43ontextRequest\x12\r\n\x05query\x18\x01 \x01(\t\x12\x0e\n\x06\x62udget\x18\x02 \x01(\x05\x12 \n\x04mode\x18\x03 \x01(\x0e\x32\x12.firsthand.v1.Mode\x12&\n\x05scope\x18\x04 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x05 \x01(\t\x12\x11\n\tcontainer\x18\x06 \x01(\t\x12\r\n\x05\x61s_of\x18\x07 \x01(\t\x12\x0c\n\x04repo\x18\x08 \x01(\t\x12$\n\x06\x63\x61ller\x18\t \x01(\x0b\x32\x14.firsthand.v1.Caller\"\xa9\x01\n\x0f\x43ontextResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12&\n\x08memories\x18\x02 \x03(\x0b\x32\x14.firsthand.v1.Memory\x12\x0e\n\x06tokens\x18\x03 \x01(\x05\x12\x0f\n\x07omitted\x18\x04 \x01(\x05\x12\x0f\n\x07reasons\x18\x05 \x03(\t\x12.\n\x0b\x64iagnostics\x18\x06 \x01(\x0b\x32\x19.firsthand.v1.Diagnostics\"\xc9\x01\n\nAskRequest\x12\r\n\x05query\x18\x01 \x01(\t\x12 \n\x04mode\x18\x02 \x01(\x0e\x32\x12.firsthand.v1.Mode\x12&\n\x05scope\x18\x03 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x04 \x01(\t\x12\x11\n\tcontainer\x18\x05 \x01(\t\x12\r\n\x05\x61s_of\x18\x06 \x01(\t\x12\x0c\n\x04repo\x18\x07 \x01(\t\x12$\n\x06\x63\x61ller\x18\x08 \x01(\x0b\x32\x14.firsthand.v1.Caller\"\xb8\x01\n\x0b\x41skResponse\x12\x0e\n\x06\x61nswer\x18\x01 \x01(\t\x12\'\n\tcitations\x18\x02 \x03(\x0b\x32\x14.firsthand.v1.Memory\x12\x12\n\x05model\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x11\n\tabstained\x18\x04 \x01(\x08\x12\x0f\n\x07reasons\x18\x05 \x03(\t\x12.\n\x0b\x64iagnostics\x18\x06 \x01(\x0b\x32\x19.firsthand.v1.DiagnosticsB\x08\n\x06_model*`\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x12\n\x0eVERDICT_STRONG\x10\x01\x12\x10\n\x0cVERDICT_WEAK\x10\x02\x12\x10\n\x0cVERDICT_MISS\x10\x03\x1a\x04\xc8\xf3\x18\x01*O\n\x04Mode\x12\x14\n\x10MODE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bMODE_SIMPLE\x10\x01\x12\x11\n\rMODE_BALANCED\x10\x02\x12\r\n\tMODE_DEEP\x10\x03*H\n\x06Stakes\x12\x16\n\x12STAKES_UNSPECIFIED\x10\x00\x12\x11\n\rSTAKES_CHANGE\x10\x01\x12\x13\n\x0fSTAKES_RESEARCH\x10\x02\x32\xfb\x01\n\rRecallService\x12I\n\x06Recall\x12\x1b.firsthand.v1.RecallRequest\x1a\x1c.firsthand.v1.RecallResponse\"\x04\xc8\xf3\x18\n\x12L\n\x07\x43ontext\x12\x1c.firsthand.v1.ContextRequest\x1a\x1d.firsthand.v1.ContextResponse\"\x04\xc8\xf3\x18\n\x12@\n\x03\x41sk\x12\x18.firsthand.v1.AskRequest\x1a\x19.firsthand.v1.AskResponse\"\x04\xc8\xf3\x18\x37\x1a\x0f\xca\xf3\x18\x0brecall-gateb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66irsthand/v1/recall.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x19\x66irsthand/v1/memory.proto\x1a\x1a\x66irsthand/v1/options.proto\"\x84\x02\n\rRecallRequest\x12\r\n\x05query\x18\x01 \x01(\t\x12 \n\x04mode\x18\x02 \x01(\x0e\x32\x12.firsthand.v1.Mode\x12$\n\x06stakes\x18\x03 \x01(\x0e\x32\x14.firsthand.v1.Stakes\x12&\n\x05scope\x18\x04 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x05 \x01(\t\x12\x11\n\tcontainer\x18\x06 \x01(\t\x12\r\n\x05\x61s_of\x18\x07 \x01(\t\x12\x0c\n\x04repo\x18\x08 \x01(\t\x12$\n\x06\x63\x61ller\x18\t \x01(\x0b\x32\x14.firsthand.v1.Caller\x12\x10\n\x08known_at\x18\n \x01(\t\"\xc3\x01\n\x0b\x44iagnostics\x12\x17\n\x0f\x63\x61ndidate_count\x18\x01 \x01(\x05\x12\x19\n\x11used_memory_count\x18\x02 \x01(\x05\x12H\n\x10source_breakdown\x18\x03 \x03(\x0b\x32..firsthand.v1.Diagnostics.SourceBreakdownEntry\x1a\x36\n\x14SourceBreakdownEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\xa1\x02\n\x0eRecallResponse\x12&\n\x07verdict\x18\x01 \x01(\x0e\x32\x15.firsthand.v1.Verdict\x12\x0e\n\x06\x61\x63tion\x18\x02 \x01(\t\x12$\n\x06memory\x18\x03 \x01(\x0b\x32\x14.firsthand.v1.Memory\x12#\n\x05leads\x18\x04 \x03(\x0b\x32\x14.firsthand.v1.Memory\x12\x0f\n\x07reasons\x18\x05 \x03(\t\x12$\n\x06\x65ntity\x18\x06 \x01(\x0b\x32\x14.firsthand.v1.Entity\x12.\n\x0b\x64iagnostics\x18\x07 \x01(\x0b\x32\x19.firsthand.v1.Diagnostics\x12%\n\x07lineage\x18\x08 \x03(\x0b\x32\x14.firsthand.v1.Memory\"\xef\x01\n\x0e\x43ontextRequest\x12\r\n\x05query\x18\x01 \x01(\t\x12\x0e\n\x06\x62udget\x18\x02 \x01(\x05\x12 \n\x04mode\x18\x03 \x01(\x0e\x32\x12.firsthand.v1.Mode\x12&\n\x05scope\x18\x04 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x05 \x01(\t\x12\x11\n\tcontainer\x18\x06 \x01(\t\x12\r\n\x05\x61s_of\x18\x07 \x01(\t\x12\x0c\n\x04repo\x18\x08 \x01(\t\x12$\n\x06\x63\x61ller\x18\t \x01(\x0b\x32\x14.firsthand.v1.Caller\x12\x10\n\x08known_at\x18\n \x01(\t\"\xa9\x01\n\x0f\x43ontextResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12&\n\x08memories\x18\x02 \x03(\x0b\x32\x14.firsthand.v1.Memory\x12\x0e\n\x06tokens\x18\x03 \x01(\x05\x12\x0f\n\x07omitted\x18\x04 \x01(\x05\x12\x0f\n\x07reasons\x18\x05 \x03(\t\x12.\n\x0b\x64iagnostics\x18\x06 \x01(\x0b\x32\x19.firsthand.v1.Diagnostics\"\xdb\x01\n\nAskRequest\x12\r\n\x05query\x18\x01 \x01(\t\x12 \n\x04mode\x18\x02 \x01(\x0e\x32\x12.firsthand.v1.Mode\x12&\n\x05scope\x18\x03 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x04 \x01(\t\x12\x11\n\tcontainer\x18\x05 \x01(\t\x12\r\n\x05\x61s_of\x18\x06 \x01(\t\x12\x0c\n\x04repo\x18\x07 \x01(\t\x12$\n\x06\x63\x61ller\x18\x08 \x01(\x0b\x32\x14.firsthand.v1.Caller\x12\x10\n\x08known_at\x18\t \x01(\t\"\xb8\x01\n\x0b\x41skResponse\x12\x0e\n\x06\x61nswer\x18\x01 \x01(\t\x12\'\n\tcitations\x18\x02 \x03(\x0b\x32\x14.firsthand.v1.Memory\x12\x12\n\x05model\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x11\n\tabstained\x18\x04 \x01(\x08\x12\x0f\n\x07reasons\x18\x05 \x03(\t\x12.\n\x0b\x64iagnostics\x18\x06 \x01(\x0b\x32\x19.firsthand.v1.DiagnosticsB\x08\n\x06_model\"q\n\x0bTrialMemory\x12\n\n\x02id\x18\x01 \x01(\t\x12 \n\x04kind\x18\x02 \x01(\x0e\x32\x12.firsthand.v1.Kind\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x12\n\nvalid_from\x18\x04 \x01(\t\x12\x12\n\nsupersedes\x18\x05 \x01(\t\"g\n\nTrialQuery\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x63\x61tegory\x18\x02 \x01(\t\x12\r\n\x05query\x18\x03 \x01(\t\x12\x0e\n\x06\x61nswer\x18\x04 \x01(\t\x12\r\n\x05\x61s_of\x18\x05 \x01(\t\x12\r\n\x05store\x18\x06 \x03(\t\"\xe5\x01\n\x0f\x45valuateRequest\x12)\n\x07queries\x18\x01 \x03(\x0b\x32\x18.firsthand.v1.TrialQuery\x12+\n\x08memories\x18\x02 \x03(\x0b\x32\x19.firsthand.v1.TrialMemory\x12 \n\x04mode\x18\x03 \x01(\x0e\x32\x12.firsthand.v1.Mode\x12$\n\x06stakes\x18\x04 \x01(\x0e\x32\x14.firsthand.v1.Stakes\x12\x0c\n\x04repo\x18\x05 \x01(\t\x12$\n\x06\x63\x61ller\x18\x06 \x01(\x0b\x32\x14.firsthand.v1.Caller\"\x9a\x01\n\x05Score\x12\x0e\n\x06system\x18\x01 \x01(\t\x12\x10\n\x08\x63\x61tegory\x18\x02 \x01(\t\x12\x0f\n\x07queries\x18\x03 \x01(\x05\x12\x12\n\nanswerable\x18\x04 \x01(\x05\x12\r\n\x05right\x18\x05 \x01(\x05\x12\r\n\x05wrong\x18\x06 \x01(\x05\x12\x0c\n\x04weak\x18\x07 \x01(\x05\x12\x0c\n\x04miss\x18\x08 \x01(\x05\x12\x10\n\x08returned\x18\t \x01(\x05\"n\n\nTrialFault\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05query\x18\x02 \x01(\t\x12&\n\x07verdict\x18\x03 \x01(\x0e\x32\x15.firsthand.v1.Verdict\x12\r\n\x05given\x18\x04 \x03(\t\x12\x0e\n\x06\x61nswer\x18\x05 \x01(\t\"\x8b\x01\n\x10\x45valuateResponse\x12(\n\x08progress\x18\x01 \x01(\x0b\x32\x16.firsthand.v1.Progress\x12#\n\x06scores\x18\x02 \x03(\x0b\x32\x13.firsthand.v1.Score\x12(\n\x06\x66\x61ults\x18\x03 \x03(\x0b\x32\x18.firsthand.v1.TrialFault\"\x13\n\x11SweepCacheRequest\"\x14\n\x12SweepCacheResponse*`\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x12\n\x0eVERDICT_STRONG\x10\x01\x12\x10\n\x0cVERDICT_WEAK\x10\x02\x12\x10\n\x0cVERDICT_MISS\x10\x03\x1a\x04\xc8\xf3\x18\x01*O\n\x04Mode\x12\x14\n\x10MODE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bMODE_SIMPLE\x10\x01\x12\x11\n\rMODE_BALANCED\x10\x02\x12\r\n\tMODE_DEEP\x10\x03*H\n\x06Stakes\x12\x16\n\x12STAKES_UNSPECIFIED\x10\x00\x12\x11\n\rSTAKES_CHANGE\x10\x01\x12\x13\n\x0fSTAKES_RESEARCH\x10\x02\x32\xd0\x02\n\rRecallService\x12I\n\x06Recall\x12\x1b.firsthand.v1.RecallRequest\x1a\x1c.firsthand.v1.RecallResponse\"\x04\xc8\xf3\x18\n\x12L\n\x07\x43ontext\x12\x1c.firsthand.v1.ContextRequest\x1a\x1d.firsthand.v1.ContextResponse\"\x04\xc8\xf3\x18\n\x12@\n\x03\x41sk\x12\x18.firsthand.v1.AskRequest\x1a\x19.firsthand.v1.AskResponse\"\x04\xc8\xf3\x18\x37\x12S\n\x08\x45valuate\x12\x1d.firsthand.v1.EvaluateRequest\x1a\x1e.firsthand.v1.EvaluateResponse\"\x06\xc8\xf3\x18\x80\xa3\x05\x30\x01\x1a\x0f\xca\xf3\x18\x0brecall-gate2\x7f\n\x10GateCacheService\x12V\n\nSweepCache\x12\x1f.firsthand.v1.SweepCacheRequest\x1a .firsthand.v1.SweepCacheResponse\"\x05\xc8\xf3\x18\xac\x02\x1a\x13\xca\xf3\x18\x0brecall-gate\xd0\xf3\x18\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -46,30 +46,52 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RECALLSERVICE'].methods_by_name['Context']._serialized_options = b'\310\363\030\n'
   _globals['_RECALLSERVICE'].methods_by_name['Ask']._loaded_options = None
   _globals['_RECALLSERVICE'].methods_by_name['Ask']._serialized_options = b'\310\363\0307'
-  _globals['_VERDICT']._serialized_start=1802
-  _globals['_VERDICT']._serialized_end=1898
-  _globals['_MODE']._serialized_start=1900
-  _globals['_MODE']._serialized_end=1979
-  _globals['_STAKES']._serialized_start=1981
-  _globals['_STAKES']._serialized_end=2053
+  _globals['_RECALLSERVICE'].methods_by_name['Evaluate']._loaded_options = None
+  _globals['_RECALLSERVICE'].methods_by_name['Evaluate']._serialized_options = b'\310\363\030\200\243\005'
+  _globals['_GATECACHESERVICE']._loaded_options = None
+  _globals['_GATECACHESERVICE']._serialized_options = b'\312\363\030\013recall-gate\320\363\030\001'
+  _globals['_GATECACHESERVICE'].methods_by_name['SweepCache']._loaded_options = None
+  _globals['_GATECACHESERVICE'].methods_by_name['SweepCache']._serialized_options = b'\310\363\030\254\002'
+  _globals['_VERDICT']._serialized_start=2607
+  _globals['_VERDICT']._serialized_end=2703
+  _globals['_MODE']._serialized_start=2705
+  _globals['_MODE']._serialized_end=2784
+  _globals['_STAKES']._serialized_start=2786
+  _globals['_STAKES']._serialized_end=2858
   _globals['_RECALLREQUEST']._serialized_start=126
-  _globals['_RECALLREQUEST']._serialized_end=368
-  _globals['_DIAGNOSTICS']._serialized_start=371
-  _globals['_DIAGNOSTICS']._serialized_end=566
-  _globals['_DIAGNOSTICS_SOURCEBREAKDOWNENTRY']._serialized_start=512
-  _globals['_DIAGNOSTICS_SOURCEBREAKDOWNENTRY']._serialized_end=566
-  _globals['_ENTITYCARD']._serialized_start=569
-  _globals['_ENTITYCARD']._serialized_end=717
-  _globals['_RECALLRESPONSE']._serialized_start=720
-  _globals['_RECALLRESPONSE']._serialized_end=1013
-  _globals['_CONTEXTREQUEST']._serialized_start=1016
-  _globals['_CONTEXTREQUEST']._serialized_end=1237
-  _globals['_CONTEXTRESPONSE']._serialized_start=1240
-  _globals['_CONTEXTRESPONSE']._serialized_end=1409
-  _globals['_ASKREQUEST']._serialized_start=1412
-  _globals['_ASKREQUEST']._serialized_end=1613
-  _globals['_ASKRESPONSE']._serialized_start=1616
-  _globals['_ASKRESPONSE']._serialized_end=1800
-  _globals['_RECALLSERVICE']._serialized_start=2056
-  _globals['_RECALLSERVICE']._serialized_end=2307
+  _globals['_RECALLREQUEST']._serialized_end=386
+  _globals['_DIAGNOSTICS']._serialized_start=389
+  _globals['_DIAGNOSTICS']._serialized_end=584
+  _globals['_DIAGNOSTICS_SOURCEBREAKDOWNENTRY']._serialized_start=530
+  _globals['_DIAGNOSTICS_SOURCEBREAKDOWNENTRY']._serialized_end=584
+  _globals['_RECALLRESPONSE']._serialized_start=587
+  _globals['_RECALLRESPONSE']._serialized_end=876
+  _globals['_CONTEXTREQUEST']._serialized_start=879
+  _globals['_CONTEXTREQUEST']._serialized_end=1118
+  _globals['_CONTEXTRESPONSE']._serialized_start=1121
+  _globals['_CONTEXTRESPONSE']._serialized_end=1290
+  _globals['_ASKREQUEST']._serialized_start=1293
+  _globals['_ASKREQUEST']._serialized_end=1512
+  _globals['_ASKRESPONSE']._serialized_start=1515
+  _globals['_ASKRESPONSE']._serialized_end=1699
+  _globals['_TRIALMEMORY']._serialized_start=1701
+  _globals['_TRIALMEMORY']._serialized_end=1814
+  _globals['_TRIALQUERY']._serialized_start=1816
+  _globals['_TRIALQUERY']._serialized_end=1919
+  _globals['_EVALUATEREQUEST']._serialized_start=1922
+  _globals['_EVALUATEREQUEST']._serialized_end=2151
+  _globals['_SCORE']._serialized_start=2154
+  _globals['_SCORE']._serialized_end=2308
+  _globals['_TRIALFAULT']._serialized_start=2310
+  _globals['_TRIALFAULT']._serialized_end=2420
+  _globals['_EVALUATERESPONSE']._serialized_start=2423
+  _globals['_EVALUATERESPONSE']._serialized_end=2562
+  _globals['_SWEEPCACHEREQUEST']._serialized_start=2564
+  _globals['_SWEEPCACHEREQUEST']._serialized_end=2583
+  _globals['_SWEEPCACHERESPONSE']._serialized_start=2585
+  _globals['_SWEEPCACHERESPONSE']._serialized_end=2605
+  _globals['_RECALLSERVICE']._serialized_start=2861
+  _globals['_RECALLSERVICE']._serialized_end=3197
+  _globals['_GATECACHESERVICE']._serialized_start=3199
+  _globals['_GATECACHESERVICE']._serialized_end=3326
 # @@protoc_insertion_point(module_scope)

@@ -42,7 +42,7 @@ STAKES_CHANGE: Stakes
 STAKES_RESEARCH: Stakes
 
 class RecallRequest(_message.Message):
-    __slots__ = ("query", "mode", "stakes", "scope", "user", "container", "as_of", "repo", "caller")
+    __slots__ = ("query", "mode", "stakes", "scope", "user", "container", "as_of", "repo", "caller", "known_at")
     QUERY_FIELD_NUMBER: _ClassVar[int]
     MODE_FIELD_NUMBER: _ClassVar[int]
     STAKES_FIELD_NUMBER: _ClassVar[int]
@@ -52,6 +52,7 @@ class RecallRequest(_message.Message):
     AS_OF_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     CALLER_FIELD_NUMBER: _ClassVar[int]
+    KNOWN_AT_FIELD_NUMBER: _ClassVar[int]
     query: str
     mode: Mode
     stakes: Stakes
@@ -61,7 +62,8 @@ class RecallRequest(_message.Message):
     as_of: str
     repo: str
     caller: _common_pb2.Caller
-    def __init__(self, query: _Optional[str] = ..., mode: _Optional[_Union[Mode, str]] = ..., stakes: _Optional[_Union[Stakes, str]] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., as_of: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+    known_at: str
+    def __init__(self, query: _Optional[str] = ..., mode: _Optional[_Union[Mode, str]] = ..., stakes: _Optional[_Union[Stakes, str]] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., as_of: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., known_at: _Optional[str] = ...) -> None: ...
 
 class Diagnostics(_message.Message):
     __slots__ = ("candidate_count", "used_memory_count", "source_breakdown")
@@ -80,24 +82,6 @@ class Diagnostics(_message.Message):
     source_breakdown: _containers.ScalarMap[str, int]
     def __init__(self, candidate_count: _Optional[int] = ..., used_memory_count: _Optional[int] = ..., source_breakdown: _Optional[_Mapping[str, int]] = ...) -> None: ...
 
-class EntityCard(_message.Message):
-    __slots__ = ("id", "name", "type", "aliases", "facts", "repositories", "fact_count")
-    ID_FIELD_NUMBER: _ClassVar[int]
-    NAME_FIELD_NUMBER: _ClassVar[int]
-    TYPE_FIELD_NUMBER: _ClassVar[int]
-    ALIASES_FIELD_NUMBER: _ClassVar[int]
-    FACTS_FIELD_NUMBER: _ClassVar[int]
-    REPOSITORIES_FIELD_NUMBER: _ClassVar[int]
-    FACT_COUNT_FIELD_NUMBER: _ClassVar[int]
-    id: str
-    name: str
-    type: str
-    aliases: _containers.RepeatedScalarFieldContainer[str]
-    facts: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
-    repositories: _containers.RepeatedScalarFieldContainer[str]
-    fact_count: int
-    def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., type: _Optional[str] = ..., aliases: _Optional[_Iterable[str]] = ..., facts: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., repositories: _Optional[_Iterable[str]] = ..., fact_count: _Optional[int] = ...) -> None: ...
-
 class RecallResponse(_message.Message):
     __slots__ = ("verdict", "action", "memory", "leads", "reasons", "entity", "diagnostics", "lineage")
     VERDICT_FIELD_NUMBER: _ClassVar[int]
@@ -113,13 +97,13 @@ class RecallResponse(_message.Message):
     memory: _memory_pb2.Memory
     leads: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
     reasons: _containers.RepeatedScalarFieldContainer[str]
-    entity: EntityCard
+    entity: _memory_pb2.Entity
     diagnostics: Diagnostics
     lineage: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
-    def __init__(self, verdict: _Optional[_Union[Verdict, str]] = ..., action: _Optional[str] = ..., memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., leads: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., reasons: _Optional[_Iterable[str]] = ..., entity: _Optional[_Union[EntityCard, _Mapping]] = ..., diagnostics: _Optional[_Union[Diagnostics, _Mapping]] = ..., lineage: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ...) -> None: ...
+    def __init__(self, verdict: _Optional[_Union[Verdict, str]] = ..., action: _Optional[str] = ..., memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., leads: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., reasons: _Optional[_Iterable[str]] = ..., entity: _Optional[_Union[_memory_pb2.Entity, _Mapping]] = ..., diagnostics: _Optional[_Union[Diagnostics, _Mapping]] = ..., lineage: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ...) -> None: ...
 
 class ContextRequest(_message.Message):
-    __slots__ = ("query", "budget", "mode", "scope", "user", "container", "as_of", "repo", "caller")
+    __slots__ = ("query", "budget", "mode", "scope", "user", "container", "as_of", "repo", "caller", "known_at")
     QUERY_FIELD_NUMBER: _ClassVar[int]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
     MODE_FIELD_NUMBER: _ClassVar[int]
@@ -129,6 +113,7 @@ class ContextRequest(_message.Message):
     AS_OF_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     CALLER_FIELD_NUMBER: _ClassVar[int]
+    KNOWN_AT_FIELD_NUMBER: _ClassVar[int]
     query: str
     budget: int
     mode: Mode
@@ -138,7 +123,8 @@ class ContextRequest(_message.Message):
     as_of: str
     repo: str
     caller: _common_pb2.Caller
-    def __init__(self, query: _Optional[str] = ..., budget: _Optional[int] = ..., mode: _Optional[_Union[Mode, str]] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., as_of: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+    known_at: str
+    def __init__(self, query: _Optional[str] = ..., budget: _Optional[int] = ..., mode: _Optional[_Union[Mode, str]] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., as_of: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., known_at: _Optional[str] = ...) -> None: ...
 
 class ContextResponse(_message.Message):
     __slots__ = ("text", "memories", "tokens", "omitted", "reasons", "diagnostics")
@@ -157,7 +143,7 @@ class ContextResponse(_message.Message):
     def __init__(self, text: _Optional[str] = ..., memories: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., tokens: _Optional[int] = ..., omitted: _Optional[int] = ..., reasons: _Optional[_Iterable[str]] = ..., diagnostics: _Optional[_Union[Diagnostics, _Mapping]] = ...) -> None: ...
 
 class AskRequest(_message.Message):
-    __slots__ = ("query", "mode", "scope", "user", "container", "as_of", "repo", "caller")
+    __slots__ = ("query", "mode", "scope", "user", "container", "as_of", "repo", "caller", "known_at")
     QUERY_FIELD_NUMBER: _ClassVar[int]
     MODE_FIELD_NUMBER: _ClassVar[int]
     SCOPE_FIELD_NUMBER: _ClassVar[int]
@@ -166,6 +152,7 @@ class AskRequest(_message.Message):
     AS_OF_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     CALLER_FIELD_NUMBER: _ClassVar[int]
+    KNOWN_AT_FIELD_NUMBER: _ClassVar[int]
     query: str
     mode: Mode
     scope: _memory_pb2.ReadScope
@@ -174,7 +161,8 @@ class AskRequest(_message.Message):
     as_of: str
     repo: str
     caller: _common_pb2.Caller
-    def __init__(self, query: _Optional[str] = ..., mode: _Optional[_Union[Mode, str]] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., as_of: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+    known_at: str
+    def __init__(self, query: _Optional[str] = ..., mode: _Optional[_Union[Mode, str]] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., as_of: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., known_at: _Optional[str] = ...) -> None: ...
 
 class AskResponse(_message.Message):
     __slots__ = ("answer", "citations", "model", "abstained", "reasons", "diagnostics")
@@ -191,3 +179,103 @@ class AskResponse(_message.Message):
     reasons: _containers.RepeatedScalarFieldContainer[str]
     diagnostics: Diagnostics
     def __init__(self, answer: _Optional[str] = ..., citations: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., model: _Optional[str] = ..., abstained: _Optional[bool] = ..., reasons: _Optional[_Iterable[str]] = ..., diagnostics: _Optional[_Union[Diagnostics, _Mapping]] = ...) -> None: ...
+
+class TrialMemory(_message.Message):
+    __slots__ = ("id", "kind", "text", "valid_from", "supersedes")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    VALID_FROM_FIELD_NUMBER: _ClassVar[int]
+    SUPERSEDES_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    kind: _memory_pb2.Kind
+    text: str
+    valid_from: str
+    supersedes: str
+    def __init__(self, id: _Optional[str] = ..., kind: _Optional[_Union[_memory_pb2.Kind, str]] = ..., text: _Optional[str] = ..., valid_from: _Optional[str] = ..., supersedes: _Optional[str] = ...) -> None: ...
+
+class TrialQuery(_message.Message):
+    __slots__ = ("id", "category", "query", "answer", "as_of", "store")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    CATEGORY_FIELD_NUMBER: _ClassVar[int]
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    ANSWER_FIELD_NUMBER: _ClassVar[int]
+    AS_OF_FIELD_NUMBER: _ClassVar[int]
+    STORE_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    category: str
+    query: str
+    answer: str
+    as_of: str
+    store: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, id: _Optional[str] = ..., category: _Optional[str] = ..., query: _Optional[str] = ..., answer: _Optional[str] = ..., as_of: _Optional[str] = ..., store: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class EvaluateRequest(_message.Message):
+    __slots__ = ("queries", "memories", "mode", "stakes", "repo", "caller")
+    QUERIES_FIELD_NUMBER: _ClassVar[int]
+    MEMORIES_FIELD_NUMBER: _ClassVar[int]
+    MODE_FIELD_NUMBER: _ClassVar[int]
+    STAKES_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    queries: _containers.RepeatedCompositeFieldContainer[TrialQuery]
+    memories: _containers.RepeatedCompositeFieldContainer[TrialMemory]
+    mode: Mode
+    stakes: Stakes
+    repo: str
+    caller: _common_pb2.Caller
+    def __init__(self, queries: _Optional[_Iterable[_Union[TrialQuery, _Mapping]]] = ..., memories: _Optional[_Iterable[_Union[TrialMemory, _Mapping]]] = ..., mode: _Optional[_Union[Mode, str]] = ..., stakes: _Optional[_Union[Stakes, str]] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+
+class Score(_message.Message):
+    __slots__ = ("system", "category", "queries", "answerable", "right", "wrong", "weak", "miss", "returned")
+    SYSTEM_FIELD_NUMBER: _ClassVar[int]
+    CATEGORY_FIELD_NUMBER: _ClassVar[int]
+    QUERIES_FIELD_NUMBER: _ClassVar[int]
+    ANSWERABLE_FIELD_NUMBER: _ClassVar[int]
+    RIGHT_FIELD_NUMBER: _ClassVar[int]
+    WRONG_FIELD_NUMBER: _ClassVar[int]
+    WEAK_FIELD_NUMBER: _ClassVar[int]
+    MISS_FIELD_NUMBER: _ClassVar[int]
+    RETURNED_FIELD_NUMBER: _ClassVar[int]
+    system: str
+    category: str
+    queries: int
+    answerable: int
+    right: int
+    wrong: int
+    weak: int
+    miss: int
+    returned: int
+    def __init__(self, system: _Optional[str] = ..., category: _Optional[str] = ..., queries: _Optional[int] = ..., answerable: _Optional[int] = ..., right: _Optional[int] = ..., wrong: _Optional[int] = ..., weak: _Optional[int] = ..., miss: _Optional[int] = ..., returned: _Optional[int] = ...) -> None: ...
+
+class TrialFault(_message.Message):
+    __slots__ = ("id", "query", "verdict", "given", "answer")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    GIVEN_FIELD_NUMBER: _ClassVar[int]
+    ANSWER_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    query: str
+    verdict: Verdict
+    given: _containers.RepeatedScalarFieldContainer[str]
+    answer: str
+    def __init__(self, id: _Optional[str] = ..., query: _Optional[str] = ..., verdict: _Optional[_Union[Verdict, str]] = ..., given: _Optional[_Iterable[str]] = ..., answer: _Optional[str] = ...) -> None: ...
+
+class EvaluateResponse(_message.Message):
+    __slots__ = ("progress", "scores", "faults")
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    FAULTS_FIELD_NUMBER: _ClassVar[int]
+    progress: _common_pb2.Progress
+    scores: _containers.RepeatedCompositeFieldContainer[Score]
+    faults: _containers.RepeatedCompositeFieldContainer[TrialFault]
+    def __init__(self, progress: _Optional[_Union[_common_pb2.Progress, _Mapping]] = ..., scores: _Optional[_Iterable[_Union[Score, _Mapping]]] = ..., faults: _Optional[_Iterable[_Union[TrialFault, _Mapping]]] = ...) -> None: ...
+
+class SweepCacheRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class SweepCacheResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...

@@ -50,6 +50,11 @@ class RecallServiceStub:
                 request_serializer=firsthand_dot_v1_dot_recall__pb2.AskRequest.SerializeToString,
                 response_deserializer=firsthand_dot_v1_dot_recall__pb2.AskResponse.FromString,
                 _registered_method=True)
+        self.Evaluate = channel.unary_stream(
+                '/firsthand.v1.RecallService/Evaluate',
+                request_serializer=firsthand_dot_v1_dot_recall__pb2.EvaluateRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_recall__pb2.EvaluateResponse.FromString,
+                _registered_method=True)
 
 
 class RecallServiceServicer:
@@ -77,6 +82,13 @@ class RecallServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Evaluate(self, request, context):
+        """Scores labelled queries, beside two baselines. It sends progress, and the scores last.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_RecallServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -94,6 +106,11 @@ def add_RecallServiceServicer_to_server(servicer, server):
                     servicer.Ask,
                     request_deserializer=firsthand_dot_v1_dot_recall__pb2.AskRequest.FromString,
                     response_serializer=firsthand_dot_v1_dot_recall__pb2.AskResponse.SerializeToString,
+            ),
+            'Evaluate': grpc.unary_stream_rpc_method_handler(
+                    servicer.Evaluate,
+                    request_deserializer=firsthand_dot_v1_dot_recall__pb2.EvaluateRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_recall__pb2.EvaluateResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -178,6 +195,109 @@ class RecallService:
             '/firsthand.v1.RecallService/Ask',
             firsthand_dot_v1_dot_recall__pb2.AskRequest.SerializeToString,
             firsthand_dot_v1_dot_recall__pb2.AskResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Evaluate(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/firsthand.v1.RecallService/Evaluate',
+            firsthand_dot_v1_dot_recall__pb2.EvaluateRequest.SerializeToString,
+            firsthand_dot_v1_dot_recall__pb2.EvaluateResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+
+class GateCacheServiceStub:
+    """The gate's cache of the store.
+    """
+
+    def __init__(self, channel):
+        """Constructor.
+
+        Args:
+            channel: A grpc.Channel.
+        """
+        self.SweepCache = channel.unary_unary(
+                '/firsthand.v1.GateCacheService/SweepCache',
+                request_serializer=firsthand_dot_v1_dot_recall__pb2.SweepCacheRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_recall__pb2.SweepCacheResponse.FromString,
+                _registered_method=True)
+
+
+class GateCacheServiceServicer:
+    """The gate's cache of the store.
+    """
+
+    def SweepCache(self, request, context):
+        """Reads the store to its end, and overwrites whatever the cache holds of texts that are gone.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+
+def add_GateCacheServiceServicer_to_server(servicer, server):
+    rpc_method_handlers = {
+            'SweepCache': grpc.unary_unary_rpc_method_handler(
+                    servicer.SweepCache,
+                    request_deserializer=firsthand_dot_v1_dot_recall__pb2.SweepCacheRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_recall__pb2.SweepCacheResponse.SerializeToString,
+            ),
+    }
+    generic_handler = grpc.method_handlers_generic_handler(
+            'firsthand.v1.GateCacheService', rpc_method_handlers)
+    server.add_generic_rpc_handlers((generic_handler,))
+    server.add_registered_method_handlers('firsthand.v1.GateCacheService', rpc_method_handlers)
+
+
+ # This class is part of an EXPERIMENTAL API.
+class GateCacheService:
+    """The gate's cache of the store.
+    """
+
+    @staticmethod
+    def SweepCache(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.GateCacheService/SweepCache',
+            firsthand_dot_v1_dot_recall__pb2.SweepCacheRequest.SerializeToString,
+            firsthand_dot_v1_dot_recall__pb2.SweepCacheResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -1,0 +1,159 @@
+"""Brings the memories up to date with the record. Every write ends here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+
+from firsthand_authority import history
+from firsthand_authority.entities import Families
+from firsthand_authority.history import NO_ENDING, Ending
+from firsthand_authority.records import GLOBAL, Belief, Change, Claim, Run, Standing
+from firsthand_authority.storage import changes, conflicts, corrections, memories, statements
+from firsthand_authority.storage.transaction import Transaction
+
+EXCLUSIVE = ("deployed_on", "status", "replaced_by")
+BATCH = 1_000
+
+
+def is_exclusive(tx: Transaction, relation: str) -> bool:
+    if relation in EXCLUSIVE or not relation:
+        return bool(relation)
+    return any(each.change == Change.EXCLUSIVE for each in corrections.effects_on(tx, [relation]))
+
+
+def refresh(tx: Transaction, ids: Collection[str], also: Collection[str] = ()) -> set[str]:
+    """Takes in new or amended statements, and `also` some wordings. Returns what changed."""
+    ordered = sorted(set(ids))
+    before = set(memories.holding(tx, ordered).values())
+    stale = before | _neighbours(tx, before)
+    wordings = set(also)
+    for batch in _batches(ordered):
+        wordings |= _reclaim(tx, batch)
+    changed: set[str] = set()
+    for batch in _batches(sorted(wordings)):
+        changed |= _rederive(tx, batch, stale)
+    held = set(memories.holding(tx, ordered).values())
+    changes.touch(tx, stale | held | changed | _neighbours(tx, held | changed))
+    return changed
+
+
+def _batches(items: list[str]) -> Iterator[list[str]]:
+    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
+
+
+def _reclaim(tx: Transaction, ids: Collection[str]) -> set[str]:
+    """Applies the corrections to some statements. Returns the wordings that may be affected."""
+    old = {claim.statement: claim for claim in statements.claims(tx, ids)}
+    new = [
+        replace(claim, memory=old[claim.statement].memory) if claim.statement in old else claim
+        for claim in _claims(tx, ids)
+    ]
+    tx.put(claim for claim in new if claim != old.get(claim.statement))
+    return affected_by(tx, [*old.values(), *new])
+
+
+def _claims(tx: Transaction, ids: Collection[str]) -> Iterator[Claim]:
+    found = statements.get(tx, ids)
+    mentions, effects = defaultdict(list), defaultdict(list)
+    for mention in statements.mentions(tx, ids):
+        mentions[mention.statement].append(mention)
+    for effect in corrections.effects_on(tx, {*ids, *(each.episode for each in found)}):
+        effects[effect.target].append(effect)
+    undone = corrections.undone(tx, {each.correction for each in found})
+    families = cache(lambda audience: Families.of(tx, {GLOBAL, audience}))
+    exclusive = cache(partial(is_exclusive, tx))
+    for each in found:
+        yield history.claim(
+            each,
+            mentions[each.id],
+            effects[each.episode] + effects[each.id],
+            families(each.audience).root,
+            exclusive=exclusive(each.relation),
+            withdrawn=each.correction in undone,
+        )
+
+
+def affected_by(tx: Transaction, claims: Collection[Claim]) -> set[str]:
+    """The claims' own wordings, and those of the memories that they close or used to."""
+    wordings = {claim.wording for claim in claims}
+    starts = defaultdict(list)
+    for claim in claims:
+        if claim.line:
+            starts[claim.line].append(claim.valid_from)
+    for line, times in starts.items():
+        wordings.update(memories.wordings_on_line(tx, line, min(times), max(times)))
+    seen = {""}
+    while targets := {claim.supersedes for claim in claims} - seen:
+        seen |= targets
+        replaced = statements.claims(tx, targets)
+        wordings.update(claim.wording for claim in replaced)
+        claims = [claim for claim in replaced if claim.invalidated_by]
+    return wordings
+
+
+def _rederive(tx: Transaction, wordings: Iterable[str], stale: set[str]) -> set[str]:
+    """Cuts wordings into memories again. Adds to `stale` the memories that used to close them."""
+    runs: dict[str, Run] = {}
+    claims: list[Claim] = []
+    for wording in wordings:
+        worded = statements.claims_worded(tx, wording)
+        claims += worded
+        for run, members in history.runs(worded, _replacements(tx, worded), partial(_rival, tx)):
+            runs[run.id] = run
+            tx.put(replace(each, memory=run.id) for each in members if each.memory != run.id)
+    ids = [claim.statement for claim in claims]
+    old = {run.id: run for run in memories.get(tx, ids)}
+    changed = [run for run in runs.values() if run != old.get(run.id)]
+    gone = old.keys() - runs.keys()
+    memories.save(tx, changed, gone)
+    _note_beliefs(tx, ids, runs)
+    altered = gone | {run.id for run in changed}
+    stale.update(memories.holding(tx, [old[each].closed_by for each in altered & {*old}]).values())
+    return altered
+
+
+def _rival(tx: Transaction, claim: Claim) -> Ending:
+    found = statements.next_rival(tx, claim) if claim.line else None
+    return Ending(found[0], "", found[1]) if found else NO_ENDING
+
+
+def _replacements(tx: Transaction, worded: Collection[Claim]) -> list[Ending]:
+    """Where other statements supersede these. When one proves wrong, its own successor does."""
+    endings = []
+    targets = {claim.statement for claim in worded}
+    seen = set(targets)
+    while targets:
+        found = statements.claims_superseding(tx, targets)
+        endings += [
+            Ending(claim.valid_from, claim.recorded_at, claim.statement)
+            for claim in found
+            if not (claim.invalidated_by or claim.tentative or claim.statement in seen)
+        ]
+        targets = {claim.statement for claim in found if claim.invalidated_by} - seen
+        seen |= targets
+    return endings
+
+
+def _note_beliefs(tx: Transaction, ids: Collection[str], runs: dict[str, Run]) -> None:
+    latest = {belief.memory: belief for belief in memories.beliefs(tx, ids)}
+    for each in latest.keys() | runs.keys():
+        last = latest.get(each)
+        if run := runs.get(each):
+            belief = Belief(each, tx.now, run.standing, run.valid_from, run.valid_to, run.closed_by)
+        else:
+            belief = replace(latest[each], known_from=tx.now, standing=Standing.FOLDED)
+        if last is None or replace(last, known_from=tx.now) != belief:
+            memories.believe(tx, belief)
+
+
+def _neighbours(tx: Transaction, ids: Collection[str]) -> set[str]:
+    """The memories that name these in their own public form."""
+    if not ids:
+        return set()
+    closers = memories.holding(tx, [run.closed_by for run in memories.get(tx, ids)])
+    return {
+        *closers.values(),
+        *(closed for _, closed, _ in memories.closed_by(tx, ids)),
+        *(pair.other for pair in conflicts.linked(tx, ids)),
+    }

@@ -1,0 +1,43 @@
+"""Learns which aliases are one repository, so that a rename or a new clone changes nothing."""
+
+from contextlib import suppress
+
+from firsthand.errors import Exhausted
+from firsthand.messages.common import Repository
+from firsthand_authority import derivation, ids, limits, scopes
+from firsthand_authority.records import RepositoryAlias
+from firsthand_authority.storage import changes, repositories
+from firsthand_authority.storage.database import Store
+from firsthand_authority.storage.transaction import Transaction
+
+
+def learn(tx: Transaction, repository: Repository | None, proposed: str = "") -> str:
+    """Records a repository's aliases, and returns its id: `proposed`, if it had none."""
+    if repository is None or not repository.aliases:
+        return ""
+    known = repositories.by_alias(tx, repository.aliases)
+    kept = proposed if proposed and not known else scopes.repository_id(tx, repository)
+    for absorbed in sorted({row.repository for row in known} - {kept}):
+        moved = repositories.unite(tx, kept, absorbed)
+        derivation.refresh(tx, [each for each in moved if each.startswith(ids.MEMORY)])
+        changes.touch(tx, [each for each in moved if each.startswith(ids.EPISODE)])
+    if new := set(repository.aliases) - {row.alias for row in known}:
+        name = limits.tidied(repository.name, limits.POINTER, "repository")
+        for alias in new:
+            limits.within(len(alias), limits.POINTER, "repository")
+            tx.insert(RepositoryAlias(alias, kept, name))
+        repositories.rename(tx, kept, name)
+    return kept
+
+
+def recognise(store: Store, repository: Repository | None) -> None:
+    """Learns from a caller who only reads, when they show a known repository under a new alias."""
+    if repository is None or len(repository.aliases) < 2:
+        return
+    with store.reading() as tx:
+        known = repositories.by_alias(tx, repository.aliases)
+    complete = len(known) == len(set(repository.aliases))
+    if known and not (complete and len({row.repository for row in known}) == 1):
+        # Reading must go on when the disk is full.
+        with suppress(Exhausted), store.writing() as tx:
+            learn(tx, repository)

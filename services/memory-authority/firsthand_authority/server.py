@@ -1,0 +1,135 @@
+"""Binds each RPC to the function that answers it."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from firsthand import config, serving
+from firsthand import home as homes
+from firsthand.errors import FirsthandError
+from firsthand.messages.common import Caller
+from firsthand.messages.corrections import CorrectionService
+from firsthand.messages.feed import FeedService
+from firsthand.messages.lifecycle import DescribeRequest, ServiceStatus
+from firsthand.messages.links import LinkService
+from firsthand.messages.memory import MemoryService
+from firsthand.messages.review import ReviewService
+from firsthand.messages.store import PurgeService, StoreService
+from firsthand.methods import Handler, Unary
+from firsthand_authority import (
+    browsing,
+    correcting,
+    exchange,
+    feed,
+    health,
+    identities,
+    intake,
+    links,
+    purging,
+    remembering,
+)
+from firsthand_authority.backups import Backups
+from firsthand_authority.extraction import Extractor
+from firsthand_authority.storage.database import Store
+
+# Each takes the store and a request that says who asks.
+ON_BEHALF: dict[Unary[Any, Any], Callable[[Store, Any], Any]] = {
+    MemoryService.remember: remembering.remember,
+    MemoryService.episodes: browsing.trace,
+    MemoryService.add_episodes: intake.add_episodes,
+    CorrectionService.correct: correcting.correct,
+    CorrectionService.list_corrections: browsing.list_corrections,
+    ReviewService.get_memory: browsing.get_memory,
+    ReviewService.list_memories: browsing.list_memories,
+    ReviewService.get_entity: browsing.get_entity,
+    ReviewService.list_entities: browsing.list_entities,
+    ReviewService.review_queue: browsing.review_queue,
+    LinkService.attach_anchors: links.attach_anchors,
+    LinkService.anchored: links.anchored,
+    LinkService.memory_edges: links.surroundings,
+    LinkService.memory_path: links.shortest_path,
+}
+# These may leave episodes to extract.
+WAKING = (
+    MemoryService.add_episodes,
+    CorrectionService.correct,
+    StoreService.import_,
+    StoreService.restore,
+)
+
+
+def store_path(home: Path) -> Path:
+    return homes.folder(home, "memory") / "memory.sqlite3"
+
+
+@contextmanager
+def opened(home: Path) -> Iterator[serving.Service]:
+    """It serves even when the store cannot be opened, so that `restore` can replace it."""
+    store = Store(store_path(home))
+    extractor = Extractor(home, store)
+
+    def describe(request: DescribeRequest) -> ServiceStatus:
+        status = health.describe(store, request.caller or _local_caller(home))
+        facts, detail = extractor.describe()
+        return replace(
+            status, facts={**status.facts, **facts}, detail=f"{status.detail} {detail}".strip()
+        )
+
+    def waking(handler: Handler) -> Handler:
+        def answer(request: Any) -> Any:
+            response = handler.function(request)
+            extractor.wake()
+            return response
+
+        return replace(handler, function=answer) if handler.method in WAKING else handler
+
+    threading.Thread(target=_finish_purge, args=(store,), name="scrub", daemon=True).start()
+    extractor.start()
+    try:
+        yield serving.Service([waking(each) for each in handlers(home, store)], describe)
+    finally:
+        extractor.stop()
+        with suppress(FirsthandError):
+            store.close()
+
+
+def handlers(home: Path, store: Store) -> list[Handler]:
+    backups = Backups(home, store)
+
+    def on_behalf(function: Callable[[Store, Any], Any], request: Any) -> Any:
+        if request.caller is None:
+            request = replace(request, caller=_local_caller(home))
+        identities.recognise(store, request.caller.repository)
+        return function(store, request)
+
+    return [
+        *(method.to(partial(on_behalf, function)) for method, function in ON_BEHALF.items()),
+        FeedService.changes.to(partial(feed.follow, store)),
+        FeedService.report_conflict.to(partial(feed.report_conflict, store)),
+        StoreService.backup.to(backups.back_up),
+        StoreService.restore.to(backups.restore),
+        StoreService.export.to(lambda _: exchange.export(store)),
+        StoreService.import_.to(partial(exchange.import_, store)),
+        StoreService.check_store.to(
+            lambda request: health.check(store, backups, request.caller or _local_caller(home))
+        ),
+        PurgeService.purge.to(
+            lambda request: purging.purge(store, request, [*backups.known(), *backups.set_aside()])
+        ),
+    ]
+
+
+def _local_caller(home: Path) -> Caller:
+    """For a client that calls this socket itself, with no gateway to say who it is."""
+    identity = config.identity(home)
+    return Caller(user=identity.user, machine=identity.machine)
+
+
+def _finish_purge(store: Store) -> None:
+    """A crash may have come between a purge's deletion and its rewriting of the file."""
+    with suppress(FirsthandError):
+        purging.finish(store)

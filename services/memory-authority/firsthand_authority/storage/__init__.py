@@ -1,0 +1,1 @@
+"""All of the authority's SQL. Each module is a set of functions over a `Transaction`."""

@@ -1,0 +1,38 @@
+"""The order in which memories and episodes last changed."""
+
+import uuid
+from collections.abc import Collection
+
+from firsthand_authority import ids as identifiers
+from firsthand_authority.storage.transaction import Transaction
+
+
+def touch(tx: Transaction, ids: Collection[str]) -> None:
+    tx.execute("REPLACE INTO changes (id) SELECT value FROM $ids", ids=sorted(ids))
+    if any(each.startswith(identifiers.MEMORY) for each in ids):
+        tx.execute("REPLACE INTO meta VALUES ('memories_changed', last_insert_rowid())")
+
+
+def after(tx: Transaction, position: int, limit: int) -> list[tuple[int, str]]:
+    return tx.execute(
+        "SELECT position, id FROM changes WHERE position > :position ORDER BY position LIMIT :n",
+        position=position,
+        n=limit,
+    ).fetchall()
+
+
+def head(tx: Transaction) -> int:
+    return int(tx.value("SELECT max(position) FROM changes") or 0)
+
+
+def memories_changed(tx: Transaction) -> int:
+    """The position of the latest change to a memory."""
+    return int(tx.value("SELECT value FROM meta WHERE key = 'memories_changed'") or 0)
+
+
+def epoch(tx: Transaction) -> str:
+    return str(tx.value("SELECT value FROM meta WHERE key = 'epoch'"))
+
+
+def new_epoch(tx: Transaction) -> None:
+    tx.execute("REPLACE INTO meta VALUES ('epoch', :epoch)", epoch=uuid.uuid4().hex)

@@ -1,0 +1,89 @@
+"""The log of corrections, and the effects of those that are in force."""
+
+from collections.abc import Collection
+
+from firsthand_authority.records import Amendment, Change, Effect
+from firsthand_authority.storage.transaction import Transaction
+
+
+def in_force(correction: str) -> str:
+    """SQL: whether the correction in a column stands. So does the lack of one."""
+    return f"""({correction} = ''
+        OR NOT EXISTS (SELECT 1 FROM corrections undo WHERE undo.undoes = {correction}))"""
+
+
+def get(tx: Transaction, correction: str) -> Amendment | None:
+    return next(iter(tx.select(Amendment, "WHERE id = :id", id=correction)), None)
+
+
+def undone(tx: Transaction, ids: Collection[str]) -> dict[str, str]:
+    """For those of the corrections that were undone, the correction that did it."""
+    if not any(ids):
+        return {}
+    return dict(
+        tx.execute("SELECT undoes, id FROM corrections WHERE undoes IN $ids", ids=filter(None, ids))
+    )
+
+
+def logged(
+    tx: Transaction, audiences: Collection[str], targets: Collection[str] | None = None
+) -> list[Amendment]:
+    """Newest first: all of them, or those that bear on the targets."""
+    narrowed = """id IN (
+        SELECT id FROM corrections WHERE target IN $targets
+        UNION SELECT correction FROM effects WHERE target IN $targets
+        UNION SELECT correction FROM statements WHERE id IN $targets
+    ) AND"""
+    return tx.select(
+        Amendment,
+        f"WHERE {'' if targets is None else narrowed} audience IN $audiences ORDER BY made_at DESC",
+        audiences=audiences,
+        targets=targets,
+    )
+
+
+def effects_of(tx: Transaction, correction: str) -> list[Effect]:
+    return tx.select(Effect, "WHERE correction = :id", id=correction)
+
+
+def statements_of(tx: Transaction, correction: str) -> list[str]:
+    return tx.column(
+        "SELECT id FROM statements WHERE correction = :id AND correction != ''", id=correction
+    )
+
+
+def effects_on(tx: Transaction, targets: Collection[str]) -> list[Effect]:
+    """Those in force, oldest first."""
+    return tx.select(
+        Effect,
+        f"""CROSS JOIN corrections c ON c.id = it.correction
+        WHERE it.target IN $targets AND {in_force("it.correction")} ORDER BY c.made_at""",
+        targets=targets,
+    )
+
+
+def merges(tx: Transaction, audiences: Collection[str]) -> list[tuple[str, str]]:
+    """Each merged entity and the one that it is, oldest first. An undone split is a merge."""
+    return tx.execute(
+        f"""SELECT e.target, e.value FROM effects e CROSS JOIN corrections c ON c.id = e.correction
+        WHERE e.change IN (:merge, :split) AND {in_force("c.id")} = (e.change = :merge)
+            AND c.audience IN $audiences
+        ORDER BY c.made_at""",
+        merge=Change.MERGE,
+        split=Change.SPLIT,
+        audiences=audiences,
+    ).fetchall()
+
+
+def kept_apart(tx: Transaction, audiences: Collection[str]) -> list[tuple[str, str]]:
+    """Pairs that someone has said are two things."""
+    return tx.execute(
+        f"""SELECT e.target, e.value FROM effects e CROSS JOIN corrections c ON c.id = e.correction
+        WHERE e.change IN $changes AND {in_force("c.id")} AND c.audience IN $audiences""",
+        changes=(Change.KEEP_BOTH, Change.SPLIT),
+        audiences=audiences,
+    ).fetchall()
+
+
+def audiences(tx: Transaction) -> list[str]:
+    return tx.column("SELECT DISTINCT audience FROM corrections")

@@ -1,0 +1,100 @@
+"""Episodes, and the queue of those that wait for extraction."""
+
+from collections.abc import Collection
+
+from firsthand_authority.records import MANUAL, Extraction, Span
+from firsthand_authority.storage import changes, words
+from firsthand_authority.storage.transaction import Transaction
+
+QUEUED = "extraction != 'done' AND standing = 'live' AND extraction = :state"
+FOUND = """(
+    SELECT number, min(rank) AS rank FROM (
+        SELECT rowid AS number, rank FROM episode_words WHERE episode_words MATCH :words
+        UNION ALL
+        SELECT e.number, w.rank FROM statement_words w
+        CROSS JOIN statements s ON s.number = w.rowid
+        CROSS JOIN episodes e ON e.id = s.episode
+        WHERE statement_words MATCH :words
+    ) GROUP BY number
+) found CROSS JOIN episodes it ON it.number = found.number"""
+
+
+def add(tx: Transaction, episode: Span) -> bool:
+    if number := tx.insert(episode):
+        words.add_episode(tx, number, episode)
+        if episode.kind != MANUAL:
+            changes.touch(tx, [episode.id])
+    return bool(number)
+
+
+def update(tx: Transaction, old: Span, new: Span) -> None:
+    if new == old:
+        return
+    if (new.summary, new.excerpt) != (old.summary, old.excerpt):
+        number = tx.value("SELECT number FROM episodes WHERE id = :id", id=old.id)
+        words.drop_episode(tx, number, old)
+        words.add_episode(tx, number, new)
+    tx.put([new])
+    if new.kind != MANUAL:
+        changes.touch(tx, [new.id])
+
+
+def get(tx: Transaction, ids: Collection[str]) -> list[Span]:
+    """In the order of `ids`."""
+    found = {each.id: each for each in tx.select(Span, "WHERE id IN $ids", ids=ids)}
+    return [found[each] for each in dict.fromkeys(ids) if each in found]
+
+
+def with_key(tx: Transaction, key: str) -> list[Span]:
+    return tx.select(Span, "WHERE key = :key AND key != '' ORDER BY number", key=key)
+
+
+def matching(
+    tx: Transaction, audiences: Collection[str], expression: str, occurred_by: str, recorded_by: str
+) -> list[str]:
+    """The ids of live episodes: the best match first, or with no expression the latest."""
+    source, order = (FOUND, "found.rank,") if expression else ("episodes it", "")
+    return tx.column(
+        f"""SELECT it.id FROM {source}
+        WHERE it.audience IN $audiences AND it.standing = 'live'
+            AND it.occurred_at <= :occurred_by AND it.recorded_at <= :recorded_by
+        ORDER BY {order} it.occurred_at DESC, it.id""",
+        audiences=audiences,
+        words=expression,
+        occurred_by=occurred_by,
+        recorded_by=recorded_by,
+    )
+
+
+def next_pending(tx: Transaction) -> Span | None:
+    found = tx.select(
+        Span, f"WHERE {QUEUED} ORDER BY occurred_at LIMIT 1", state=Extraction.PENDING
+    )
+    return found[0] if found else None
+
+
+def queued(tx: Transaction, state: Extraction, audiences: Collection[str]) -> list[str]:
+    """The ids of episodes in a state other than done, latest first."""
+    return tx.column(
+        f"""SELECT id FROM episodes INDEXED BY episodes_unextracted
+        WHERE {QUEUED} AND audience IN $audiences ORDER BY occurred_at DESC""",
+        state=state,
+        audiences=audiences,
+    )
+
+
+def count_queued(tx: Transaction, state: Extraction, audiences: Collection[str]) -> int:
+    return int(
+        tx.value(
+            f"""SELECT count(*) FROM episodes INDEXED BY episodes_unextracted
+            WHERE {QUEUED} AND audience IN $audiences""",
+            state=state,
+            audiences=audiences,
+        )
+    )
+
+
+def count(tx: Transaction, audiences: Collection[str]) -> int:
+    return int(
+        tx.value("SELECT count(*) FROM episodes WHERE audience IN $audiences", audiences=audiences)
+    )

@@ -1,0 +1,175 @@
+"""True deletion, and the tombstones that keep what was deleted from coming back."""
+
+from collections.abc import Collection, Iterable
+from typing import Literal
+
+from firsthand_authority import ids
+from firsthand_authority.records import Span, Tombstone
+from firsthand_authority.stamps import Stamp
+from firsthand_authority.storage import words
+from firsthand_authority.storage.database import Store
+from firsthand_authority.storage.transaction import Transaction
+
+GONE = "(purged)"
+
+
+def digest(what: str, value: str) -> str:
+    """What a tombstone holds in place of the thing itself."""
+    return ids.digest("purged", what, value)
+
+
+def purged_until(tx: Transaction, digests: Collection[str]) -> Stamp:
+    """When the last of these was purged; empty if none was."""
+    latest = tx.value("SELECT max(made_at) FROM tombstones WHERE digest IN $ids", ids=digests)
+    return str(latest or "")
+
+
+def marks(episode: Span) -> list[str]:
+    """An episode is known again by its id, by its key, and by its words under any key."""
+    known_by = {
+        "episode": episode.id,
+        "key": episode.key,
+        "excerpt": episode.key and episode.excerpt,
+    }
+    return [digest(what, value) for what, value in known_by.items() if value]
+
+
+def forbids(tx: Transaction, episode: Span, aliases: Iterable[str]) -> bool:
+    """A purged conversation or repository may go on, but its past may not return."""
+    if not tx.value("SELECT 1 FROM tombstones LIMIT 1"):
+        return False
+    containers = [digest("conversation", episode.conversation)]
+    containers += [digest("repository", alias) for alias in aliases]
+    return bool(purged_until(tx, marks(episode))) or (
+        episode.occurred_at <= purged_until(tx, containers)
+    )
+
+
+def bury(tx: Transaction, digests: Iterable[str]) -> None:
+    tx.put(Tombstone(each, tx.now) for each in digests)
+
+
+def same_text(tx: Transaction, memory: str) -> list[str]:
+    """The statements with a memory's text before its audience, whenever they held."""
+    return tx.column(
+        """SELECT statement FROM claims
+        WHERE (digest, audience) IN (SELECT digest, audience FROM claims WHERE statement = :id)""",
+        id=memory,
+    )
+
+
+def episodes_where(
+    tx: Transaction, column: Literal["conversation", "repository"], value: str
+) -> list[str]:
+    return tx.column(
+        f"SELECT id FROM episodes WHERE {column} = :value AND :value != ''", value=value
+    )
+
+
+def containing(tx: Transaction, text: str) -> tuple[list[str], list[str]]:
+    """The statements and the episodes that hold a text."""
+    return (
+        tx.column(
+            """SELECT id FROM statements
+            WHERE instr(text || symptom || applies_to || subject || relation || object, :text)""",
+            text=text,
+        ),
+        tx.column(
+            "SELECT id FROM episodes WHERE instr(summary || excerpt || cause, :text)", text=text
+        ),
+    )
+
+
+def keep_closed(tx: Transaction, statements: Collection[str]) -> list[str]:
+    """Writes down the ends that some statements gave to others, and returns those others."""
+    return tx.column(
+        """UPDATE statements SET valid_to = m.valid_to
+        FROM claims c JOIN memories m ON m.id = c.memory
+        WHERE c.statement = statements.id AND m.closed_by IN $ids RETURNING statements.id""",
+        ids=statements,
+    )
+
+
+ERASURES = (
+    # A correction stays in the log, without any words that might repeat what is going.
+    """UPDATE corrections SET reason = :gone WHERE reason != '' AND (target IN $everything
+        OR id IN (SELECT correction FROM effects WHERE target IN $everything)
+        OR id IN (SELECT correction FROM statements WHERE id IN $statements))""",
+    "DELETE FROM effects WHERE target IN $statements",
+    "UPDATE effects SET part = '' WHERE part IN $statements",
+    "DELETE FROM statements WHERE id IN $statements",
+    "DELETE FROM episodes WHERE id IN $episodes AND id NOT IN (SELECT episode FROM statements)",
+    """UPDATE episodes SET standing = 'purged', extraction = 'done', cause = '', summary = '',
+        excerpt = '', content_hash = '' WHERE id IN $episodes""",
+    "UPDATE statements SET quote = '' WHERE episode IN $episodes",
+    "DELETE FROM changes WHERE id IN $everything",
+    # A name passes to a surviving statement that uses it, or goes.
+    """UPDATE names SET statement = heir.id FROM (
+        SELECT min(s.id) AS id, m.key, m.entity, s.audience, s.repository
+        FROM mentions m JOIN statements s ON s.id = m.statement
+        GROUP BY m.key, m.entity, s.audience, s.repository
+    ) heir WHERE names.statement IN $statements
+        AND (names.key, names.entity, names.audience, names.repository)
+            = (heir.key, heir.entity, heir.audience, heir.repository)""",
+    """UPDATE corrections SET summary = :gone, reason = '' WHERE id IN (
+        SELECT correction FROM effects
+        WHERE target IN (SELECT entity FROM names WHERE statement IN $statements)
+    ) OR target IN (SELECT entity FROM names WHERE statement IN $statements)""",
+    "UPDATE corrections SET summary = :gone, reason = '' WHERE undoes IN"
+    " (SELECT id FROM corrections WHERE summary = :gone)",
+    "DELETE FROM names WHERE statement IN $statements",
+    """DELETE FROM names WHERE entity NOT IN (
+        SELECT entity FROM mentions UNION SELECT value FROM effects UNION
+        SELECT target FROM effects WHERE change IN ('merge', 'split'))""",
+    """DELETE FROM effects WHERE change = 'unname'
+        AND (target, part) NOT IN (SELECT entity, key FROM names)""",
+    "REPLACE INTO meta VALUES ('unscrubbed', '')",
+)
+TEXT_ERASURES = (
+    "UPDATE corrections SET reason = :gone WHERE instr(reason, :text)",
+    "UPDATE corrections SET summary = :gone WHERE instr(summary, :text)",
+    "UPDATE reports SET reason = :gone WHERE instr(reason, :text)",
+    "DELETE FROM names WHERE instr(name, :text)",
+    "DELETE FROM anchors WHERE instr(target, :text)",
+)
+
+
+def erase(
+    tx: Transaction, statements: Collection[str], episodes: Collection[str], text: str
+) -> None:
+    """An episode that other statements cite is emptied, and keeps only its pointer."""
+    values = {"statements": statements, "episodes": episodes, "text": text, "gone": GONE}
+    for sql in (*(TEXT_ERASURES if text else ()), *ERASURES):
+        tx.execute(sql, everything=[*statements, *episodes], **values)
+    words.rebuild(tx)
+
+
+def erase_repository(tx: Transaction, repository: str) -> None:
+    for table in ("anchors", "names", "repository_aliases"):
+        tx.execute(f"DELETE FROM {table} WHERE repository = :id", id=repository)
+
+
+def is_unscrubbed(tx: Transaction) -> bool:
+    """Whether deleted text may still lie in the file's free space or its log."""
+    return bool(tx.value("SELECT 1 FROM meta WHERE key = 'unscrubbed'"))
+
+
+def scrub(store: Store) -> bool:
+    """Rewrites the file and empties its log. False if a reader kept the log in use."""
+    with store.writer() as connection:
+        connection.execute("VACUUM")
+        blocked, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if not blocked:
+            connection.execute("DELETE FROM meta WHERE key = 'unscrubbed'")
+    return not blocked
+
+
+def holds_any(tx: Transaction, statements: Collection[str], episodes: Collection[str]) -> bool:
+    return bool(
+        tx.value(
+            """SELECT 1 FROM statements WHERE id IN $statements
+            UNION ALL SELECT 1 FROM episodes WHERE id IN $episodes AND excerpt != '' LIMIT 1""",
+            statements=statements,
+            episodes=episodes,
+        )
+    )

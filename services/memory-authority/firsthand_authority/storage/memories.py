@@ -1,0 +1,198 @@
+"""Memories, as derived from statements, and what was believed about them over time."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from firsthand_authority.records import Belief, Run
+from firsthand_authority.stamps import Stamp
+from firsthand_authority.storage.transaction import Transaction, columns
+
+HOLDS = "standing = 'live' AND valid_from <= :time AND valid_to > :time"
+# Each memory that was known at a time, with the dates then believed. One that has since been
+# folded into another borrows the rest from that one, which `now` names.
+AS_KNOWN = """(
+    SELECT b.memory AS id, m.id AS now, m.wording, m.line, m.audience, m.repository, b.standing,
+        b.valid_from, b.valid_to, b.closed_by, m.kind, m.tentative, m.confidence, m.sources,
+        m.usefulness, m.subject_entity, m.object_entity, m.entities
+    FROM memories m CROSS JOIN claims c ON c.memory = m.id
+    CROSS JOIN beliefs b ON b.memory = c.statement
+    WHERE b.standing != 'folded' AND b.known_from = (
+        SELECT max(known_from) FROM beliefs WHERE memory = b.memory AND known_from <= :known_at
+    )
+)"""
+AS_NOW = "(SELECT id AS now, * FROM memories)"
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which memories to list. What is empty does not narrow the list."""
+
+    audiences: Collection[str]
+    ids: Collection[str] = ()
+    entities: Collection[str] = ()
+    words: str = ""
+    kind: str = ""
+    anchored: bool = False
+    holding_at: Stamp = ""
+    known_at: Stamp = ""
+
+
+def save(tx: Transaction, runs: Collection[Run], gone: Collection[str]) -> None:
+    tx.execute("DELETE FROM memories WHERE id IN $gone", gone=gone)
+    tx.execute("DELETE FROM appearances WHERE memory IN $ids", ids=[run.id for run in runs])
+    tx.put(runs)
+    for run in runs:
+        if run.entities:
+            tx.execute(
+                """INSERT INTO appearances
+                SELECT entity.value, audience, standing, valid_to, valid_from, memories.id
+                FROM memories, $entities entity WHERE memories.id = :id""",
+                id=run.id,
+                entities=run.entities.split(),
+            )
+
+
+def get(tx: Transaction, ids: Collection[str]) -> list[Run]:
+    """In the order of `ids`."""
+    found = {run.id: run for run in tx.select(Run, "WHERE id IN $ids", ids=ids)}
+    return [found[each] for each in dict.fromkeys(ids) if each in found]
+
+
+def holding(tx: Transaction, statements: Collection[str]) -> dict[str, str]:
+    """The memory that each statement is part of."""
+    if not any(statements):
+        return {}
+    return dict(
+        tx.execute("SELECT statement, memory FROM claims WHERE statement IN $ids", ids=statements)
+    )
+
+
+def closed_by(tx: Transaction, ids: Collection[str]) -> list[tuple[str, str, str]]:
+    """Each of these memories, with the id and audience of each memory that it closed."""
+    return tx.execute(
+        """SELECT c.memory, m.id, m.audience FROM claims c
+        CROSS JOIN memories m ON m.closed_by = c.statement AND m.closed_by != ''
+        WHERE c.memory IN $ids ORDER BY m.valid_from, m.id""",
+        ids=ids,
+    ).fetchall()
+
+
+def wordings_on_line(tx: Transaction, line: str, first: Stamp, last: Stamp) -> list[str]:
+    """The wordings of a line's memories whose ranges touch a period."""
+    return tx.column(
+        """SELECT wording FROM memories
+        WHERE line = :line AND line != '' AND valid_to >= :first AND valid_from <= :last""",
+        line=line,
+        first=first,
+        last=last,
+    )
+
+
+def origins(tx: Transaction, ids: Collection[str]) -> dict[str, tuple[str, str]]:
+    """The kind and the ref of each statement's episode."""
+    rows = tx.execute(
+        """SELECT s.id, e.kind, e.ref FROM statements s CROSS JOIN episodes e ON e.id = s.episode
+        WHERE s.id IN $ids""",
+        ids=ids,
+    )
+    return {statement: (kind, ref) for statement, kind, ref in rows}
+
+
+def listed(tx: Transaction, selection: Selection, offset: int, limit: int) -> tuple[list[Run], int]:
+    """A page, the latest start first, and the size of the whole list."""
+    conditions = {
+        "+audience IN $audiences": True,
+        "now IN $ids": selection.ids,
+        "now IN (SELECT memory FROM appearances WHERE entity IN $entities)": selection.entities,
+        """now IN (SELECT c.memory FROM statement_words w
+            CROSS JOIN statements s ON s.number = w.rowid CROSS JOIN claims c ON c.statement = s.id
+            WHERE statement_words MATCH :words)""": selection.words,
+        "kind = :kind": selection.kind,
+        """now IN (SELECT c.memory FROM anchors a
+            CROSS JOIN claims c ON c.statement = a.statement)""": selection.anchored,
+        HOLDS: selection.holding_at,
+    }
+    source = AS_KNOWN if selection.known_at else AS_NOW
+    where = " AND ".join(condition for condition, wanted in conditions.items() if wanted)
+    values = {**vars(selection), "time": selection.holding_at, "offset": offset, "limit": limit}
+    rows = tx.execute(
+        f"""SELECT {columns(Run)} FROM {source} it WHERE {where}
+        ORDER BY valid_from DESC, valid_to DESC, id LIMIT :limit OFFSET :offset""",
+        **values,
+    )
+    page = [Run(*row) for row in rows]
+    return page, tx.value(f"SELECT count(*) FROM {source} WHERE {where}", **values)
+
+
+def about(
+    tx: Transaction, entities: Iterable[str], audiences: Collection[str], time: Stamp, limit: int
+) -> list[Run]:
+    """The newest memories of some entities that hold at a time. It reads no more than those."""
+    found = [
+        row
+        for entity in entities
+        for audience in audiences
+        for row in tx.execute(
+            f"""SELECT valid_to, valid_from, memory FROM appearances
+            WHERE entity = :entity AND audience = :audience AND {HOLDS}
+            ORDER BY valid_to DESC, valid_from DESC, memory DESC LIMIT :limit""",
+            entity=entity,
+            audience=audience,
+            time=time,
+            limit=limit,
+        )
+    ]
+    return get(tx, [memory for *_, memory in sorted(set(found), reverse=True)[:limit]])
+
+
+def most_useful(tx: Transaction, audience: str, repository: str | None, limit: int) -> list[str]:
+    """A repository's most useful current memories; for None, those that would apply in any."""
+    where = "kind NOT IN ('decision', 'constraint')" if repository is None else "repository = :id"
+    return tx.column(
+        f"""SELECT id FROM memories
+        WHERE audience = :audience AND {where} AND usefulness > 0 AND valid_from <= :now
+        ORDER BY usefulness DESC, valid_from DESC, id DESC LIMIT :limit""",
+        audience=audience,
+        id=repository,
+        now=tx.now,
+        limit=limit,
+    )
+
+
+def best_matches(
+    tx: Transaction, expression: str, audiences: Collection[str], limit: int
+) -> list[Run]:
+    """Current memories, by how well their words match."""
+    ids = tx.column(
+        """SELECT m.id FROM statement_words w CROSS JOIN statements s ON s.number = w.rowid
+        CROSS JOIN memories m ON m.id = s.id
+        WHERE statement_words MATCH :words AND m.audience IN $audiences
+            AND m.standing = 'live' AND m.valid_to > :now
+        ORDER BY w.rank LIMIT :limit""",
+        words=expression,
+        audiences=audiences,
+        now=tx.now,
+        limit=limit,
+    )
+    return get(tx, ids)
+
+
+def count(tx: Transaction, audiences: Collection[str]) -> int:
+    return int(
+        tx.value("SELECT count(*) FROM memories WHERE audience IN $audiences", audiences=audiences)
+    )
+
+
+def beliefs(tx: Transaction, ids: Collection[str]) -> list[Belief]:
+    """Oldest first."""
+    return tx.select(Belief, "WHERE memory IN $ids ORDER BY memory, known_from", ids=ids)
+
+
+def believe(tx: Transaction, belief: Belief) -> None:
+    """Within one transaction, only the last belief counts."""
+    tx.execute(
+        "DELETE FROM beliefs WHERE memory = :id AND known_from = :time",
+        id=belief.memory,
+        time=belief.known_from,
+    )
+    tx.insert(belief)
