@@ -1,0 +1,10 @@
+import os
+
+from firsthand import home, serving
+
+if __name__ == "__main__":
+    # One thread beats two on a busy machine. NumPy reads this when it is first imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from firsthand_gate.server import opened
+
+    serving.run(home.GATE, opened)

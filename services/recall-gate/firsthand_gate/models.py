@@ -1,0 +1,124 @@
+"""The embedders and the verifier. Only this module imports torch, and only when it loads them."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import regex
+
+from firsthand.errors import Refused
+from firsthand.messages.common import Progress
+from firsthand_gate import download
+from firsthand_gate.cache import STORED
+from firsthand_gate.dense import Vector
+from firsthand_gate.settings import Settings
+from firsthand_gate.vocabulary import Vocabulary
+
+# The cost of a pass grows with its length, and a passage seldom needs more.
+MOST_TOKENS = 256
+BATCH = 16
+LATIN = regex.compile(r"\p{Latin}")
+OTHER_LETTER = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
+# An English model reads other scripts as unknown signs, so all such texts look alike to it.
+MOST_UNREAD_SHARE = 0.2
+
+
+class Embedder:
+    def __init__(self, name: str, folder: Path) -> None:
+        from sentence_transformers import SentenceTransformer
+
+        self.name = name
+        self._model = SentenceTransformer(str(folder), device="cpu").eval()
+        self._model.max_seq_length = min(self._model.max_seq_length or MOST_TOKENS, MOST_TOKENS)
+        self.vocabulary = Vocabulary(self._model.tokenizer.get_vocab())
+        # A tokenizer serves one thread at a time.
+        self._lock = threading.Lock()
+
+    def embed(self, texts: Sequence[str]) -> list[Vector]:
+        with self._lock:
+            vectors = self._model.encode(
+                list(texts), batch_size=BATCH, normalize_embeddings=True, show_progress_bar=False
+            )
+        # Rounded as the cache rounds them, so that a restart changes no verdict.
+        return list(vectors.astype(STORED).astype(np.float32))
+
+    def reads(self, text: str) -> bool:
+        if text.isascii():
+            return True
+        other, latin = len(OTHER_LETTER.findall(text)), len(LATIN.findall(text))
+        return self.vocabulary.is_multilingual or other <= MOST_UNREAD_SHARE * (other + latin)
+
+
+@dataclass(frozen=True)
+class Inference:
+    """Log-odds against the two texts being merely compatible."""
+
+    entailment: float
+    contradiction: float
+
+
+class Verifier:
+    def __init__(self, folder: Path) -> None:
+        from sentence_transformers import CrossEncoder
+
+        self._model: Any = CrossEncoder(str(folder), device="cpu", max_length=MOST_TOKENS).eval()
+        self._labels = {name.lower(): at for at, name in self._model.config.id2label.items()}
+        if not self._labels.keys() >= {"entailment", "contradiction", "neutral"}:
+            raise ValueError("it does not answer entailment, contradiction or neutral")
+        self._lock = threading.Lock()
+
+    def infer(self, premise: str, hypothesis: str) -> Inference:
+        with self._lock:
+            [logits] = self._model.predict([(premise, hypothesis)], show_progress_bar=False)
+        score = {name: float(logits[at]) for name, at in self._labels.items()}
+        return Inference(
+            entailment=score["entailment"] - score["neutral"],
+            contradiction=score["contradiction"] - score["neutral"],
+        )
+
+
+@dataclass(frozen=True)
+class Models:
+    quick: Embedder
+    """Embeds everything, and finds the pool."""
+    careful: Embedder
+    """Reranks the shortlist."""
+    verifier: Verifier | None
+
+
+def load(settings: Settings, report: Callable[[Progress], None] = lambda _: None) -> Models:
+    quick, careful, verifier = settings.model_names
+    name = quick
+    try:
+        folders = {}
+        for name in filter(None, settings.model_names):
+            folders[name] = download.on_disk(name) or download.fetch(name, report)
+        report(Progress(activity="loading models"))
+        _start_torch(settings.threads)
+        embedders = [_embedder(name := each, folders[each]) for each in (quick, careful)]
+        return Models(*embedders, _verifier(folders[name := verifier]) if verifier else None)
+    # The hub, its HTTP client, torch and the tokenizers each fail in ways of their own.
+    except Exception as error:
+        said = (str(error).strip().splitlines() or [type(error).__name__])[0][:200].rstrip(".")
+        raise Refused(
+            f"The model {name} cannot be loaded ({said}).",
+            "Check the network and [gate] in config.toml.",
+            reason="MODEL_UNAVAILABLE",
+        ) from error
+
+
+def _start_torch(threads: int) -> None:
+    import torch
+    from transformers.utils import logging
+
+    torch.set_num_threads(threads)
+    logging.disable_progress_bar()
+    logging.set_verbosity_error()
+
+
+_embedder = lru_cache(maxsize=2)(Embedder)
+_verifier = lru_cache(maxsize=1)(Verifier)

@@ -1,0 +1,129 @@
+"""A question's text, weighed against the part of the store that its reader may see."""
+
+import time
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from firsthand import calls
+from firsthand_gate import terms
+from firsthand_gate.dense import Mask, Vector
+from firsthand_gate.differences import Wording
+from firsthand_gate.index import Index
+from firsthand_gate.models import BATCH, Models, Verifier
+from firsthand_gate.question import Question
+from firsthand_gate.vocabulary import Vocabulary
+
+# Of a longer query the models read the two ends: a traceback says what happened at its end.
+READ_CHARACTERS = 700
+# The commonest word of the language keeps this share of the weight that the store gives it.
+COMMON_WORD_WEIGHT = 0.3
+# A recall embeds what was written just before it, if that is this little and this quick.
+EMBEDDED_AT_ONCE = 400
+EMBEDDING_SECONDS = 4.0
+MOST_DISTINCTIVE_ROWS = 2
+
+
+@dataclass(frozen=True)
+class Query:
+    index: Index
+    question: Question
+    wording: Wording
+    readable: Mask
+    """One flag for each row that the catalog had when the query began."""
+    models: Models | None
+    """None when only words can be compared."""
+    caveats: tuple[str, ...]
+
+    @property
+    def gist(self) -> str:
+        text, half = self.wording.text, READ_CHARACTERS // 2
+        return text if len(text) <= READ_CHARACTERS else f"{text[:half]} … {text[-half:]}"
+
+    @property
+    def verifier(self) -> Verifier | None:
+        return self.models.verifier if self.models and self.question.effort.is_careful else None
+
+    @cached_property
+    def vector(self) -> Vector | None:
+        return self.models.quick.embed([self.gist])[0] if self.models else None
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return self.models.quick.vocabulary if self.models else Vocabulary({})
+
+    @cached_property
+    def weights(self) -> Mapping[str, float]:
+        return {term: self.weight(term) for term in sorted(self.wording.terms)}
+
+    def weight(self, term: str) -> float:
+        """Near 1 for a term that is rare both in the store and in the language."""
+        with self.index.catalog.lock:
+            in_store = self.index.catalog.lexicon.specificity(term, self.readable)
+        in_language = self.vocabulary.rarity(term)
+        return in_store * (COMMON_WORD_WEIGHT + (1 - COMMON_WORD_WEIGHT) * in_language)
+
+    def evidence(self, found: Collection[str]) -> float:
+        """The weight of the query's terms that are among these."""
+        return sum(weight for term, weight in self.weights.items() if term in found)
+
+    def share(self, found: Collection[str]) -> float:
+        return self.evidence(found) / (sum(self.weights.values()) or 1)
+
+    @cached_property
+    def episodes(self) -> Mask:
+        with self.index.catalog.lock:
+            return self.readable & self.index.catalog.episodes()[: len(self.readable)]
+
+    @cached_property
+    def memories(self) -> Mask:
+        return self.readable & ~self.episodes
+
+    def rows_with(self, word: str, among: Mask) -> list[int]:
+        with self.index.catalog.lock:
+            rows: list[int] = self.index.catalog.lexicon.rows(terms.stem(word), among).tolist()
+        return rows
+
+    @cached_property
+    def distinctive(self) -> list[str]:
+        """Its identifiers that few memories hold. Others, like `PostgreSQL`, are only words."""
+        held = {name: self.rows_with(name, self.memories) for name in self.wording.identifiers}
+        return [name for name, rows in held.items() if len(rows) <= MOST_DISTINCTIVE_ROWS]
+
+
+def prepare(index: Index, question: Question) -> Query:
+    with index.catalog.lock:
+        readable = index.catalog.readable(question.view.audiences)
+    models, caveats = index.models, []
+    if models is None:
+        caveats.append(f"matched by words alone, so at most WEAK: {index.why_no_models}")
+    elif not models.quick.reads(question.text):
+        models = None
+        caveats.append(
+            "matched by words alone, so at most WEAK: the embedder reads only English; "
+            "set gate.embedder to a multilingual one"
+        )
+    elif waiting := _embed_recent(index, models, readable):
+        caveats.append(f"{waiting:,} passages are not embedded yet, and match by words alone")
+    if models and len(question.text) > READ_CHARACTERS:
+        caveats.append("the middle of this long query was matched by words alone")
+    wording = Wording(_with_names(question))
+    return Query(index, question, wording, readable, models, (*caveats, *question.caveats))
+
+
+def _embed_recent(index: Index, models: Models, readable: Mask) -> int:
+    """Returns how many passages are still waiting."""
+    index.restore(models.quick)
+    waiting = index.unembedded(readable)
+    until = time.monotonic() + min(EMBEDDING_SECONDS, calls.current().remaining() / 2)
+    while 0 < len(waiting) <= EMBEDDED_AT_ONCE and time.monotonic() < until:
+        index.embed(models.quick, waiting[-BATCH:])
+        waiting = index.unembedded(readable)
+    return len(waiting)
+
+
+def _with_names(question: Question) -> str:
+    """An alias means nothing to a model, so the entity's usual name goes with it."""
+    said = question.text.casefold()
+    names = [entity.name for entity in question.view.entities if entity.name.casefold() not in said]
+    return f"{question.text} ({', '.join(names)})" if names else question.text

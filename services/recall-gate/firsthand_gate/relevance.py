@@ -1,0 +1,163 @@
+"""Scores candidates, drops the irrelevant, follows the entity graph, and reranks."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from firsthand import calls
+from firsthand.messages.memory import Memory
+from firsthand_gate import gather, lineage, terms
+from firsthand_gate.catalog import Record
+from firsthand_gate.dense import Vector, best
+from firsthand_gate.gather import Found, Ranking
+from firsthand_gate.query import Query
+
+# Relevance is a cosine plus what words add. These were set on the sets of `bench.gate_fit`.
+CAREFUL_PART = 0.6
+SHARE_WEIGHT = 0.3
+EXACT_BONUS = 0.1
+# Without a cosine, the share of the query's words has to speak for it too.
+WORDS_ONLY_WEIGHT = 1.0
+# The first pass keeps what the careful embedder might yet lift over the threshold.
+FIRST_PASS_SLACK = 0.15
+# A quoted phrase shorter than this is a name, not a message.
+QUOTE_WORDS = 3
+QUOTED = re.compile(r"`([^`]+)`|\"([^\"]+)\"|(?<!\w)'([^']+)'(?!\w)")
+# Enough for the staging memory to pass its production twin when staging was asked about.
+MISMATCH_HANDICAP = 0.15
+GRAPH_SEEDS = 3
+GRAPH_NEIGHBOURS = 5
+# What reranking leaves of a call's time, for the verifier and the reply.
+RESERVED_SECONDS = 2.5
+
+
+@dataclass(frozen=True)
+class Candidate:
+    memory: Memory
+    record: Record
+    found: Found
+    row: int
+    """The passage that matches best."""
+    passage: str
+    terms: frozenset[str]
+    share: float
+    """Of the query's weight, what its terms match."""
+    exact: tuple[str, ...]
+    """Identifiers and quoted messages that it has in common with the query and few others have."""
+    quick: float | None
+    careful: float | None = None
+    mismatches: tuple[str, ...] = ()
+    """Why it is about something other than what was asked."""
+
+    @property
+    def handicap(self) -> float:
+        return MISMATCH_HANDICAP if self.mismatches else 0.0
+
+    @property
+    def similarity(self) -> float:
+        return (self.quick or 0) if self.careful is None else self.careful
+
+    @property
+    def relevance(self) -> float:
+        bonus = EXACT_BONUS * bool(self.exact)
+        if self.quick is None:
+            return WORDS_ONLY_WEIGHT * self.share + bonus
+        meaning = CAREFUL_PART * self.similarity + (1 - CAREFUL_PART) * self.quick
+        return meaning + SHARE_WEIGHT * self.share + bonus
+
+
+def score(query: Query, found: Iterable[Found], similarity: Vector) -> list[Candidate]:
+    with query.index.catalog.lock:
+        return list(filter(None, (_scored(query, each, similarity) for each in found)))
+
+
+def above(candidates: Iterable[Candidate], least: float) -> list[Candidate]:
+    return [each for each in candidates if each.relevance >= least or each.exact]
+
+
+def expand(query: Query, candidates: Sequence[Candidate], similarity: Vector) -> list[Candidate]:
+    """Adds the nearest memories that share an entity with the relevant ones, hop by hop."""
+    catalog = query.index.catalog
+    seeds = above(candidates, query.question.thresholds.relevant)[:GRAPH_SEEDS]
+    known = {each.memory.id: each for each in candidates}
+    for _ in range(query.question.effort.graph_depth):
+        entities = {entity for seed in seeds for entity in seed.record.entities}
+        beside = np.zeros(len(query.readable), bool)
+        with catalog.lock:
+            ids = {each for entity in entities for each in catalog.about[entity]} - known.keys()
+            beside[[row for row in gather.rows_of(query, ids) if row < len(beside)]] = True
+        nearest = Ranking("graph", best(similarity, beside & query.readable, GRAPH_NEIGHBOURS))
+        seeds = score(query, gather.fuse(query, [nearest]), similarity)
+        known = {each.memory.id: each for each in seeds} | known
+    added = [each for each in known.values() if "graph" in each.found.ranks]
+    return [*candidates, *added]
+
+
+def rerank(query: Query, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Orders by relevance. The careful embedder reads the best few, as far as time allows."""
+    ordered = in_order(candidates)
+    models, effort = query.models, query.question.effort
+    if not (models and effort.is_careful and ordered):
+        return ordered
+    asked = (
+        query.vector if models.careful is models.quick else models.careful.embed([query.gist])[0]
+    )
+    for at, candidate in enumerate(ordered[: effort.shortlist]):
+        if candidate.quick is not None and calls.current().remaining() > RESERVED_SECONDS:
+            [stored] = query.index.vectors(models.careful, [candidate.passage])
+            ordered[at] = replace(candidate, careful=float(stored @ asked))
+    return in_order(ordered)
+
+
+def in_order(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda each: each.relevance - each.handicap, reverse=True)
+
+
+def _scored(query: Query, found: Found, similarity: Vector) -> Candidate | None:
+    catalog = query.index.catalog
+    memory = lineage.readable(catalog, query.question, found.id)
+    if memory is None:
+        return None
+    record = catalog.records[found.id]
+    own = () if record.is_episode else record.rows
+    rows = [row for row in dict.fromkeys((*own, *found.rows)) if row < len(similarity)]
+    row = max(
+        rows,
+        key=lambda row: similarity[row] + SHARE_WEIGHT * query.share(catalog.lexicon.terms(row)),
+    )
+    # Words scattered over a long conversation do not add up to a match.
+    rows = [row] if record.is_episode else rows
+    words = frozenset(term for row in rows for term in catalog.lexicon.terms(row))
+    words |= frozenset(_entity_terms(query, record))
+    passage = catalog.texts[row]
+    return Candidate(
+        memory=replace(memory, text=passage) if record.is_episode else memory,
+        record=record,
+        found=found,
+        row=row,
+        passage=passage,
+        terms=words,
+        share=query.share(words),
+        exact=(*_identifiers(query, words), *_quotes(query, passage, memory.symptom)),
+        # A row that has no vector has a similarity of exactly zero.
+        quick=float(similarity[row]) or None,
+    )
+
+
+def _entity_terms(query: Query, record: Record) -> Iterator[str]:
+    """A memory about an entity matches each of its names."""
+    for entity in query.question.view.entities:
+        if entity.id in record.entities:
+            yield from terms.terms(" ".join((entity.name, *entity.aliases)))
+
+
+def _identifiers(query: Query, words: frozenset[str]) -> Iterator[str]:
+    return (name for name in query.distinctive if terms.stem(name) in words)
+
+
+def _quotes(query: Query, passage: str, symptom: str) -> Iterator[str]:
+    for quote in (*map("".join, QUOTED.findall(passage)), symptom):
+        if len(terms.tokens(quote)) >= QUOTE_WORDS and query.wording.says(quote):
+            yield quote

@@ -1,0 +1,71 @@
+"""Measures the best candidate: does it stand out, and is it about the query's own case?"""
+
+import math
+from collections.abc import Sequence
+
+from firsthand.messages.memory import Kind
+from firsthand_gate import passages, terms
+from firsthand_gate.models import Verifier
+from firsthand_gate.query import Query
+from firsthand_gate.relevance import Candidate
+
+Signals = dict[str, float]
+
+# What chance gives. A candidate with no rival is measured against these.
+CHANCE_SIMILARITY = 0.3
+CHANCE_RELEVANCE = 0.33
+# The residue of a query that leaves nothing over: as good as a paraphrase's.
+NO_RESIDUE = 0.4
+RULES = (Kind.DECISION, Kind.CONSTRAINT, Kind.PREFERENCE)
+# A lead further than this decides nothing more.
+LONGEST_LEAD = 0.4
+
+
+def from_words(query: Query, best: Candidate, rivals: Sequence[Candidate]) -> Signals:
+    """The signals that cost no model call."""
+    similarity = max([CHANCE_SIMILARITY, *(rival.similarity - rival.handicap for rival in rivals)])
+    relevance = max([CHANCE_RELEVANCE, *(rival.relevance - rival.handicap for rival in rivals)])
+    is_rule = best.memory.kind in RULES
+    return {
+        "margin": math.sqrt(min(max(best.similarity - similarity, 0), LONGEST_LEAD)),
+        "lead": min(best.relevance - relevance, LONGEST_LEAD),
+        "share": best.share,
+        "most_words": max(best.share - 0.5, 0),
+        "exact": float(bool(best.exact)),
+        "echo": 0.0 if is_rule or best.exact else _echo(query, best) * (1 - best.share),
+        "is_fix": float(best.memory.kind is Kind.FIX),
+    }
+
+
+def residue(query: Query, best: Candidate) -> float:
+    """How near the query's unmatched words are to the memory, in meaning.
+
+    A paraphrase leaves synonyms over. A near miss leaves the detail that makes it another case.
+    """
+    left = unmatched(query, best)
+    if not (left and query.models):
+        return NO_RESIDUE
+    [asked] = query.models.quick.embed([" ".join(left)])
+    [stored] = query.index.vectors(query.models.quick, [best.passage])
+    return float(asked @ stored)
+
+
+def unmatched(query: Query, candidate: Candidate) -> list[str]:
+    def is_matched(token: str) -> bool:
+        segments = filter(terms.is_identifier, terms.SEGMENT_BREAK.split(token))
+        return any(terms.stem(form) in candidate.terms for form in (token, *segments))
+
+    tokens = dict.fromkeys(terms.tokens(query.gist))
+    return [token for token in tokens if terms.token_terms(token) and not is_matched(token)]
+
+
+def _echo(query: Query, best: Candidate) -> float:
+    """How much of the memory's opening clause the query repeats word for word."""
+    weights = {term: query.weight(term) for term in terms.terms(passages.opening(best.passage))}
+    repeated = sum(weight for term, weight in weights.items() if term in query.wording.terms)
+    return repeated / (sum(weights.values()) or 1)
+
+
+def inference(query: Query, verifier: Verifier, best: Candidate) -> Signals:
+    inferred = verifier.infer(best.passage, query.gist)
+    return {"entailment": inferred.entailment, "contradiction": inferred.contradiction}

@@ -1,0 +1,86 @@
+"""Cuts text into the terms that BM25 counts.
+
+A configuration key, an exception type, a path or a version is kept whole and also split, so
+that `max_body_size` is found both by its name and by "body size".
+"""
+
+import re
+import threading
+import unicodedata
+from functools import lru_cache
+
+import regex
+import Stemmer
+
+# Scripts that put no space between words. They are indexed as overlapping pairs.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+LETTERS = rf"[\w--[{UNSPACED}]]+"
+TOKEN = regex.compile(rf"[{UNSPACED}]+|{LETTERS}(?:(?:[./'-]|::){LETTERS})*(?:\+\+|#)?", regex.V1)
+UNSPACED_RUN = regex.compile(rf"[{UNSPACED}]")
+PIECE = regex.compile(r"\p{Lu}{2,}s?(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{Lu}|\d+(?:\.\d+)*")
+SEGMENT_BREAK = re.compile(r"(?<!\d)\.|\.(?!\d)|/|::")
+CLITIC = re.compile(r"'(?:s|re|ve|ll|d|m)$", re.IGNORECASE)
+THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+CODE_SHAPE = re.compile(r"\w_|_\w|[a-z]{2}[A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]{2}(?:\.|::)[A-Za-z]{2}")
+LETTERS_AND_DIGITS = re.compile(r"[A-Za-z]-?\d|\d[A-Z]+\d|\d\.\d+\.\d")
+
+# English function words: they shape a sentence and say nothing of its subject.
+FUNCTION_WORDS = """
+    a about above after again against all also although am an and any anything are aren't as at
+    be because been before being below between both but by can can't cannot could couldn't did
+    didn't do does doesn't doing don't down during each either else even ever every few for from
+    further get gets getting got had hadn't has hasn't have haven't having he her here hers him
+    his how i if in instead into is isn't it its itself just may me might more most much must my
+    myself neither no nor not now of off on once only onto or other our ours out over own per
+    please same shall she should shouldn't since so some something still such than that the
+    their theirs them then there these they this those though through to too under until up upon
+    us very via was wasn't we were weren't what when whenever where whether which while who whom
+    whose why will with without won't would wouldn't yet you your yours
+"""
+STOP_WORDS = frozenset(FUNCTION_WORDS.split())
+
+_stemmer = Stemmer.Stemmer("english")
+# A Stemmer keeps state between calls.
+_stemmer_lock = threading.Lock()
+
+
+def tokens(text: str) -> list[str]:
+    """Words and identifiers, in order and as written."""
+    plain = unicodedata.normalize("NFKC", text).replace("’", "'")
+    return [CLITIC.sub("", token) for token in TOKEN.findall(THOUSANDS.sub("", plain))]
+
+
+def terms(text: str) -> list[str]:
+    return [term for token in tokens(text) for term in token_terms(token)]
+
+
+@lru_cache(maxsize=65_536)
+def token_terms(token: str) -> tuple[str, ...]:
+    """The token whole, then its segments, then its single words."""
+    if UNSPACED_RUN.match(token):
+        return (*(token[at : at + 2] for at in range(len(token) - 1)), *token)
+    if token.casefold() in STOP_WORDS:
+        return ()
+    forms = [token, *SEGMENT_BREAK.split(token), *PIECE.findall(token)]
+    found = (stem(form) for form in forms if form.casefold() not in STOP_WORDS)
+    return tuple(dict.fromkeys(term for term in found if term))
+
+
+def stem(word: str) -> str:
+    folded = unicodedata.normalize("NFKD", word.casefold())
+    # Only Latin accents are dropped; in other scripts a mark is part of the letter.
+    folded = re.sub("(?<=[a-z])[\u0300-\u036f]+", "", folded)
+    if not folded.isalpha():
+        return folded
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(folded))
+
+
+def is_identifier(token: str) -> bool:
+    """Whether a token is spelt as code is: `snake_case`, `CamelCase`, `a.dotted.name`, `E4021`."""
+    return bool(CODE_SHAPE.search(token) or LETTERS_AND_DIGITS.search(token))
+
+
+def identifiers(text: str) -> list[str]:
+    """The text's identifiers as written, each once."""
+    return list(dict.fromkeys(token for token in tokens(text) if is_identifier(token)))

@@ -1,0 +1,121 @@
+"""Decides whether the best candidate can be acted on, and says what stands against it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from firsthand.messages.memory import EntityType, Kind, Memory
+from firsthand_gate import conflicts, differences, lineage, relevance, signals, support, terms
+from firsthand_gate.cache import digest
+from firsthand_gate.catalog import Catalog
+from firsthand_gate.differences import Difference, Wording
+from firsthand_gate.query import Query
+from firsthand_gate.question import Question
+from firsthand_gate.relevance import Candidate
+
+NAMED_TYPES = (EntityType.PROJECT, EntityType.SERVICE, EntityType.MACHINE)
+LOCAL_KINDS = (Kind.DECISION, Kind.CONSTRAINT)
+# A word outside the language is taken for a name once this many memories use it.
+NAME_MENTIONS = 2
+SHORTEST_NAME = 4
+UNMATCHED_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Judgement:
+    support: float = 0.0
+    """From 0 to 1. It orders answers by safety, and is not a probability."""
+    doubt: str = ""
+    """What to check, if the support falls short."""
+
+
+def compare(query: Query, ranked: Sequence[Candidate]) -> list[Candidate]:
+    """Marks the candidates that are about something else, which lets a fitting one pass them."""
+    shortlist = query.question.effort.shortlist
+    marked = [replace(each, mismatches=_mismatches(query, each)) for each in ranked[:shortlist]]
+    return relevance.in_order(marked)
+
+
+def cautions(catalog: Catalog, question: Question, memory: Memory) -> Iterator[str]:
+    """What makes a memory a lead whatever was asked."""
+    if not memory.kind:
+        yield "a raw episode, not a checked memory: open it, and `remember` what you confirm"
+    if memory.tentative:
+        yield "tentative: nobody has confirmed it"
+    with catalog.lock:
+        opponents = lineage.opponents(catalog, question, memory)
+    for other in opponents:
+        yield f"in conflict with {other.id}: find out which holds, and settle it with `correct`"
+
+
+def objections(query: Query, candidate: Candidate) -> tuple[str, ...]:
+    """Any of these makes a candidate a lead, however well it matches."""
+    return (*cautions(query.index.catalog, query.question, candidate.memory), *candidate.mismatches)
+
+
+def judge(query: Query, best: Candidate, rivals: Sequence[Candidate], needed: float) -> Judgement:
+    """The verifier is asked only if its answer could give the support that is needed."""
+    if query.models is None or best.quick is None:
+        return Judgement(doubt="it matches by words alone")
+    verifier = query.verifier
+    decision = support.VERIFIED if verifier else support.UNVERIFIED
+    measured = signals.from_words(query, best, rivals)
+    if verifier:
+        measured["residue"] = signals.residue(query, best)
+    if (stands_out := decision.stands_out(measured)) < needed:
+        doubt = "others match about as well" if rivals and measured["lead"] < 0.1 else ""
+        return Judgement(0.0, doubt or _unmatched(query, best))
+    if verifier:
+        measured |= signals.inference(query, verifier, best)
+    if rivals and _is_unreported_conflict(query, best, rivals[0]):
+        return Judgement(0.0, f"it seems to contradict {rivals[0].memory.id}: find out which holds")
+    return Judgement(stands_out * decision.same_case(measured), _unmatched(query, best))
+
+
+def _is_unreported_conflict(query: Query, best: Candidate, rival: Candidate) -> bool:
+    """Conflicts are found some time after a write, and a recall may come sooner."""
+    pair = best.memory, rival.memory
+    if rival.mismatches or all(query.index.cache.was_compared(digest(each.id)) for each in pair):
+        return False
+    return conflicts.contradict(query.index, *pair)
+
+
+def _unmatched(query: Query, best: Candidate) -> str:
+    words = signals.unmatched(query, best)
+    words.sort(key=lambda word: query.weights.get(terms.stem(word), 0), reverse=True)
+    lacks = f"; it does not mention {', '.join(words[:UNMATCHED_SHOWN])}" if words else ""
+    return f"check that it is the same case{lacks}"
+
+
+def _mismatches(query: Query, candidate: Candidate) -> tuple[str, ...]:
+    memory, here = candidate.memory, query.question.view.repository
+    if candidate.record.is_episode:
+        return ()
+    found = list(map(str, _differences(query, candidate)))
+    if memory.kind in LOCAL_KINDS and here and candidate.record.repository not in ("", here):
+        found.append(f"a {memory.kind} of another repository, {memory.repository}")
+    return tuple(dict.fromkeys(found))
+
+
+def _differences(query: Query, candidate: Candidate) -> list[Difference]:
+    memory, catalog = candidate.memory, query.index.catalog
+    named = [each for each in query.question.view.entities if each.type in NAMED_TYPES]
+    names = {name.casefold() for each in named for name in (each.name, *each.aliases)}
+
+    def is_name(word: str) -> bool:
+        if word.casefold() in (*names, memory.subject.casefold()):
+            return True
+        is_plain = word.isalpha() and word.islower() and len(word) >= SHORTEST_NAME
+        if not is_plain or word in terms.STOP_WORDS or query.vocabulary.knows(word):
+            return False
+        return len(query.rows_with(word, query.memories)) >= NAME_MENTIONS
+
+    # The query may use the words of a memory that this one replaced, or an entity's other name.
+    said = [memory.text, memory.symptom, memory.applies_to, memory.subject]
+    said += [catalog.texts[row] for row in candidate.found.rows]
+    for entity in named:
+        said += [entity.name, *entity.aliases] if entity.id in candidate.record.entities else []
+    stored = Wording(".\n".join(dict.fromkeys(filter(None, said))))
+    return [
+        *differences.from_declared(query.wording, memory.applies_to),
+        *differences.between(query.wording, stored, is_name, query.vocabulary.knows),
+    ]
