@@ -54,6 +54,7 @@ def main() -> None:
     parser.add_argument("--name", required=True)
     parser.add_argument("--key-variable", default="")
     parser.add_argument("--max-output-tokens", type=int, default=4096)
+    parser.add_argument("--timeout-seconds", type=float, default=120)
     table = (f"{key} = {json.dumps(value)}" for key, value in vars(parser.parse_args()).items())
     structlog.configure(logger_factory=structlog.ReturnLoggerFactory())
     with tempfile.TemporaryDirectory() as folder:

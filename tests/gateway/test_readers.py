@@ -215,6 +215,7 @@ def test_a_forks_copies_have_the_keys_of_the_originals(tmp_path):
 
 SAVED_AS = {
     "crlf": lambda data: data.replace(b"\n", b"\r\n"),
+    "cr": lambda data: data.replace(b"\n", b"\r"),
     "bom": lambda data: b"\xef\xbb\xbf" + data,
     "utf-16": lambda data: data.decode().encode("utf-16"),
     "windows-1252": lambda data: data.decode().encode("cp1252"),

@@ -59,7 +59,7 @@ def ingest(
     answer = jsonform.plain(report) | ({"would_send": unsent} if dry_run else {})
     output.answer(answer, "\n".join(lines), as_json=as_json)
     if report.files.failed:
-        click.echo(f"firsthand: not everything could be read. {report.problems[-1]}", err=True)
+        click.echo(f"firsthand: {report.problems[0]}", err=True)
     return int(report.files.failed > 0)
 
 

@@ -15,10 +15,12 @@ from firsthand_gateway.hosts.registry import HOSTS, Host
 # What else can be set up, as `module:name` under `commands`.
 OTHERS = {
     "model": "setup_model:model",
+    "server": "setup_machine:server",
+    "laptop": "setup_machine:laptop",
 }
 WITHOUT_A_MODEL = (
     "Without a model API, everything works but extraction and prose answers: code tools, "
-    "`remember` and `recall` are whole, and past conversations are found as WEAK leads."
+    "`remember` and `recall` need none, and past conversations are found as WEAK leads."
 )
 
 
@@ -38,11 +40,13 @@ class Targets(click.Group):
         return command
 
 
-@click.group(cls=Targets, no_args_is_help=False, subcommand_metavar="HOST [OPTIONS]")
+@click.group(cls=Targets, invoke_without_command=True, subcommand_metavar="HOST [OPTIONS]")
 @click.option("--json", "as_json", is_flag=True, hidden=True)
 @click.pass_context
 def setup(context: click.Context, as_json: bool) -> None:
-    """Connect an agent to Firsthand, or configure a model."""
+    """Connect an agent, configure a model, or share memory between machines."""
+    if context.invoked_subcommand is None:
+        context.fail(f"Name what to set up: {', '.join(setup.list_commands(context))}.")
     context.default_map = {str(context.invoked_subcommand): {"as_json": as_json}}
 
 
@@ -128,6 +132,6 @@ def _offers(home: Path, host: Host, *, interactive: bool, backfill: bool) -> lis
                 report = run.ingest(home, files, run.Options(), progress)
             say("\n".join(report.text()))
             return notes
-    later = "" if host.hooks else f" {host.title} has no hooks of ours, so repeat it now and then."
+    later = "" if host.hooks else " Only Claude Code's hooks do this by themselves."
     say(f"To backfill from Claude Code and Codex: firsthand ingest (--dry-run shows what).{later}")
     return notes

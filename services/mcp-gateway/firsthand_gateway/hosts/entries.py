@@ -33,6 +33,10 @@ class Server:
     env: Mapping[str, str]
     defaults: Mapping[str, object]
 
+    def entry(self) -> dict[str, object]:
+        env = {"env": self.env} if self.env else {}
+        return {**self.defaults, "command": self.command, "args": ["mcp"], **env}
+
     def missing_from(self, entry: Mapping[str, Any]) -> Iterator[tuple[tuple[str, ...], object]]:
         yield from (((key,), value) for key, value in self.defaults.items() if key not in entry)
         if entry.get("command") != self.command:
@@ -62,7 +66,9 @@ def json_server(text: str, section: str, server: Server | None) -> str:
         return _without(text, [(section, NAME)])
     text = jsonc.with_object(text)
     entry = jsonc.get(text, (section, NAME))
-    for address, value in server.missing_from(entry if isinstance(entry, dict) else {}):
+    if not isinstance(entry, dict):
+        return jsonc.put(text, (section, NAME), server.entry())
+    for address, value in server.missing_from(entry):
         text = jsonc.put(text, (section, NAME, *address), value)
     return text
 

@@ -9,7 +9,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,11 +21,10 @@ from firsthand_gateway.ingest import backlog
 
 if TYPE_CHECKING:
     from firsthand.client import Client
+    from firsthand.messages.memory import Memory
 
 # Set for the MCP server of a host whose hooks bring the orientation.
 BY_HOOK = "FIRSTHAND_HOOKS"
-# The host allows SessionEnd 1.5 s, and starting Python takes some of that.
-HANDOVER_SECONDS = 0.8
 LONGEST_QUERY = 1000
 SESSION_KEPT_SECONDS = 7 * 24 * 3600
 LOG_BYTES = 100_000
@@ -86,17 +85,23 @@ def user_prompt_submit(call: Call, say: Say) -> None:
     answer = client.recall(query)
     if answer.verdict is not Verdict.STRONG or not (memory := answer.memory) or memory.id in told:
         return
-    since = f", since {memory.valid_from:%Y-%m-%d}" if memory.valid_from else ""
-    source = f"; episode {memory.source.episode}, {memory.source.ref}" if memory.source else ""
-    limits = f"\nApplies to: {memory.applies_to}" if memory.applies_to else ""
-    body = f"({memory.kind} {memory.id}{since}{source}){limits}\n{memory.text}"
-    say(injection.wrapped(MEMORY_HEADING, body))
+    lines = [*orientation.warnings(answer.reasons, [memory]), *_described(memory)]
+    say(injection.wrapped(MEMORY_HEADING, "\n".join(lines)))
     call.told.write_text(" ".join({*told, ORIENTED, memory.id}))
 
 
 def ingest_in_background(call: Call, _say: Say) -> None:
     backlog.add(call.home, call.transcript_path)
     backlog.start_worker(call.home)
+
+
+def _described(memory: "Memory") -> Iterator[str]:
+    since = f", since {memory.valid_from:%Y-%m-%d}" if memory.valid_from else ""
+    source = f"; episode {memory.source.episode}, {memory.source.ref}" if memory.source else ""
+    yield f"({memory.kind} {memory.id}{since}{source})"
+    if memory.applies_to:
+        yield f"Applies to: {memory.applies_to}"
+    yield memory.text
 
 
 def _orient(call: Call, client: "Client", say: Say) -> None:
@@ -113,8 +118,9 @@ class Event:
 EVENTS = {
     "SessionStart": Event(session_start, 3.0),
     "UserPromptSubmit": Event(user_prompt_submit, 2.0),
-    "PreCompact": Event(ingest_in_background, HANDOVER_SECONDS),
-    "SessionEnd": Event(ingest_in_background, HANDOVER_SECONDS),
+    "PreCompact": Event(ingest_in_background, 2.0),
+    # The host allows 1.5 s, and starting Python takes some of that.
+    "SessionEnd": Event(ingest_in_background, 1.0),
 }
 
 

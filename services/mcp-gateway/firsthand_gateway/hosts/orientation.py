@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from firsthand_gateway.hosts import injection
 
 if TYPE_CHECKING:
     from firsthand.client import Client
+    from firsthand.messages.memory import Memory
 
 PROJECT_VARIABLE = "FIRSTHAND_PROJECT"
 HEADING = (
@@ -33,8 +34,16 @@ def project_folder() -> str | None:
 
 def fetch(client: "Client") -> str:
     """Empty when memory holds nothing."""
-    text = client.context(budget=BUDGET_TOKENS).text
-    return injection.wrapped(HEADING, text) if text else ""
+    found = client.context(budget=BUDGET_TOKENS)
+    # Warnings go first, where the length limit cannot cut them off.
+    lines = [*warnings(found.reasons, found.memories), found.text]
+    return injection.wrapped(HEADING, "\n".join(lines)) if found.text else ""
+
+
+def warnings(reasons: Iterable[str], memories: Iterable["Memory"]) -> list[str]:
+    """The reasons that begin with a memory's id, which say that its code has changed."""
+    ids = tuple(memory.id for memory in memories)
+    return [f"Warning: {reason}" for reason in reasons if reason.startswith(ids)]
 
 
 class Courier:

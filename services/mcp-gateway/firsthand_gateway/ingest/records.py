@@ -39,7 +39,9 @@ def records(path: Path, tally: Tally) -> Iterator[tuple[int, Record]]:
             record = _leniently(line)
         if isinstance(record, dict):
             yield number, record
-        elif line.strip() and line.endswith(b"\n"):
+        elif line.startswith(b"{") and not line.endswith(b"\n"):
+            tally.unfinished = True
+        elif line.strip():
             tally.reject(number, "is not a JSON object")
 
 
@@ -106,8 +108,9 @@ def _decompressed(file: Any) -> Any:
 
 
 def _line_reader(stream: Any) -> Callable[[int], bytes]:
-    encoding = text.wide_encoding(stream.peek(text.SNIFFED_BYTES))
-    if encoding in (None, "utf-8-sig"):
+    start = stream.peek(text.SNIFFED_BYTES)
+    encoding = text.wide_encoding(start) or "utf-8-sig"
+    if encoding == "utf-8-sig" and b"}\r{" not in start:
         return cast(Callable[[int], bytes], stream.readline)
-    decoded = io.TextIOWrapper(stream, encoding, errors="replace", newline="\n")
+    decoded = io.TextIOWrapper(stream, encoding, errors="replace")
     return lambda limit: decoded.readline(limit).encode()

@@ -26,6 +26,7 @@ class Lines:
     skipped: int = 0
     """Of a type that this release does not know."""
     failed: int = 0
+    unfinished: int = 0
 
 
 @dataclass
@@ -51,6 +52,7 @@ class Report:
     """What extracting from the sent episodes would cost."""
     unknown_types: dict[str, int] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+    """Files that failed, then files with bad lines."""
 
     def count_sent(self, excerpt: str) -> None:
         self.episodes.sent += 1
@@ -72,9 +74,10 @@ class Report:
             f"Files: {files.read:,} read, {files.unchanged:,} unchanged, "
             f"{files.skipped:,} skipped, {files.failed:,} failed."
         )
+        torn = f", {lines.unfinished:,} unfinished" if lines.unfinished else ""
         yield (
             f"Lines: {lines.read:,} read, {lines.skipped:,} skipped as unknown, "
-            f"{lines.failed:,} failed."
+            f"{lines.failed:,} failed{torn}."
         )
         others = {
             "extended": episodes.extended,

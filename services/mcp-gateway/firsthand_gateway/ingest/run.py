@@ -151,11 +151,12 @@ class Pass:
             else:
                 report.files.failed += 1
                 why = f"{error.strerror}." if isinstance(error, OSError) else error
-                report.problems.append(f"{_spelt(file.path)}: {why}")
+                report.problems.insert(0, f"{_spelt(file.path)}: {why}")
             return
         report.files.read += 1
         report.lines.read += tally.lines
         report.lines.failed += tally.bad_lines
+        report.lines.unfinished += tally.unfinished
         for kind, count in tally.unknown.items():
             report.lines.skipped += count
             report.unknown_types[kind] = report.unknown_types.get(kind, 0) + count

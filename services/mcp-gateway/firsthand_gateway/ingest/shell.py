@@ -15,12 +15,14 @@ ERROR_LINES = 8
 # A pipe into `tail` hides the exit status, but not the last lines.
 INSPECTED_TAIL = 600
 
-# Their output is the content of files, or Firsthand's own answers. Their failure teaches nothing.
+# Their output is the content of files, and their failure teaches nothing.
 LOOKING = re.compile(
     r"(?:cd \S+ *(?:&&|;) *)?(?:\w+=\S* )*(?:uv run |\S*/)?(?:cat|bat|head|tail|less|nl|sed -n|awk"
-    r"|ls|tree|pwd|wc|find|fd|grep|egrep|rg|ag|diff|which|stat|file|jq|firsthand"
+    r"|ls|tree|pwd|wc|find|fd|grep|egrep|rg|ag|diff|which|stat|file|jq"
     r"|git (?:-C \S+ |--no-pager )*(?:diff|log|show|status|blame|grep|ls-files))(?:\s|$)"
 )
+# What Firsthand answered must not come back in as new.
+OWN_COMMAND = re.compile(r"firsthand (?:--json )?[a-z]")
 FAILURE_LINE = re.compile(
     r"^(?:Traceback \(most|[\w.]*(?:Error|Exception): |(?:error|fatal|panic)(?:\[\w+\])?: "
     r"|ERROR[: ]|FAILED |npm ERR!)",
@@ -36,7 +38,7 @@ class Repair:
 
     def explain(self, command: str, output: str, *, failed: bool) -> list[tuple[Speaker, str]]:
         command = command.strip()
-        if not command or LOOKING.match(command):
+        if not command or LOOKING.match(command) or OWN_COMMAND.search(command):
             return []
         if failed or FAILURE_LINE.search(output, max(len(output) - INSPECTED_TAIL, 0)):
             self.wanted = REPAIR_COMMANDS

@@ -49,6 +49,8 @@ class Tally:
     """Records of types that no reader knows, by type."""
     bad_lines: int = 0
     first_problem: str = ""
+    unfinished: bool = False
+    """The last line is still being written."""
 
     def reject(self, line: int, problem: str) -> None:
         self.bad_lines += 1

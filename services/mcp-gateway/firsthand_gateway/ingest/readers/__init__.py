@@ -19,6 +19,7 @@ SUFFIXES = (".jsonl", ".jsonl.zst", ".ndjson", *markdown.SUFFIXES)
 PROSE_SUFFIXES = (*markdown.SUFFIXES, ".txt")
 # A transcript may begin with a title for each earlier conversation in its project.
 SNIFFED_RECORDS = 1000
+PRELUDE = ("summary", "file-history-snapshot")
 UNKNOWN_FORMAT = "UNKNOWN_FORMAT"
 
 
@@ -27,13 +28,14 @@ def read(path: Path, tally: Tally) -> tuple[str, Iterator[Turn]]:
     if path.suffix.lower() in PROSE_SUFFIXES:
         return "seed", markdown.read(path, tally)
     stream = records(path, tally)
-    titles_only = True
+    start = []
     for number, record in islice(stream, SNIFFED_RECORDS):
+        start.append((number, record))
         for reader in READERS:
             if reader.recognises(record):
-                return reader.kind, _turns(reader(path, tally), chain([(number, record)], stream))
-        titles_only &= record.get("type") in ("summary", "file-history-snapshot")
-    if titles_only and not tally.bad_lines:
+                return reader.kind, _turns(reader(path, tally), chain(start, stream))
+    # A session in which nothing was ever said.
+    if not tally.bad_lines and all(record.get("type") in PRELUDE for _, record in start):
         return Reader.kind, iter(())
     raise BadInput(
         "It is not a Claude Code transcript, a Codex rollout, a run log or Markdown.",

@@ -161,6 +161,9 @@ class CodexReader(Reader):
     def _is_copy(self, channel: str, speaker: Speaker, words: str) -> bool:
         """A message is written once to each channel, so a second on one channel is a new one."""
         heard, letters = self._heard[speaker], "".join(words.split())
+        if speaker is Speaker.USER and letters not in heard:
+            # One copy of a request may carry an image's placeholder that the other lacks.
+            letters = next((each for each in heard if each in letters or letters in each), letters)
         if letters in heard and channel not in heard[letters]:
             heard[letters].add(channel)
             return True
