@@ -187,9 +187,8 @@ def test_the_real_scip_python(trees, tmp_path):
     write(trees.home, {"config.toml": f"[scip]\npython = '{TOOLS / 'scip-python'}'\n{options}"})
     app = "import pets\nfrom pets.lib import Cat\npets.Dog()\nmax([Cat()], key=id).speak()\n"
     files = {
-        "pyproject.toml": "",
-        "src/pets/__init__.py": "from .lib import *\n",
-        "src/pets/lib.py": LIBRARY,
+        "pets/__init__.py": "from .lib import *\n",
+        "pets/lib.py": LIBRARY,
     }
     write(tmp_path, {"packages.json": "[]"})
     view = settled(trees, write(tmp_path / "repo", {**files, "app.py": app}))

@@ -3,9 +3,39 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 
+from firsthand import calls, config, repository
+from firsthand.messages.anchors import (
+    AnchorService,
+    CheckAnchorsRequest,
+    CheckAnchorsResponse,
+    ResolveAnchorsRequest,
+    ResolveAnchorsResponse,
+)
 from firsthand.methods import Handler
+from firsthand_indexer.anchors import checking, resolving
+from firsthand_indexer.anchors.checkout import Checkout
 from firsthand_indexer.work_trees import WorkTrees
+
+DEFAULT_CHECK_SECONDS = 2.0
+
+
+def resolve_anchors(trees: WorkTrees, request: ResolveAnchorsRequest) -> ResolveAnchorsResponse:
+    checkout = _checkout(trees, request.repo, request.budget_seconds)
+    identity = repository.identify(checkout.root, config.identity(trees.home).machine)
+    return resolving.resolve(checkout, identity, request)
+
+
+def check_anchors(trees: WorkTrees, request: CheckAnchorsRequest) -> CheckAnchorsResponse:
+    checkout = _checkout(trees, request.repo, request.budget_seconds or DEFAULT_CHECK_SECONDS)
+    return CheckAnchorsResponse(checks=checking.check_all(checkout, request.anchors))
+
+
+def _checkout(trees: WorkTrees, repo: str, seconds: float) -> Checkout:
+    return Checkout(trees, repo, min(seconds, calls.current().remaining()))
 
 
 def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
-    return ()
+    return (
+        AnchorService.resolve_anchors.to(lambda request: resolve_anchors(trees, request)),
+        AnchorService.check_anchors.to(lambda request: check_anchors(trees, request)),
+    )

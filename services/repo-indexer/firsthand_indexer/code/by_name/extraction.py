@@ -71,12 +71,11 @@ _WORDS = re.compile(r"[^\W\d]\w*")
 
 def extract(stated: Dialect, builder: FactsBuilder) -> None:
     dialect = dialect_of(stated, builder.path, builder.source)
-    parser = Parser(grammar(dialect))
     if dialect.family == "c":
-        # Without a preprocessor most C has syntax errors, so they are not worth a note.
-        root = parser.parse(_without_macros(builder.source)).root_node
-    else:
-        root = builder.parse(parser)
+        builder.source = _without_macros(builder.source)
+    root = builder.parse(Parser(grammar(dialect)))
+    if dialect.family == "c":
+        builder.notes.clear()  # Without a preprocessor, most C has syntax errors.
     file = _File(dialect, builder)
     for role, match in _matches(dialect, root):
         file.read(role, match)

@@ -1,0 +1,1 @@
+"""The repository's side of the links from memory to code."""
