@@ -134,7 +134,7 @@ class Builder:
         contents = _contents(view)
         signature = contents.signature()
         earlier = self.joined
-        if earlier and earlier.generation.manifest.signature == signature:
+        if earlier and self._generations.holds(earlier.generation, signature):
             generation, stamp = earlier.generation, earlier.stamp
         else:
             self._number += 1

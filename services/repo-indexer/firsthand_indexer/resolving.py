@@ -30,6 +30,7 @@ def segments_of(project: Project, files: Sequence[File]) -> list[Segment]:
 
 def share_project(file: Path, facts: Iterable[bytes], configs: Mapping[str, bytes]) -> None:
     """Writes what `segments_from_shared` reads."""
+    file.parent.mkdir(parents=True, exist_ok=True)
     with file.open("wb") as stream:
         marshal.dump((list(facts), dict(configs)), stream)
 

@@ -65,7 +65,6 @@ class WorkTree:
         self._publishing = threading.Lock()
         self._watching = threading.Lock()
         self._domain_folders: dict[str, set[str]] = {}
-        self._tree_folders: set[str] = set()
 
         workers = Workers(self.settings.worker_count)
         self.extractor = Extractor(Cache(folder / "cache.sqlite"), workers)
@@ -78,7 +77,7 @@ class WorkTree:
             kind.name: Runner(kind, self._site(kind.name), self, self.changed) for kind in domains
         }
         self.watcher = open_watcher(root, self.settings.watch, self._take_events)
-        self._listing = Listing(root, home, folder / "rules.git", self.watcher.add)
+        self._listing = Listing(root, home, folder / "rules", self.watcher.add)
         self._thread = threading.Thread(target=self._run, name="work tree", daemon=True)
         self._thread.start()
 
@@ -136,11 +135,16 @@ class WorkTree:
         with self.changed:
             return self._view(behind=False), self._inventory
 
+    def watch(self, domain: str, folders: set[str]) -> bool:
+        with self._watching:
+            new = folders - self._domain_folders.get(domain, set())
+            self._domain_folders[domain] = folders
+            for folder in folders:
+                self.watcher.add(folder)
+            return bool(new)
+
     def accept(self, runner: Runner, contribution: Contribution, view: View) -> None:
         earlier = runner.contribution
-        if self._watch_for(runner.name, set(map(str, contribution.watch))):
-            # What changed there before the watch began would otherwise be missed.
-            runner.request()
         if contribution.refined or earlier.refined:
             refined = refinement.refine(
                 contribution.refined, view.snapshot.parsed, self._refinements
@@ -195,9 +199,9 @@ class WorkTree:
         return View(self.root, self._snapshot, state, notes, contributions, domains)
 
     def _state(self, *, behind: bool) -> tuple[State, tuple[str, ...]]:
-        if not self._started:
+        if not self._started and not self._snapshot.parsed:
             return State.BUILDING, (self.failure or "The first index is being built; ask again.",)
-        if self.failure or behind:
+        if self.failure or behind or not self._started:
             return State.STALE, (self.failure or "Recent changes are being indexed; ask again.",)
         causes = [self.condition.cause] if self.condition.cause else []
         failed = [
@@ -213,19 +217,30 @@ class WorkTree:
         settled = self._started and all(each.is_current for each in waited_for)
         return self._view(behind=False) if settled else None
 
-    def _run(self) -> None:
+    def _recover(self) -> None:
+        """Takes up the last good generation, if there is one."""
         recovered = self._generations.recover()
         if recovered:
             contents = recovered.read()
-            self._code.segments, self._code.configs = contents.parsed, contents.configs
-            self._unread = {*contents.parsed, *contents.configs}
             with self._publishing:
                 self._publish(Snapshot(parsed=contents.parsed), Lookup(contents.parsed.values()))
-            del contents
+            if self._generations.is_outdated(recovered):
+                self._begin_build()
+            else:
+                self._code.segments, self._code.configs = contents.parsed, contents.configs
+                self._unread = {*contents.parsed, *contents.configs}
         self.builder.start(recovered)
+
+    def _begin_build(self) -> None:
+        with self.changed:
+            self._patient_until = time.monotonic() + BUILD_PATIENCE_SECONDS
+            self.changed.notify_all()
+
+    def _run(self) -> None:
+        self._recover()
         while job := self._next():
             events, ticket = job
-            failure = ""
+            first, failure = not self._started, ""
             try:
                 self._update(events)
             except Exception as error:  # Readers keep the last good view, and are told why.
@@ -239,7 +254,7 @@ class WorkTree:
                 self._retry_at = time.monotonic() + RETRY_SECONDS
                 self._patient_until = self.progress = None
                 self.changed.notify_all()
-            if not failure and not self._closed:
+            if first and not failure and not self._closed:
                 self._code.warm()
 
     def _next(self) -> tuple[Events, int] | None:
@@ -256,13 +271,11 @@ class WorkTree:
             self.settings = settings.read(self.home)
         with self._watching:
             self._unread |= self._listing.update(events, self.settings.exclude)
-            self._tree_folders = self._listing.watched()
-            self._drop_other_watches()
+            if self._listing.inventory is not self._inventory:
+                self.watcher.keep({*self._listing.watched}.union(*self._domain_folders.values()))
         paths, inventory = self._unread, self._listing.inventory
         if self._started and len(paths) > FILES_IN_A_BUILD:
-            with self.changed:
-                self._patient_until = time.monotonic() + BUILD_PATIENCE_SECONDS
-                self.changed.notify_all()
+            self._begin_build()
         if paths or inventory is not self._inventory or not self._started:
             self._update_code(paths, inventory)
         self._unread = set()
@@ -271,12 +284,13 @@ class WorkTree:
     def _update_code(self, paths: set[str], inventory: Inventory) -> None:
         started, code = time.monotonic(), self._code
         code.update(paths, inventory.files)
-        if inventory is not self._inventory:
+        reshaped = inventory is not self._inventory and inventory.files != self._inventory.files
+        if reshaped:
             self._unparsed = condition.unparsed_languages(inventory)
         assessed = condition.assess(inventory, self._unparsed, code.segments, code.unreadable)
         with self._publishing:
             old = self._snapshot
-            if not self._started or code.segments is not old.parsed or inventory.files != old.files:
+            if not self._started or code.segments is not old.parsed or reshaped:
                 new = Snapshot(inventory.files, code.segments, code.configs)
                 # Until there is a generation, the first index stands in for one.
                 base = old.layers.generation if old.parsed else Lookup(code.segments.values())
@@ -290,24 +304,13 @@ class WorkTree:
         folders = events.paths | {path.rpartition("/")[0] for path in events.paths}
         with self.changed:
             for runner in self.runners.values():
-                unseen = events.anything and runner.contribution.watch
+                watched = self._domain_folders.get(runner.name, set())
+                touched = watched and (events.anything or not watched.isdisjoint(folders))
                 if not self._started:
                     runner.start()
-                elif everything or unseen or runner.is_touched_by(paths, folders):
+                elif everything or touched or any(map(runner.domain.wants, paths)):
                     runner.request()
             self._started = True
-
-    def _watch_for(self, domain: str, folders: set[str]) -> bool:
-        """True if any of the folders was not watched before."""
-        with self._watching:
-            new = folders - self._domain_folders.get(domain, set())
-            self._domain_folders[domain] = folders
-            for folder in folders:
-                self.watcher.add(folder)
-            return bool(new)
-
-    def _drop_other_watches(self) -> None:
-        self.watcher.keep(self._tree_folders.union(*self._domain_folders.values()))
 
     def _publish(self, snapshot: Snapshot, generation: Lookup) -> None:
         """The swap: readers take this one reference, and so see all of a change or none of it."""

@@ -27,6 +27,7 @@ from firsthand_indexer.work_tree import WorkTree
 PATIENCE_SECONDS = 20.0
 # What is left of a call's deadline for making the answer.
 ANSWER_SECONDS = 1.0
+STATUS_PATIENCE_SECONDS = 0.5
 PROGRESS_SECONDS = 0.1
 SWEEP_SECONDS = 300.0
 
@@ -115,8 +116,10 @@ class WorkTrees:
     def statuses(self) -> list[RepoStatus]:
         with self._lock:
             trees = {tree.folder: tree for tree in self._open.values()}
+        deadline = time.monotonic() + STATUS_PATIENCE_SECONDS
         for tree in trees.values():
-            tree.catch_up()
+            with suppress(Unavailable):
+                tree.view(deadline - time.monotonic())
         found = [status.of_open(tree) for tree in trees.values() if tree.root.is_dir()]
         closed = (
             status.of_closed(self.home, each) for each in self._folders() if each not in trees

@@ -19,7 +19,6 @@ Result = TypeVar("Result")
 
 # Parsing makes millions of tuples and few cycles; the default of 700 collects mostly in vain.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
-BACKGROUND_NICENESS = 10
 
 
 class WorkerDied(Unavailable):
@@ -37,8 +36,8 @@ class Workers:
         self._lifeline, self._holder = self._context.Pipe(duplex=False)
 
     @contextmanager
-    def pool(self, count: int, niceness: int = 0) -> Iterator[ProcessPoolExecutor]:
-        pool = ProcessPoolExecutor(count, self._context, _prepare, (self._lifeline, niceness))
+    def pool(self, count: int) -> Iterator[ProcessPoolExecutor]:
+        pool = ProcessPoolExecutor(count, self._context, _prepare, (self._lifeline,))
         try:
             yield pool
         except BrokenProcessPool as error:
@@ -47,8 +46,7 @@ class Workers:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        """One job that nobody is waiting for, and so yields the processor to others."""
-        with self.pool(1, BACKGROUND_NICENESS) as pool:
+        with self.pool(1) as pool:
             return pool.submit(function, *arguments).result()
 
     def close(self) -> None:
@@ -70,10 +68,9 @@ def long_lived() -> Iterator[None]:
         gc.enable()
 
 
-def _prepare(lifeline: Connection, niceness: int) -> None:
+def _prepare(lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
-    os.nice(niceness)
     threading.Thread(target=_exit_after, args=(lifeline,), daemon=True).start()
 
 

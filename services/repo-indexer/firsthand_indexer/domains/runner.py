@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
 
@@ -33,6 +33,9 @@ class Host(Protocol):
     def extractor(self) -> Extractor: ...
 
     def inputs(self) -> tuple[View, Inventory]: ...
+
+    def watch(self, domain: str, folders: set[str]) -> bool:
+        """Watches these folders for a domain. True if any of them is new."""
 
     def accept(self, runner: Runner, contribution: Contribution, view: View) -> None:
         """Called on the runner's thread, before the contribution shows in views."""
@@ -108,10 +111,6 @@ class Runner:
             self._hurried = self.requested > self.served
             self._changed.notify_all()
 
-    def is_touched_by(self, paths: Iterable[str], folders: Set[str]) -> bool:
-        watched = map(str, self.contribution.watch)
-        return not folders.isdisjoint(watched) or any(map(self.domain.wants, paths))
-
     def close(self) -> None:
         with self._changed:
             self._closed = True
@@ -123,7 +122,11 @@ class Runner:
             view, inventory = self._host.inputs()
             started = time.monotonic()
             try:
+                # A folder is watched before it is read, also one that was deleted and made again.
+                self._watch(self.contribution)
                 contribution = self._refresh(view, inventory)
+                while self._watch(contribution):
+                    contribution = self._refresh(view, inventory)
                 self._host.accept(self, contribution, view)
             except Exception as error:  # A domain fails alone.
                 if self._closed:
@@ -143,6 +146,9 @@ class Runner:
             self._changed.wait_for(lambda: self._hurried or self._closed, YIELD_SECONDS)
             self._hurried = False
             return 0 if self._closed else self.requested
+
+    def _watch(self, contribution: Contribution) -> bool:
+        return self._host.watch(self.name, set(map(str, contribution.watch)))
 
     def _refresh(self, view: View, inventory: Inventory) -> Contribution:
         if self._selected[0] is not inventory:

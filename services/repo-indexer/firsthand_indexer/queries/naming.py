@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from firsthand.errors import BadInput, FirsthandError, NotFound, quoted
-from firsthand_indexer.code.facts import CALLABLE_KINDS, is_test_path
+from firsthand_indexer.code.facts import CALLABLE_KINDS, CLASS_KINDS, is_test_path
 from firsthand_indexer.code.graph import IMPLEMENTS, IMPORTS, INHERITS, Symbol, symbol_id
 from firsthand_indexer.nodes import FILE
 
@@ -126,7 +126,7 @@ def _by_name(view: View, text: str) -> list[Symbol]:
     owner, _, name = dotted.rpartition(".")
     if dotted.count(".") >= MOST_PARTS:
         return []
-    named = view.named(name) or view.named(name.removeprefix("$"))
+    named = view.named(name) or view.named(f"${name}")
     if not owner or not named:
         return named
     wanted = f"{owner}.{named[0].name}"
@@ -159,6 +159,9 @@ def _outermost(view: View, found: list[Symbol]) -> list[Symbol]:
     if len(found) < 2:
         return found
     nameable = [each for each in found if not _is_local(view, each)] or found
+    # In Java, C# and C++ a constructor has its class's name.
+    classes = {each.symbol for each in nameable if each.kind in CLASS_KINDS}
+    nameable = [each for each in nameable if each.symbol.rpartition(".")[0] not in classes]
     return [each for each in nameable if each.kind != "module"] or nameable
 
 

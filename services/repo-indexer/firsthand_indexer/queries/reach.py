@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from firsthand_indexer.code.facts import CLASS_KINDS
+from firsthand_indexer.code.facts import CALLABLE_KINDS
 from firsthand_indexer.code.graph import (
     CALLS,
     CONFIDENCE,
     ID_SEPARATOR,
     IMPLEMENTS,
-    IMPORTS,
+    INHERITS,
     OVERRIDES,
     RESOLVED,
     Symbol,
@@ -111,40 +111,56 @@ def overridden(view: View, node: str) -> list[str]:
     return list(walk([node], above))
 
 
-def constructed_class(view: View, symbol: Symbol) -> Symbol | None:
-    """The class whose calls run this symbol, if it is a constructor."""
+def is_constructor(symbol: Symbol) -> bool:
     language = language_of(symbol.path)
-    if not language or symbol.name not in language.constructors:
-        return None
-    owner = view.symbol(symbol.parent)
-    return owner if owner and owner.kind in CLASS_KINDS else None
+    return bool(language and symbol.kind == "method" and symbol.name in language.constructors)
 
 
-def _users(view: View, starts: dict[str, list[Link]], node: str) -> Iterator[tuple[str, Link]]:
+def constructions(view: View, symbol: Symbol) -> list[Link]:
+    """The calls that run a constructor: of its class, and of subclasses with none of their own."""
+
+    def heirs(node: str) -> Iterator[tuple[str, Link]]:
+        for link in view.edges_in(node):
+            if link.kind == INHERITS:
+                members = view.children(link.source)
+                if not any(each.name == symbol.name for each in members):
+                    yield link.source, link
+
+    if not is_constructor(symbol):
+        return []
+    classes = [symbol.parent, *walk([symbol.parent], heirs)]
+    return [link for node in classes for link in view.edges_in(node) if link.kind == CALLS]
+
+
+def _users(view: View, starts: dict[str, list[Link]], node: str) -> list[tuple[str, Link]]:
     # A module that merely uses the changed code passes nothing on to those that import it.
     if node.endswith(ID_SEPARATOR) and node not in starts:
-        return
-    yield from ((link.source, link) for link in view.edges_in(node) + starts.get(node, []))
+        return []
+    links = view.edges_in(node) + starts.get(node, [])
     symbol = view.symbol(node)
-    if symbol is None or symbol.kind not in ("method", "property", "function"):
-        return
-    if owner := constructed_class(view, symbol):
-        yield from ((link.source, link) for link in view.edges_in(owner.id) if link.kind != IMPORTS)
-    elif symbol.kind == "function":
-        yield from _enclosing(view, symbol)
-    else:
-        for base in overridden(view, node):
-            for link in view.edges_in(base):
-                if link.kind == CALLS and link.derivation != "inheritance":
-                    confidence = min(link.confidence, DISPATCH_CONFIDENCE)
-                    yield link.source, link._replace(derivation="override", confidence=confidence)
+    if symbol and symbol.kind in CALLABLE_KINDS and not symbol.is_test:
+        links += (
+            constructions(view, symbol) or _dispatches(view, symbol) or _enclosing(view, symbol)
+        )
+    return [(link.source, link) for link in links]
 
 
-def _enclosing(view: View, symbol: Symbol) -> Iterator[tuple[str, Link]]:
+def _dispatches(view: View, symbol: Symbol) -> list[Link]:
+    """The calls of the methods that this one overrides. One through `super` cannot run it."""
+    return [
+        link._replace(derivation="override", confidence=min(link.confidence, DISPATCH_CONFIDENCE))
+        for base in (overridden(view, symbol.id) if symbol.kind == "method" else ())
+        for link in view.edges_in(base)
+        if link.kind == CALLS and link.derivation != "inheritance"
+    ]
+
+
+def _enclosing(view: View, symbol: Symbol) -> list[Link]:
     """A nested function is part of the one that defines it, even if only a decorator uses it."""
-    owner = view.symbol(symbol.parent)
-    if owner and owner.kind in ("function", "method") and not symbol.is_test:
-        yield owner.id, defines(owner.id, symbol.id, symbol.path)._replace(line=symbol.line)
+    owner = view.symbol(symbol.parent) if symbol.kind == "function" else None
+    if owner is None or owner.kind not in (*CALLABLE_KINDS, "variable", "constant"):
+        return []
+    return [defines(owner.id, symbol.id, symbol.path)._replace(line=symbol.line)]
 
 
 def _rank(each: Reached) -> tuple[bool, int, str, int]:

@@ -51,8 +51,7 @@ def refs(view: View, request: RefsRequest) -> CodeAnswer:
 def callers(view: View, request: CallsRequest) -> CodeAnswer:
     def calls_of(node: str) -> Iterator[tuple[str, Link]]:
         symbol = view.symbol(node)
-        owner = symbol and reach.constructed_class(view, symbol)
-        links = view.edges_in(node) + (view.edges_in(owner.id) if owner else [])
+        links = view.edges_in(node) + (reach.constructions(view, symbol) if symbol else [])
         return ((link.source, link) for link in links if link.kind == CALLS)
 
     depth = results.checked_depth(request.depth, 1)
@@ -159,7 +158,7 @@ def _body(view: View, node: str, starts: Sequence[str]) -> list[str]:
         return [node, *(each.id for each in view.children(node) if each.kind not in _OWN_BODY)]
     if node in starts:
         return [each.id for each in reach.with_members(view, [symbol])]
-    return [each.id for each in view.children(node) if reach.constructed_class(view, each)]
+    return [each.id for each in view.children(node) if reach.is_constructor(each)]
 
 
 def _indirect_uses(view: View, nodes: Sequence[str], *, has_callers: bool) -> Iterator[str]:

@@ -27,7 +27,7 @@ from firsthand_indexer.store.segment import Segment
 from firsthand_indexer.workers import Workers, batches
 
 # How a generation's files are laid out and packed. One of another format is never opened.
-FORMAT_VERSION = 1
+FORMAT_VERSION = f"1 marshal {marshal.version}"
 SEGMENTS, GRAPH, MANIFEST = "segments", "graph.kuzu", "manifest.json"
 _REFINED, _JOINED = "refined", "joined"
 _LENGTH_BYTES = 8
@@ -38,9 +38,9 @@ _ROWS_AT_ONCE = 500
 
 @dataclass(frozen=True)
 class Manifest:
-    format_version: int
+    format_version: str
     content_version: str
-    """What made the facts. A generation of another is readable, but out of date."""
+    """What made the facts. A generation of another answers, as stale, until it is rebuilt."""
     signature: int
     checksums: dict[str, int]
 
@@ -104,13 +104,18 @@ class Generations:
             self.release(keep=())
             return None
         generation = Generation(number, folder, manifest)
-        versions = (manifest.format_version, manifest.content_version)
-        usable = versions == (FORMAT_VERSION, self._content_version)
-        if usable and generation.is_sound(SEGMENTS):
+        if manifest.format_version == FORMAT_VERSION and generation.is_sound(SEGMENTS):
             self.release(keep=[generation])
             return generation
         self.release(keep=())
         return None
+
+    def is_outdated(self, generation: Generation) -> bool:
+        return generation.manifest.content_version != self._content_version
+
+    def holds(self, generation: Generation, signature: int) -> bool:
+        """Whether building contents with this signature would only make the same again."""
+        return generation.manifest.signature == signature and not self.is_outdated(generation)
 
     def build(self, number: int, contents: Contents, signature: int, by: Workers) -> Generation:
         """Makes a generation and then names it as current. If that fails, nothing has changed."""

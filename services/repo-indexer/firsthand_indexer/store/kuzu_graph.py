@@ -1,12 +1,12 @@
 """The only module that knows Kuzu: it writes a generation's graph, and queries it."""
 
-import csv
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, chdir, closing, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from firsthand.errors import BadInput, Corrupt
 from firsthand_indexer.code.graph import Symbol
@@ -15,14 +15,8 @@ from firsthand_indexer.nodes import Link, Node
 if TYPE_CHECKING:
     import kuzu
 
-# TABLE and COMMIT are words of Kuzu's own.
-LABELS = {
-    "file": "File",
-    "table": "DbTable",
-    "endpoint": "Endpoint",
-    "commit": "GitCommit",
-    "author": "Author",
-}
+# TABLE is a word of Kuzu's own. Commits and authors are found when asked for, and never stored.
+LABELS = {"file": "File", "table": "DbTable", "endpoint": "Endpoint"}
 SYMBOL = "Symbol"
 # These exist even when empty, so that a query of one finds nothing and does not fail. Any other
 # kind or pair of ends that a domain makes is added.
@@ -40,13 +34,14 @@ RELATIONS = {
     "FOREIGN_KEY": ("DbTable", "DbTable"),
     "COVERS": (SYMBOL, SYMBOL),
     "CHANGED_WITH": ("File", "File"),
-    "AUTHORED_BY": ("GitCommit", "Author"),
 }
+# Edges load several times as fast by a number as by an id.
+_KEYS = "key INT64 PRIMARY KEY, id STRING"
 _SYMBOL_COLUMNS = (
-    "id STRING PRIMARY KEY, symbol STRING, name STRING, kind STRING, path STRING, line INT64,"
-    " end_line INT64, signature STRING, doc STRING, is_test BOOLEAN"
+    f"{_KEYS}, symbol STRING, name STRING, kind STRING, path STRING, line INT64, end_line INT64,"
+    " signature STRING, doc STRING, is_test BOOLEAN"
 )
-_NODE_COLUMNS = "id STRING PRIMARY KEY, name STRING, path STRING, line INT64, detail STRING"
+_NODE_COLUMNS = f"{_KEYS}, name STRING, path STRING, line INT64, detail STRING"
 _LINK_COLUMNS = (
     "domain STRING, derivation STRING, confidence DOUBLE, path STRING, line INT64, detail STRING"
 )
@@ -81,15 +76,17 @@ def write(
     with chdir(file.parent):
         with ExitStack() as opened:
             sheets = _Sheets(opened)
-            sheets.fill(symbols, nodes, links)
-        size = sum(_csv_name(table).stat().st_size for table in sheets.counts)
+            symbol_count = sheets.add_symbols(symbols)
+            sheets.add_nodes(nodes)
+            sheets.add_links(links)
+        size = sum(_csv_name(table).stat().st_size for table in sheets.streams)
         with _connected(file, size * POOL_BYTES_PER_CSV_BYTE, read_only=False) as connection:
-            for statement in _statements(list(sheets.counts)):
+            for statement in _statements(list(sheets.streams)):
                 connection.execute(statement)
-        for table in sheets.counts:
+        for table in sheets.streams:
             _csv_name(table).unlink()
     stored = query(file, "MATCH (s:Symbol) RETURN count(*)", max_rows=1, seconds=60).rows[0][0]
-    if stored != sheets.counts.get((SYMBOL,), 0):
+    if stored != symbol_count:
         raise Corrupt("The graph that was written lacks symbols.")
 
 
@@ -107,37 +104,53 @@ def query(file: Path, cypher: str, *, max_rows: int, seconds: float) -> Rows:
 
 
 class _Sheets:
-    """A CSV file for each node table, and for each relation between two of them."""
+    """A CSV file for each node table, and for each relation between two of them.
+
+    The csv module looks at each character twice, which took half of a build's time.
+    """
 
     def __init__(self, opened: ExitStack) -> None:
         self._opened = opened
-        self._writers: dict[tuple[str, ...], Any] = {}
-        self.counts: dict[tuple[str, ...], int] = {}
+        self.streams: dict[tuple[str, ...], TextIO] = {}
+        self._keys: dict[str, tuple[str, int]] = {}
 
-    def fill(self, symbols: Iterable[Symbol], nodes: Iterable[Node], links: Iterable[Link]) -> None:
-        labels: dict[str, str] = {}
+    def add_symbols(self, symbols: Iterable[Symbol]) -> int:
         for each in symbols:
-            labels[each.id] = SYMBOL
-            place = (each.path, each.line, each.end_line)
-            row = (each.id, each.symbol, each.name, each.kind, *place, each.signature, each.doc)
-            self._add((SYMBOL,), (*row, each.is_test))
+            texts = (each.id, each.symbol, each.name, each.kind, each.path)
+            rest = (each.line, each.end_line, _quoted(each.signature), _quoted(each.doc))
+            self._add_node(SYMBOL, each.id, (*map(_quoted, texts), *rest, each.is_test))
+        return len(self._keys)
+
+    def add_nodes(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
             prefix, _, name = node.id.partition(":")
-            if node.id not in labels and prefix in LABELS:
-                labels[node.id] = LABELS[prefix]
-                self._add((LABELS[prefix],), (node.id, name, node.path, node.line, node.detail))
-        for source, target, kind, *evidence, _column in links:
-            if source in labels and target in labels:
-                table = (str(kind).upper(), labels[source], labels[target])
-                self._add(table, (source, target, *evidence))
+            if prefix in LABELS:
+                texts = map(_quoted, (node.id, name, node.path))
+                self._add_node(LABELS[prefix], node.id, (*texts, node.line, _quoted(node.detail)))
 
-    def _add(self, table: tuple[str, ...], row: Sequence[Any]) -> None:
-        if table not in self._writers:
+    def add_links(self, links: Iterable[Link]) -> None:
+        keys, quoted = self._keys, cache(_quoted)
+        for source, target, kind, domain, derivation, confidence, path, line, detail, _ in links:
+            if (start := keys.get(source)) and (end := keys.get(target)):
+                how = f"{quoted(domain)},{quoted(derivation)},{confidence}"
+                row = f"{start[1]},{end[1]},{how},{quoted(path)},{line},{quoted(detail)}\n"
+                self._stream((kind, start[0], end[0])).write(row)
+
+    def _add_node(self, label: str, node: str, values: Iterable[object]) -> None:
+        if node not in self._keys:
+            key = len(self._keys)
+            self._keys[node] = (label, key)
+            self._stream((label,)).write(f"{key},{','.join(map(str, values))}\n")
+
+    def _stream(self, table: tuple[str, ...]) -> TextIO:
+        if table not in self.streams:
             stream = _csv_name(table).open("w", encoding="utf-8", errors="replace", newline="")
-            self._writers[table] = csv.writer(self._opened.enter_context(stream))
-            self.counts[table] = 0
-        self._writers[table].writerow(row)
-        self.counts[table] += 1
+            self.streams[table] = self._opened.enter_context(stream)
+        return self.streams[table]
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
 
 def _csv_name(table: tuple[str, ...]) -> Path:
@@ -147,7 +160,7 @@ def _csv_name(table: tuple[str, ...]) -> Path:
 def _statements(tables: Sequence[tuple[str, ...]]) -> Iterator[str]:
     ends = {name: {pair} for name, pair in RELATIONS.items()}
     for name, source, target in (table for table in tables if len(table) > 1):
-        ends.setdefault(name, set()).add((source, target))
+        ends.setdefault(name.upper(), set()).add((source, target))
     yield f"CREATE NODE TABLE {SYMBOL} ({_SYMBOL_COLUMNS})"
     for label in LABELS.values():
         yield f"CREATE NODE TABLE {label} ({_NODE_COLUMNS})"

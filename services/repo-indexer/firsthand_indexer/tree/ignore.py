@@ -1,5 +1,7 @@
 """Decides what is left out of an index: git's ignore rules, in or outside a git repository."""
 
+import os
+import shutil
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -48,14 +50,9 @@ class Rules:
     def __init__(self, root: Path, scratch: Path, exclude: Sequence[str]) -> None:
         repository = repository_at(root)
         self.git_folder = Path(repository.path) if repository else None
-        self._repository = repository or _stand_in(scratch, root)
+        self._repository = repository or _stand_in(scratch / "plain.git", root)
         self._tracked = self._read_tracked()
-        self._excluder = None
-        if exclude:
-            # An empty work folder, so that these patterns are the only ones.
-            self._excluder = _stand_in(scratch.with_name("exclude.git"), scratch / "refs/tags")
-            (Path(self._excluder.path) / "info").mkdir(exist_ok=True)
-            (Path(self._excluder.path) / "info/exclude").write_text("\n".join(exclude))
+        self._excluder = _excluder(scratch / "exclude.git", exclude) if exclude else None
 
     @property
     def rule_files(self) -> tuple[Path, ...]:
@@ -109,8 +106,17 @@ def repository_at(root: Path) -> pygit2.Repository | None:
     return None if repository.is_bare else repository
 
 
-def _stand_in(scratch: Path, work_folder: Path) -> pygit2.Repository:
+def _stand_in(folder: Path, work_folder: Path | None) -> pygit2.Repository:
     """An empty repository of our own, which reads the .gitignore files of a plain folder."""
-    repository = pygit2.init_repository(str(scratch), bare=True)
-    repository.workdir = str(work_folder)
+    shutil.rmtree(folder, ignore_errors=True)
+    repository = pygit2.init_repository(str(folder), bare=True)
+    repository.workdir = str(work_folder or folder)
+    return repository
+
+
+def _excluder(folder: Path, patterns: Sequence[str]) -> pygit2.Repository:
+    """A repository with no rules but these."""
+    repository = _stand_in(folder, None)
+    repository.config["core.excludesFile"] = os.devnull
+    (folder / RULES_FILE).write_text("\n".join(patterns))
     return repository

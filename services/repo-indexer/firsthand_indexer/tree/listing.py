@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -53,10 +53,8 @@ class Listing:
         self._index_stamp: Stamp = ()
         self._reshaped = False
         self.inventory = Inventory()
-
-    def watched(self) -> set[str]:
+        self.watched: Set[str] = frozenset()
         """The folders whose events `update` needs."""
-        return {*map(self._absolute, self._folders), *self._rule_folders()}
 
     def update(self, events: Events, exclude: Sequence[str]) -> set[str]:
         """The files, and ignored entries, that may have appeared, changed or gone."""
@@ -74,6 +72,7 @@ class Listing:
         if self._reshaped:
             self._reshaped = False
             self.inventory = self._take_inventory()
+            self.watched = {*map(self._absolute, self._folders), *self._rule_folders()}
         return changed
 
     def _holds(self, path: str) -> bool:
@@ -97,6 +96,7 @@ class Listing:
         for folder in self._rule_folders():
             self._watch(folder)
         self._rule_stamps = self._stamp_rules()
+        self._reshaped = True
 
     def _follow_rules(self, exclude: Sequence[str]) -> bool:
         """Whether every entry must be judged again."""

@@ -1,0 +1,283 @@
+"""The code index's speed and memory, beside codegraph's in the same run.
+
+    python -m bench.index REPOSITORY [--codegraph PROGRAM] [--scale]
+
+Both tools work on copies of the repository, under a temporary home. The edits are Python, so the
+repository should have Python files. codegraph is npm's `@colbymchenry/codegraph`.
+"""
+
+import argparse
+import asyncio
+import itertools
+import os
+import random
+import shutil
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median, quantiles
+
+import psutil
+
+from firsthand import Client, launch
+from firsthand.home import GATEWAY, INDEXER, graph_folder
+from tests.harness import Installation, eventually, installed
+
+EDITS = 20
+PEER_RUNS = 3
+SYMBOLS = 200
+SWAPS = 1
+# Reads this near the moment at which the pointer changes are those that could meet the swap.
+SWAP_WINDOW_SECONDS = 0.5
+COPIES = 10
+SAMPLE_SECONDS = 0.2
+LONGEST_WAIT_SECONDS = 1800
+# Left to its defaults, codegraph reports usage, looks for updates and leaves a daemon running.
+CODEGRAPH_QUIET = {
+    "DO_NOT_TRACK": "1",
+    "CODEGRAPH_TELEMETRY": "0",
+    "CODEGRAPH_NO_UPDATE_CHECK": "1",
+    "CODEGRAPH_NO_DOWNLOAD": "1",
+    "CODEGRAPH_NO_INSTALL_REFRESH": "1",
+    "CODEGRAPH_NO_DAEMON": "1",
+}
+
+
+@dataclass
+class Cost:
+    seconds: float = 0.0
+    megabytes: float = 0.0
+
+
+@dataclass(frozen=True)
+class Peer:
+    cold: Cost
+    sync: float
+    callers: float
+
+
+def timed(action: Callable[..., object], *arguments: object) -> float:
+    started = time.perf_counter()
+    action(*arguments)
+    return time.perf_counter() - started
+
+
+@contextmanager
+def measured(home: Path | None = None) -> Iterator[Cost]:
+    """Times the block, and samples the memory of all that it runs and of a home's services."""
+    cost, done = Cost(), threading.Event()
+
+    def resident() -> int:
+        services = (launch.running(home, name) for name in (INDEXER, GATEWAY) if home)
+        tops = [psutil.Process(each.pid) for each in services if each]
+        below = (child for top in (psutil.Process(), *tops) for child in top.children(True))
+        return sum(process.memory_info().rss for process in {*tops, *below})
+
+    def sample() -> None:
+        while not done.wait(SAMPLE_SECONDS):
+            with suppress(psutil.Error):
+                cost.megabytes = max(cost.megabytes, resident() / 1e6)
+
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    started = time.perf_counter()
+    try:
+        yield cost
+    finally:
+        cost.seconds = time.perf_counter() - started
+        done.set()
+        sampler.join()
+
+
+def edited_files(root: Path) -> list[str]:
+    files = [each for each in sorted(root.rglob("*.py")) if each.stat().st_size]
+    return [str(each.relative_to(root)) for each in random.Random(0).choices(files, k=EDITS)]
+
+
+def add_function(file: Path, number: int) -> str:
+    name = f"benchmark_probe_{number}"
+    with file.open("a") as stream:
+        stream.write(f"\n\ndef {name}():\n    return {name}()\n")
+    return name
+
+
+def run_peer(program: Path, root: Path, files: Sequence[str]) -> Peer:
+    def codegraph(*arguments: str) -> None:
+        environment = {**os.environ, **CODEGRAPH_QUIET}
+        subprocess.run(
+            [program, *arguments], cwd=root, env=environment, check=True, capture_output=True
+        )
+
+    with measured() as cold:
+        codegraph("init", "-y")
+    syncs, queries = [], []
+    for number, path in enumerate(files[:PEER_RUNS]):
+        name = add_function(root / path, number)
+        syncs.append(timed(codegraph, "sync"))
+        queries.append(timed(codegraph, "callers", name))
+    return Peer(cold, median(syncs), median(queries))
+
+
+def cold_index(firsthand: Installation, root: Path) -> tuple[Cost, Cost]:
+    """From stopped services until `index` returns, and on until the first generation is built."""
+    with measured(firsthand.home) as whole:
+        with measured(firsthand.home) as queryable:
+            status = firsthand.json("index", root)
+        eventually((graph_folder(firsthand.home, root) / "current").exists, LONGEST_WAIT_SECONDS)
+    print(f"{status['files']:,} files, {status['symbols']:,} symbols, {status['edges']:,} edges")
+    return queryable, whole
+
+
+def save_times(client: Client, root: Path, files: Sequence[str]) -> list[float]:
+    """From the end of each save to the first answer, which must hold it."""
+    times = []
+    for number, path in enumerate(files):
+        name = add_function(root / path, number)
+        started = time.perf_counter()
+        answer = client.callers(name)
+        times.append(time.perf_counter() - started)
+        if answer.total != 1:
+            raise SystemExit(f"The answer after a save of {path} did not hold it.")
+        time.sleep(0.5)
+    return times
+
+
+def swap_reads(client: Client, root: Path, home: Path) -> tuple[list[float], list[float], int]:
+    """The times of all reads and of those at a swap, and how many were wrong."""
+    pointer, done = graph_folder(home, root) / "current", threading.Event()
+    sizes = [10 * (number + 1) for number in range(SWAPS + 1)]
+
+    def save(calls: int) -> None:
+        (root / "draft").write_text("def swap_probe(): ...\n" + "swap_probe()\n" * calls)
+        (root / "draft").replace(root / "swap_probe_module.py")
+
+    def read() -> list[tuple[float, float, bool]]:
+        reads = []
+        while not done.is_set():
+            started = time.time()
+            answer = client.callers("swap_probe")
+            whole = answer.total in sizes and len(answer.results) == answer.total
+            reads.append((started, time.time() - started, whole))
+        return reads
+
+    save(sizes[0])
+    swaps = []
+    with ThreadPoolExecutor() as pool:
+        reader = pool.submit(read)
+        try:
+            for size in sizes[1:]:
+                before = pointer.read_text()
+                save(size)
+                eventually(lambda old=before: pointer.read_text() != old, LONGEST_WAIT_SECONDS)
+                swaps.append(pointer.stat().st_mtime)
+                time.sleep(2 * SWAP_WINDOW_SECONDS)
+        finally:
+            done.set()
+        reads = reader.result()
+    near = [
+        seconds
+        for (started, seconds, _), swap in itertools.product(reads, swaps)
+        if abs(started - swap) < SWAP_WINDOW_SECONDS
+    ]
+    return [seconds for _, seconds, _ in reads], near, sum(not whole for *_, whole in reads)
+
+
+def called_symbols(client: Client, root: Path) -> list[str]:
+    """A sample of definitions that have callers. Each is asked about once, so no cache helps."""
+    files = [each for each in sorted(root.rglob("*.py")) if each.stat().st_size]
+    random.Random(0).shuffle(files)
+    symbols: dict[str, None] = {}
+    for file in files:
+        calls = client.callees(str(file), limit=5).results
+        symbols |= dict.fromkeys(each.symbol for each in calls)
+        if len(symbols) >= SYMBOLS:
+            break
+    return list(symbols)[:SYMBOLS]
+
+
+async def tool_times(
+    firsthand: Installation, root: Path, symbols: Sequence[str]
+) -> dict[str, list[float]]:
+    times: dict[str, list[float]] = {"defs": [], "callers": []}
+    async with firsthand.mcp(cwd=root) as session:
+        for tool, symbol in itertools.product(times, symbols):
+            started = time.perf_counter()
+            result = await session.call_tool(tool, {"symbol": symbol})
+            times[tool].append(time.perf_counter() - started)
+            if result.is_error:
+                raise SystemExit(f"{tool} {symbol} failed: {result.content}")
+    return times
+
+
+def row(name: str, ours: float, unit: str, peer: float | None = None, target: str = "") -> None:
+    beside = f"{peer:,.1f} {unit} | {ours / peer:.3f}" if peer else " | "
+    print(f"| {name} | {ours:,.1f} {unit} | {beside} | {target} |", flush=True)
+
+
+def compare(source: Path, folder: Path, program: Path | None) -> None:
+    root, files = shutil.copytree(source, folder / "ours", symlinks=True), edited_files(source)
+    peer = Peer(Cost(), 0, 0)
+    if program:
+        peer = run_peer(program, shutil.copytree(source, folder / "peer", symlinks=True), files)
+    with installed(folder / "home") as firsthand, firsthand.client(root) as client:
+        queryable, whole = cold_index(firsthand, root)
+        print("| | Firsthand | codegraph | Ratio | Target |\n|---|---|---|---|---|")
+        row("cold index", queryable.seconds, "s", peer.cold.seconds, "0.5")
+        row("and the first generation", whole.seconds, "s", peer.cold.seconds)
+        row("peak memory over both", whole.megabytes, "MB", peer.cold.megabytes, "below 1")
+        symbols = called_symbols(client, root)
+        for tool, times in asyncio.run(tool_times(firsthand, root, symbols)).items():
+            beside = peer.callers * 1e3 if tool == "callers" else None
+            row(f"`{tool}` through MCP, median", median(times) * 1e3, "ms", beside, "10 ms")
+            row(f"`{tool}`, 95th percentile", quantiles(times, n=20)[-1] * 1e3, "ms")
+        saves = save_times(client, root, files)
+        row("a save is visible, median", median(saves) * 1e3, "ms", peer.sync * 1e3, "0.1; 200 ms")
+        row(f"slowest of {len(saves)} saves", max(saves) * 1e3, "ms")
+        reads, at_swap, wrong = swap_reads(client, root, firsthand.home)
+        row(f"median of {len(reads):,} reads during builds", median(reads) * 1e3, "ms")
+        pause = max(at_swap) - median(reads)
+        row("longest pause at a swap", pause * 1e3, "ms", target="12 ms")
+        print(f"| failed or mixed reads | {wrong} | | | 0 |")
+
+
+def scale(source: Path, folder: Path) -> None:
+    costs = []
+    for copies in (1, COPIES):
+        root = folder / f"times-{copies}"
+        for number in range(copies):
+            shutil.copytree(source, root / f"copy{number}", symlinks=True)
+        with installed(folder / f"home-{copies}") as firsthand:
+            costs.append(cold_index(firsthand, root))
+    (one, one_whole), (ten, ten_whole) = costs
+    print(f"| | {COPIES} copies | One copy | Ratio | Target |\n|---|---|---|---|---|")
+    row("cold index", ten.seconds, "s", one.seconds, "12")
+    row("and the first generation", ten_whole.seconds, "s", one_whole.seconds, "12")
+    row("peak memory over both", ten_whole.megabytes, "MB", one_whole.megabytes, "12")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("repository", type=Path)
+    parser.add_argument("--codegraph", default=shutil.which("codegraph"), help="default: on PATH")
+    parser.add_argument("--scale", action="store_true", help="measure ten copies against one")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name).resolve()
+        os.environ["HOME"] = tempfile.mkdtemp(dir=folder)
+        if options.scale:
+            scale(options.repository, folder)
+            return
+        program = Path(options.codegraph).absolute() if options.codegraph else None
+        if not program:
+            print("codegraph is not on the PATH, so there are no ratios.")
+        compare(options.repository, folder, program)
+
+
+if __name__ == "__main__":
+    main()
