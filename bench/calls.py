@@ -180,7 +180,7 @@ def main() -> None:
     resolved = {each.row for each in judged if each.is_resolved}
 
     errors = {"missed": wanted - resolved, "wrong": resolved - truth} if options.list else {}
-    for error, row in sorted((error, row) for error in errors for row in errors[error]):
+    for error, row in sorted((kind, row) for kind, rows in errors.items() for row in rows):
         source = lines_of(options.repository / row.path)[row.line - 1].strip()
         print(f"{error} {row.path}:{row.line} {row.name} -> {row.target} | {source[:100]}")
     print(f"found {share(len(wanted & resolved), len(wanted))}")

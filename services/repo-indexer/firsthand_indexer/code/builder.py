@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import accumulate
+from operator import sub
 
 from tree_sitter import Node, Parser
 
@@ -54,6 +56,7 @@ class FactsBuilder:
         self.module = Draft(0, "", stem, "module", "", 0, 0, len(source))
         self.drafts = {"": self.module}
         self._language = language
+        self._ascii = source.decode() if source.isascii() else ""  # Offsets then count characters.
         self._interned: dict[Expression, int] = {}
         self._repeats: dict[str, int] = {}
         self._sites: list[tuple[int, int, int, int]] = []
@@ -77,6 +80,8 @@ class FactsBuilder:
         return root
 
     def text(self, node: Node) -> str:
+        if self._ascii:
+            return self._ascii[node.start_byte : node.end_byte]
         return self.source[node.start_byte : node.end_byte].decode(errors="replace")
 
     def signature(self, start: int, end: int) -> str:
@@ -138,13 +143,14 @@ class FactsBuilder:
 
     def finish(self, *, skipped: bool = False) -> FileFacts:
         lines = _Lines(self.source)
-        sites = array("I")
-        for at, kind, expression, owner in sorted(self._sites):
-            sites.extend((kind, expression, owner, *lines.position(at)))
+        offsets, kinds, expressions, owners = tuple(zip(*self._sites, strict=True)) or ((),) * 4
+        sites = array("I", kinds + expressions + owners)
+        for column in lines.positions(offsets):
+            sites.fromlist(column)
         return FileFacts(
             self.path,
             self._language,
-            tuple(_definition(draft, lines) for draft in self.drafts.values()),
+            _definitions(list(self.drafts.values()), lines),
             tuple(self.expressions),
             self.exports,
             tuple(self.wildcards),
@@ -156,37 +162,47 @@ class FactsBuilder:
 
 
 class _Lines:
+    """Turns byte offsets into lines and columns, a whole file's at once for speed."""
+
     def __init__(self, source: bytes) -> None:
         self._source = source
-        self._ascii = source.isascii()
-        self._starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
+        lengths = map(len, source.splitlines(keepends=True))
+        self._starts = [0, 0, *accumulate(lengths)][: source.count(b"\n") + 2]  # By line number.
 
-    def line(self, offset: int) -> int:
-        return bisect_right(self._starts, offset)
+    def lines(self, offsets: Iterable[int]) -> list[int]:
+        return list(map(partial(bisect_right, self._starts[1:]), offsets))
 
-    def position(self, offset: int) -> tuple[int, int]:
-        line = bisect_right(self._starts, offset)
-        start = self._starts[line - 1]
-        if self._ascii:
-            return line, offset - start
-        return line, len(self._source[start:offset].decode(errors="replace"))
+    def positions(self, offsets: Sequence[int]) -> tuple[list[int], list[int]]:
+        lines = self.lines(offsets)
+        starts = map(self._starts.__getitem__, lines)
+        if self._source.isascii():
+            return lines, list(map(sub, offsets, starts))
+        heads = map(self._source.__getitem__, map(slice, starts, offsets))
+        return lines, [len(head.decode(errors="replace")) for head in heads]
 
 
-def _definition(draft: Draft, lines: _Lines) -> Definition:
-    return Definition(
-        draft.key,
-        draft.name,
-        draft.kind,
-        draft.parent,
-        *lines.position(draft.at),
-        lines.line(draft.start),
-        lines.line(max(draft.start, draft.end - 1)),
-        draft.signature,
-        _shorten(draft.doc, MAX_DOC),
-        draft.flags,
-        draft.value,
-        tuple(draft.bases),
-        tuple(draft.type_parameters),
+def _definitions(drafts: list[Draft], lines: _Lines) -> tuple[Definition, ...]:
+    places = zip(
+        *lines.positions([draft.at for draft in drafts]),
+        lines.lines(draft.start for draft in drafts),
+        lines.lines(max(draft.start, draft.end - 1) for draft in drafts),
+        strict=True,
+    )
+    return tuple(
+        Definition(
+            draft.key,
+            draft.name,
+            draft.kind,
+            draft.parent,
+            *place,
+            draft.signature,
+            _shorten(draft.doc, MAX_DOC),
+            draft.flags,
+            draft.value,
+            tuple(draft.bases),
+            tuple(draft.type_parameters),
+        )
+        for draft, place in zip(drafts, places, strict=True)
     )
 
 

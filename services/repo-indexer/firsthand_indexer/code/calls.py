@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from . import facts
 from .facts import FileFacts
 from .generics import bind, distinct, free_variables, substitute
+from .members import as_instance_of
 from .values import EXTERNAL, External, Instance, Named, Shape, Value, Values, Variable
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Signature:
 
     def __init__(self, shape: Shape) -> None:
         self.file = shape.file
-        _, own, self.result, *parameters = shape.file.expressions[shape.index]
+        _, own, self.result, *parameters = shape.expression
         self.type_parameters: list[str] = own.split()
         self.parameters: list[tuple[str, int]] = [
             shape.file.expressions[each][1:] for each in parameters
@@ -126,7 +127,7 @@ def parameter(evaluator: Evaluator, functions: Values, position: int) -> Values:
 def signatures(evaluator: Evaluator, callee: Value) -> list[Signature]:
     """The overloads of anything that can be called."""
     shapes: Values
-    if type(callee) is Shape and callee.file.expressions[callee.index][0] == facts.FUNCTION:
+    if type(callee) is Shape and callee.expression[0] == facts.FUNCTION:
         shapes = (callee,)
     elif type(callee) is Named and callee.definition.kind in facts.CALLABLE_KINDS:
         shapes = evaluator.value_of(callee)
@@ -148,7 +149,7 @@ def signatures(evaluator: Evaluator, callee: Value) -> list[Signature]:
     return [
         Signature(shape)
         for shape in shapes
-        if type(shape) is Shape and shape.file.expressions[shape.index][0] == facts.FUNCTION
+        if type(shape) is Shape and shape.expression[0] == facts.FUNCTION
     ]
 
 
@@ -245,10 +246,10 @@ def _counterparts(
     evaluator: Evaluator, pattern: Value, value: Value
 ) -> list[tuple[Values, Values]]:
     if type(pattern) is Instance and pattern.of.bindings:
-        seen_as = evaluator.as_instance_of(value, pattern.of)
+        seen_as = as_instance_of(evaluator, value, pattern.of)
         given = dict(seen_as.bindings) if seen_as else {}
         return [(inner, given.get(name, ())) for name, inner in pattern.of.bindings]
-    if type(pattern) is Shape and pattern.file.expressions[pattern.index][0] == facts.FUNCTION:
+    if type(pattern) is Shape and pattern.expression[0] == facts.FUNCTION:
         signature = Signature(pattern)
         wanted = substitute(evaluator.values(pattern.file, signature.result), signature.bindings)
         if free_variables(wanted):

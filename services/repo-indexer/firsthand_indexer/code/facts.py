@@ -16,7 +16,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 # Raise this when facts or their resolution change, so that cached ones are thrown away.
-FACTS_VERSION = 1
+FACTS_VERSION = 2
 
 # An expression is `(operator, text, *operands)`; an operand is an index into the file's table.
 Expression = tuple[Any, ...]
@@ -118,8 +118,13 @@ class FileFacts:
     skipped: bool  # Nothing but the module was read; the note says why.
 
     def sites(self) -> Iterator[Site]:
-        numbers = iter(array("I", self.packed_sites))
-        return zip(numbers, numbers, numbers, numbers, numbers, strict=True)
+        """The sites are stored as five columns, one after another."""
+        numbers = array("I", self.packed_sites)
+        count = len(numbers) // 5
+        kinds, expressions, owners, lines, columns = (
+            numbers[each * count : (each + 1) * count] for each in range(5)
+        )
+        return zip(kinds, expressions, owners, lines, columns, strict=True)
 
     @cached_property
     def by_key(self) -> dict[str, Definition]:

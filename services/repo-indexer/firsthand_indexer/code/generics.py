@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from .facts import CLASS_KINDS
 from .values import Bindings, Instance, Named, Shape, Value, Values, Variable
 
 # A fluent chain can double a type at each link. Past this many parts, its arguments are forgotten.
@@ -26,7 +27,7 @@ def bind(pairs: Iterable[tuple[str, Values]]) -> Bindings:
 
 
 def substitute(values: Values, bindings: Bindings) -> Values:
-    if not bindings:
+    if not bindings or not values:
         return values
     replaced: list[Value] = []
     for value in values:
@@ -36,6 +37,8 @@ def substitute(values: Values, bindings: Bindings) -> Values:
             replaced.append(Instance(value.of.bound(compose(value.of.bindings, bindings))))
         elif type(value) is Shape:
             replaced.append(Shape(value.path, value.index, _close(value, bindings), value.file))
+        elif type(value) is Named and value.definition.kind in CLASS_KINDS:
+            replaced.append(value.bound(compose(value.bindings, bindings)))
         elif type(value) is Named:
             replaced.append(value.bound(_close(value, bindings)))
         else:

@@ -1,7 +1,7 @@
 """All files' facts, and a reader of them that records what it was asked.
 
-A file is resolved through a reader of its own, and nothing else is carried from one file to the
-next. So a result cannot depend on the order of resolution, and it stays true until the answer to
+A file is resolved through a reader of its own, and what files share is worked out from a blank
+start. So a result cannot depend on the order of resolution, and it stays true until the answer to
 one of its questions changes. `answers` lists the answers that a file gives.
 """
 
@@ -9,19 +9,24 @@ from __future__ import annotations
 
 import zlib
 from array import array
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from operator import methodcaller
+from typing import Any, TypeVar
 
 from . import facts
 from .facts import Definition, FileFacts
 from .values import Named
 
 Question = tuple[str, ...]
+T = TypeVar("T")
+
+_as_bytes = methodcaller("encode", "utf-8", "replace")
 
 
-def fingerprint(question: Question) -> int:
+def fingerprints(questions: Iterable[Question]) -> Iterator[int]:
     """The same in every process. A collision only resolves a file again for nothing."""
-    return zlib.crc32("\0".join(question).encode(errors="replace"))
+    return map(zlib.crc32, map(_as_bytes, map("\0".join, questions)))
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,8 @@ class Index:
         self.listings: dict[str, set[str]] = {}
         self.providers: dict[str, set[str]] = {}
         self.names: dict[str, dict[str, list[tuple[str, str]]]] = {}
+        # What `Reader.shared` has worked out since the last change, and what that read.
+        self.shared: dict[Hashable, tuple[Any, tuple[int, ...]]] = {}
         for file in files:
             self.add(file)
 
@@ -109,10 +116,25 @@ class Reader:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._asked: set[Question] = set()
+        self._borrowed: set[int] = set()
         self.ask = self._asked.add
 
     def reads(self) -> bytes:
-        return array("I", sorted(map(fingerprint, self._asked))).tobytes()
+        return array("I", sorted(self._borrowed.union(fingerprints(self._asked)))).tobytes()
+
+    def shared(self, key: Hashable, work: Callable[[Reader], T]) -> T:
+        """An answer that many files need, worked out once. It must depend on the key alone."""
+        known = self._index.shared.get(key)
+        if known is None:
+            reader = Reader(self._index)
+            answer = work(reader)
+            known = self._index.shared[key] = (
+                answer,
+                (*reader._borrowed, *fingerprints(reader._asked)),
+            )
+        self._borrowed.update(known[1])
+        result: T = known[0]
+        return result
 
     def file(self, path: str) -> FileFacts | None:
         """The file, if it exists. Read its parts through the methods below."""

@@ -88,6 +88,7 @@ class Language:
     constructors: tuple[str, ...] = ()  # Methods that build an instance, and override nothing.
     call_method: str = "()"  # The member that runs when an instance is called.
     item_method: str = "[]"  # The member that runs when an instance is indexed.
+    members_are_items: bool = False  # Whether `a.b` may mean `a["b"]`.
     sequence: str = ""  # The prelude's class whose members a TUPLE has.
     awaitable: str = ""  # The prelude's class whose first type argument AWAIT gives.
     builtin_members: frozenset[str] = frozenset()  # Too common outside the project to guess from.

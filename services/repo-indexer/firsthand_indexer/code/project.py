@@ -8,7 +8,7 @@ from functools import cache
 from .evaluator import Evaluator
 from .facts import FileFacts
 from .graph import Resolution
-from .index import Change, Index, Reader, fingerprint
+from .index import Change, Index, Reader, fingerprints
 from .language import Language, Rules
 from .languages import LANGUAGES
 from .parsing import configures, parse
@@ -45,7 +45,7 @@ class Project:
         reader = Reader(self._index)
         reader.ask(("rules", file.language))
         language, rules = _BY_NAME[file.language], self._rules[file.language]
-        return resolve(file, Evaluator(reader, language, rules, _prelude(file.language)))
+        return resolve(file, Evaluator(reader, language, rules, _prelude(file.language), file.path))
 
     def update(
         self,
@@ -53,6 +53,7 @@ class Project:
         configs: Mapping[str, bytes | None] | None = None,
     ) -> Change:
         """Add or replace files, or with None remove them. The result says what to resolve again."""
+        self._index.shared.clear()
         questions = set()
         for path, file in files.items():
             questions |= self._index.replace(path, file)
@@ -67,7 +68,7 @@ class Project:
                 if rules != self._rules[language.name]:
                     self._rules[language.name] = rules
                     questions.add(("rules", language.name))
-        return Change(frozenset(files), frozenset(map(fingerprint, questions)))
+        return Change(frozenset(files), frozenset(fingerprints(questions)))
 
     def _configure(self, language: Language) -> Rules:
         paths = sorted(path for path in self._configs if configures(language, path))

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from operator import attrgetter
 
 from . import facts, graph
 from .evaluator import Evaluator, as_types, as_values
 from .facts import CALLABLE_KINDS, CLASS_KINDS, FileFacts
 from .graph import CONFIDENCE, Edge, Resolution, Symbol, symbol_id
-from .values import Instance, Module, Named, Value, Variable
+from .values import EXTERNAL, Instance, Module, Named, Value, Variable
 
 # A receiver that may be of more types than this makes each of their members only a guess.
 MAX_RESOLVED_RECEIVERS = 2
 
 _REPEAT_MARK = re.compile(r"#\d+")
+_PLACE = attrgetter("line", "column")
 _RUNNABLE_KINDS = CALLABLE_KINDS | CLASS_KINDS
 
 # An edge without its place: target, kind, derivation and confidence.
@@ -35,13 +37,15 @@ def resolve(file: FileFacts, evaluator: Evaluator) -> Resolution:
             )
     edges += _overrides(evaluator, file)
     edges += evaluator.rules.more_edges(evaluator, file)
-    edges.sort(key=lambda edge: (edge.line, edge.column))
-    in_order = sorted(symbols[1:], key=lambda symbol: (symbol.line, symbol.column))
+    edges.sort(key=_PLACE)
+    in_order = sorted(symbols[1:], key=_PLACE)
     return Resolution(file.path, (symbols[0], *in_order), tuple(edges), evaluator.reader.reads())
 
 
 def _links(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list[_Link]:
     meanings = evaluator.meaning(file, index)
+    if meanings is EXTERNAL:
+        return []
     if site == facts.INDIRECT_SITE:
         is_function = any(
             type(m) is Named and m.definition.kind in CALLABLE_KINDS for m in meanings
@@ -69,7 +73,7 @@ def _links(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list
         links[target.id] = (target.id, kind, derivation, CONFIDENCE[derivation])
         if site == facts.CALL_SITE and (aliased := _aliased(evaluator, target)):
             links.setdefault(aliased.id, (aliased.id, kind, "alias", CONFIDENCE["alias"]))
-    if sum(link[2] == "type" for link in links.values()) > MAX_RESOLVED_RECEIVERS:
+    if len(links) > MAX_RESOLVED_RECEIVERS and all(link[2] == "type" for link in links.values()):
         return [(target, kind, "alternative", CONFIDENCE["alternative"]) for target in links]
     return list(links.values())
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .facts import Definition, FileFacts
+from .facts import Definition, Expression, FileFacts
 from .graph import symbol_id
 
 
@@ -56,6 +56,10 @@ class Shape:
     index: int
     bindings: Bindings
     file: FileFacts = field(compare=False, repr=False)
+
+    @property
+    def expression(self) -> Expression:
+        return self.file.expressions[self.index]
 
 
 @dataclass(slots=True, unsafe_hash=True)

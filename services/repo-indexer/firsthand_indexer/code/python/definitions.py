@@ -21,6 +21,7 @@ _ACCESSORS = frozenset({"setter", "getter", "deleter"})
 _IMPLICIT_CLASS_METHODS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
 _CONTEXT_MANAGERS = frozenset({"contextmanager", "asynccontextmanager"})
 _MARKER_BASES = frozenset({"object", "Generic", "Protocol", "ABC"})
+_HEADER_ENDS = ("return_type", "parameters", "superclasses", "type_parameters")
 _ENUM_BASES = frozenset({"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"})
 
 
@@ -46,9 +47,9 @@ def definition(walk: PythonWalk, span: Node, scope: PythonScope) -> int:
     )
     # Decorators, defaults and annotations see the names around, but belong to the definition.
     around = PythonScope(scope, draft)
-    around.outer = scope.outer
+    around.skipped_for = scope.outer
     if generic := node.child_by_field_name("type_parameters"):
-        around.outer = PythonScope(scope.outer, draft)
+        around.skipped_for = PythonScope(scope.outer, draft)
         draft.type_parameters = type_parameters(walk, generic, around)
         around.outer.names.update(around.names)
     applied = [named(walk, each, around, facts.CALL_SITE)[0] for each in decorators]
@@ -78,11 +79,9 @@ def docstring(walk: PythonWalk, statement: Node | None) -> str:
 
 def _describe(walk: PythonWalk, header: _Header, draft: Draft) -> None:
     node = header.node
-    colon = next((each for each in reversed(node.children) if each.type == ":"), None)
     body = node.child_by_field_name("body")
-    draft.signature = walk.builder.signature(
-        node.start_byte, (colon or header.name).end_byte
-    ).rstrip(":")
+    last = next(filter(None, map(node.child_by_field_name, _HEADER_ENDS)), header.name)
+    draft.signature = walk.builder.signature(node.start_byte, last.end_byte)
     draft.doc = (
         docstring(walk, body.named_child(0) if body and body.named_child_count else None)
         or draft.doc
@@ -100,25 +99,34 @@ def _declare_class(walk: PythonWalk, header: _Header, scope: PythonScope) -> Dra
 def _class(walk: PythonWalk, header: _Header, draft: Draft, around: PythonScope) -> None:
     stated: list[int] = []
     inherited: list[int] = []
+    base_names = set()
     for base in parts(header.node.child_by_field_name("superclasses")):
         generic = base.named_children[0] if base.type == "subscript" else base
         expression, name = named(walk, generic, around, facts.INHERIT_SITE)
         nodes = type_arguments(base) if base.type == "subscript" else []
         arguments = [annotation(walk, each, around) for each in nodes]
         (stated if name in _MARKER_BASES else inherited).extend(arguments)
-        if name in _ENUM_BASES:
-            draft.kind = "enum"
+        base_names.add(name)
         if base.type != "keyword_argument" and name not in _MARKER_BASES:
             draft.bases.append(walk.derive(facts.INSTANCE, "", expression, *arguments))
     draft.type_parameters = draft.type_parameters or stated or inherited
     body = PythonScope(around, draft, is_local=False)
     body.home = draft
     walk.field(header.node, "body", body)
-    if draft.kind == "enum":
-        for name in body.names:
-            member = walk.builder.drafts.get(f"{draft.key}.{name}")
-            if member and member.kind == "attribute" and not name.startswith("_"):
-                member.value = walk.add(facts.INSTANCE, "", walk.add(facts.DEFINITION, draft.key))
+    if base_names & _ENUM_BASES:
+        draft.kind = "enum"
+        for field in _fields(walk, body):
+            field.value = walk.add(facts.INSTANCE, "", walk.add(facts.DEFINITION, draft.key))
+    elif "NamedTuple" in base_names:
+        draft.bases.append(
+            walk.add(facts.TUPLE, "", *(field.value for field in _fields(walk, body)))
+        )
+
+
+def _fields(walk: PythonWalk, body: PythonScope) -> list[Draft]:
+    public = (name for name in body.names if not name.startswith("_"))
+    members = (walk.builder.drafts.get(f"{body.owner.key}.{name}") for name in public)
+    return [member for member in members if member and member.kind == "attribute"]
 
 
 def _declare_function(walk: PythonWalk, header: _Header, scope: PythonScope) -> Draft:
@@ -163,9 +171,9 @@ def _function(
     inner.home = around.home
     listed = parameters(walk, header.node.child_by_field_name("parameters"), around)
     returns = header.node.child_by_field_name("return_type")
-    if draft.kind != "function" and listed and "staticmethod" not in header.decorators:
-        if not listed[0].label.startswith("*"):
-            _bind_receiver(walk, header, listed.pop(0), around, inner)
+    has_receiver = draft.kind != "function" and "staticmethod" not in header.decorators
+    if has_receiver and listed and not listed[0].label.startswith("*"):
+        _bind_receiver(walk, header, listed.pop(0), around, inner)
     requested = fixtures.requests(walk, draft, listed, decorators)
     labels = []
     for each in listed:
@@ -221,9 +229,9 @@ def _bind_receiver(
         annotation(walk, receiver.annotation, around)
         # `def copy(self: T) -> T` is the older spelling of `Self`.
         variable = walk.text(receiver.annotation).rpartition("[")[2].strip("]\"'")
-        if variable.isidentifier() and inner.home and variable != inner.home.name:
-            if takes_class or "[" not in walk.text(receiver.annotation):
-                around.names[variable] = (own_class, False)
+        is_bare = takes_class or "[" not in walk.text(receiver.annotation)
+        if is_bare and variable.isidentifier() and inner.home and variable != inner.home.name:
+            around.names[variable] = (own_class, False)
 
 
 def _argument(walk: PythonWalk, parameter: Parameter, stated: int, fixture: int | None) -> int:

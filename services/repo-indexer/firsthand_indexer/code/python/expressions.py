@@ -40,7 +40,13 @@ def _identifier(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
 
 
 def _attribute(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
-    return named(walk, node, scope, facts.REFERENCE_SITE)[0]
+    children = node.named_children
+    owner, at = walk.visit(children[0], scope), children[-1]
+    if owner == OUTSIDE:
+        return OUTSIDE
+    expression = walk.add(facts.MEMBER, walk.text(at), owner)
+    walk.site(facts.REFERENCE_SITE, expression, scope.owner, at)
+    return expression
 
 
 def named(walk: PythonWalk, node: Node, scope: PythonScope, site: int) -> tuple[int, str]:
@@ -77,10 +83,10 @@ def _call(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
     arguments: list[int] = []
     for each in nodes:
         kind = each.type
-        if kind == "keyword_argument":
-            keyword = _keyword(walk, each, scope, callee, name, arguments)
-            if keyword:
-                arguments.append(keyword)
+        if kind in _LEAVES:
+            arguments.append(_LEAVES[kind](walk, each, scope))
+        elif kind == "keyword_argument":
+            arguments.append(_keyword(walk, each, scope, callee, name, arguments))
         elif kind == "lambda":
             slot = f"{len(arguments)}/{len(nodes)}"
             arguments.append(
@@ -184,12 +190,14 @@ def _sequence(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
     items = []
     is_tuple = node.type in ("tuple", "expression_list")
     for each in node.named_children:
-        item = walk.visit(each, scope)
-        if each.type == "list_splat":
+        kind = each.type
+        if kind in _LEAVES:
+            items.append(_LEAVES[kind](walk, each, scope))
+        elif kind == "list_splat":
             is_tuple = False
-            items.append(element(walk, item))
-        elif not each.is_extra:
-            items.append(item)
+            items.append(element(walk, walk.visit(each, scope)))
+        elif kind != "comment":
+            items.append(walk.visit(each, scope))
     if is_tuple and len(items) <= MAX_ITEMS:
         return walk.add(facts.TUPLE, "", *items)
     return walk.add(facts.BUILTIN, "Sequence", walk.any_of(items[:MAX_ITEMS]))
@@ -328,14 +336,20 @@ def _keyword_value(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
     return walk.field(node, "value", scope)
 
 
-EXPRESSIONS: dict[str, Handler] = {
+# The commonest arguments and items. Their handlers are called directly, which saves a step.
+_LEAVES: dict[str, Handler] = {
     "identifier": _identifier,
+    "string": _string,
+    **dict.fromkeys(("integer", "float", "true", "false"), lambda walk, node, scope: OUTSIDE),
+}
+
+EXPRESSIONS: dict[str, Handler] = {
+    **_LEAVES,
     "attribute": _attribute,
     "member_type": _attribute,
     "call": _call,
     "lambda": _lambda,
     "subscript": _subscript,
-    "string": _string,
     "dictionary": _dictionary,
     "binary_operator": _binary,
     "boolean_operator": _boolean,
@@ -347,7 +361,6 @@ EXPRESSIONS: dict[str, Handler] = {
     **dict.fromkeys(("list", "set", "tuple", "expression_list"), _sequence),
     **dict.fromkeys(("parenthesized_expression", "list_splat", "pair", "type"), _last),
     **dict.fromkeys(("comparison_operator", "not_operator", "concatenated_string"), _plain),
-    **dict.fromkeys(("integer", "float", "true", "false"), lambda walk, node, scope: OUTSIDE),
     **dict.fromkeys(("none", "comment", "ellipsis"), lambda walk, node, scope: UNKNOWN),
     **dict.fromkeys(
         (

@@ -6,7 +6,7 @@ import configparser
 import posixpath
 import sys
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -58,39 +58,45 @@ class PythonRules(Rules):
         return name.removesuffix("/__init__").replace("/", ".")
 
     def find_module(self, evaluator: Evaluator, file: FileFacts, specifier: str) -> Values:
-        reader = evaluator.reader
+        if specifier in _IN_PRELUDE and evaluator.prelude:
+            return (Module(evaluator.prelude.path),)
+        folder, _, name = file.path.rpartition("/")
+        # The answer holds for the whole folder, but `import celery` in celery.py is not itself.
+        importer = file.path if name.startswith(f"{specifier}.") else f"{folder}/".lstrip("/")
+        return evaluator.reader.shared(
+            ("python", importer, specifier), lambda reader: self._find(reader, importer, specifier)
+        )
+
+    def _find(self, reader: Reader, importer: str, specifier: str) -> Values:
         dotted = specifier.lstrip(".")
         relative = dotted.replace(".", "/")
+        folders = list(ancestors(importer)) or [""]
         if level := len(specifier) - len(dotted):
-            folders = list(ancestors(file.path))[level - 1 : level]
-            return _locate(reader, folders, relative, "")
-        if dotted in _IN_PRELUDE and evaluator.prelude:
-            return (Module(evaluator.prelude.path),)
+            return _locate(reader, folders[level - 1 : level], relative)
         top = dotted.partition(".")[0]
-        # `import celery` in celery.py means the installed package.
-        itself = file.path if top == dotted else ""
         if top in sys.stdlib_module_names:
             # A file of that name beside a test shadows nothing; a top-level package does.
-            found = _locate(reader, ("", "src", *self.roots), relative, itself)
-            return (
-                tuple(each for each in found if type(each) is Module and reader.file(each.path))
-                or EXTERNAL
-            )
-        found = _locate(reader, self._search_path(reader, file.path), relative, itself)
-        if found and type(found[0]) is Module and reader.file(found[0].path):
+            found = _locate(reader, ("", "src", *self.roots), relative, importer)
+            return found if _is_file(reader, found) else EXTERNAL
+        roots = reader.shared(("python", importer), lambda r: self._search_path(r, folders))
+        found = _locate(reader, roots, relative, importer)
+        if _is_file(reader, found):
             return found
         return (
-            _locate(reader, _other_root(reader, file.path, top), relative, itself)
+            _locate(reader, _other_root(reader, importer, top), relative, importer)
             or found
             or EXTERNAL
         )
 
-    def _search_path(self, reader: Reader, path: str) -> Iterator[str]:
-        for folder in ancestors(path):
+    def _search_path(self, reader: Reader, folders: list[str]) -> list[str]:
+        """What may be on `sys.path` for a file below these folders, nearest first."""
+        roots = []
+        for folder in folders:
             if not folder or not _is_package(reader, folder):
-                yield folder
-            yield posixpath.join(folder, "src")
-        yield from self.roots
+                roots.append(folder)
+            if reader.is_folder(source := posixpath.join(folder, "src")):
+                roots.append(source)
+        return [*roots, *self.roots]
 
     def module_member(self, evaluator: Evaluator, module: Module, name: str) -> Values:
         if evaluator.prelude and module.path == evaluator.prelude.path:
@@ -100,11 +106,11 @@ class PythonRules(Rules):
             return found
         folder, _, last = module.path.rpartition("/")
         if last.startswith("__init__."):
-            return _locate(evaluator.reader, (folder,), name, "") or found
+            return _locate(evaluator.reader, (folder,), name) or found
         if evaluator.reader.file(module.path):
             return found
         # A bare folder may only share its name with an installed package.
-        return _locate(evaluator.reader, (module.path,), name, "") or EXTERNAL
+        return _locate(evaluator.reader, (module.path,), name) or EXTERNAL
 
     def passes_on(self, evaluator: Evaluator, module: Module, name: str) -> bool:
         file = evaluator.reader.file(module.path)
@@ -141,7 +147,11 @@ def _is_package(reader: Reader, folder: str) -> bool:
     return any(reader.file(folder + each) for each in ("/__init__.py", "/__init__.pyi"))
 
 
-def _locate(reader: Reader, roots: Iterable[str], relative: str, importer: str) -> Values:
+def _is_file(reader: Reader, found: Values) -> bool:
+    return any(type(each) is Module and reader.file(each.path) for each in found)
+
+
+def _locate(reader: Reader, roots: Iterable[str], relative: str, importer: str = "") -> Values:
     """The first module at a path below any root; failing that, every part of a namespace package."""
     folders: list[Value] = []
     for root in roots:

@@ -16,18 +16,23 @@ Outcome = dict[str, Binding] | None
 
 
 class PythonScope(Scope):
-    __slots__ = ("declared", "home", "is_local", "journal", "outer", "returns", "yields")
+    __slots__ = ("declared", "home", "is_local", "journal", "returns", "skipped_for", "yields")
 
     def __init__(self, parent: PythonScope | None, owner: Draft, *, is_local: bool = True) -> None:
         super().__init__(parent, owner)
         self.is_local = is_local  # If not, it is a module or a class, whose names are definitions.
         self.home: Draft | None = parent.home if parent else None  # The class around it.
-        # What the functions inside see: they skip a class's names.
-        self.outer: PythonScope = self if is_local or parent is None else parent.outer
+        # Functions inside a class do not see its names, but those of this scope.
+        self.skipped_for: PythonScope | None = None if is_local or not parent else parent.outer
         self.declared: dict[str, int] = {}  # The stated types of locals; UNKNOWN for a `global`.
         self.journal: dict[str, Binding | None] | None = None  # What this branch has overwritten.
         self.returns: list[int] = []
         self.yields: list[int] = []
+
+    @property
+    def outer(self) -> PythonScope:
+        """What a function that is defined here sees."""
+        return self.skipped_for or self
 
     def bind(self, name: str, binding: Binding) -> None:
         if self.journal is not None and name not in self.journal:

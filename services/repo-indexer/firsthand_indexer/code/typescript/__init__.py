@@ -26,6 +26,7 @@ TYPESCRIPT = Language(
     config_names=("tsconfig*.json", "jsconfig*.json", "package.json"),
     prelude=files(__name__).joinpath("prelude.txt").read_text(encoding="utf-8"),
     constructors=("constructor",),
+    members_are_items=True,
     sequence="Array",
     awaitable="Promise",
     builtin_members=frozenset(_BUILTIN_MEMBERS.split()),

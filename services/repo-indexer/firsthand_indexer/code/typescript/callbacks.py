@@ -43,10 +43,8 @@ def title(walk: ScriptWalk, call: Node, method: str, arguments: list[Node]) -> T
         if words and words[-1].startswith(("/", "*", ":")):
             return Title(_shortened(" ".join([method, *words])), None)
     elif len(arguments) > 1 and (opening := _TEST_CALL.match(source, call.start_byte)):
-        if arguments[0].type not in FUNCTIONS:
-            return Title(
-                f'{opening[1].decode()}("{_shortened(key_text(walk, arguments[0]))}")', call
-            )
+        text = "" if arguments[0].type in FUNCTIONS else _shortened(key_text(walk, arguments[0]))
+        return Title(f'{opening[1].decode()}("{text}")', call)
     return None
 
 

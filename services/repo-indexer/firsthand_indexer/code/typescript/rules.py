@@ -36,19 +36,25 @@ class ScriptRules(Rules):
         return _EXTENSION.sub("", file.path).removesuffix("/index").replace("/", ".")
 
     def find_module(self, evaluator: Evaluator, file: FileFacts, specifier: str) -> Values:
-        for base in self._candidates(file.path, specifier.partition("?")[0]):
-            for path in _files(base):
-                if evaluator.reader.file(path):
-                    return (Module(path),)
+        folder = posixpath.dirname(file.path)
+        key = ("typescript", folder, specifier)
+        if path := evaluator.reader.shared(
+            key, lambda reader: self._find(reader, folder, specifier)
+        ):
+            return (Module(path),)
         if specifier in _IN_PRELUDE and evaluator.prelude:
             return (Module(evaluator.prelude.path),)
         return EXTERNAL
 
-    def _candidates(self, importer: str, specifier: str) -> Iterator[str]:
+    def _find(self, reader: Reader, folder: str, specifier: str) -> str:
+        bases = self._candidates(folder, specifier.partition("?")[0])
+        return next((path for base in bases for path in _files(base) if reader.file(path)), "")
+
+    def _candidates(self, home: str, specifier: str) -> Iterator[str]:
         if specifier.partition("/")[0] in (".", ".."):
-            yield joined(posixpath.dirname(importer), specifier)
+            yield joined(home, specifier)
             return
-        for folder in ancestors(importer):
+        for folder in (home, *ancestors(home)):
             for path in configs.expand(self.aliases.get(folder, {}), specifier):
                 yield from _unbuilt(folder, path)
         name, subpath = configs.split_package(specifier)
