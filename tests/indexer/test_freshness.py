@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firsthand_indexer import code_index, extraction, resolving
+from firsthand_indexer import code_index, resolving
 from firsthand_indexer.store import generations
 from tests.harness import commit, git, write
 from tests.indexer.indexing import callers, graph_of, indexer, view_of
@@ -118,7 +118,7 @@ def test_workers_make_what_one_process_makes(tmp_path, monkeypatch):
     root = write(tmp_path / "repo", LIBRARY | files)
     with indexer(tmp_path / "alone", "workers = 1") as trees:
         expected = everything(view_of(trees, root))
-    monkeypatch.setattr(extraction, "BYTES_FOR_A_WORKER", 100)
+    monkeypatch.setattr(code_index, "BYTES_FOR_A_WORKER", 100)
     monkeypatch.setattr(code_index, "FILES_FOR_A_WORKER", 10)
     with indexer(tmp_path / "shared", "workers = 2") as trees:
         assert everything(view_of(trees, root)) == expected

@@ -19,6 +19,8 @@ from firsthand_indexer.workers import batches
 
 # Whatever differs in one of these makes other facts, or packs them in another way.
 FACTS_KIND = f"facts {FACTS_VERSION} {__version__} {sys.implementation.cache_tag}"
+# About what is parsed in the time that a worker takes to start.
+BYTES_FOR_A_WORKER = 400_000
 # A worker must first load every file's facts, which takes about as long as resolving a tenth.
 SHARE_FOR_A_WORKER = 0.2
 FILES_FOR_A_WORKER = 150
@@ -127,7 +129,9 @@ class CodeIndex:
             self._report(Progress(activity="Parsing", done=done, total=total, unit="files"))
 
         report(0)
-        facts = self._extractor.run(FACTS_KIND, resolving.packed_facts, contents, report)
+        facts = self._extractor.run(
+            FACTS_KIND, resolving.packed_facts, contents, BYTES_FOR_A_WORKER, report
+        )
         return sorted(facts.items())
 
     def _start_afresh(

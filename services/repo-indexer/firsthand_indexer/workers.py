@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 
 # Parsing makes millions of tuples and few cycles; the default of 700 collects mostly in vain.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+BACKGROUND_NICENESS = 10
 
 
 class WorkerDied(Unavailable):

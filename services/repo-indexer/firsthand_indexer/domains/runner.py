@@ -5,19 +5,21 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, TypeVar
 
 import structlog
 
 from firsthand.errors import FirsthandError
 from firsthand.messages.common import State
+from firsthand_indexer.domains.memo import Memo
 from firsthand_indexer.domains.protocol import Contribution, Domain, Site
-from firsthand_indexer.extraction import Extractor, Memo
+from firsthand_indexer.extraction import Extractor
 from firsthand_indexer.tree.listing import Inventory
 from firsthand_indexer.view import View
 
 Result = TypeVar("Result")
+Memos = dict[tuple[object, ...], Memo[Any]]
 
 # An agent asks about the code that it has just saved. A refresh that nobody waits for holds back
 # this long, so that it does not compete with that answer, and takes a burst of saves as one.
@@ -47,7 +49,8 @@ class _Sources:
     files: Sequence[str]
     ignored: Sequence[str]
     extractor: Extractor
-    memos: dict[tuple[object, ...], Memo[Any]]
+    earlier: Memos
+    memos: Memos = field(default_factory=dict)
 
     def extract(
         self,
@@ -58,7 +61,7 @@ class _Sources:
         containing: bytes = b"",
     ) -> Mapping[str, Result]:
         key = (function, version, containing)
-        memo = self.memos.setdefault(key, Memo(function, version, containing))
+        memo = self.memos.setdefault(key, self.earlier.get(key) or Memo(*key))
         return memo.results(self.extractor, self.view, paths)
 
     def in_worker(self, function: Callable[..., Result], *arguments: Any) -> Result:
@@ -82,7 +85,7 @@ class Runner:
         self._changed = changed
         self._hurried = False
         self._closed = False
-        self._memos: dict[tuple[object, ...], Memo[Any]] = {}
+        self._memos: Memos = {}
         self._selected: tuple[Inventory, list[str], list[str]] = (Inventory(), [], [])
         self._thread = threading.Thread(target=self._run, name=self.name, daemon=True)
 
@@ -158,9 +161,13 @@ class Runner:
             for memo in self._memos.values():
                 memo.forget_all_but(inventory.files)
         _, files, ignored = self._selected
-        return self.domain.refresh(
-            _Sources(view, files, ignored, self._host.extractor, self._memos)
-        )
+        sources = _Sources(view, files, ignored, self._host.extractor, self._memos)
+        contribution = self.domain.refresh(sources)
+        # A function that was asked for with other options has no more use for its old results.
+        asked = {key[0] for key in sources.memos}
+        others = {key: memo for key, memo in self._memos.items() if key[0] not in asked}
+        self._memos = others | sources.memos
+        return contribution
 
 
 def _marked(contribution: Contribution, state: State, cause: str) -> Contribution:

@@ -80,7 +80,7 @@ class Segment:
 
 def pack(resolution: Resolution, reading: Reading) -> Segment:
     symbols = resolution.symbols
-    edges = list(map(tuple, resolution.edges))
+    edges: list[tuple[Any, ...]] = list(map(tuple, resolution.edges))
     edges_out = _grouped(EDGES_OUT, ((edge[0], edge) for edge in edges))
     records: list[tuple[str, Any]] = [
         *((SYMBOL + symbol.id, tuple(symbol)) for symbol in symbols),

@@ -1,0 +1,85 @@
+"""What a domain has extracted from its files, kept from one refresh to the next."""
+
+import pickle
+import re
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from firsthand import __version__
+from firsthand_indexer.extraction import Extractor, pickled
+from firsthand_indexer.store.cache import Key, digest
+from firsthand_indexer.tree.files import read_file
+from firsthand_indexer.tree.listing import COARSEST_TICK_NS, Stamp, stamp_at
+from firsthand_indexer.view import View
+
+Result = TypeVar("Result")
+
+# A domain reads a few MB a second, and its worker takes about a second to import what it needs.
+BYTES_FOR_A_WORKER = 4_000_000
+# No pattern of bytes matches UTF-16, which shows itself by a NUL this early.
+SNIFFED_BYTES = 200
+
+
+@dataclass(frozen=True)
+class _Known:
+    digest: str
+    stamp: Stamp | None  # None when it was too recent to be trusted.
+    found: bool = False
+    result: Any = None
+
+
+class Memo(Generic[Result]):
+    """One function's results, by path."""
+
+    def __init__(
+        self, function: Callable[[str, bytes], Result], version: int, containing: bytes
+    ) -> None:
+        self._function = function
+        self._kind = f"{function.__module__}.{function.__qualname__} {version} {__version__}"
+        self._pattern = re.compile(containing)
+        self._known: dict[str, _Known] = {}
+
+    def results(self, extractor: Extractor, view: View, paths: Iterable[str]) -> dict[str, Result]:
+        known: dict[str, _Known] = {}
+        contents: dict[Key, bytes] = {}
+        for path in paths:
+            old = self._known.get(path)
+            if old and _is_current(old, view, path):
+                known[path] = old
+            elif read := _read(view.root / path):
+                content, new = read
+                if old and old.digest == new.digest:
+                    known[path] = _Known(new.digest, new.stamp, old.found, old.result)
+                    continue
+                known[path] = new
+                if self._pattern.search(content) or b"\0" in content[:SNIFFED_BYTES]:
+                    contents[path, new.digest] = content
+        packer = partial(pickled, self._function)
+        made = extractor.run(self._kind, packer, contents, BYTES_FOR_A_WORKER)
+        for (path, content_digest), value in made.items():
+            known[path] = _Known(content_digest, known[path].stamp, True, pickle.loads(value))
+        self._known.update(known)
+        return {path: each.result for path, each in known.items() if each.found}
+
+    def forget_all_but(self, paths: Iterable[str]) -> None:
+        self._known = {path: self._known[path] for path in self._known.keys() & paths}
+
+
+def _is_current(known: _Known, view: View, path: str) -> bool:
+    if path in view.sources:
+        return known.digest == view.digest(path)
+    return known.stamp == stamp_at(view.root / path)
+
+
+def _read(file: Path) -> tuple[bytes, _Known] | None:
+    stamp = stamp_at(file)
+    try:
+        content = read_file(file)
+    except OSError:
+        return None
+    settled = stamp and stamp[0] + COARSEST_TICK_NS < time.time_ns()
+    return content, _Known(digest(content), stamp if settled else None)
