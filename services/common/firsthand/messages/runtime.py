@@ -148,7 +148,7 @@ class Table:
     derivation: str = _field(
         default="",
         metadata={
-            "doc": "How it is known: `introspection`, `ddl`, `orm`, or `sql` when only queries name it."
+            "doc": "How it is known: `introspection`, `ddl`, `migration`, `orm`, or `sql` if only queries name it."
         },
     )
     evidence: str = _field(
