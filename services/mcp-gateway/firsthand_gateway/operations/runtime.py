@@ -30,6 +30,7 @@ FEWEST_COLUMNS = 4
 # Of each body, on one page of an opened exchange.
 BODY_CHARACTERS = 2500
 URL_CHARACTERS = 160
+LISTED_HANDLERS = 3
 
 # Traffic is anybody's text, and must not steer a terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -123,19 +124,21 @@ def render_schema(request: SchemaRequest, answer: SchemaAnswer) -> str:
     return "\n".join([*lines, *_closing(answer, shown)])
 
 
-def _endpoint(endpoint: Endpoint) -> str:
+def _endpoint(endpoint: Endpoint, *, whole: bool = True) -> str:
     facts = [] if endpoint.declared else ["only in traffic"]
     facts += [f"{endpoint.observed:,} observed"] if endpoint.observed else []
     handlers = [
         f"{each.symbol} {each.path}:{each.line} [{evidence(each.derivation, each.confidence)}]"
         for each in endpoint.handlers
     ]
-    heading = f"{endpoint.method} {endpoint.route}{f' ({_joined(facts)})' if facts else ''}"
+    if not whole and len(handlers) > LISTED_HANDLERS:
+        handlers[LISTED_HANDLERS:] = [
+            f"{len(handlers) - LISTED_HANDLERS} more, shown with path=ROUTE"
+        ]
+    heading = f"{endpoint.method} {endpoint.route}"
+    if facts:
+        heading += f" ({', '.join(facts)})"
     return f"{heading} -> {'; '.join(handlers)}" if handlers else heading
-
-
-def _joined(parts: Iterable[str]) -> str:
-    return ", ".join(parts)
 
 
 def _exchange(exchange: Exchange, *, whole: bool = False) -> str:
@@ -178,7 +181,8 @@ def render_requests(request: RequestsRequest, answer: RequestsAnswer) -> str:
     if request.id:
         lines = list(_opened(request, answer))
     else:
-        lines = [*map(_exchange, answer.exchanges), *map(_endpoint, answer.endpoints)]
+        lines = list(map(_exchange, answer.exchanges))
+        lines += (_endpoint(each, whole=bool(request.path)) for each in answer.endpoints)
         shown = len(lines)
         if not answer.total:
             lines.append(f"No {request.show or 'exchanges or endpoints'} match.")

@@ -13,6 +13,8 @@ from .values import Closure, Invocation, Thing, Value
 # A handler that is named by a string, or found inside the calls that wrap it.
 BY_NAME = 0.9
 WRAPPED = 0.9
+# An inline function that is no symbol: its module stands for it, with all else that is there.
+IN_MODULE = 0.7
 
 _VERBS = ("get", "post", "put", "patch", "delete")
 _BASE = re.compile(r"\w+(?=\s*[,)\[])")
@@ -30,7 +32,7 @@ def thing(symbol: Symbol, confidence: float = 1.0) -> Thing:
 def resolve(value: Value, view: View) -> Handler | None:
     if isinstance(value, Closure):
         symbol = view.symbol_at(value.path, value.line)
-        return Handler(symbol, 1.0) if symbol else None
+        return symbol and Handler(symbol, IN_MODULE if symbol.kind == "module" else 1.0)
     if isinstance(value, Invocation):
         return _unwrapped(value, view)
     if isinstance(value, Thing) and value.symbol and value.symbol.kind != "module":
@@ -56,7 +58,7 @@ def _unwrapped(call: Invocation, view: View) -> Handler | None:
 def _can_be_wrapped(argument: Value, symbol: Symbol) -> bool:
     """In `listOrders(openStore())` the argument is not the handler."""
     if not isinstance(argument, Invocation):
-        return symbol.kind in CALLABLE_KINDS
+        return isinstance(argument, Closure) or symbol.kind in CALLABLE_KINDS
     return not symbol.path.endswith(".go") or bool(
         re.search("Handler|ResponseWriter", symbol.signature)
     )

@@ -64,7 +64,7 @@ def read_outline(path: str, content: bytes) -> Outline:
 def declared(sources: Sources, last: Declared) -> Declared:
     """Routes that tests declare for themselves are no part of the application."""
     view = sources.view
-    code = [path for path in sources.files if path in view.sources and not is_test_path(path)]
+    code = [path for path in sources.files if not is_test_path(path) and path in view.sources]
     wiring: dict[str, Outline] = {}
     for extension in sorted(set(map(_extension, code))):
         own = (path for path in code if path.endswith(extension))

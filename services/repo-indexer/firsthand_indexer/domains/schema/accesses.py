@@ -16,6 +16,8 @@ CONFIDENCE = {
     "orm_model": 0.95,  # A class that maps to the table.
     "orm": 0.9,  # A query or a write through such a class.
     "sql_constant": 0.9,  # A use of a constant that holds a parsed statement.
+    "named_query": 0.85,  # A call by the name that a statement has in a SQL file.
+    "query_builder": 0.85,  # The name that a builder's query starts from.
     "sql_fragment": 0.6,  # A name after FROM, JOIN, INTO or UPDATE in text that does not parse.
     "orm_reference": 0.5,  # A model that is only named, as in an annotation.
     "name_in_string": 0.4,

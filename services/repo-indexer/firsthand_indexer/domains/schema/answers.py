@@ -26,6 +26,7 @@ from firsthand_indexer.view import View
 
 from . import catalog as catalogs
 from . import links, settings
+from .accesses import DEFINE
 from .catalog import Catalog, key
 from .domain import SchemaDomain
 from .live import addresses
@@ -74,7 +75,7 @@ def answer(view: View, request: SchemaRequest, named: Snapshot | None) -> Schema
         catalog = catalogs.merged([named.catalog])
         base = SchemaAnswer(state=State.READY, databases=(named.status,))
     else:
-        catalog = domain.facts(view).catalog
+        catalog = domain.catalog(view)
         note = NOTHING_KNOWN if contribution.state is State.EMPTY else contribution.cause
         base = SchemaAnswer(
             state=contribution.state,
@@ -170,6 +171,14 @@ def _uses(view: View, table: Table) -> list[TableUse]:
         for link in at_table
         if link.kind == links.QUERIES
     ]
-    return sorted(
-        found, key=lambda u: (u.confidence < RESOLVED, is_test_path(u.path), u.path, u.line)
+    return sorted(found, key=_rank)
+
+
+def _rank(use: TableUse) -> tuple[bool, bool, bool, str, int]:
+    return (
+        use.confidence < RESOLVED,
+        use.access != DEFINE,
+        is_test_path(use.path),
+        use.path,
+        use.line,
     )

@@ -11,6 +11,7 @@ VIEW = "view"
 # How a table is known, from the most trusted source to the least.
 INTROSPECTION = "introspection"
 DDL = "ddl"
+MIGRATION = "migration"
 ORM = "orm"
 SQL = "sql"
 

@@ -1,13 +1,9 @@
 """Tables, and the code that queries them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
 from firsthand.messages.common import State
 from firsthand.messages.runtime import ForeignKey, Table
-from firsthand_indexer.code.facts import is_test_path
 from firsthand_indexer.code.graph import Symbol
 from firsthand_indexer.domains.definition import Definition
 from firsthand_indexer.domains.outline.grammars import language_name
@@ -15,29 +11,17 @@ from firsthand_indexer.domains.protocol import Contribution, Domain, Site, Sourc
 from firsthand_indexer.nodes import Link, Node
 from firsthand_indexer.view import View
 
-from . import catalog, changes, embedded, links, settings, sql_files
-from .accesses import MENTION, Access
-from .catalog import Catalog
+from . import gathering, links, settings, sql_files
+from .accesses import MENTION
+from .catalog import Catalog, stable_text
 from .links import PREFIX, Linker
 from .live.databases import Databases
-from .orm import listed, prisma
-from .orm.models import Classes, Model
+from .orm import prisma
 
-# Raise this when what is read from a file changes, so that cached readings are thrown away.
-VERSION = 1
 FOREIGN_KEY = "foreign_key"
 NAMED_PROBLEMS = 5
-
-
-@dataclass(frozen=True)
-class Facts:
-    catalog: Catalog = field(default_factory=Catalog)
-    problems: tuple[str, ...] = ()  # Files that could not be read whole.
-
-
-class _Replayed(NamedTuple):
-    files: Sequence[sql_files.SqlFile]
-    catalog: Catalog
+# A handler, a service and a repository: deeper calls say little of what the code is for.
+CALLS_TO_A_TABLE = 3
 
 
 class SchemaDomain(Domain):
@@ -46,111 +30,51 @@ class SchemaDomain(Domain):
     def __init__(self, site: Site) -> None:
         super().__init__(site)
         self.databases = Databases(site.folder)
-        self._replayed = _Replayed([], Catalog())
+        self._sorted: tuple[object, gathering.Paths] = (None, gathering.Paths())
         self._linker = Linker(Catalog(), [])
-        self._last = Contribution(facts=Facts())
+        self._last = Contribution(facts=Catalog())
 
     def wants(self, path: str) -> bool:
         is_schema = path.lower().endswith((*sql_files.EXTENSIONS, prisma.EXTENSION))
         return is_schema or bool(language_name(path))
 
     def refresh(self, sources: Sources) -> Contribution:
-        excluded = settings.load(self.site.home).exclude
-        paths = [p for p in sources.files if not any(fnmatchcase(p, each) for each in excluded)]
-        code = [path for path in paths if path in sources.view.sources]
-        from_files, problems = self._sql_files(sources, paths)
-        in_code = sources.extract(embedded.read, code, version=VERSION, containing=embedded.SIGNS)
-        blocks = _prisma_blocks(sources, paths)
-        from_models, models = listed.declared(_classes(sources, code), blocks)
-        accesses = {path: list(each.accesses) for path, each in in_code.items()}
-        for path, found in _prisma_calls(sources, code, blocks):
-            accesses.setdefault(path, []).append(found)
+        listing = sources.files, settings.load(self.site.home).exclude
+        if listing != self._sorted[0]:
+            self._sorted = listing, gathering.sort_paths(*listing)
         live = [snapshot.catalog for snapshot in self.databases.snapshots.values()]
-        defined = catalog.merged([*live, from_files, _created_by_code(in_code), from_models])
-        whole = catalog.merged([defined, _only_queried(defined, accesses)])
-        return self._contribution(sources.view, Facts(whole, problems), models, accesses)
+        found = gathering.gather(sources, self._sorted[1], live)
+        catalog = found.catalog
+        if not self._linker.fits(catalog, found.models):
+            self._linker = Linker(catalog, found.models)
+        edges = [*_foreign_keys(catalog), *self._linker.links(sources.view, found.accesses)]
+        cause = " ".join([*self.databases.failures.values(), *_summary(found.problems)])
+        if (cause, edges, catalog) != (self._last.cause, self._last.links, self._last.facts):
+            state = State.PARTIAL if cause else State.READY if catalog.tables else State.EMPTY
+            nodes = [_node(table) for table in catalog.tables.values()]
+            self._last = Contribution(state, cause, nodes, edges, catalog)
+        return self._last
 
     def impact(
         self, view: View, changed: Sequence[Symbol], dependants: Sequence[Symbol]
     ) -> Iterable[Link]:
-        """The tables that the code itself touches, and those that its dependants do."""
+        """The tables that the code touches, then those of what it calls and of what uses it."""
         by_end = view.contribution(self.name).links_by_end
+        if not by_end:
+            return ()
+        called = links.callees(view, [symbol.id for symbol in changed], CALLS_TO_A_TABLE)
+        others = [*called, *(each.id for each in dependants if not each.is_test)]
         own = [link for symbol in changed for link in by_end.get(symbol.id, ())]
-        others = (
-            link for each in dependants if not each.is_test for link in by_end.get(each.id, ())
-        )
-        return own + [link for link in others if links.access_of(link) != MENTION]
+        near = (link for symbol in others for link in by_end.get(symbol, ()))
+        return own + [link for link in near if links.access_of(link) != MENTION]
 
-    def facts(self, view: View) -> Facts:
-        found: Facts | None = view.contribution(self.name).facts
-        return found or Facts()
+    def catalog(self, view: View) -> Catalog:
+        found: Catalog | None = view.contribution(self.name).facts
+        return found or Catalog()
 
     def definition(self, view: View, name: str) -> Definition | None:
-        table = self.facts(view).catalog.find(name.strip())
-        if table is None:
-            return None
-        return Definition(PREFIX + table.name, _place(table)[0], catalog.stable_text(table))
-
-    def _sql_files(self, sources: Sources, paths: list[str]) -> tuple[Catalog, tuple[str, ...]]:
-        order = sql_files.replay_order(p for p in paths if p.lower().endswith(sql_files.EXTENSIONS))
-        read = sources.extract(sql_files.read, order, version=VERSION)
-        files = [read[path] for path in order if path in read]
-        if files != self._replayed.files:
-            made = changes.replay(change for file in files for change in file.changes)
-            self._replayed = _Replayed(files, made)
-        return self._replayed.catalog, tuple(file.problem for file in files if file.problem)
-
-    def _contribution(
-        self, view: View, facts: Facts, models: list[Model], accesses: Mapping[str, list[Access]]
-    ) -> Contribution:
-        if not self._linker.fits(facts.catalog, models):
-            self._linker = Linker(facts.catalog, models)
-        edges = [*_foreign_keys(facts.catalog), *self._linker.links(view, accesses)]
-        cause = " ".join([*self.databases.failures.values(), *_summary(facts.problems)])
-        if (cause, edges, facts) != (self._last.cause, self._last.links, self._last.facts):
-            state = State.PARTIAL if cause else State.READY if facts.catalog.tables else State.EMPTY
-            nodes = [_node(table) for table in facts.catalog.tables.values()]
-            self._last = Contribution(state, cause, nodes, edges, facts)
-        return self._last
-
-
-def _classes(sources: Sources, code: list[str]) -> Classes:
-    """Models that tests declare for themselves are no part of the schema."""
-    paths = [path for path in code if path.endswith((".py", ".php")) and not is_test_path(path)]
-    outlines = sources.extract(listed.read_outline, paths, version=VERSION, containing=listed.SIGNS)
-    return Classes(sources.view, outlines)
-
-
-def _prisma_blocks(sources: Sources, paths: list[str]) -> dict[str, prisma.Block]:
-    files = [path for path in paths if path.endswith(prisma.EXTENSION)]
-    read = sources.extract(prisma.read_blocks, files, version=VERSION)
-    return {block.name: block for blocks in read.values() for block in blocks}
-
-
-def _prisma_calls(
-    sources: Sources, code: list[str], blocks: Mapping[str, prisma.Block]
-) -> Iterator[tuple[str, Access]]:
-    tables = prisma.properties(blocks)
-    scripts = [path for path in code if tables and language_name(path).endswith("script")]
-    read = sources.extract(prisma.read_calls, scripts, version=VERSION, containing=prisma.CALL)
-    for path, calls in read.items():
-        yield from ((path, c._replace(table=tables[c.table])) for c in calls if c.table in tables)
-
-
-def _created_by_code(in_code: Mapping[str, embedded.EmbeddedSql]) -> Catalog:
-    """Nothing says when code runs, so what it drops is taken to be a reset and not a migration."""
-    ours = [each for path, each in sorted(in_code.items()) if not is_test_path(path)]
-    removals = (changes.Drop, changes.DropColumn, changes.DropConstraint)
-    return changes.replay(c for each in ours for c in each.changes if not isinstance(c, removals))
-
-
-def _only_queried(defined: Catalog, accesses: Mapping[str, list[Access]]) -> Catalog:
-    return catalog.of(
-        Table(name=a.table, kind=catalog.TABLE, derivation=catalog.SQL, evidence=f"{path}:{a.line}")
-        for path in sorted(accesses, reverse=True)
-        for a in reversed(accesses[path])
-        if a.plain and not is_test_path(path) and not defined.find(a.table)
-    )
+        table = self.catalog(view).find(name.strip())
+        return table and Definition(PREFIX + table.name, _place(table)[0], stable_text(table))
 
 
 def _place(declared: Table | ForeignKey) -> tuple[str, int]:
@@ -163,17 +87,15 @@ def _node(table: Table) -> Node:
     return Node(PREFIX + table.name, *_place(table), detail=columns)
 
 
-def _foreign_keys(whole: Catalog) -> Iterator[Link]:
-    for table in whole.tables.values():
+def _foreign_keys(catalog: Catalog) -> Iterator[Link]:
+    for table in catalog.tables.values():
         for key in table.foreign_keys:
-            if whole.find(key.target_table):
+            if catalog.find(key.target_table):
                 path, line = _place(key)
-                detail = f"({', '.join(key.columns)}) -> ({', '.join(key.target_columns)})"
-                detail = detail if path else f"{key.evidence}, {detail}"
+                columns = f"({', '.join(key.columns)}) -> ({', '.join(key.target_columns)})"
+                evidence = path, line, columns if path else f"{key.evidence}, {columns}"
                 ends = PREFIX + table.name, PREFIX + key.target_table
-                yield Link(
-                    *ends, FOREIGN_KEY, links.DOMAIN, table.derivation, 1.0, path, line, detail
-                )
+                yield Link(*ends, FOREIGN_KEY, links.DOMAIN, table.derivation, 1.0, *evidence)
 
 
 def _summary(problems: Sequence[str]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """SQL in the string literals of source code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from tree_sitter import Node
@@ -10,26 +10,32 @@ from firsthand_indexer.domains.outline import grammars
 from firsthand_indexer.domains.outline.lowering import line_of
 
 from .accesses import HOLE, Access
-from .changes import Change
+from .changes import Change, Drop, DropColumn, DropConstraint
 from .statements import dialect_of, split
 
-_OPENING = rb"(?:select|insert|update|delete|replace|merge|truncate|with|create|alter|drop)(?:\s|\\n|[\"'])"
-# A quote or a heredoc's first line, then comments or brackets, then a statement's first word.
-_START = re.compile(
-    rb"(?:[\"'`]|<<[<~-]?['\"]?\w+[^\n]{0,80}\n)(?:[\s(]|\\n?|--[^\n]*\n|/\*[^*]*\*/){0,200}+"
-    rb"(" + _OPENING + rb")",
-    re.IGNORECASE,
-)
-SIGNS = b"(?i)" + _START.pattern
 # Enough of a statement to tell it from most sentences that start with the same word.
 _SHAPE = (
-    r"select\s.{1,4000}?\bfrom\s|(?:insert|replace|merge)\s+(?:or\s+\w+\s+|ignore\s+)?into\s"
-    r"|update\s.{1,200}?\sset\s|delete\s+(?:\w+\s+)?from\s|truncate\s|with\s.{1,200}?\sas\s*\("
-    r"|(?:create|alter|drop)\s+(?:\w+\s+){0,3}(?:table|view|index|type)\s"
+    r"""(?:select\s(?:[^;"]|"(?!"")){1,4000}?\bfrom\s|delete\s+(?:\w+\s+)?from\s"""
+    r"|(?:insert|replace|merge)\s+(?:or\s+\w+\s+|ignore\s+)?into\s|truncate\s+(?:table\s|\S+$)"
+    r"|update\s(?!%)[^;]{1,200}?\sset\s"
+    r"|with\s+(?:recursive\s+)?\w+(?:\([^)]*\))?\s+as\s*(?:\w+\s+){0,2}\("
+    r"|(?:create|alter|drop)\s+(?:(?:or|replace|unique|virtual|materialized)\s+){0,3}"
+    r"(?:table|view|index|type)\s)(?!%)"
 )
-_STATEMENT = re.compile(rf"[\s(]*(?:{_SHAPE})", re.IGNORECASE | re.DOTALL)
-_ROUGH_STATEMENT = re.compile(_SHAPE.replace(r"\s", r"[\s\\\"'+.]").encode(), re.I | re.DOTALL)
+_STATEMENT = re.compile(rf"[\s(]*(?:{_SHAPE})", re.IGNORECASE)
+# In source, words may also be parted by an escape or by the end of one literal.
+_SOURCE_SHAPE = _SHAPE.replace(r"\s", r"""(?:\\[nt]|[\s"'+.])""").replace(
+    r"\S+$", "[\"'`]?\\w+[\"'`;]"
+)
+# A quote or a heredoc's first line, then comments or brackets, then a statement.
+SIGNS = (
+    rb"""["'`<](?:<[<~-]?['"]?\w[^\n]{0,80}\n|(?<!<))(?:[\s(]|\\n?|--[^\n]*\n|/\*[^*]*\*/){0,200}+"""
+    rb"(?=[SIUDRMTWCAsiudrmtwca])(?=((?i:%b)))" % _SOURCE_SHAPE.encode()
+)
+_START = re.compile(SIGNS)
 _DDL = re.compile(r"(?:create|alter|drop)\s", re.IGNORECASE)
+_COMPUTED_NAME = re.compile(rf"[^(]*(?:{HOLE}|[%{{])")
+_BACKWARDS = re.compile(rb"\b(?:[Dd]own|downgrade|rollback)\w*\s*[(=:]|reverse_sql")
 _CONCATENATIONS = ("binary_operator", "binary_expression", "parenthesized_expression")
 
 
@@ -39,13 +45,15 @@ class EmbeddedSql:
     changes: tuple[Change, ...] = ()
 
 
+def signs_of(tables: Iterable[str]) -> bytes:
+    """A pattern for SQL that is near one of these names."""
+    names = b"|".join(re.escape(table.rpartition(".")[2].encode()) for table in sorted(tables))
+    return rb"%b(?s:.{0,2000}?)\b(?i:%b)\b" % (SIGNS, names)
+
+
 def read(path: str, content: bytes) -> EmbeddedSql:
     source = grammars.source_of(content)
-    starts = [
-        found.start(1)
-        for found in _START.finditer(source)
-        if _ROUGH_STATEMENT.match(source, found.start(1))
-    ]
+    starts = [found.start(1) for found in _START.finditer(source)]
     if not starts or not grammars.language_name(path):
         return EmbeddedSql()
     accesses: list[Access] = []
@@ -60,9 +68,16 @@ def read(path: str, content: bytes) -> EmbeddedSql:
 
             if not _DDL.match(statement.text):
                 accesses += queries.accesses(statement, dialect)
-            elif HOLE not in statement.text.partition("(")[0]:
+            elif not _COMPUTED_NAME.match(statement.text):
                 changes += ddl.read([statement], path, dialect)[0]
-    return EmbeddedSql(tuple(accesses), tuple(changes))
+    return EmbeddedSql(tuple(accesses), tuple(_without_resets(changes, path, source)))
+
+
+def _without_resets(found: list[Change], path: str, source: bytes) -> Iterator[Change]:
+    """Nothing says when code runs. What it drops is a reset, unless the file only migrates up."""
+    if "migrat" in path.lower() and not _BACKWARDS.search(source):
+        return iter(found)
+    return (each for each in found if not isinstance(each, Drop | DropColumn | DropConstraint))
 
 
 def _scripts(root: Node, source: bytes, starts: list[int]) -> Iterator[tuple[str, int]]:

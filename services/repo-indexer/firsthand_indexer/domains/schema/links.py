@@ -1,7 +1,7 @@
 """The `queries` edges from code to tables."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 
 from firsthand_indexer.code.facts import CALLABLE_KINDS, is_test_path
@@ -21,11 +21,24 @@ DOMAIN = "schema"
 QUERIES = "queries"
 PREFIX = "table:"
 
+EXPLAINING_CALLS = 2
+
 _DATA_KINDS = frozenset({"variable", "constant", "attribute"})
 
 
 def access_of(link: Link) -> str:
     return link.detail.partition(" ")[0]
+
+
+def callees(view: View, symbols: Sequence[str], depth: int) -> list[str]:
+    """What resolved calls reach in at most `depth` steps, nearest first."""
+    found: dict[str, None] = {}
+    for _ in range(depth):
+        edges = (edge for symbol in symbols for edge in view.edges_out(symbol))
+        called = {e.target: None for e in edges if e.kind == CALLS and e.confidence >= RESOLVED}
+        symbols = [symbol for symbol in called if symbol not in found]
+        found |= called
+    return list(found)
 
 
 def _link(source: str, found: Access, path: str, how: str = "", limit: float = 1.0) -> Link:
@@ -129,7 +142,8 @@ class Linker:
                 yield _link(file.holder(found.line).id, found._replace(table=table.name), file.path)
         for site in sites:
             yield from self._through_model(file, site)
-        if not is_test_path(file.path):
+        # Tests and migrations name every table, and are not what anyone is looking for.
+        if not is_test_path(file.path) and "/migrations/" not in f"/{file.path}":
             for found in mentions.mentions(file.source, self._words):
                 if (holder := file.holder(found.line)).kind in CALLABLE_KINDS:
                     yield _link(holder.id, found, file.path)
@@ -180,19 +194,12 @@ def _without_explained(view: View, links: list[Link]) -> list[Link]:
     It would only give `path` a shorter and weaker route than the true one.
     """
     real = {(link.source, link.target) for link in links if access_of(link) != MENTION}
-    callees: dict[str, set[str]] = {}
 
-    def called(symbol: str) -> set[str]:
-        if symbol not in callees:
-            edges = view.edges_out(symbol)
-            callees[symbol] = {
-                e.target for e in edges if e.kind == CALLS and e.confidence >= RESOLVED
-            }
-        return callees[symbol]
+    @cache
+    def near(symbol: str) -> list[str]:
+        return [symbol, *callees(view, [symbol], EXPLAINING_CALLS)]
 
     def is_explained(link: Link) -> bool:
-        near = {link.source} | called(link.source)
-        near = near.union(*map(called, near))
-        return any((symbol, link.target) in real for symbol in near)
+        return any((symbol, link.target) in real for symbol in near(link.source))
 
     return [link for link in links if access_of(link) != MENTION or not is_explained(link)]

@@ -28,6 +28,9 @@ def mentions(source: bytes, tables: Mapping[bytes, str]) -> Iterator[Access]:
     pattern = re.compile(rf"\b(?:{words})\b(?!\()")
     for number, line in enumerate(source.decode().split("\n"), 1):
         for found in pattern.finditer(line):
-            quoted = any(s.start() < found.start() < s.end() for s in _STRING.finditer(line))
+            is_docstring = line.lstrip().startswith('"""')
+            quoted = not is_docstring and any(
+                s.start() < found.start() < s.end() for s in _STRING.finditer(line)
+            )
             derivation = "name_in_string" if quoted else "name"
             yield Access(tables[found[0].encode()], MENTION, derivation, number)

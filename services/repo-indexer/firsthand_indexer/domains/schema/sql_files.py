@@ -1,12 +1,13 @@
 """SQL files: what each says, and the order in which they are replayed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from firsthand.text import decode
 from firsthand_indexer.code.facts import is_test_path
 
+from .accesses import Access
 from .changes import Change
 from .statements import dialect_of, split
 
@@ -15,6 +16,7 @@ EXTENSIONS = (".sql", ".ddl", ".pgsql", ".psql")
 MAX_SQL_BYTES = 64 * 1024 * 1024
 
 _HAS_DDL = re.compile(r"\b(?:create|alter|drop|rename)\s", re.IGNORECASE)
+_QUERY_NAME = re.compile(r"^--\s*name:\s*([\w-]+).*", re.MULTILINE)
 # `1.down.sql`, `down.sql`, Flyway's `U1__x.sql`, and the folders of Sqitch and others.
 _BACKWARDS = re.compile(
     r"(?:^|[/._-])(?:down|undo|rollback|downgrade)\.\w+$|(?:^|/)U\d[\d._]*__"
@@ -29,22 +31,34 @@ _VERSION = re.compile(r"(?:^|/)[Vv]?(\d+(?:[._-]\d+)*)(?=[^/]*(?:/[^/]*)?$)")
 class SqlFile:
     changes: tuple[Change, ...] = ()
     problem: str = ""
+    named: tuple[tuple[str, tuple[Access, ...]], ...] = ()
 
 
 def read(path: str, content: bytes) -> SqlFile:
     if len(content) > MAX_SQL_BYTES:
         return SqlFile(problem=f"{path} is larger than {MAX_SQL_BYTES >> 20} MB")
     script = decode(content)
+    named = tuple(_named(script))
     if not _HAS_DDL.search(script):
-        return SqlFile()
+        return SqlFile(named=named)
     from . import ddl
 
     dialect = dialect_of(script)
     changes, unread = ddl.read(split(script, dialect), path, dialect)
-    lines = ", ".join(map(str, unread))
-    return SqlFile(
-        tuple(changes), f"{path}:{lines} has DDL that could not be read" if lines else ""
-    )
+    problem = f"{path}:{', '.join(map(str, unread))} has DDL that could not be read"
+    return SqlFile(tuple(changes), problem if unread else "", named)
+
+
+def _named(script: str) -> Iterator[tuple[str, tuple[Access, ...]]]:
+    parts = _QUERY_NAME.split(script)
+    for name, text in zip(parts[1::2], parts[2::2], strict=True):
+        from .queries import accesses
+
+        dialect = dialect_of(text)
+        found = (
+            each for statement in split(text, dialect) for each in accesses(statement, dialect)
+        )
+        yield name.replace("-", "_"), tuple(found)
 
 
 def replay_order(paths: Iterable[str]) -> list[str]:

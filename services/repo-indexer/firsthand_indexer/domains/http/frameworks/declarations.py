@@ -45,7 +45,10 @@ class Framework:
     name: str
     extensions: tuple[str, ...]
     signs: bytes
-    """A pattern for the calls that wire routes up. Only files and functions with it are read."""
+    """A pattern for the calls that wire routes up. Only files and functions with it are read.
+
+    Each of its alternatives starts with a literal, which makes the search several times faster.
+    """
     calls: frozenset[str]
     """The names of its own functions."""
     read: Callable[[Trace, View], Iterable[Declaration]]

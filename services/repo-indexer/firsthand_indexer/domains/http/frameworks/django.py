@@ -143,7 +143,7 @@ def _lookup(view_set: Symbol, view: View) -> str:
 FRAMEWORK = Framework(
     "Django",
     (".py",),
-    rb"urlpatterns|(?:Default|Simple)Router\(",
+    rb"urlpatterns|DefaultRouter\(|SimpleRouter\(",
     frozenset({*_PATTERNS, "include", "register", "as_view"}),
     read,
 )

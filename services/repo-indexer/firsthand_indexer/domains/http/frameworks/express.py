@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from firsthand_indexer.code.facts import CALLABLE_KINDS
 from firsthand_indexer.domains.http import handlers, paths
 from firsthand_indexer.domains.http.tracing import Trace
 from firsthand_indexer.domains.http.values import (
@@ -34,7 +35,9 @@ def read(trace: Trace, view: View) -> Iterator[Declaration]:
         if router is None or is_hono(router):
             continue
         if call.name == "use":
-            prefixes = texts(call.argument(0)) or [UNKNOWN if _is_unknown_prefix(call) else ""]
+            prefixes = texts(call.argument(0)) or [
+                UNKNOWN if _is_unknown_prefix(call, view) else ""
+            ]
             for child in filter(None, map(router_of, listed(list(call.arguments)))):
                 yield from (Mount(child, router, paths.from_colons(each)) for each in prefixes)
         elif call.name in ROUTING:
@@ -58,15 +61,21 @@ def routes(call: Invocation, router: Thing, view: View) -> Iterator[Route]:
     patterns = _patterns(call)
     if not isinstance(handler, Thing) or not patterns:
         return
+    is_router = router.name in _ROUTERS or is_hono(router)
     # An HTTP client's `api.post("/orders", order)` has the same shape.
-    if router.name not in _ROUTERS and not is_hono(router):
-        found = handlers.resolve(handler, view)
-        is_function = isinstance(handler, Closure) or (found and found.symbol.kind != "class")
-        if not is_function or not patterns[0].startswith("/"):
-            return
+    if not is_router and not (patterns[0].startswith("/") and _is_function(handler, view)):
+        return
     method = ANY if call.name == "all" else call.name.upper()
     for pattern in patterns:
         yield Route(router, method, paths.from_colons(pattern), handler, call)
+
+
+def _is_function(value: Value, view: View) -> bool:
+    """A client is passed the results of calls, so of those only a wrapped function counts."""
+    if isinstance(value, Invocation):
+        return value.name == "bind" or any(_is_function(each, view) for each in value.arguments)
+    found = handlers.resolve(value, view)
+    return isinstance(value, Closure) or bool(found and found.symbol.kind in CALLABLE_KINDS)
 
 
 def _patterns(call: Invocation) -> list[str]:
@@ -78,21 +87,19 @@ def _patterns(call: Invocation) -> list[str]:
     return []
 
 
-def _is_unknown_prefix(call: Invocation) -> bool:
-    """A first argument such as `config.prefix`, as against a call that makes middleware."""
+def _is_unknown_prefix(call: Invocation, view: View) -> bool:
+    """A first argument such as `config.prefix`, as against middleware."""
     first = call.argument(0)
-    is_setting = type(first) is Thing and text(first) and first.owner is not None
-    is_code = (
-        isinstance(first, Thing) and first.symbol and first.symbol.kind in ("function", "method")
-    )
-    return len(call.arguments) == 2 and bool(is_setting) and not is_code
+    is_setting = type(first) is Thing and first.owner is not None and not _is_function(first, view)
+    return is_setting and len(call.arguments) == 2
 
 
 FRAMEWORK = Framework(
     "Express",
     EXTENSIONS,
     rb"\.(?:get|post|put|patch|delete|head|options|all|route|use)\(\s*\[?[\"'`][/*$]"
-    rb"|(?:[Rr]outer?|app)\.(?:get|post|put|patch|delete|all|use)\(|(?:Router|express)\(",
+    rb"|\.(?:(?<=outer\.)|(?<=outes\.)|(?<=oute\.)|(?<=[Aa]pp\.))(?:get|post|put|patch|delete|all|use)\("
+    rb"|Router\(|express\(",
     frozenset({*_ROUTERS, *_CHAINED}),
     read,
     keeps_slash=False,

@@ -56,7 +56,7 @@ FRAMEWORK = Framework(
     "FastAPI",
     (".py",),
     rb"@[\w.]+\.(?:get|post|put|patch|delete|head|options|api_route|websocket)\("
-    rb"|\.(?:include_router|add_api_route|mount)\(|(?:FastAPI|APIRouter)\(",
+    rb"|\.(?:include_router|add_api_route|mount)\(|FastAPI\(|APIRouter\(",
     frozenset({*_ROUTERS, *_WIRING, *VERBS}),
     read,
 )

@@ -69,7 +69,7 @@ def _view_routes(call: Invocation, rule: Value, handler: Value, view: View) -> I
 FRAMEWORK = Framework(
     "Flask",
     (".py",),
-    rb"\.(?:route|add_url_rule|add_resource|register_blueprint)\(|(?:Flask|Blueprint)\(",
+    rb"\.(?:route|add_url_rule|add_resource|register_blueprint)\(|Flask\(|Blueprint\(",
     frozenset({*_ROUTERS, *_WIRING, *VERBS, "as_view"}),
     read,
 )

@@ -23,8 +23,10 @@ def read(trace: Trace, _view: View) -> Iterator[Declaration]:
         if call.name == "Methods" and isinstance(call.owner, Thing)
     }
     for call in trace.calls:
-        if call.name == "Subrouter" and isinstance(prefixed := call.owner, Invocation):
-            if isinstance(parent := prefixed.owner, Thing):
+        match call:
+            case Invocation(
+                name="Subrouter", owner=Invocation(owner=Thing() as parent) as prefixed
+            ):
                 yield Mount(call, parent, paths.from_braces(text(prefixed.argument(0))))
     for call in handling:
         method, _, address = text(call.arguments[0]).strip().rpartition(" ")

@@ -22,7 +22,8 @@ _COLUMNS = """
     SELECT name, type, "notnull", dflt_value, pk FROM pragma_table_xinfo(?) WHERE hidden <> 1
 """
 _FOREIGN_KEYS = """
-    SELECT id, "table", on_delete, "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id DESC, seq
+    SELECT id, "table", on_delete, "from", "to" FROM pragma_foreign_key_list(?)
+    ORDER BY id DESC, seq
 """
 _INDEXES = """
     SELECT l.name, l."unique", IIF(l.partial, m.sql, ''), COALESCE(i.name, '(expression)')

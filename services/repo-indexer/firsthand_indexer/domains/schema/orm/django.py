@@ -21,7 +21,7 @@ from .models import Classes, Declared, Model, assignments, created
 
 NAME = "Django"
 SIGNS = (
-    rb"models\.(?:Model\)|\w+Field\(|ForeignKey\()|\(Model\)|\(Abstract\w*User\b"
+    rb"models\.Model\)|= models\.(?:\w+Field|ForeignKey)\(|\(Model\)|\(Abstract\w*User\b"
     rb"|proxy = True|\(AppConfig\)|AUTH_USER_MODEL ="
 )
 

@@ -9,13 +9,14 @@ from .models import snake_case
 
 # The methods of all three ORMs, in snake case. Django's asynchronous ones start with an `a`.
 _WRITES = re.compile(
-    r"a?(?:create|update|delete|save|insert|upsert|destroy|truncate|increment|decrement|restore"
+    r"a?(?:create|update|del|delete|save|insert|upsert|destroy|truncate|increment|decrement|restore"
     r"|force_create|force_delete|bulk_\w+|\w+_or_create|update_or_\w+|insert_\w+|save_\w+)"
 )
 _MANAGERS = re.compile(r"objects|query|_default_manager|_base_manager|c|select")
 _WRITING_CALL = re.compile(r"\b(?:insert|update|delete|bulk_\w+_mappings)\(\s*$")
 _READING_CALL = re.compile(
-    r"\b(?:select|query|get|get_one|\w*join|select_from|aliased|exists|paginate|\w+_or_404)"
+    r"\b(?:select|query|get|get_one|\w*join|select_from|aliased|exists|paginate|\w+_or_404"
+    r"|has(?:One|Many)\w*|belongsTo\w*|morph\w+)"
     r"\((?:[^()]|\([^()]*\))*$"
 )
 _QUALIFIER = re.compile(r"(?:\w*[.\\])+$")
@@ -39,7 +40,7 @@ def accesses(text: str, start: int, end: int) -> Iterator[str]:
     name_end = start + len(re.split(r"\W", text[start : start + _CONTEXT], maxsplit=1)[0])
     members = list(_chain(text, name_end))
     is_constructed = text.startswith("(", name_end) or _NEW.search(before)
-    if is_constructed or _WRITING_CALL.search(before) or any(map(_is_write, members)):
+    if is_constructed or _WRITING_CALL.search(before) or chain_writes(text, name_end):
         yield WRITE
         return
     is_query = bool(members) and members[0] not in _NOT_QUERIES and not members[0].isupper()
@@ -53,6 +54,10 @@ def accesses(text: str, start: int, end: int) -> Iterator[str]:
         yield READ
     elif not is_changed:
         yield MENTION
+
+
+def chain_writes(text: str, position: int) -> bool:
+    return any(map(_is_write, _chain(text, position)))
 
 
 def _is_write(member: str) -> bool:
