@@ -20,8 +20,8 @@ T = TypeVar("T")
 MAX_DEPTH = 48
 # A shared answer starts again from depth 0, so it is only asked for from this near the top.
 MAX_SHARING_DEPTH = 16
-# What a step costs that no memo guards, and that can branch: few of them may nest.
-UNGUARDED_STEP = 6
+# A generic type can spread into ever new ones, which no memo stops; so few such steps may nest.
+NESTED_STEP = 6
 
 # Kinds whose name is the thing itself. The names of other kinds stand for their value.
 _OPAQUE_KINDS = CLASS_KINDS | CALLABLE_KINDS | {"namespace", "module"}
@@ -59,6 +59,7 @@ class Evaluator:
         self._depth = 0
         self._meanings: dict[tuple[str, int], Values] = {}
         self._members: dict[tuple[str, str, str, int], list[Named]] = {}
+        self._nested: dict[tuple[Values, str], Values] = {}
         self._answers: dict[tuple[str, str, str], Any] = {}
 
     def meaning(self, file: FileFacts, index: int) -> Values:
@@ -183,9 +184,12 @@ class Evaluator:
         """A member of values that may lead back to the one in hand."""
         if not owners or self._depth > MAX_DEPTH:
             return ()
-        self._depth += UNGUARDED_STEP
-        found = self.member(owners, name)
-        self._depth -= UNGUARDED_STEP
+        found = self._nested.get((owners, name))
+        if found is None:
+            self._nested[owners, name] = ()
+            self._depth += NESTED_STEP
+            found = self._nested[owners, name] = self.member(owners, name)
+            self._depth -= NESTED_STEP
         return found
 
     def inherited(self, of: Named, name: str, skip: int = 0) -> list[Named]:

@@ -82,6 +82,12 @@ class Walk(Generic[S]):
         """The result of a call that the syntax implies, as `with` implies `__enter__`."""
         return self.derive(facts.CALL, "", self.derive(facts.MEMBER, name, owner))
 
+    def type_arguments(self, stated: list[int]) -> list[int]:
+        """The operand by which a call passes the types that it states, if it states any."""
+        if not stated:
+            return stated
+        return [self.add(facts.LABELLED, facts.TYPE_ARGUMENTS, self.add(facts.TUPLE, "", *stated))]
+
     def any_of(self, alternatives: list[int]) -> int:
         return self.builder.union([each for each in alternatives if each != facts.UNKNOWN])
 

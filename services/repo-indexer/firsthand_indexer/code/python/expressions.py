@@ -1,6 +1,6 @@
 """Python's expressions."""
 
-from __future__ import annotations
+from __future__ import annotation, is_alias, type_argumentss
 
 import re
 from collections.abc import Callable
@@ -72,6 +72,10 @@ def _call(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
     function, listed = children[0], children[-1]
     if function.type == "list_splat":  # The grammar reads `[*f()]` as a call of `*f`.
         function = function.named_children[-1]
+    stated = []
+    if function.type == "subscript" and is_alias(walk, function):  # As in `Box[int]()`.
+        stated = [annotation(walk, each, scope) for each in type_arguments(function)]
+        function = function.named_children[0]
     callee, name = named(walk, function, scope, facts.CALL_SITE)
     nodes = listed.named_children if listed.type == "argument_list" else [listed]
     if name in _SPECIAL_CALLS:
@@ -96,7 +100,7 @@ def _call(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
             walk.visit(each, scope)
         else:
             arguments.append(walk.visit(each, scope))
-    return walk.derive(facts.CALL, "", callee, *arguments)
+    return walk.derive(facts.CALL, "", callee, *arguments, *walk.type_arguments(stated))
 
 
 def _keyword(

@@ -118,6 +118,8 @@ def _accessor(walk: ScriptWalk, node: Node, member: Draft, scope: ScriptScope) -
 def overload(walk: ScriptWalk, node: Node, draft: Draft, scope: ScriptScope) -> None:
     """Add a signature or the implementation. Callers see the signatures, if there are any."""
     this = scope.frame.this if draft.kind == "method" else UNKNOWN
+    if draft.kind == "function" and draft.name[:1].isupper():  # A constructor of the older kind.
+        this = walk.add(facts.SELF, draft.key)
     signature = function(walk, node, scope, draft, this=this)
     has_body = node.child_by_field_name("body") is not None
     if has_body or not draft.signature:

@@ -49,11 +49,14 @@ def _call(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
 
 def _callee(walk: ScriptWalk, target: Node, scope: ScriptScope) -> int:
     home = scope.frame.home
-    if target.type != "super" or home is None or not home.bases:
+    if target.type == "super" and home and home.bases:
+        built = walk.derive(facts.CLASS_OF, "", home.bases[0])
+    elif target.type == "this":
+        built = scope.frame.this
+    else:
         return named(walk, target, scope, facts.CALL_SITE)
-    base = walk.derive(facts.CLASS_OF, "", home.bases[0])
-    walk.site(facts.CALL_SITE, base, scope.owner, target)
-    return base
+    walk.site(facts.CALL_SITE, built, scope.owner, target)
+    return built
 
 
 def _result(
@@ -64,11 +67,7 @@ def _result(
     stated: list[int],
     title: callbacks.Title | None = None,
 ) -> int:
-    typed = (
-        [walk.add(facts.LABELLED, facts.TYPE_ARGUMENTS, walk.add(facts.TUPLE, "", *stated))]
-        if stated
-        else []
-    )
+    typed = walk.type_arguments(stated)
     arguments: list[int] = []
     for each in nodes:
         if each.type in CONTEXTUAL:

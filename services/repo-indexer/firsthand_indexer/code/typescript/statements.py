@@ -16,7 +16,16 @@ from .expressions import EXPRESSIONS
 from .functions import FUNCTIONS, bind, describe, expecting, targets
 from .grammar import syntax_tree
 from .narrowing import narrowed, proofs
-from .scope import Handler, ScriptScope, ScriptWalk, declare, define, definition_of, has_token
+from .scope import (
+    WHOLE_MODULE,
+    Handler,
+    ScriptScope,
+    ScriptWalk,
+    declare,
+    define,
+    definition_of,
+    has_token,
+)
 from .types import TYPES
 
 # Provided by a file that is no module, so that its top-level names are global.
@@ -42,7 +51,7 @@ def extract(builder: FactsBuilder) -> None:
 
 
 def _declaration(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
-    is_constant = node.children[0].type == "const"
+    keyword = node.children[0].type
     for each in parts(node):
         pattern, value = each.child_by_field_name("name"), each.child_by_field_name("value")
         if pattern is None:
@@ -53,20 +62,30 @@ def _declaration(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
             ):
                 scope.bind_symbol(walk.text(name), part)
         elif pattern.type != "identifier":
-            _destructure(walk, each, pattern, scope, is_constant)
+            _destructure(walk, each, pattern, scope, keyword == "const")
         elif scope.is_top or (value is not None and value.type in FUNCTIONS | {"class"}):
-            draft = define(
-                walk, scope.owner, "constant" if is_constant else "variable", pattern, each
-            )
-            declare(walk, draft, scope)
-            classes.initialise(walk, draft, each, value, scope)
-            draft.signature = f"{node.children[0].type} {draft.signature}"
-            if _is_open(each):
-                draft.value = open_value(walk, scope)
+            _variable(walk, each, pattern, scope, keyword)
         else:
             held = open_value(walk, scope) if _is_open(each) else _initial(walk, each, scope)
             scope.names[walk.text(pattern)] = (held, False)
     return UNKNOWN
+
+
+def _variable(
+    walk: ScriptWalk, node: Node, pattern: Node, scope: ScriptScope, keyword: str
+) -> None:
+    draft = define(
+        walk, scope.owner, "constant" if keyword == "const" else "variable", pattern, node
+    )
+    declare(walk, draft, scope)
+    exported = walk.builder.exports.get(WHOLE_MODULE)
+    classes.initialise(walk, draft, node, node.child_by_field_name("value"), scope)
+    if walk.builder.exports.get(WHOLE_MODULE) != exported:
+        # After `var app = module.exports = {}`, what is added to `app` is exported.
+        walk.builder.exports[WHOLE_MODULE] = walk.add(facts.DEFINITION, draft.key)
+    draft.signature = f"{keyword} {draft.signature}"
+    if _is_open(node):
+        draft.value = open_value(walk, scope)
 
 
 def _is_open(declarator: Node) -> bool:
