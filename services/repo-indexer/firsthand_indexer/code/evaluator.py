@@ -53,7 +53,7 @@ class Evaluator:
     ) -> None:
         self.reader = reader
         self.language = language
-        self.rules = rules
+        self.rules: Rules = rules
         self.prelude = prelude
         self._home = home
         self._depth = 0

@@ -82,7 +82,7 @@ def _target(evaluator: Evaluator, meaning: Value, site: int) -> Named | None:
     """The project's definition that a meaning is, if it is one."""
     if type(meaning) is Module:
         file = evaluator.reader.file(meaning.path)
-        return file and evaluator.reader.definition(file, "")
+        return evaluator.reader.definition(file, "") if file else None
     if type(meaning) is Variable and meaning.is_class and site == facts.CALL_SITE:
         meaning = next((each.of for each in meaning.bound if type(each) is Instance), meaning)
     return meaning if type(meaning) is Named and meaning.file is not evaluator.prelude else None

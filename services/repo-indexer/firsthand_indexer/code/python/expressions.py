@@ -1,6 +1,6 @@
 """Python's expressions."""
 
-from __future__ import annotation, is_alias, type_argumentss
+from __future__ import annotations
 
 import re
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from tree_sitter import Node
 from .. import facts
 from ..facts import OUTSIDE, UNKNOWN
 from ..walk import parts
-from .annotations import annotation
+from .annotations import annotation, is_alias, type_arguments
 from .bindings import assign, element, parameters
 from .scope import Branch, PythonScope, PythonWalk, last_name, look_up, string_content
 

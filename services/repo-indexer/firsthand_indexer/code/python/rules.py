@@ -152,7 +152,7 @@ def _is_file(reader: Reader, found: Values) -> bool:
 
 
 def _locate(reader: Reader, roots: Iterable[str], relative: str, importer: str = "") -> Values:
-    """The first module at a path below any root; failing that, every part of a namespace package."""
+    """The first module at a path below any root, or else each part of a namespace package."""
     folders: list[Value] = []
     for root in roots:
         base = f"{root}/{relative}".strip("/")

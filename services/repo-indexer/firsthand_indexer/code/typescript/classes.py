@@ -158,7 +158,7 @@ def interface(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
     draft, inner = _declared(walk, node, scope, "interface")
     members = types.members(walk, node.child_by_field_name("body"), inner, draft)
     # Call and index signatures have no names to be defined under, so they form a first base.
-    if nameless := {name: members[name] for name in ("()", "[]") if name in members}:
+    if nameless := {name: members[name] for name in members if name in ("()", "[]")}:
         draft.bases.append(types.record(walk, nameless))
     for clause in parts(node):
         if clause.type == "extends_type_clause":

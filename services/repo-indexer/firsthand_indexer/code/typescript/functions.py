@@ -131,7 +131,7 @@ def _parameters(walk: ScriptWalk, node: Node, inner: ScriptScope, expected: int)
 
 
 def _unnamed(walk: ScriptWalk, default: int) -> int:
-    """A default gives a parameter its type, but calling the parameter is not calling the default."""
+    """A default gives a parameter its type, but a call of the one is no call of the other."""
     is_made = walk.builder.expressions[default][0] in (facts.CALL, facts.OUTSIDE, facts.BUILTIN)
     return default if is_made else UNKNOWN
 
