@@ -4,17 +4,13 @@ from datetime import UTC, datetime, timedelta
 import jsonschema
 import pytest
 
-from firsthand.messages.common import Caller
-from firsthand.messages.memory import AddEpisodesRequest, EpisodesRequest, NewEpisode
-from firsthand_authority import browsing, intake
 from firsthand_authority.extraction import Extractor, evidence, extractor, prompt
-from firsthand_authority.storage.database import Store
+from tests.authority.fixture import Authority, span
 from tests.harness import eventually
 from tests.model_server import SILENCE, Response, completion, failure, model_server
 
 MARCH = datetime(2026, 3, 10, 15, tzinfo=UTC)
 NOW = datetime(2026, 6, 1, 12, tzinfo=UTC)
-CALLER = Caller(user="one", machine="desk", sent_at=NOW)
 LESSON = "The billing-api (billing) pool must stay under 20 connections since yesterday."
 EXCERPT = f"""\
 User: Why does checkout hang?
@@ -35,29 +31,26 @@ def reply(*facts):
     return {"summary": "Checkout hangs on too many connections.", "facts": list(facts)}
 
 
-class Bench:
+class Bench(Authority):
     def __init__(self, home, server):
-        self.home, self.server, self.now = home, server, NOW
-        self.store = Store(home / "memory.db")
+        super().__init__(home, NOW)
+        self.server, self.today = server, NOW
         self.extractor = self.restarted()
         self.configure()
 
     def restarted(self):
-        return Extractor(self.home, self.store, lambda: self.now)
+        return Extractor(self.home, self.store, lambda: self.today)
 
     def configure(self, extraction="", **model):
         table = self.server.config(retries=0, **model)
         (self.home / "config.toml").write_text(f"{table}[extraction]\n{extraction}")
 
     def add(self, excerpt=EXCERPT, at=MARCH):
-        new = NewEpisode(
-            key=excerpt[:99], kind="transcript", ref="d:/a:1-2", occurred_at=at, excerpt=excerpt
-        )
-        request = AddEpisodesRequest(episodes=(new,), caller=CALLER)
-        return intake.add_episodes(self.store, request).ids[0]
+        new = span(excerpt[:99], excerpt, ref="d:/a:1-2", occurred_at=at)
+        return self.add_episodes([new]).ids[0]
 
     def open(self, episode):
-        found = browsing.trace(self.store, EpisodesRequest(id=episode, caller=CALLER))
+        found = self.episodes(id=episode)
         return found.episodes[0], found.memories
 
     def extract(self, *replies, **episode):
@@ -94,7 +87,7 @@ def test_a_lesson_becomes_a_memory_dated_by_its_episode(bench):
     assert (episode.state, episode.summary) == ("done", answer["summary"])
     assert (memory.kind, memory.confidence, memory.tentative) == ("constraint", 0.9, False)
     assert (memory.valid_from.date().isoformat(), memory.source.ref) == ("2026-03-09", "d:/a:1-2")
-    entity = browsing.trace(bench.store, EpisodesRequest(entity="billing", caller=CALLER)).entity
+    entity = bench.episodes(entity="billing").entity
     assert entity.name == "billing-api" and "invented" not in entity.aliases
 
 
@@ -226,7 +219,7 @@ def test_the_daily_cap_holds_across_a_restart_and_lifts_at_midnight(bench):
     bench.extractor.step()
     facts, detail = bench.extractor.describe()
     assert facts["tokens_today"] == 4000 and "daily cap of 5,000" in detail
-    bench.now += timedelta(hours=12)
+    bench.today += timedelta(hours=12)
     bench.extractor.step()
     assert {bench.open(episode)[0].state for episode in episodes} == {"done"}
 

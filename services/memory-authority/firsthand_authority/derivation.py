@@ -110,7 +110,11 @@ def _rederive(tx: Transaction, wordings: Iterable[str], stale: set[str]) -> set[
     _note_beliefs(tx, ids, runs)
     altered = gone | {run.id for run in changed}
     stale.update(memories.holding(tx, [old[each].closed_by for each in altered & {*old}]).values())
-    return altered
+    return {each for each in altered if _outwardly(old.get(each)) != _outwardly(runs.get(each))}
+
+
+def _outwardly(run: Run | None) -> Run | None:
+    return run and replace(run, wording="", line="")
 
 
 def _rival(tx: Transaction, claim: Claim) -> Ending:

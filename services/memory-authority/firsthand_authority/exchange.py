@@ -12,7 +12,17 @@ from firsthand.messages.common import Repository
 from firsthand.messages.store import ExportPart, ImportResponse
 from firsthand_authority import correcting, derivation, export_format, history, identities, scopes
 from firsthand_authority.export_format import End, Header, KnownRepository
-from firsthand_authority.records import MANUAL, Amendment, Link, Report, Span, Standing, Statement
+from firsthand_authority.records import (
+    MANUAL,
+    Amendment,
+    Effect,
+    Link,
+    Name,
+    Report,
+    Span,
+    Standing,
+    Statement,
+)
 from firsthand_authority.storage import (
     episodes,
     erasure,
@@ -77,6 +87,7 @@ class _Import:
         self._repositories: dict[str, Repository] = {}
         self._to_refresh: set[str] = set()
         self._corrections: list[Amendment] = []
+        self._known_corrections: set[str] = set()
 
     def run(self, lines: Iterable[str]) -> ImportResponse:
         inside, number, any_found = False, 0, False
@@ -106,13 +117,20 @@ class _Import:
     def _take(self, record: Any) -> None:
         if isinstance(record, Header | End):
             return
-        if self._is_purged(record):
+        if self._came_before(record):
+            self._unchanged += 1
+        elif self._is_purged(record):
             self._suppressed += 1
             self._barred.add(getattr(record, "id", None) or "none")
         elif self._add(record):
             self._added[export_format.LABELS[type(record)]] += 1
         else:
             self._unchanged += 1
+
+    def _came_before(self, record: Any) -> bool:
+        """What a known correction did is known too; if it is missing, a purge took it."""
+        belongs = isinstance(record, Effect) or (isinstance(record, Name) and not record.statement)
+        return belongs and record.correction in self._known_corrections
 
     def _add(self, foreign: Any) -> bool:
         tx = self._tx
@@ -123,6 +141,8 @@ class _Import:
             identities.learn(tx, known, foreign.id)
             return is_new
         record = self._localised(foreign)
+        if isinstance(record, Amendment):
+            return self._add_correction(record)
         if isinstance(record, Span):
             return episodes.add(tx, record) or self._extend(record)
         if not (statements.add(tx, record) if isinstance(record, Statement) else tx.insert(record)):
@@ -130,8 +150,15 @@ class _Import:
         match record:
             case Statement(id=changed) | Link(statement=changed) | Report(first=changed):
                 self._to_refresh.add(changed)
-            case Amendment():
-                self._corrections.append(record)
+        return True
+
+    def _add_correction(self, correction: Amendment) -> bool:
+        if correction.target in self._barred:
+            correction = replace(correction, reason=erasure.GONE)
+        if not self._tx.insert(correction):
+            self._known_corrections.add(correction.id)
+            return False
+        self._corrections.append(correction)
         return True
 
     def _extend(self, span: Span) -> bool:
@@ -158,6 +185,8 @@ class _Import:
 
     def _is_purged(self, record: Any) -> bool:
         tx = self._tx
+        if isinstance(record, Amendment):
+            return False
         if self._barred and any(getattr(record, name, "") in self._barred for name in REFERENCES):
             return True
         if isinstance(record, Span) and not episodes.get(tx, [record.id]):

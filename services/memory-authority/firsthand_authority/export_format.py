@@ -51,11 +51,11 @@ class End:
 STORED: dict[str, type] = {
     "episode": Span,
     "statement": Statement,
+    "correction": Amendment,
+    "effect": Effect,
     "mention": Mention,
     "name": Name,
     "anchor": Link,
-    "correction": Amendment,
-    "effect": Effect,
     "conflict": Report,
     "belief": Belief,
     "tombstone": Tombstone,

@@ -78,7 +78,7 @@ def alike(keys: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Pairs of keys that may name one thing. Keys whose numbers differ never do."""
     by_stem = defaultdict(list)
     for each in sorted(set(keys)):
-        stem = re.sub(r"[\W\d]", "", "".join(w for w in each.split() if w not in GENERIC))
+        stem = re.sub(r"[\d./:]", "", "".join(w for w in each.split() if w not in GENERIC))
         if stem:
             by_stem[numbers(each), stem].append(each)
     for spellings in by_stem.values():

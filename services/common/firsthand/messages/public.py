@@ -663,7 +663,6 @@ class Calls(_methods.Transport):
         goal: str = "",
         limit: int = 0,
         page: int = 0,
-        request_id: str = "",
     ) -> _rooms.RoomResponse:
         """Lists rooms, or opens, shows or closes one."""
         return self.call(
@@ -674,7 +673,6 @@ class Calls(_methods.Transport):
                 goal=goal,
                 limit=limit,
                 page=page,
-                request_id=request_id,
             ),
         )
 

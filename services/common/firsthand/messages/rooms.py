@@ -102,9 +102,6 @@ class RoomRequest:
         default=0, metadata={"doc": "Rooms, or for `show` tasks, on a page, up to 10,000."}
     )
     page: int = _field(default=0, metadata={"doc": "The page, from 1."})
-    request_id: str = _field(
-        default="", metadata={"doc": "Makes a retry safe. The client fills it in."}
-    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)

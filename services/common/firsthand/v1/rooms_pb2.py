@@ -26,7 +26,7 @@ from firsthand.v1 import options_pb2 as firsthand_dot_v1_dot_options__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66irsthand/v1/rooms.proto\x12\x0c\x66irsthand.v1\x1a\x1a\x66irsthand/v1/options.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x84\x01\n\x0bRoomRequest\x12(\n\x06\x61\x63tion\x18\x01 \x01(\x0e\x32\x18.firsthand.v1.RoomAction\x12\x0c\n\x04room\x18\x02 \x01(\t\x12\x0c\n\x04goal\x18\x03 \x01(\t\x12\r\n\x05limit\x18\x04 \x01(\x05\x12\x0c\n\x04page\x18\x05 \x01(\x05\x12\x12\n\nrequest_id\x18\x06 \x01(\t\"\xf8\x01\n\x0bRoomSummary\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04goal\x18\x03 \x01(\t\x12\x0e\n\x06\x63losed\x18\x04 \x01(\x08\x12.\n\ncreated_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12>\n\x0btask_counts\x18\x06 \x03(\x0b\x32).firsthand.v1.RoomSummary.TaskCountsEntry\x12\x0e\n\x06\x63ursor\x18\x07 \x01(\x05\x1a\x31\n\x0fTaskCountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\xe9\x01\n\x0cRoomResponse\x12\'\n\x04room\x18\x01 \x01(\x0b\x32\x19.firsthand.v1.RoomSummary\x12(\n\x05rooms\x18\x02 \x03(\x0b\x32\x19.firsthand.v1.RoomSummary\x12!\n\x05tasks\x18\x03 \x03(\x0b\x32\x12.firsthand.v1.Task\x12.\n\x08messages\x18\x04 \x03(\x0b\x32\x1c.firsthand.v1.ChannelMessage\x12\r\n\x05total\x18\x05 \x01(\x05\x12\x16\n\tnext_page\x18\x06 \x01(\x05H\x00\x88\x01\x01\x42\x0c\n\n_next_page\"\x87\x02\n\x0fRoomTaskRequest\x12\x0c\n\x04room\x18\x01 \x01(\t\x12(\n\x06\x61\x63tion\x18\x02 \x01(\x0e\x32\x18.firsthand.v1.TaskAction\x12\x0c\n\x04task\x18\x03 \x01(\x05\x12\r\n\x05\x61gent\x18\x04 \x01(\t\x12\r\n\x05title\x18\x05 \x01(\t\x12\x0c\n\x04note\x18\x06 \x01(\t\x12\x12\n\ndepends_on\x18\x07 \x03(\t\x12\x15\n\rlease_seconds\x18\x08 \x01(\x05\x12&\n\x05state\x18\t \x01(\x0e\x32\x17.firsthand.v1.TaskState\x12\r\n\x05limit\x18\n \x01(\x05\x12\x0c\n\x04page\x18\x0b \x01(\x05\x12\x12\n\nrequest_id\x18\x0c \x01(\t\"\xa8\x02\n\x04Task\x12\n\n\x02id\x18\x01 \x01(\x05\x12\r\n\x05title\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12&\n\x05state\x18\x04 \x01(\x0e\x32\x17.firsthand.v1.TaskState\x12\x12\n\x05\x61gent\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x34\n\x10lease_expires_at\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\ndepends_on\x18\x07 \x03(\x05\x12\x12\n\nblocked_by\x18\x08 \x03(\x05\x12\x0e\n\x06\x63laims\x18\t \x01(\x05\x12\x0c\n\x04note\x18\n \x01(\t\x12.\n\nupdated_at\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x08\n\x06_agent\"\x9c\x01\n\x10RoomTaskResponse\x12 \n\x04task\x18\x01 \x01(\x0b\x32\x12.firsthand.v1.Task\x12!\n\x05tasks\x18\x02 \x03(\x0b\x32\x12.firsthand.v1.Task\x12\r\n\x05total\x18\x03 \x01(\x05\x12\x16\n\tnext_page\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x64\x65tail\x18\x05 \x01(\tB\x0c\n\n_next_page\"\xc3\x01\n\x12RoomMessageRequest\x12\x0c\n\x04room\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\r\n\x05\x61gent\x18\x03 \x01(\t\x12\'\n\x04kind\x18\x04 \x01(\x0e\x32\x19.firsthand.v1.MessageKind\x12\x10\n\x08reply_to\x18\x05 \x01(\x05\x12\x0e\n\x06\x63ursor\x18\x06 \x01(\x05\x12\x14\n\x0cwait_seconds\x18\x07 \x01(\x01\x12\r\n\x05limit\x18\x08 \x01(\x05\x12\x12\n\nrequest_id\x18\t \x01(\t\"\xb5\x01\n\x0e\x43hannelMessage\x12\n\n\x02id\x18\x01 \x01(\x05\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\'\n\x04kind\x18\x03 \x01(\x0e\x32\x19.firsthand.v1.MessageKind\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x15\n\x08reply_to\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12-\n\tposted_at\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x0b\n\t_reply_to\"\x97\x01\n\x13RoomMessageResponse\x12-\n\x07message\x18\x01 \x01(\x0b\x32\x1c.firsthand.v1.ChannelMessage\x12.\n\x08messages\x18\x02 \x03(\x0b\x32\x1c.firsthand.v1.ChannelMessage\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\x05\x12\x11\n\tremaining\x18\x04 \x01(\x05*\x82\x01\n\nRoomAction\x12\x1b\n\x17ROOM_ACTION_UNSPECIFIED\x10\x00\x12\x14\n\x10ROOM_ACTION_LIST\x10\x01\x12\x14\n\x10ROOM_ACTION_OPEN\x10\x02\x12\x14\n\x10ROOM_ACTION_SHOW\x10\x03\x12\x15\n\x11ROOM_ACTION_CLOSE\x10\x04*\xb6\x01\n\tTaskState\x12\x1a\n\x16TASK_STATE_UNSPECIFIED\x10\x00\x12\x13\n\x0fTASK_STATE_OPEN\x10\x01\x12\x16\n\x12TASK_STATE_CLAIMED\x10\x02\x12\x1a\n\x16TASK_STATE_IN_PROGRESS\x10\x03\x12\x15\n\x11TASK_STATE_REVIEW\x10\x04\x12\x13\n\x0fTASK_STATE_DONE\x10\x05\x12\x18\n\x14TASK_STATE_ABANDONED\x10\x06*\xf9\x01\n\nTaskAction\x12\x1b\n\x17TASK_ACTION_UNSPECIFIED\x10\x00\x12\x14\n\x10TASK_ACTION_LIST\x10\x01\x12\x13\n\x0fTASK_ACTION_ADD\x10\x02\x12\x15\n\x11TASK_ACTION_CLAIM\x10\x03\x12\x15\n\x11TASK_ACTION_START\x10\x04\x12\x15\n\x11TASK_ACTION_RENEW\x10\x05\x12\x16\n\x12TASK_ACTION_REVIEW\x10\x06\x12\x14\n\x10TASK_ACTION_DONE\x10\x07\x12\x17\n\x13TASK_ACTION_ABANDON\x10\x08\x12\x17\n\x13TASK_ACTION_RELEASE\x10\t*\xac\x01\n\x0bMessageKind\x12\x1c\n\x18MESSAGE_KIND_UNSPECIFIED\x10\x00\x12\x17\n\x13MESSAGE_KIND_STATUS\x10\x01\x12\x18\n\x14MESSAGE_KIND_HANDOFF\x10\x02\x12\x19\n\x15MESSAGE_KIND_CONTRACT\x10\x03\x12\x17\n\x13MESSAGE_KIND_REVIEW\x10\x04\x12\x18\n\x14MESSAGE_KIND_PUBLISH\x10\x05\x32\x84\x02\n\x0bRoomService\x12=\n\x04Room\x12\x19.firsthand.v1.RoomRequest\x1a\x1a.firsthand.v1.RoomResponse\x12I\n\x08RoomTask\x12\x1d.firsthand.v1.RoomTaskRequest\x1a\x1e.firsthand.v1.RoomTaskResponse\x12Y\n\x0bRoomMessage\x12 .firsthand.v1.RoomMessageRequest\x1a!.firsthand.v1.RoomMessageResponse\"\x05\xc8\xf3\x18\xca\x02\x1a\x10\xca\xf3\x18\x0crepo-indexerb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66irsthand/v1/rooms.proto\x12\x0c\x66irsthand.v1\x1a\x1a\x66irsthand/v1/options.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"p\n\x0bRoomRequest\x12(\n\x06\x61\x63tion\x18\x01 \x01(\x0e\x32\x18.firsthand.v1.RoomAction\x12\x0c\n\x04room\x18\x02 \x01(\t\x12\x0c\n\x04goal\x18\x03 \x01(\t\x12\r\n\x05limit\x18\x04 \x01(\x05\x12\x0c\n\x04page\x18\x05 \x01(\x05\"\xf8\x01\n\x0bRoomSummary\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04goal\x18\x03 \x01(\t\x12\x0e\n\x06\x63losed\x18\x04 \x01(\x08\x12.\n\ncreated_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12>\n\x0btask_counts\x18\x06 \x03(\x0b\x32).firsthand.v1.RoomSummary.TaskCountsEntry\x12\x0e\n\x06\x63ursor\x18\x07 \x01(\x05\x1a\x31\n\x0fTaskCountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\xe9\x01\n\x0cRoomResponse\x12\'\n\x04room\x18\x01 \x01(\x0b\x32\x19.firsthand.v1.RoomSummary\x12(\n\x05rooms\x18\x02 \x03(\x0b\x32\x19.firsthand.v1.RoomSummary\x12!\n\x05tasks\x18\x03 \x03(\x0b\x32\x12.firsthand.v1.Task\x12.\n\x08messages\x18\x04 \x03(\x0b\x32\x1c.firsthand.v1.ChannelMessage\x12\r\n\x05total\x18\x05 \x01(\x05\x12\x16\n\tnext_page\x18\x06 \x01(\x05H\x00\x88\x01\x01\x42\x0c\n\n_next_page\"\x87\x02\n\x0fRoomTaskRequest\x12\x0c\n\x04room\x18\x01 \x01(\t\x12(\n\x06\x61\x63tion\x18\x02 \x01(\x0e\x32\x18.firsthand.v1.TaskAction\x12\x0c\n\x04task\x18\x03 \x01(\x05\x12\r\n\x05\x61gent\x18\x04 \x01(\t\x12\r\n\x05title\x18\x05 \x01(\t\x12\x0c\n\x04note\x18\x06 \x01(\t\x12\x12\n\ndepends_on\x18\x07 \x03(\t\x12\x15\n\rlease_seconds\x18\x08 \x01(\x05\x12&\n\x05state\x18\t \x01(\x0e\x32\x17.firsthand.v1.TaskState\x12\r\n\x05limit\x18\n \x01(\x05\x12\x0c\n\x04page\x18\x0b \x01(\x05\x12\x12\n\nrequest_id\x18\x0c \x01(\t\"\xa8\x02\n\x04Task\x12\n\n\x02id\x18\x01 \x01(\x05\x12\r\n\x05title\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12&\n\x05state\x18\x04 \x01(\x0e\x32\x17.firsthand.v1.TaskState\x12\x12\n\x05\x61gent\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x34\n\x10lease_expires_at\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\ndepends_on\x18\x07 \x03(\x05\x12\x12\n\nblocked_by\x18\x08 \x03(\x05\x12\x0e\n\x06\x63laims\x18\t \x01(\x05\x12\x0c\n\x04note\x18\n \x01(\t\x12.\n\nupdated_at\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x08\n\x06_agent\"\x9c\x01\n\x10RoomTaskResponse\x12 \n\x04task\x18\x01 \x01(\x0b\x32\x12.firsthand.v1.Task\x12!\n\x05tasks\x18\x02 \x03(\x0b\x32\x12.firsthand.v1.Task\x12\r\n\x05total\x18\x03 \x01(\x05\x12\x16\n\tnext_page\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x64\x65tail\x18\x05 \x01(\tB\x0c\n\n_next_page\"\xc3\x01\n\x12RoomMessageRequest\x12\x0c\n\x04room\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\r\n\x05\x61gent\x18\x03 \x01(\t\x12\'\n\x04kind\x18\x04 \x01(\x0e\x32\x19.firsthand.v1.MessageKind\x12\x10\n\x08reply_to\x18\x05 \x01(\x05\x12\x0e\n\x06\x63ursor\x18\x06 \x01(\x05\x12\x14\n\x0cwait_seconds\x18\x07 \x01(\x01\x12\r\n\x05limit\x18\x08 \x01(\x05\x12\x12\n\nrequest_id\x18\t \x01(\t\"\xb5\x01\n\x0e\x43hannelMessage\x12\n\n\x02id\x18\x01 \x01(\x05\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\'\n\x04kind\x18\x03 \x01(\x0e\x32\x19.firsthand.v1.MessageKind\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x15\n\x08reply_to\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12-\n\tposted_at\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x0b\n\t_reply_to\"\x97\x01\n\x13RoomMessageResponse\x12-\n\x07message\x18\x01 \x01(\x0b\x32\x1c.firsthand.v1.ChannelMessage\x12.\n\x08messages\x18\x02 \x03(\x0b\x32\x1c.firsthand.v1.ChannelMessage\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\x05\x12\x11\n\tremaining\x18\x04 \x01(\x05*\x82\x01\n\nRoomAction\x12\x1b\n\x17ROOM_ACTION_UNSPECIFIED\x10\x00\x12\x14\n\x10ROOM_ACTION_LIST\x10\x01\x12\x14\n\x10ROOM_ACTION_OPEN\x10\x02\x12\x14\n\x10ROOM_ACTION_SHOW\x10\x03\x12\x15\n\x11ROOM_ACTION_CLOSE\x10\x04*\xb6\x01\n\tTaskState\x12\x1a\n\x16TASK_STATE_UNSPECIFIED\x10\x00\x12\x13\n\x0fTASK_STATE_OPEN\x10\x01\x12\x16\n\x12TASK_STATE_CLAIMED\x10\x02\x12\x1a\n\x16TASK_STATE_IN_PROGRESS\x10\x03\x12\x15\n\x11TASK_STATE_REVIEW\x10\x04\x12\x13\n\x0fTASK_STATE_DONE\x10\x05\x12\x18\n\x14TASK_STATE_ABANDONED\x10\x06*\xf9\x01\n\nTaskAction\x12\x1b\n\x17TASK_ACTION_UNSPECIFIED\x10\x00\x12\x14\n\x10TASK_ACTION_LIST\x10\x01\x12\x13\n\x0fTASK_ACTION_ADD\x10\x02\x12\x15\n\x11TASK_ACTION_CLAIM\x10\x03\x12\x15\n\x11TASK_ACTION_START\x10\x04\x12\x15\n\x11TASK_ACTION_RENEW\x10\x05\x12\x16\n\x12TASK_ACTION_REVIEW\x10\x06\x12\x14\n\x10TASK_ACTION_DONE\x10\x07\x12\x17\n\x13TASK_ACTION_ABANDON\x10\x08\x12\x17\n\x13TASK_ACTION_RELEASE\x10\t*\xac\x01\n\x0bMessageKind\x12\x1c\n\x18MESSAGE_KIND_UNSPECIFIED\x10\x00\x12\x17\n\x13MESSAGE_KIND_STATUS\x10\x01\x12\x18\n\x14MESSAGE_KIND_HANDOFF\x10\x02\x12\x19\n\x15MESSAGE_KIND_CONTRACT\x10\x03\x12\x17\n\x13MESSAGE_KIND_REVIEW\x10\x04\x12\x18\n\x14MESSAGE_KIND_PUBLISH\x10\x05\x32\x84\x02\n\x0bRoomService\x12=\n\x04Room\x12\x19.firsthand.v1.RoomRequest\x1a\x1a.firsthand.v1.RoomResponse\x12I\n\x08RoomTask\x12\x1d.firsthand.v1.RoomTaskRequest\x1a\x1e.firsthand.v1.RoomTaskResponse\x12Y\n\x0bRoomMessage\x12 .firsthand.v1.RoomMessageRequest\x1a!.firsthand.v1.RoomMessageResponse\"\x05\xc8\xf3\x18\xca\x02\x1a\x10\xca\xf3\x18\x0crepo-indexerb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,34 +39,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ROOMSERVICE']._serialized_options = b'\312\363\030\014repo-indexer'
   _globals['_ROOMSERVICE'].methods_by_name['RoomMessage']._loaded_options = None
   _globals['_ROOMSERVICE'].methods_by_name['RoomMessage']._serialized_options = b'\310\363\030\312\002'
-  _globals['_ROOMACTION']._serialized_start=1986
-  _globals['_ROOMACTION']._serialized_end=2116
-  _globals['_TASKSTATE']._serialized_start=2119
-  _globals['_TASKSTATE']._serialized_end=2301
-  _globals['_TASKACTION']._serialized_start=2304
-  _globals['_TASKACTION']._serialized_end=2553
-  _globals['_MESSAGEKIND']._serialized_start=2556
-  _globals['_MESSAGEKIND']._serialized_end=2728
-  _globals['_ROOMREQUEST']._serialized_start=104
-  _globals['_ROOMREQUEST']._serialized_end=236
-  _globals['_ROOMSUMMARY']._serialized_start=239
-  _globals['_ROOMSUMMARY']._serialized_end=487
-  _globals['_ROOMSUMMARY_TASKCOUNTSENTRY']._serialized_start=438
-  _globals['_ROOMSUMMARY_TASKCOUNTSENTRY']._serialized_end=487
-  _globals['_ROOMRESPONSE']._serialized_start=490
-  _globals['_ROOMRESPONSE']._serialized_end=723
-  _globals['_ROOMTASKREQUEST']._serialized_start=726
-  _globals['_ROOMTASKREQUEST']._serialized_end=989
-  _globals['_TASK']._serialized_start=992
-  _globals['_TASK']._serialized_end=1288
-  _globals['_ROOMTASKRESPONSE']._serialized_start=1291
-  _globals['_ROOMTASKRESPONSE']._serialized_end=1447
-  _globals['_ROOMMESSAGEREQUEST']._serialized_start=1450
-  _globals['_ROOMMESSAGEREQUEST']._serialized_end=1645
-  _globals['_CHANNELMESSAGE']._serialized_start=1648
-  _globals['_CHANNELMESSAGE']._serialized_end=1829
-  _globals['_ROOMMESSAGERESPONSE']._serialized_start=1832
-  _globals['_ROOMMESSAGERESPONSE']._serialized_end=1983
-  _globals['_ROOMSERVICE']._serialized_start=2731
-  _globals['_ROOMSERVICE']._serialized_end=2991
+  _globals['_ROOMACTION']._serialized_start=1965
+  _globals['_ROOMACTION']._serialized_end=2095
+  _globals['_TASKSTATE']._serialized_start=2098
+  _globals['_TASKSTATE']._serialized_end=2280
+  _globals['_TASKACTION']._serialized_start=2283
+  _globals['_TASKACTION']._serialized_end=2532
+  _globals['_MESSAGEKIND']._serialized_start=2535
+  _globals['_MESSAGEKIND']._serialized_end=2707
+  _globals['_ROOMREQUEST']._serialized_start=103
+  _globals['_ROOMREQUEST']._serialized_end=215
+  _globals['_ROOMSUMMARY']._serialized_start=218
+  _globals['_ROOMSUMMARY']._serialized_end=466
+  _globals['_ROOMSUMMARY_TASKCOUNTSENTRY']._serialized_start=417
+  _globals['_ROOMSUMMARY_TASKCOUNTSENTRY']._serialized_end=466
+  _globals['_ROOMRESPONSE']._serialized_start=469
+  _globals['_ROOMRESPONSE']._serialized_end=702
+  _globals['_ROOMTASKREQUEST']._serialized_start=705
+  _globals['_ROOMTASKREQUEST']._serialized_end=968
+  _globals['_TASK']._serialized_start=971
+  _globals['_TASK']._serialized_end=1267
+  _globals['_ROOMTASKRESPONSE']._serialized_start=1270
+  _globals['_ROOMTASKRESPONSE']._serialized_end=1426
+  _globals['_ROOMMESSAGEREQUEST']._serialized_start=1429
+  _globals['_ROOMMESSAGEREQUEST']._serialized_end=1624
+  _globals['_CHANNELMESSAGE']._serialized_start=1627
+  _globals['_CHANNELMESSAGE']._serialized_end=1808
+  _globals['_ROOMMESSAGERESPONSE']._serialized_start=1811
+  _globals['_ROOMMESSAGERESPONSE']._serialized_end=1962
+  _globals['_ROOMSERVICE']._serialized_start=2710
+  _globals['_ROOMSERVICE']._serialized_end=2970
 # @@protoc_insertion_point(module_scope)

@@ -80,20 +80,18 @@ MESSAGE_KIND_REVIEW: MessageKind
 MESSAGE_KIND_PUBLISH: MessageKind
 
 class RoomRequest(_message.Message):
-    __slots__ = ("action", "room", "goal", "limit", "page", "request_id")
+    __slots__ = ("action", "room", "goal", "limit", "page")
     ACTION_FIELD_NUMBER: _ClassVar[int]
     ROOM_FIELD_NUMBER: _ClassVar[int]
     GOAL_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     PAGE_FIELD_NUMBER: _ClassVar[int]
-    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     action: RoomAction
     room: str
     goal: str
     limit: int
     page: int
-    request_id: str
-    def __init__(self, action: _Optional[_Union[RoomAction, str]] = ..., room: _Optional[str] = ..., goal: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+    def __init__(self, action: _Optional[_Union[RoomAction, str]] = ..., room: _Optional[str] = ..., goal: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ...) -> None: ...
 
 class RoomSummary(_message.Message):
     __slots__ = ("id", "name", "goal", "closed", "created_at", "task_counts", "cursor")

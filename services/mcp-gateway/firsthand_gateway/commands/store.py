@@ -1,5 +1,6 @@
 """`backup`, `restore`, `export`, `import` and `purge`."""
 
+import codecs
 import io
 import sys
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from firsthand import home as homes
 from firsthand.client import Client
 from firsthand.errors import BadInput, FirsthandError, Refused
 from firsthand.messages.common import Repository
-from firsthand.messages.recall import Mode, RecallRequest, RecallService
+from firsthand.messages.recall import GateCacheService, SweepCacheRequest
 from firsthand.messages.store import ExportPart, PurgeRequest, PurgeResponse, PurgeService
 from firsthand.peer import Peer
 from firsthand_gateway.commands import output
@@ -22,6 +23,9 @@ from firsthand_gateway.wording import counted
 
 LONGEST_LINE = 2_000_000
 PART_CHARACTERS = 500_000
+# Stands for bytes that cannot be decoded, so that the error can name their line.
+UNDECODED = "\udc80"
+codecs.register_error("firsthand-mark", lambda error: (UNDECODED, getattr(error, "end", 0)))
 ALIAS_LABELS = ("remote:", "root:", "path:")
 
 
@@ -91,22 +95,28 @@ def parts(file: BinaryIO) -> Iterator[ExportPart]:
     """An export's lines, in whatever encoding and with whatever line ends a shell gave them."""
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
     encoding = text.wide_encoding(buffered.peek()) or "utf-8"
-    reader = io.TextIOWrapper(buffered, encoding, errors="replace")
+    reader = io.TextIOWrapper(buffered, encoding, errors="firsthand-mark")
     lines: list[str] = []
     size = 0
     for number, line in enumerate(iter(lambda: reader.readline(LONGEST_LINE), ""), 1):
         lines.append(line.removesuffix("\n"))
         size += len(line)
         if len(line) == LONGEST_LINE:
-            raise BadInput(
-                f"Line {number} is over {LONGEST_LINE:,} characters long.",
-                "Nothing was imported. Give a file that `firsthand export` wrote.",
-                reason="BAD_EXPORT",
-            )
+            raise _bad_line(number, f"is over {LONGEST_LINE:,} characters long")
+        if UNDECODED in line:
+            raise _bad_line(number, f"is not {encoding} text")
         if size > PART_CHARACTERS:
             yield ExportPart(lines=tuple(lines))
             lines, size = [], 0
     yield ExportPart(lines=tuple(lines))
+
+
+def _bad_line(number: int, problem: str) -> BadInput:
+    return BadInput(
+        f"Line {number} {problem}.",
+        "Nothing was imported. Give a file that `firsthand export` wrote.",
+        reason="BAD_EXPORT",
+    )
 
 
 @click.command()
@@ -163,10 +173,8 @@ def _confirm(doomed: PurgeResponse) -> None:
 
 
 def _clear_gate(home: Path) -> Iterator[str]:
-    """The gate catches up with the store, and so forgets, before it answers anything."""
     try:
-        question = RecallRequest(query="purge", mode=Mode.SIMPLE)
-        Peer(home, homes.GATE).call(RecallService.recall, question)
+        Peer(home, homes.GATE).call(GateCacheService.sweep_cache, SweepCacheRequest())
     except FirsthandError as error:
         yield f"The gate will clear its cache when it next runs. For now: {error}"
 

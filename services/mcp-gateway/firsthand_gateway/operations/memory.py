@@ -50,10 +50,12 @@ def render_episodes(request: EpisodesRequest, found: EpisodesResponse) -> str:
     episodes = [each for each in found.episodes if opened or each.excerpt not in texts]
     share = max(LIST_CHARACTERS // max(len(episodes) + len(found.memories), 1), SHORTEST_SHARE)
     lines = list(_entity_lines(found.entity)) if found.entity else []
-    lines += [line for memory in found.memories for line in _memory_lines(memory, share)]
+    for memory in found.memories:
+        asked = memory.id in request.id + request.memory
+        lines += _memory_lines(memory, None if asked else share)
     lines += _turn_lines("Before", found.before)
     for episode in episodes:
-        lines += _episode_lines(episode, len(episode.excerpt) if opened else share)
+        lines += _episode_lines(episode, None if opened else share)
     lines += _turn_lines("After", found.after)
     lines += [_correction_line(each) for each in found.corrections[:CORRECTIONS_SHOWN]]
     if len(found.corrections) > CORRECTIONS_SHOWN:
@@ -84,7 +86,7 @@ def _entity_lines(entity: Entity) -> Iterator[str]:
         yield f"  in {', '.join(each.name for each in entity.repositories)}"
 
 
-def _memory_lines(memory: Memory, width: int) -> Iterator[str]:
+def _memory_lines(memory: Memory, width: int | None) -> Iterator[str]:
     until = f" to {day(memory.valid_to)}" if memory.valid_to else ""
     marks = {
         "INVALIDATED": memory.invalidated,
@@ -96,13 +98,20 @@ def _memory_lines(memory: Memory, width: int) -> Iterator[str]:
         f"{memory.source_count} sources": memory.source_count > 1,
     }
     yield f"{memory.kind} {memory.id}, {', '.join(mark for mark, holds in marks.items() if holds)}"
-    if memory.source:
-        episode = memory.source.episode
-        yield _indented(_cut(memory.text, width, f"id={memory.id}"))
-        yield f"  source: {memory.source.kind} {episode} {memory.source.ref}"
+    yield _indented(_cut(memory.text, width, f"id={memory.id}"))
+    details = {
+        "symptom": memory.symptom,
+        "applies to": memory.applies_to,
+        "about": ", ".join(anchor.target for anchor in memory.anchors),
+    }
+    for label, detail in details.items():
+        if detail:
+            yield _indented(f"{label}: {_cut(detail, width, '')}")
+    if source := memory.source:
+        yield f"  source: {source.kind} {source.episode} {source.ref}"
 
 
-def _episode_lines(episode: Episode, width: int) -> Iterator[str]:
+def _episode_lines(episode: Episode, width: int | None) -> Iterator[str]:
     state = "" if episode.state in ("done", "pending") else f", {episode.state}"
     cause = f" ({episode.cause})" if episode.cause else ""
     when = _minute(episode.occurred_at)
@@ -127,8 +136,8 @@ def _correction_line(correction: Correction) -> str:
     return f"correction {correction.id}, {made}: {correction.summary}{reason}"
 
 
-def _cut(text: str, width: int, opens_with: str) -> str:
-    if len(text) <= width:
+def _cut(text: str, width: int | None, opens_with: str) -> str:
+    if width is None or len(text) <= width:
         return text
     return f"{text[:width]}…" + (f" (whole: episodes {opens_with})" if opens_with else "")
 

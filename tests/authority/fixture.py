@@ -1,0 +1,90 @@
+"""An authority in this process, with a clock that the test moves."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from firsthand.messages.common import Caller, Repository
+from firsthand.messages.feed import ChangesRequest, FeedService
+from firsthand.messages.memory import NewEpisode
+from firsthand.messages.public import Calls
+from firsthand.messages.store import ExportPart, PurgeRequest, PurgeService
+from firsthand_authority import backlog, server
+from firsthand_authority.storage.database import Store
+
+START = datetime(2026, 6, 15, 12, tzinfo=UTC)
+SHOP = Repository(aliases=("remote:example.org/team/shop", "root:aaa"), name="shop")
+BLOG = Repository(aliases=("remote:example.org/team/blog", "root:bbb"), name="blog")
+
+
+def day(text):
+    return datetime.fromisoformat(text).replace(tzinfo=UTC)
+
+
+def span(key, excerpt, **fields):
+    defaults = {"kind": "transcript", "conversation": "talk", "ref": "laptop:/logs/talk.jsonl:1-9"}
+    return NewEpisode(
+        key=key, excerpt=excerpt, **{**defaults, "occurred_at": day("2026-05-01"), **fields}
+    )
+
+
+class Authority(Calls):
+    """It has Client's methods. `repository` is where the caller stands."""
+
+    def __init__(self, home, now=START):
+        self.home = home
+        self.now = now
+        self.repository = None
+        self.store = Store(server.store_path(home), lambda: self.now)
+        self._handlers = {each.method: each.function for each in server.handlers(home, self.store)}
+
+    def caller(self):
+        return Caller(user="ann", machine="laptop", repository=self.repository, sent_at=self.now)
+
+    def call(self, method, request, timeout=None):
+        self.now += timedelta(seconds=1)
+        if getattr(request, "caller", True) is None:
+            request = replace(request, caller=self.caller())
+        return self._handlers[method](request)
+
+    download = upload = call
+
+    def correct(self, action, id, **fields):
+        return super().correct(action, id=id, **fields)
+
+    def relate(self, subject, relation, object_, valid_from="", **fields):
+        return self.remember(
+            f"{subject} {relation} {object_}",
+            subject=subject,
+            relation=relation,
+            object=object_,
+            valid_from=valid_from,
+            **fields,
+        )
+
+    def memory(self, memory_id, **reader):
+        return self.get_memory(memory_id, **reader).memory
+
+    def texts(self, **selection):
+        return sorted(each.text for each in self.list_memories(limit=10_000, **selection).memories)
+
+    def everything(self, **reader):
+        return self.list_memories(history=True, limit=10_000, **reader).memories
+
+    def changes(self, cursor=None, **fields):
+        return self.call(FeedService.changes, ChangesRequest(cursor=cursor, **fields))
+
+    def extract(self, *facts, summary=""):
+        """Stands where the extractor does, for the oldest pending episode."""
+        return backlog.complete(self.store, backlog.next_pending(self.store), summary, facts)
+
+    def purge(self, **fields):
+        return self.call(PurgeService.purge, PurgeRequest(**fields))
+
+    def exported(self):
+        return [line for part in self.export() for line in part.lines]
+
+    def imported(self, lines):
+        return self.import_([ExportPart(lines=tuple(lines))])
+
+    def close(self):
+        self.store.close()

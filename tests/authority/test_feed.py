@@ -1,0 +1,49 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.authority.fixture import BLOG, SHOP, day, span
+
+
+def test_the_feed_pages_and_then_has_nothing_new(authority):
+    stored = [authority.remember(f"Fact {n}.").id for n in range(3)]
+    authority.add_episodes([span("k", "A lead")])
+    first = authority.changes(limit=2)
+    second = authority.changes(first.cursor, limit=2)
+    assert (first.more, second.more) == (True, False)
+    assert [each.memory.id for each in first.memories + second.memories] == stored
+    assert [each.episode.excerpt for each in second.episodes] == ["A lead"]
+    third = authority.changes(second.cursor)
+    assert (third.cursor, third.memories, third.episodes) == (second.cursor, (), ())
+
+
+def test_a_waiting_call_returns_with_the_write(authority):
+    cursor = authority.changes().cursor
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(authority.changes, cursor, wait_seconds=250)
+        stored = authority.remember("News.")
+        assert [each.memory.id for each in waiting.result(60).memories] == [stored.id]
+
+
+def test_beliefs_give_the_dates_as_they_were_known(authority):
+    old = authority.relate("billing", "deployed_on", "atlas", "2026-01-01")
+    assert authority.changes().memories[0].beliefs == ()
+    new = authority.relate("billing", "deployed_on", "borg", "2026-02-01")
+    (record,) = [each for each in authority.changes().memories if each.memory.id == old.id]
+    assert [(each.valid_to, each.superseded_by) for each in record.beliefs] == [
+        (None, None),
+        (day("2026-02-01"), new.id),
+    ]
+
+
+def test_the_snapshot_follows_changes_and_the_repository(authority):
+    authority.repository = BLOG
+    authority.remember("The blog uses Hugo.", kind="decision")
+    elsewhere = authority.remember("Clear the DNS cache.", kind="fix")
+    authority.repository = SHOP
+    fact = authority.remember("The shop has 40 tables.")
+    rule = authority.remember("Never drop a column.", kind="constraint")
+    assert authority.changes().view.snapshot == (rule.id, fact.id, elsewhere.id)
+    authority.correct("invalidate", rule.id)
+    assert authority.changes().view.snapshot == (fact.id, elsewhere.id)
+    for n in range(30):
+        authority.remember(f"Fact {n}.")
+    assert len(authority.changes().view.snapshot) == 12
