@@ -11,10 +11,9 @@ from pathlib import Path
 
 import psutil
 
-from firsthand_indexer.workers import BACKGROUND_NICENESS
-
 # An indexer can take gigabytes, so one runs at a time, whatever the repository.
 _ONE_AT_A_TIME = threading.Lock()
+_NICENESS = 10
 _LOG_TAIL_BYTES = 4000
 _LONGEST_COMPLAINT = 200
 
@@ -103,7 +102,7 @@ class Background:
                 )
             self._is_running = True
             with suppress(psutil.Error):
-                psutil.Process(self._process.pid).nice(BACKGROUND_NICENESS)
+                psutil.Process(self._process.pid).nice(_NICENESS)
             return self._process
 
     def _wait(self, process: subprocess.Popen[bytes], order: Order) -> str:

@@ -1,11 +1,20 @@
 """Handlers for rooms."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from functools import partial
 
+from firsthand.messages.rooms import RoomService
 from firsthand.methods import Handler
+from firsthand_indexer.rooms import operations
+from firsthand_indexer.rooms.store import Store
 from firsthand_indexer.work_trees import WorkTrees
 
 
 def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
-    return ()
+    store = cleanup.enter_context(closing(Store(trees.home)))
+    return (
+        RoomService.room.to(partial(operations.room, store)),
+        RoomService.room_task.to(partial(operations.task, store)),
+        RoomService.room_message.to(partial(operations.message, store)),
+    )
