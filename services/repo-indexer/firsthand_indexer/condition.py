@@ -47,21 +47,20 @@ class Condition:
     skipped: tuple[Skipped, ...] = ()
 
 
-def unparsed_languages(inventory: Inventory) -> dict[str, list[str]]:
+def _unparsed_languages(inventory: Inventory) -> dict[str, list[str]]:
     paths: dict[str, list[str]] = {}
-    for path in inventory.files:
-        _, dot, extension = path.rpartition(".")
-        if dot and (language := UNPARSED_LANGUAGES.get(extension.lower())):
-            paths.setdefault(language, []).append(path)
+    for extension, language in UNPARSED_LANGUAGES.items():
+        if found := inventory.by_extension.get(extension):
+            paths.setdefault(language, []).extend(found)
     return paths
 
 
 def assess(
     inventory: Inventory,
-    unparsed: Mapping[str, list[str]],
     segments: Mapping[str, Segment],
     unreadable: Mapping[str, str],
 ) -> Condition:
+    unparsed = _unparsed_languages(inventory)
     noted = {path: each.reading for path, each in segments.items() if each.reading.notes}
     skipped = [Skipped(path=path, reason=why) for path, why in inventory.skipped]
     skipped += [Skipped(path=path, reason=why) for path, why in unreadable.items()]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import shutil
 import threading
 import time
@@ -22,6 +21,7 @@ from firsthand_indexer.domains.listed import DOMAINS
 from firsthand_indexer.domains.protocol import Domain
 from firsthand_indexer.view import View
 from firsthand_indexer.work_tree import WorkTree
+from firsthand_indexer.workers import collect_long_lived
 
 # How long a question waits for a first index or a domain. Agent hosts give up on a tool after 60 s.
 PATIENCE_SECONDS = 20.0
@@ -47,6 +47,7 @@ class WorkTrees:
         self._lock = threading.Lock()
         self._open: dict[Path, WorkTree] = {}
         self._used: dict[Path, float] = {}
+        self._has_garbage = False
         self._closed = threading.Event()
 
     def __enter__(self) -> Self:
@@ -97,12 +98,13 @@ class WorkTrees:
     def index(self, repo: str) -> Iterator[IndexEvent]:
         """Reports progress until the code and the domains that `index` waits for can be queried."""
         tree = self.open(repo)
-        ticket = tree.catch_up()
+        number = tree.catch_up()
         waited_for = [each.name for each in self._domains if not each.background]
         shown = None
         while calls.current().is_active():
-            with tree.changed:
-                applied = tree.changed.wait_for(lambda: tree.has_applied(ticket), PROGRESS_SECONDS)
+            applied = tree.backlog.wait(number, PROGRESS_SECONDS, through_builds=True)
+            if tree.backlog.closed:
+                raise Unavailable("The index was closed meanwhile.", "Run it again.")
             if applied and tree.failure:
                 raise _failed(tree)
             if applied and tree.await_domains(waited_for, PROGRESS_SECONDS):
@@ -138,7 +140,6 @@ class WorkTrees:
             for root in list(self._open):
                 if now - self._used[root] > limits.idle_minutes * 60 or not root.is_dir():
                     self._close(root)
-                    gc.unfreeze()
             in_use = {tree.folder for tree in self._open.values()}
             for folder in set(self._folders()) - in_use:
                 recorded = status.recorded_root(folder)
@@ -155,9 +156,14 @@ class WorkTrees:
         tree = self._open.pop(root)
         status.record(tree)
         tree.close()
+        self._has_garbage = True
 
     def _sweep_until_closed(self) -> None:
         while not self._closed.wait(SWEEP_SECONDS):
+            # A sweep later, when the closed work tree's threads have let go of it.
+            if self._has_garbage:
+                self._has_garbage = False
+                collect_long_lived()
             with suppress(FirsthandError, OSError):
                 self.sweep()
 

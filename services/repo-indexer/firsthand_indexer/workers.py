@@ -69,6 +69,13 @@ def long_lived() -> Iterator[None]:
         gc.enable()
 
 
+def collect_long_lived() -> None:
+    """One pass over everything, for when a work tree's objects have become garbage."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+
+
 def _prepare(lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)

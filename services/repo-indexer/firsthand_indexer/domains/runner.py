@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import structlog
 
@@ -16,7 +16,11 @@ from firsthand_indexer.domains.memo import Memo
 from firsthand_indexer.domains.protocol import Contribution, Domain, Site
 from firsthand_indexer.extraction import Extractor
 from firsthand_indexer.tree.listing import Inventory
+from firsthand_indexer.tree.watcher import Events
 from firsthand_indexer.view import View
+
+if TYPE_CHECKING:
+    from firsthand_indexer.work_tree import WorkTree
 
 Result = TypeVar("Result")
 Memos = dict[tuple[object, ...], Memo[Any]]
@@ -26,21 +30,6 @@ Memos = dict[tuple[object, ...], Memo[Any]]
 YIELD_SECONDS = 0.3
 
 log = structlog.get_logger()
-
-
-class Host(Protocol):
-    """The work tree, as a runner sees it."""
-
-    @property
-    def extractor(self) -> Extractor: ...
-
-    def inputs(self) -> tuple[View, Inventory]: ...
-
-    def watch(self, domain: str, folders: set[str]) -> bool:
-        """Watches these folders for a domain. True if any of them is new."""
-
-    def accept(self, runner: Runner, contribution: Contribution, view: View) -> None:
-        """Called on the runner's thread, before the contribution shows in views."""
 
 
 @dataclass(frozen=True)
@@ -69,50 +58,54 @@ class _Sources:
 
 
 class Runner:
-    """`changed` guards its counters, and is the work tree's own condition."""
+    """Requests are numbered, and the work tree's condition guards the counts."""
 
-    def __init__(
-        self, kind: type[Domain], site: Site, host: Host, changed: threading.Condition
-    ) -> None:
-        self.name = kind.name
-        self.domain = kind(replace(site, changed=self.request))
-        self.contribution = Contribution(State.BUILDING)
-        """The last refresh's."""
-        self.requested = 0
-        self.served = 0
-        self._behind = self.contribution
-        self._host = host
-        self._changed = changed
-        self._hurried = False
+    def __init__(self, kind: type[Domain], tree: WorkTree) -> None:
+        self._tree = tree
+        self._changed = tree.changed
+        self._requested = self._served = 0
+        self._hurried = not kind.background
         self._closed = False
         self._memos: Memos = {}
         self._selected: tuple[Inventory, list[str], list[str]] = (Inventory(), [], [])
-        self._thread = threading.Thread(target=self._run, name=self.name, daemon=True)
+        self.name = kind.name
+        self.watched: Set[str] = frozenset()
+        self.contribution = self._behind = Contribution(State.BUILDING)
+        folder = tree.folder / kind.name
+        folder.mkdir(exist_ok=True)
+        self.domain = kind(Site(tree.home, tree.root, folder, self.request))
+        threading.Thread(target=self._run, name=self.name, daemon=True).start()
 
     @property
     def is_current(self) -> bool:
-        return 0 < self.requested == self.served
+        return 0 < self._requested == self._served
 
     @property
     def shown(self) -> Contribution:
-        """The contribution, marked while a refresh is due."""
+        """The last contribution, marked while a refresh is due."""
         return self.contribution if self.is_current else self._behind
 
-    def start(self) -> None:
-        with self._changed:
-            self._hurried = not self.domain.background
-            self.request()
-            self._thread.start()
+    def is_touched(self, events: Events, paths: Iterable[str]) -> bool:
+        if self.watched and events.anything:
+            return True
+        places = (place for path in events.paths for place in (path, path.rpartition("/")[0]))
+        return not self.watched.isdisjoint(places) or any(map(self.domain.wants, paths))
 
     def request(self) -> None:
         with self._changed:
-            self.requested += 1
+            self._requested += 1
             self._changed.notify_all()
 
-    def hurry(self) -> None:
+    def hurry(self) -> int:
+        """Has a due refresh start without delay, and gives the number to wait for."""
         with self._changed:
-            self._hurried = self.requested > self.served
-            self._changed.notify_all()
+            if self._requested > self._served:
+                self._hurried = True
+                self._changed.notify_all()
+            return self._requested
+
+    def has_served(self, number: int) -> bool:
+        return self._served >= number or self._closed
 
     def close(self) -> None:
         with self._changed:
@@ -121,53 +114,71 @@ class Runner:
         self.domain.close()
 
     def _run(self) -> None:
-        while ticket := self._next():
-            view, inventory = self._host.inputs()
-            started = time.monotonic()
+        while number := self._next():
+            started, earlier = time.monotonic(), self.contribution
             try:
-                # A folder is watched before it is read, also one that was deleted and made again.
-                self._watch(self.contribution)
-                contribution = self._refresh(view, inventory)
-                while self._watch(contribution):
-                    contribution = self._refresh(view, inventory)
-                self._host.accept(self, contribution, view)
+                contribution, refined = self._refresh()
             except Exception as error:  # A domain fails alone.
                 if self._closed:
                     return
                 log.exception("refresh failed", domain=self.name)
-                contribution = _marked(self.contribution, State.PARTIAL, _cause(error))
+                contribution, refined = _marked(earlier, State.PARTIAL, _cause(error)), False
             behind = _marked(contribution, State.STALE, contribution.cause)
+            differs = (contribution.nodes, contribution.links) != (earlier.nodes, earlier.links)
             with self._changed:
-                self.contribution, self._behind, self.served = contribution, behind, ticket
+                self.contribution, self._behind, self._served = contribution, behind, number
+                if differs or refined:
+                    self._tree.rejoin()
                 self._changed.notify_all()
             log.info("refreshed", domain=self.name, seconds=round(time.monotonic() - started, 3))
 
     def _next(self) -> int:
         """Waits for a request, and gives its number; 0 once closed."""
         with self._changed:
-            self._changed.wait_for(lambda: self.requested > self.served or self._closed)
+            self._changed.wait_for(lambda: self._is_due() or self._closed)
             self._changed.wait_for(lambda: self._hurried or self._closed, YIELD_SECONDS)
             self._hurried = False
-            return 0 if self._closed else self.requested
+            return 0 if self._closed else self._requested
+
+    def _is_due(self) -> bool:
+        return self._requested > self._served and self._tree.started
+
+    def _refresh(self) -> tuple[Contribution, bool]:
+        """The contribution, and whether it changed the code's edges."""
+        view = self._tree.applied()
+        sources = _Sources(view, *self._select(), self._tree.extractor, self._memos)
+        # A folder is watched before it is read, also one that was deleted and made again.
+        self._watch(self.contribution)
+        contribution = self.domain.refresh(sources)
+        while self._watch(contribution):
+            contribution = self.domain.refresh(sources)
+        # A function that was asked for with other options has no more use for its old results.
+        asked = {key[0] for key in sources.memos}
+        others = {key: memo for key, memo in self._memos.items() if key[0] not in asked}
+        self._memos = others | sources.memos
+        refines = self.domain.refines_code
+        refined = refines and self._tree.snapshots.refine(contribution.refined, view.snapshot)
+        return contribution, refined
 
     def _watch(self, contribution: Contribution) -> bool:
-        return self._host.watch(self.name, set(map(str, contribution.watch)))
+        """Watches the folders that a contribution names. True if any of them is new."""
+        folders = set(map(str, contribution.watch))
+        with self._changed:
+            earlier, self.watched = self.watched, folders
+        for folder in folders:
+            self._tree.watcher.add(folder)
+        return not folders <= earlier
 
-    def _refresh(self, view: View, inventory: Inventory) -> Contribution:
+    def _select(self) -> tuple[list[str], list[str]]:
+        """The files and the ignored entries that the domain wants."""
+        inventory = self._tree.inventory
         if self._selected[0] is not inventory:
             files = sorted(filter(self.domain.wants, inventory.files))
             ignored = sorted(filter(self.domain.wants, inventory.ignored))
             self._selected = (inventory, files, ignored)
             for memo in self._memos.values():
                 memo.forget_all_but(inventory.files)
-        _, files, ignored = self._selected
-        sources = _Sources(view, files, ignored, self._host.extractor, self._memos)
-        contribution = self.domain.refresh(sources)
-        # A function that was asked for with other options has no more use for its old results.
-        asked = {key[0] for key in sources.memos}
-        others = {key: memo for key, memo in self._memos.items() if key[0] not in asked}
-        self._memos = others | sources.memos
-        return contribution
+        return self._selected[1:]
 
 
 def _marked(contribution: Contribution, state: State, cause: str) -> Contribution:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from firsthand_indexer.tree import ignore
@@ -37,6 +38,14 @@ class Inventory:
     files: frozenset[str] = frozenset()
     ignored: frozenset[str] = frozenset()
     skipped: tuple[tuple[str, str], ...] = ()
+
+    @cached_property
+    def by_extension(self) -> Mapping[str, Sequence[str]]:
+        paths: dict[str, list[str]] = {}
+        for path in self.files:
+            _, dot, extension = path.rpartition(".")
+            paths.setdefault(extension.lower() if dot else "", []).append(path)
+        return paths
 
 
 class Listing:
