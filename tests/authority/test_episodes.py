@@ -57,6 +57,14 @@ def test_a_query_without_words_finds_nothing(authority):
     assert excerpts(authority, query='-- "') == []
 
 
+def test_a_search_shows_what_became_of_each_memory(authority):
+    old = authority.remember("The pool holds 10.", valid_from="2026-01-01")
+    new = authority.remember("The pool holds 20.", valid_from="2026-03-01", supersedes=old.id)
+    assert {it.superseded_by for it in authority.episodes(query="pool").memories} == {None, new.id}
+    then = authority.episodes(query="pool", as_of="2026-02-01")
+    assert ([it.id for it in then.memories], then.total) == ([old.id], 1)
+
+
 def test_lists_are_paged(authority):
     authority.add_episodes([span(str(n), f"Turn {n}") for n in range(25)])
     pages = [authority.episodes(query="turn", page=n) for n in (1, 2, 3)]

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from firsthand.redaction import MARK, redact
 
@@ -22,6 +24,9 @@ SECRETS = [
     ("Authorization: Basic {}", "YWJjOmRlZg=="),
     ("export DB_PASSWORD={} && run", "swordfish"),
     ("POSTGRES_PASSWORD: {}", "swordfish"),
+    ("db:\n  password: {}\n  port: 5432", "swordfish"),
+    ("JWT_SECRET={}", "supersecretvalue"),
+    ('api_key = "{}"', "abcdefghijklmnop"),
     ('"password": "{}",', "correct horse battery"),
     ("The password is {}.", "hunter2"),
     ("İİ password: {}", "Tr0ub4dor"),
@@ -50,6 +55,7 @@ ORDINARY = [
     "The API key is OPENAI_API_KEY; the secret is prod/db/password",
     f"A key starts with {PEM} and goes on.",
     "proxy_pass http://127.0.0.1:8000/; fastcgi_pass php8:9000;",
+    "Client(token=refresh_token, api_key=storedApiKey)\n    password: str\n",
     "mysql -P3306 --port 3306 -p",
 ]
 
@@ -69,3 +75,25 @@ def test_ordinary_text_stays(text):
 def test_long_repetitions_finish(unit):
     text = unit * (100_000 // len(unit))
     assert redact(f"{text} ghp_{RANDOM}").endswith(MARK)
+
+
+PIECES = [
+    "password",
+    "token",
+    "=",
+    ": ",
+    " ",
+    '"',
+    "\n",
+    "://",
+    "a:",
+    "@",
+    "ghp_",
+    "hunter2",
+    RANDOM,
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_redacting_twice_changes_nothing_more(text):
+    assert redact(redact(text)) == redact(text)

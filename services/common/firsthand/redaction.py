@@ -13,7 +13,8 @@ MARK = "[REDACTED]"
 
 SHORTEST_PASSWORD = 4
 SHORTEST_TOKEN = 8
-# From this length a run of mixed-case letters after `token=` is a key, not a word.
+SHORTEST_WORDY_TOKEN = 12
+# From this length a run of mixed-case letters after `token` is a key, not a word.
 SHORTEST_WORDLESS_TOKEN = 20
 
 # `$NAME`, `${NAME}`, `%NAME%`, `<name>`, `{{ name }}`, `***`, `xxxx`, `your-key-here`, the mark.
@@ -30,6 +31,7 @@ VARIABLE_NAME = re.compile(r"[A-Z]+(?:_[A-Z0-9]+)+")
 EXPRESSION = re.compile(
     r"[A-Za-z_][\w.]*[(\[]|[a-z_]+(?:\.[A-Za-z_]+\d?)+$|[~.]{0,2}/[\w.-]+/|\w+://"
 )
+HOLDER = re.compile(r"[a-z_]+_(?:token|secret|key)|[a-z][A-Za-z]+(?:Token|Secret|Key)")
 HASH_NAME = re.compile(r"(?i:scram-)?(?i:sha|md|argon|pbkdf|bcrypt|base|utf|oauth)-?\d[\w-]{0,8}")
 WORDS = re.compile(r"[A-Za-z][a-z]*(?:[A-Z][a-z]{2,}|[-_ ][A-Za-z][a-z]*)*")
 
@@ -58,6 +60,14 @@ def _is_random(value: str, _found: re.Match[str]) -> bool:
     )
 
 
+def _is_key(value: str, found: re.Match[str]) -> bool:
+    """A long value that is plainly assigned is a key, even when someone made it of words."""
+    assigned = found["sign"] == "=" or (found["quoted"] and found["sign"] not in (" ", ">"))
+    if assigned and len(value) >= SHORTEST_WORDY_TOKEN and " " not in value:
+        return not (_stands_for_one(value) or EXPRESSION.match(value) or HOLDER.fullmatch(value))
+    return _is_random(value, found)
+
+
 def _is_password(value: str, found: re.Match[str]) -> bool:
     """People choose passwords, so a plain word counts where the syntax leaves no doubt."""
     if len(value) < SHORTEST_PASSWORD or _stands_for_one(value):
@@ -72,9 +82,14 @@ def _is_password(value: str, found: re.Match[str]) -> bool:
 
 
 def _is_configured_password(value: str, found: re.Match[str]) -> bool:
-    """`db_password: word` is configuration, where `the password: expired` is prose."""
-    in_key = found.string[found.start() - 1 : found.start()] == "_"
-    if in_key and found["sign"].strip() == ":" and not _stands_for_one(value):
+    """`db_password: word` is configuration, where `the password: has expired` is prose."""
+    before = found.string[max(found.start() - 2, 0) : found.start()]
+    is_whole_line = not before.strip() and found.string[found.end() : found.end() + 1] in "\n"
+    if (
+        (before.endswith("_") or is_whole_line)
+        and found["sign"].strip() == ":"
+        and not _stands_for_one(value)
+    ):
         return len(value) >= SHORTEST_PASSWORD and not EXPRESSION.match(value)
     return _is_password(value, found)
 
@@ -170,9 +185,9 @@ RULES = (
     _placed("--password ", r"[\"']?([^\s\"'-][^\s\"']{3,})", _is_random),
     _placed("pass", rf"(?:word|wd|phrase|(?<=_pass)(?= ?[=:])){ASSIGNED}", _is_configured_password),
     _placed("pwd", rf"(?<=[_;]pwd){ASSIGNED}", _is_password),
-    _placed("secret", rf"(?:_key_base)?{ASSIGNED}", _is_random),
-    _placed("token", ASSIGNED, _is_random),
-    _placed("key", rf"(?:{AFTER_KEY_KIND}){ASSIGNED}", _is_random),
+    _placed("secret", rf"(?:_key_base)?{ASSIGNED}", _is_key),
+    _placed("token", ASSIGNED, _is_key),
+    _placed("key", rf"(?:{AFTER_KEY_KIND}){ASSIGNED}", _is_key),
     _placed("sig", r"(?:(?<=[?&]sig)|(?<=[?&-]sig)nature)=([\w%+/=-]{20,})"),
 )
 

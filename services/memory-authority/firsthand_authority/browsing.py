@@ -67,11 +67,10 @@ def trace(store: Store, request: EpisodesRequest) -> EpisodesResponse:
 
 def _opened(tx: Transaction, reader: Reader, episode: str) -> EpisodesResponse:
     span = views.find_episode(tx, reader, episode)
-    learned = memories.holding(tx, statements.from_episodes(tx, [span.id])).values()
     return EpisodesResponse(
         episodes=views.episodes(tx, [span]),
         total=1,
-        memories=views.memories(tx, memories.get(tx, learned)),
+        memories=views.memories(tx, _learned_from(tx, [span.id])),
         corrections=_corrections(tx, reader, [span.id]),
     )
 
@@ -82,20 +81,11 @@ def _of_memory(
     run = views.find_memory(tx, reader, memory)
     sources = [claim.statement for claim in statements.claims_in(tx, [run.id])]
     page = paging.paginate(sources, request.limit, request.page, EPISODES_ON_PAGE)
-    shown = views.memories(tx, [run, *_related(tx, reader, run)])
-    if request.as_of or request.known_at:
-        selection = Selection(
-            reader.audiences,
-            ids=[each.id for each in shown],
-            holding_at=reader.date(request.as_of),
-            known_at=reader.date(request.known_at),
-        )
-        shown = _listed(tx, selection, paging.MAX_LIMIT, 1, ON_PAGE).items
     return EpisodesResponse(
         episodes=views.episodes(tx, episodes.get(tx, _episodes_of(tx, page.items))),
         total=page.total,
         next_page=page.next_page,
-        memories=shown,
+        memories=_dated(tx, reader, request, [run, *_related(tx, reader, run)]),
         corrections=_corrections(tx, reader, sources),
     )
 
@@ -139,8 +129,30 @@ def _searched(tx: Transaction, reader: Reader, request: EpisodesRequest) -> Epis
         episodes=views.episodes(tx, episodes.get(tx, page.items)),
         total=page.total,
         next_page=page.next_page,
+        memories=_dated(tx, reader, request, _learned_from(tx, page.items)),
         notes=notes,
     )
+
+
+def _learned_from(tx: Transaction, spans: Sequence[str]) -> list[Run]:
+    stated = [each for span in spans for each in statements.from_episodes(tx, [span])]
+    held = memories.holding(tx, stated)
+    return memories.get(tx, [held[each] for each in stated])
+
+
+def _dated(
+    tx: Transaction, reader: Reader, request: EpisodesRequest, runs: Sequence[Run]
+) -> tuple[Memory, ...]:
+    """Those of some memories that held at the request's dates, as they were then known."""
+    if not (runs and (request.as_of or request.known_at)):
+        return views.memories(tx, runs)
+    selection = Selection(
+        reader.audiences,
+        ids=[run.id for run in runs],
+        holding_at=reader.date(request.as_of),
+        known_at=reader.date(request.known_at),
+    )
+    return _listed(tx, selection, paging.MAX_LIMIT, 1, ON_PAGE).items
 
 
 def get_memory(store: Store, request: GetMemoryRequest) -> GetMemoryResponse:

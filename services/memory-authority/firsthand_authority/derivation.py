@@ -9,7 +9,7 @@ from firsthand_authority import history
 from firsthand_authority.entities import Families
 from firsthand_authority.history import NO_ENDING, Ending
 from firsthand_authority.records import GLOBAL, Belief, Change, Claim, Run, Standing
-from firsthand_authority.storage import changes, conflicts, corrections, memories, statements
+from firsthand_authority.storage import conflicts, corrections, memories, statements
 from firsthand_authority.storage.transaction import Transaction
 
 EXCLUSIVE = ("deployed_on", "status", "replaced_by")
@@ -34,7 +34,7 @@ def refresh(tx: Transaction, ids: Collection[str], also: Collection[str] = ()) -
     for batch in _batches(sorted(wordings)):
         changed |= _rederive(tx, batch, stale)
     held = set(memories.holding(tx, ordered).values())
-    changes.touch(tx, stale | held | changed | _neighbours(tx, held | changed))
+    tx.touched.update(stale | held | changed | _neighbours(tx, held | changed))
     return changed
 
 

@@ -83,6 +83,7 @@ class _Import:
         self._added: Counter[str] = Counter()
         self._unchanged = 0
         self._suppressed = 0
+        self._any_purged = erasure.any_purged(tx)
         self._barred: set[str] = set()
         self._repositories: dict[str, Repository] = {}
         self._to_refresh: set[str] = set()
@@ -119,7 +120,7 @@ class _Import:
             return
         if self._came_before(record):
             self._unchanged += 1
-        elif self._is_purged(record):
+        elif self._any_purged and self._is_purged(record):
             self._suppressed += 1
             self._barred.add(getattr(record, "id", None) or "none")
         elif self._add(record):

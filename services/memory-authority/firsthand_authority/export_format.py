@@ -81,6 +81,7 @@ CHOICES: dict[tuple[type, str], Any] = {
     (Effect, "change"): Change,
 }
 AUDIENCE = re.compile(r"global|(?:user|container|repository):.*", re.DOTALL)
+SURROGATE = re.compile("[\ud800-\udfff]")
 FITS: dict[Any, Callable[[Any], bool]] = {
     str: lambda value: isinstance(value, str) and not SURROGATE.search(value),
     bool: lambda value: isinstance(value, bool),
@@ -88,13 +89,12 @@ FITS: dict[Any, Callable[[Any], bool]] = {
     float: lambda value: type(value) in (int, float) and 0 <= value <= 1,
     list[str]: lambda value: isinstance(value, list) and value != [] and all(map(FITS[str], value)),
 }
-SURROGATE = re.compile("[\ud800-\udfff]")
 # Room for the marks that redaction adds to the longest text.
 LONGEST_TEXT = 4 * limits.EXCERPT
 
 
 def line(record: object) -> str:
-    values = {"record": LABELS[type(record)]}
+    values: dict[str, object] = {"record": LABELS[type(record)]}
     for name, field in FIELDS[type(record)].items():
         value = getattr(record, name)
         values[name] = bool(value) if field.type is bool else value

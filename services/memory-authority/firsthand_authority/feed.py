@@ -36,7 +36,7 @@ CARDS = 3
 
 
 def follow(store: Store, request: ChangesRequest) -> ChangesResponse:
-    identities.recognise(store, request.caller and request.caller.repository)
+    identities.recognise(store, request.caller)
     call = calls.current()
     patience = min(request.wait_seconds, LONGEST_WAIT_SECONDS, call.remaining() - 1)
     deadline = time.monotonic() + patience
@@ -159,5 +159,5 @@ def report_conflict(store: Store, request: ReportConflictRequest) -> ReportConfl
         if not shared or any(pair.other == second.id for pair in conflicts.linked(tx, [first.id])):
             return ReportConflictResponse(linked=False)
         tx.insert(Report(first.id, second.id, reason, tx.now))
-        changes.touch(tx, [first.id, second.id])
+        tx.touched.update([first.id, second.id])
         return ReportConflictResponse(linked=True)

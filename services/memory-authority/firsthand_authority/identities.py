@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from firsthand.errors import Exhausted
-from firsthand.messages.common import Repository
+from firsthand.messages.common import Caller, Repository
 from firsthand_authority import derivation, ids, limits, scopes
 from firsthand_authority.records import RepositoryAlias
-from firsthand_authority.storage import changes, repositories
+from firsthand_authority.storage import repositories
 from firsthand_authority.storage.database import Store
 from firsthand_authority.storage.transaction import Transaction
 
@@ -20,7 +20,7 @@ def learn(tx: Transaction, repository: Repository | None, proposed: str = "") ->
     for absorbed in sorted({row.repository for row in known} - {kept}):
         moved = repositories.unite(tx, kept, absorbed)
         derivation.refresh(tx, [each for each in moved if each.startswith(ids.MEMORY)])
-        changes.touch(tx, [each for each in moved if each.startswith(ids.EPISODE)])
+        tx.touched.update([each for each in moved if each.startswith(ids.EPISODE)])
     if new := set(repository.aliases) - {row.alias for row in known}:
         name = limits.tidied(repository.name, limits.POINTER, "repository")
         for alias in new:
@@ -30,8 +30,15 @@ def learn(tx: Transaction, repository: Repository | None, proposed: str = "") ->
     return kept
 
 
-def recognise(store: Store, repository: Repository | None) -> None:
+def author(tx: Transaction, request: scopes.Asking) -> scopes.Reader:
+    """Who writes, with their repository recorded."""
+    learn(tx, request.caller.repository if request.caller else None)
+    return scopes.reader(tx, request)
+
+
+def recognise(store: Store, caller: Caller | None) -> None:
     """Learns from a caller who only reads, when they show a known repository under a new alias."""
+    repository = caller.repository if caller else None
     if repository is None or len(repository.aliases) < 2:
         return
     with store.reading() as tx:

@@ -15,12 +15,11 @@ LENGTH = 12
 
 
 def digest(*parts: str) -> str:
-    hashed = hashlib.sha256("\0".join(parts).encode()).digest()
-    return base64.b32encode(hashed[:15]).decode().lower()
+    return _hashed(parts)[:12].hex()
 
 
 def make(prefix: str, *parts: str) -> str:
-    return prefix + digest(prefix, *parts)[:LENGTH]
+    return prefix + base64.b32encode(_hashed((prefix, *parts))[:10]).decode().lower()[:LENGTH]
 
 
 def of_request(prefix: str, user: str, request_id: str) -> str:
@@ -35,3 +34,7 @@ def bare(text: str) -> str:
     """An id or a name without the label that `path` puts before it."""
     label, _, rest = text.strip().partition(":")
     return rest.strip() if rest and label in ("memory", "episode", "entity") else text.strip()
+
+
+def _hashed(parts: tuple[str, ...]) -> bytes:
+    return hashlib.sha256("\0".join(parts).encode()).digest()

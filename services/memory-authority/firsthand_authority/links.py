@@ -42,7 +42,7 @@ def attach_anchors(store: Store, request: AttachAnchorsRequest) -> Memory:
         remembering.attach(tx, run.id, new)
         after = views.memories(tx, [run])
         if after != before:
-            changes.touch(tx, [run.id])
+            tx.touched.update([run.id])
         return after[0]
 
 

@@ -80,8 +80,7 @@ def remember(store: Store, request: RememberRequest) -> RememberResponse:
         )
     )
     with store.writing() as tx:
-        identities.learn(tx, request.caller and request.caller.repository)
-        reader = scopes.reader(tx, request)
+        reader = identities.author(tx, request)
         statement = ids.of_request(ids.MEMORY, reader.user, request.request_id)
         if not _is_retry(tx, statement, fact):
             old = views.find_memory(tx, reader, request.supersedes) if request.supersedes else None

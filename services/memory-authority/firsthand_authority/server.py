@@ -103,7 +103,7 @@ def handlers(home: Path, store: Store) -> list[Handler]:
     def on_behalf(function: Callable[[Store, Any], Any], request: Any) -> Any:
         if request.caller is None:
             request = replace(request, caller=_local_caller(home))
-        identities.recognise(store, request.caller.repository)
+        identities.recognise(store, request.caller)
         return function(store, request)
 
     return [

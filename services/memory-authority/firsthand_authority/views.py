@@ -60,9 +60,8 @@ def memories(tx: Transaction, runs: Sequence[Run]) -> tuple[Memory, ...]:
         opposed[pair.memory].append(pair.other)
     for memory, link in anchors.of(tx, audiences):
         links[memory].append(link)
-    places = repositories.described(
-        tx, {row.repository for rows in (runs, *links.values()) for row in rows}
-    )
+    anchored_in = {link.repository for found in links.values() for link in found}
+    places = repositories.described(tx, anchored_in | {run.repository for run in runs})
     return tuple(
         Memory(
             id=run.id,

@@ -385,7 +385,7 @@ class EpisodesResponse:
     memories: tuple[Memory, ...] = _field(
         default=(),
         metadata={
-            "doc": "An opened episode's memories; a memory, then its lineage and conflicts; an entity's history."
+            "doc": "The episodes' memories; or a memory, then its lineage and conflicts; or an entity's history."
         },
     )
     entity: Entity | None = _field(

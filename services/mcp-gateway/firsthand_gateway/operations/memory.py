@@ -46,8 +46,8 @@ def render_remember(_request: RememberRequest, stored: RememberResponse) -> str:
 def render_episodes(request: EpisodesRequest, found: EpisodesResponse) -> str:
     opened = len(found.episodes) == 1 and found.episodes[0].id in request.id
     # A manual episode's excerpt is its memory's text, which is shown already.
-    texts = {memory.text for memory in found.memories}
-    episodes = [each for each in found.episodes if opened or each.excerpt not in texts]
+    cited = {(it.source.episode, it.text) for it in found.memories if it.source}
+    episodes = [each for each in found.episodes if opened or (each.id, each.excerpt) not in cited]
     share = max(LIST_CHARACTERS // max(len(episodes) + len(found.memories), 1), SHORTEST_SHARE)
     lines = list(_entity_lines(found.entity)) if found.entity else []
     for memory in found.memories:
@@ -116,7 +116,8 @@ def _episode_lines(episode: Episode, width: int | None) -> Iterator[str]:
     cause = f" ({episode.cause})" if episode.cause else ""
     when = _minute(episode.occurred_at)
     yield f"{episode.kind} {episode.id}, {when}, {episode.ref}{state}{cause}"
-    if not " ".join(episode.excerpt.split()).startswith(episode.summary.removesuffix("…")):
+    repeats = " ".join(episode.excerpt.split()).startswith(episode.summary.removesuffix("…"))
+    if episode.summary and (width is None or not repeats):
         yield _indented(f"summary (an index, not evidence): {_cut(episode.summary, width, '')}")
     if episode.excerpt:
         yield _indented(f"excerpt: {_cut(episode.excerpt, width, f'id={episode.id}')}")

@@ -66,8 +66,7 @@ def correct(store: Store, request: CorrectRequest) -> CorrectResponse:
         raise BadInput(f"{request.action} needs `id`.", "Say what to correct.")
     reason = limits.admitted(request.reason, limits.REASON, "reason")
     with store.writing() as tx:
-        identities.learn(tx, request.caller and request.caller.repository)
-        reader = scopes.reader(tx, request)
+        reader = identities.author(tx, request)
         draft = Draft(
             tx, reader, request, ids.of_request(ids.CORRECTION, reader.user, request.request_id)
         )

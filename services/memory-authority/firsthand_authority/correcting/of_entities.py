@@ -81,7 +81,8 @@ def split(draft: Draft) -> Plan:
             "List the memories that should move in `memories`.",
         )
     moved = statements.get(draft.tx, [each.statement for each in moving])
-    places = {(each.audience, each.repository) for each in (*rows, *moved)}
+    places = {(each.audience, each.repository) for each in moved}
+    places |= {(row.audience, row.repository) for row in rows}
     new = ids.make(ids.ENTITY, draft.id)
     name = replace(_named(draft, (rows or entity.names)[0], alias), entity=new, is_alias=False)
     for readers, repository in places:

@@ -1,15 +1,16 @@
 """The order in which memories and episodes last changed."""
 
 import uuid
-from collections.abc import Collection
 
-from firsthand_authority import ids as identifiers
+from firsthand_authority import ids
 from firsthand_authority.storage.transaction import Transaction
 
 
-def touch(tx: Transaction, ids: Collection[str]) -> None:
-    tx.execute("REPLACE INTO changes (id) SELECT value FROM $ids", ids=sorted(ids))
-    if any(each.startswith(identifiers.MEMORY) for each in ids):
+def record(tx: Transaction) -> None:
+    """Moves what a transaction touched to the end of the feed."""
+    if tx.touched:
+        tx.execute("REPLACE INTO changes (id) SELECT value FROM $ids", ids=sorted(tx.touched))
+    if any(each.startswith(ids.MEMORY) for each in tx.touched):
         tx.execute("REPLACE INTO meta VALUES ('memories_changed', last_insert_rowid())")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from firsthand import calls
 from firsthand.errors import Corrupt, Exhausted, Refused, Unavailable
 from firsthand_authority.stamps import stamp
-from firsthand_authority.storage import migrations
+from firsthand_authority.storage import changes, migrations
 from firsthand_authority.storage.transaction import Transaction
 
 BUSY_SECONDS = 10.0
@@ -52,7 +52,9 @@ class Store:
             # No two writes share a time, so the order of recording is never in doubt.
             self._latest = max(self.clock(), self._latest + TICK)
             with _transaction(connection, "IMMEDIATE"):
-                yield Transaction(connection, stamp(self._latest))
+                tx = Transaction(connection, stamp(self._latest))
+                yield tx
+                changes.record(tx)
         self._announce()
 
     @contextmanager

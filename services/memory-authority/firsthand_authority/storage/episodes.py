@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from firsthand_authority.records import MANUAL, Extraction, Span
-from firsthand_authority.storage import changes, words
+from firsthand_authority.storage import words
 from firsthand_authority.storage.transaction import Transaction
 
 QUEUED = "extraction != 'done' AND standing = 'live' AND extraction = :state"
@@ -23,7 +23,7 @@ def add(tx: Transaction, episode: Span) -> bool:
     if number := tx.insert(episode):
         words.add_episode(tx, number, episode)
         if episode.kind != MANUAL:
-            changes.touch(tx, [episode.id])
+            tx.touched.update([episode.id])
     return bool(number)
 
 
@@ -36,7 +36,7 @@ def update(tx: Transaction, old: Span, new: Span) -> None:
         words.add_episode(tx, number, new)
     tx.put([new])
     if new.kind != MANUAL:
-        changes.touch(tx, [new.id])
+        tx.touched.update([new.id])
 
 
 def get(tx: Transaction, ids: Collection[str]) -> list[Span]:
@@ -52,12 +52,18 @@ def with_key(tx: Transaction, key: str) -> list[Span]:
 def matching(
     tx: Transaction, audiences: Collection[str], expression: str, occurred_by: str, recorded_by: str
 ) -> list[str]:
-    """The ids of live episodes: the best match first, or with no expression the latest."""
+    """The ids of live episodes: the best match first, or with no expression the latest.
+
+    One that occurred after `occurred_by` counts if it tells of something true before then.
+    """
     source, order = (FOUND, "found.rank,") if expression else ("episodes it", "")
     return tx.column(
         f"""SELECT it.id FROM {source}
         WHERE it.audience IN $audiences AND it.standing = 'live'
-            AND it.occurred_at <= :occurred_by AND it.recorded_at <= :recorded_by
+            AND it.recorded_at <= :recorded_by AND (it.occurred_at <= :occurred_by OR EXISTS (
+                SELECT 1 FROM statements s CROSS JOIN claims c ON c.statement = s.id
+                WHERE s.episode = it.id AND c.valid_from <= :occurred_by
+            ))
         ORDER BY {order} it.occurred_at DESC, it.id""",
         audiences=audiences,
         words=expression,

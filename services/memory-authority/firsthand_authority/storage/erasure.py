@@ -24,6 +24,10 @@ def purged_until(tx: Transaction, digests: Collection[str]) -> Stamp:
     return str(latest or "")
 
 
+def any_purged(tx: Transaction) -> bool:
+    return bool(tx.value("SELECT 1 FROM tombstones LIMIT 1"))
+
+
 def marks(episode: Span) -> list[str]:
     """An episode is known again by its id, by its key, and by its words under any key."""
     known_by = {
@@ -36,7 +40,7 @@ def marks(episode: Span) -> list[str]:
 
 def forbids(tx: Transaction, episode: Span, aliases: Iterable[str]) -> bool:
     """A purged conversation or repository may go on, but its past may not return."""
-    if not tx.value("SELECT 1 FROM tombstones LIMIT 1"):
+    if not any_purged(tx):
         return False
     containers = [digest("conversation", episode.conversation)]
     containers += [digest("repository", alias) for alias in aliases]

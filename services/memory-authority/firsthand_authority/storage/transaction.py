@@ -41,6 +41,8 @@ class Transaction:
     def __init__(self, connection: sqlite3.Connection, now: Stamp) -> None:
         self._connection = connection
         self.now = now
+        # The memories and episodes that it has changed, which the feed will give.
+        self.touched: set[str] = set()
 
     def execute(self, sql: str, **values: Any) -> sqlite3.Cursor:
         text, collections = _expand(sql)
