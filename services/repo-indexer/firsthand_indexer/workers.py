@@ -19,7 +19,6 @@ Result = TypeVar("Result")
 
 # Parsing makes millions of tuples and few cycles; the default of 700 collects mostly in vain.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
-BACKGROUND_NICENESS = 10
 
 
 class WorkerDied(Unavailable):

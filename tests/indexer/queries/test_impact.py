@@ -146,6 +146,13 @@ def test_what_used_a_removed_definition_is_found(ask, tmp_path, remove_file):
     assert "test_order" in names(answer.tests)
 
 
+def test_a_removed_definition_keeps_the_name_that_it_had(ask, tmp_path):
+    commit(tmp_path, {"examples/app/__init__.py": "", "examples/app/db.py": PRICES})
+    (found,) = ask("examples/app/db.py:1").changed
+    (tmp_path / "examples/app/db.py").unlink()
+    assert found in ask().changed
+
+
 def test_before_the_first_commit_everything_has_changed(tmp_path, home):
     git(write(tmp_path, {"prices.py": PRICES}), "init")
     with indexer(home) as trees:

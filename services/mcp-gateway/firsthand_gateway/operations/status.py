@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from firsthand.messages.code import RepoStatus
+from firsthand.messages.common import State
 from firsthand.messages.gateway import GatewayService, StatusRequest, StatusResponse
 from firsthand.messages.lifecycle import ServiceStatus
 from firsthand_gateway.operation import Operation, Profile
@@ -35,7 +36,7 @@ def repo_lines(repo: RepoStatus) -> Iterator[str]:
     if domains:
         yield "  domains: " + ", ".join(f"{name} {each.state}" for name, each in domains)
     for name, domain in domains:
-        if domain.cause and domain.cause not in repo.cause:
+        if domain.state != State.EMPTY and domain.cause not in repo.cause:
             yield f"  {name}: {domain.cause}"
     yield from (f"  {note}" for note in repo.notes)
     for each in repo.skipped[:SKIPPED_SHOWN]:

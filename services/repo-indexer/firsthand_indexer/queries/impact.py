@@ -17,8 +17,9 @@ from firsthand_indexer.view import View
 
 Item = TypeVar("Item")
 
-# With its several lists, a page of this many each is about 2,000 tokens as text.
+# With its several lists, a page of these sizes is about 2,000 tokens as text.
 DEFAULT_LIMIT = 20
+DEFAULT_EDGE_LIMIT = 6
 # Which list an edge of another domain goes to, by how the id of one of its ends begins.
 LISTS = {"endpoint:": "endpoints", "table:": "tables", FILE: "co_changed"}
 MEASURED = "measured_tests"
@@ -39,8 +40,8 @@ class _Subject:
 
 
 def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
-    def page_of(items: Sequence[Item]) -> Page[Item]:
-        return paginate(items, request.limit, request.page, DEFAULT_LIMIT)
+    def page_of(items: Sequence[Item], default: int = DEFAULT_LIMIT) -> Page[Item]:
+        return paginate(items, request.limit, request.page, default)
 
     depth = results.checked_depth(request.depth, reach.UNLIMITED)
     subject = _named(view, request.symbol) if request.symbol.strip() else _uncommitted(view)
@@ -53,7 +54,7 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
 
     code = page_of([each for each in found if not each.symbol.is_test])
     tests = page_of(changed_tests + [each for each in found if each.symbol.is_test])
-    edges = {name: page_of(links) for name, links in related.items()}
+    edges = {name: page_of(links, DEFAULT_EDGE_LIMIT) for name, links in related.items()}
     candidates = results.candidates(subject.candidates, request.limit, request.page, DEFAULT_LIMIT)
     changed_page = page_of(changed)
     pages: dict[str, Page[Any]] = {"results": code, "tests": tests, **edges}

@@ -93,9 +93,22 @@ def _text(view: View, path: str) -> str:
         return ""
 
 
+def _symbols_as_committed(view: View, path: str, committed: bytes) -> Sequence[Symbol]:
+    # A module's dotted name depends on which of the folders above it are packages.
+    file = PurePosixPath(path)
+    markers = {
+        (folder / name).with_suffix(file.suffix).as_posix()
+        for folder in file.parents
+        for name in _PACKAGE_FILES
+    }
+    packages = [parse(each, b"") for each in (markers & view.sources) - {path}]
+    project = Project([*packages, parse(path, committed)], view.snapshot.configs)
+    return project.resolve(path).symbols
+
+
 def _compare(view: View, path: str, committed: bytes, found: Changes) -> None:
     now = view.symbols_in(path)
-    before = Project([parse(path, committed)], {}).resolve(path).symbols if committed else ()
+    before = _symbols_as_committed(view, path, committed) if committed else ()
     patch = pygit2.Patch.create_from(
         (decode(committed) or "").encode(errors="replace"),
         _text(view, path).encode(errors="replace"),

@@ -118,5 +118,5 @@ def _excluder(folder: Path, patterns: Sequence[str]) -> pygit2.Repository:
     """A repository with no rules but these."""
     repository = _stand_in(folder, None)
     repository.config["core.excludesFile"] = os.devnull
-    (folder / RULES_FILE).write_text("\n".join(patterns))
+    (folder / RULES_FILE).write_text("\n".join(patterns), encoding="utf-8")
     return repository
