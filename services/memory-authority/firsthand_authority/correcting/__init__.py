@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from firsthand.errors import BadInput, NotFound, Refused, quoted
 from firsthand.messages.corrections import CorrectAction, CorrectRequest, CorrectResponse
-from firsthand_authority import browsing, derivation, identities, ids, limits, scopes, views
+from firsthand_authority import browsing, derivation, identities, ids, limits, views
 from firsthand_authority.correcting import of_entities, of_memories
 from firsthand_authority.correcting.plan import Draft, Plan
 from firsthand_authority.entities import Directory, Families
