@@ -1,6 +1,6 @@
 """How many of the calls that a compiler resolves are found, and how many of those found are right.
 
-    python -m bench.calls REPOSITORY TRUTH [--list]
+    python -m bench.calls REPOSITORY TRUTH [--references] [--list]
 
 TRUTH is an `index.scip` of the repository, or JSON Lines of `{path, line, name, target}`: the line
 of a called name, and its definition as `path:line`, or `elsewhere` for one outside the repository.
@@ -18,7 +18,7 @@ from typing import NamedTuple
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser
 
-from firsthand_indexer.code.graph import CALLS, RESOLVED, Symbol
+from firsthand_indexer.code.graph import CALLS, OVERRIDES, RESOLVED, Resolution, Symbol
 from firsthand_indexer.code.parsing import is_config, language_of, parse
 from firsthand_indexer.code.project import Project
 from firsthand_indexer.code.python.annotations import GRAMMAR as PYTHON_GRAMMAR
@@ -57,13 +57,13 @@ def lines_of(path: Path) -> list[str]:
     return (decode(path.read_bytes()) or "").split("\n")
 
 
-def read_truth(root: Path, truth: Path) -> set[Row]:
+def read_truth(root: Path, truth: Path, calls_only: bool) -> set[Row]:
     if truth.suffix == ".scip":
-        return set(rows_from_scip(root, list(documents(truth))))
+        return set(rows_from_scip(root, list(documents(truth)), calls_only))
     return {Row(**json.loads(line)) for line in lines_of(truth) if line.strip()}
 
 
-def rows_from_scip(root: Path, index: list[Document]) -> Iterator[Row]:
+def rows_from_scip(root: Path, index: list[Document], calls_only: bool) -> Iterator[Row]:
     """A call is a reference in callee position. Symbols with several definitions are left out."""
     index = [
         each
@@ -85,11 +85,11 @@ def rows_from_scip(root: Path, index: list[Document]) -> Iterator[Row]:
             if symbol.endswith("#`<constructor>`()."):
                 symbol = symbol.removesuffix("`<constructor>`().")
             name = name_of(symbol)
-            if (
-                not name
-                or each.is_definition
-                or not is_call(tree, lines, each, document.column_encoding, name)
-            ):
+            if not name or each.is_definition:
+                continue
+            # The name is checked against the text, since scip-python errs through star imports.
+            node = node_at(tree, lines, each, document.column_encoding)
+            if node is None or node.text != name.encode() or (calls_only and not is_called(node)):
                 continue
             if len(places.get(symbol, ())) == 1:
                 yield Row(document.path, each.line, name, min(places[symbol]))
@@ -101,24 +101,21 @@ def package_of(symbol: str) -> str:
     return " ".join(symbol.split(" ")[:3])
 
 
-def is_call(tree: Node, lines: list[str], at: Occurrence, encoding: str, name: str) -> bool:
-    """The name is checked against the text too, since scip-python errs through star imports."""
+def node_at(tree: Node, lines: list[str], at: Occurrence, encoding: str) -> Node | None:
     line = lines[at.line - 1] if at.line <= len(lines) else ""
-    before = line.encode(encoding)[: at.column * len("a".encode(encoding))].decode(
-        encoding, "ignore"
-    )
-    start = (at.line - 1, len(before.encode()))
-    node = tree.named_descendant_for_point_range(start, (start[0], start[1] + 1))
-    if node is None or node.text != name.encode():
-        return False
+    unit = len("a".encode(encoding))
+    column = len(line.encode(encoding)[: at.column * unit].decode(encoding, "ignore").encode())
+    return tree.named_descendant_for_point_range((at.line - 1, column), (at.line - 1, column + 1))
+
+
+def is_called(node: Node) -> bool:
+    is_lower_case = (node.text or b"")[:1].islower()
     while node.parent and node.parent.type in QUALIFIED and node.next_named_sibling is None:
         node = node.parent
     call = node.parent
     if call is None or call.type not in CALLEE_FIELDS:
         return False
-    is_platform_tag = (
-        call.type.startswith("jsx") and node.type == "identifier" and name[0].islower()
-    )
+    is_platform_tag = call.type.startswith("jsx") and node.type == "identifier" and is_lower_case
     return call.child_by_field_name(CALLEE_FIELDS[call.type]) == node and not is_platform_tag
 
 
@@ -129,27 +126,46 @@ def paths_in(root: Path) -> Iterator[str]:
         yield from (path.relative_to(root).as_posix() for path in paths if path.is_file())
 
 
-def answers_in(root: Path) -> tuple[list[Answer], list[Symbol]]:
+def resolve_all(root: Path) -> list[Resolution]:
     paths = list(paths_in(root))
     project = Project(
         [parse(path, (root / path).read_bytes()) for path in paths if language_of(path)],
         {path: (root / path).read_bytes() for path in paths if is_config(path)},
     )
-    resolutions = [project.resolve(path) for path in project.files]
-    symbols = {symbol.id: symbol for file in resolutions for symbol in file.symbols}
-    answers = set()
-    for file in resolutions:
-        for edge in file.edges:
-            if edge.kind == CALLS:
-                target = symbols[edge.target]
-                row = Row(file.path, edge.line, target.name, f"{target.path}:{target.line}")
-                answers.add(Answer(row, edge.derivation, edge.confidence >= RESOLVED))
-    return sorted(answers), list(symbols.values())
+    return [project.resolve(path) for path in project.files]
+
+
+def places_of(symbols: list[Symbol]) -> dict[str, str]:
+    """Each symbol's `path:line`. A type and a value of one name are one target, as in `callers`."""
+    first: dict[tuple[str, str], Symbol] = {}
+    places = {}
+    for symbol in symbols:
+        namesake = first.setdefault((symbol.path, symbol.symbol), symbol)
+        places[symbol.id] = (
+            f"{symbol.path}:{(symbol if namesake.kind == symbol.kind else namesake).line}"
+        )
+    return places
+
+
+def answers_in(
+    resolutions: list[Resolution], symbols: list[Symbol], calls_only: bool
+) -> set[Answer]:
+    names, places = {symbol.id: symbol.name for symbol in symbols}, places_of(symbols)
+    return {
+        Answer(
+            Row(file.path, edge.line, names[edge.target], places[edge.target]),
+            edge.derivation,
+            edge.confidence >= RESOLVED,
+        )
+        for file in resolutions
+        for edge in file.edges
+        if edge.kind == CALLS or (not calls_only and edge.kind != OVERRIDES)
+    }
 
 
 def folded(truth: set[Row], symbols: list[Symbol]) -> set[Row]:
     """Overloads are one symbol, which `callers PATH:LINE` reaches from any of their lines."""
-    spans = defaultdict(list)
+    spans, places = defaultdict(list), places_of(symbols)
     for symbol in symbols:
         spans[symbol.path, symbol.name].append(symbol)
     rows = set()
@@ -157,7 +173,7 @@ def folded(truth: set[Row], symbols: list[Symbol]) -> set[Row]:
         path, _, line = row.target.rpartition(":")
         around = [s for s in spans[path, row.name] if s.start_line <= int(line) <= s.end_line]
         innermost = max(around, key=lambda symbol: symbol.start_line, default=None)
-        rows.add(row._replace(target=f"{path}:{innermost.line}") if innermost else row)
+        rows.add(row._replace(target=places[innermost.id]) if innermost else row)
     return rows
 
 
@@ -170,10 +186,14 @@ def main() -> None:
     parser.add_argument("repository", type=Path)
     parser.add_argument("truth", type=Path)
     parser.add_argument("--list", action="store_true", help="print each missed or wrong site")
+    parser.add_argument("--references", action="store_true", help="judge every use of a name")
     options = parser.parse_args()
+    calls_only = not options.references
 
-    answers, symbols = answers_in(options.repository)
-    truth = folded(read_truth(options.repository, options.truth), symbols)
+    resolutions = resolve_all(options.repository)
+    symbols = [symbol for file in resolutions for symbol in file.symbols]
+    answers = answers_in(resolutions, symbols, calls_only)
+    truth = folded(read_truth(options.repository, options.truth, calls_only), symbols)
     wanted = {row for row in truth if row.target != ELSEWHERE}
     sites = {row[:3] for row in truth}
     judged = [each for each in answers if each.row[:3] in sites]

@@ -238,8 +238,17 @@ def test_an_unknown_receiver_is_a_guess_only_for_a_rare_name():
         thing.compact()     #> calls? m.Store.compact
         thing.get()
         thing.run()
-        requests.Session().compact()
+        requests.compact()
         "text".compact()
+    --- views.py
+    from orm import load
+    from m import Store
+    def view(thing):
+        load(Store).compact()   #> calls? m.Store.compact
+        thing.run()             #> calls? m.Store.run
+    --- unrelated.py
+    from orm import load
+    load().compact()
     --- tests/test_m.py
     class Fake:
         def compact(self): ...

@@ -57,6 +57,7 @@ class Evaluator:
         self.prelude = prelude
         self._home = home
         self._depth = 0
+        self._mentions: set[str] | None = None
         self._meanings: dict[tuple[str, int], Values] = {}
         self._members: dict[tuple[str, str, str, int], list[Named]] = {}
         self._nested: dict[tuple[Values, str], Values] = {}
@@ -167,6 +168,12 @@ class Evaluator:
                     return found
                 fallback = fallback or found
         return fallback
+
+    def mentions(self, file: FileFacts) -> set[str]:
+        """Every name that the file being resolved uses."""
+        if self._mentions is None:
+            self._mentions = {expression[1] for expression in file.expressions}
+        return self._mentions
 
     def builtin(self, name: str) -> Values:
         """A name of the prelude; any other that no file binds is external."""

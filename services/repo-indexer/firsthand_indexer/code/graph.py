@@ -30,7 +30,7 @@ CONFIDENCE = {
     "alternative": 0.7,
     "name": 0.5,
 }
-# A guess by a name that several definitions share.
+# A guess by a name that several definitions share, or on what a library returned.
 SHARED_NAME_CONFIDENCE = 0.3
 
 ID_SEPARATOR = "::"

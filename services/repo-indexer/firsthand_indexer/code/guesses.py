@@ -23,18 +23,52 @@ MEMBER_KINDS = frozenset({"method", "property", "attribute"})
 def members_named_like(
     evaluator: Evaluator, file: FileFacts, expression: Expression, kinds: frozenset[str], limit: int
 ) -> list[Named]:
-    """At most `limit` members of the expression's name, or none."""
-    if expression[0] != facts.MEMBER:
+    """At most `limit` members of the expression's name: all, or those of classes the file names."""
+    candidates = _candidates(evaluator, file, expression, kinds)
+    if len(candidates) > limit:
+        candidates = _of_mentioned_classes(evaluator, file, candidates)
+    return candidates if len(candidates) <= limit else []
+
+
+def returned_from_outside(
+    evaluator: Evaluator, file: FileFacts, expression: Expression
+) -> list[Named]:
+    """A library may hand back the project's own objects, as in `load(Order).cancel()`."""
+    if expression[0] != facts.MEMBER or not _comes_from_a_call(file, expression[2]):
         return []
+    candidates = _candidates(evaluator, file, expression, METHOD_KINDS)
+    return _of_mentioned_classes(evaluator, file, candidates) if len(candidates) == 1 else []
+
+
+def _comes_from_a_call(file: FileFacts, index: int) -> bool:
+    expression = file.expressions[index]
+    return expression[0] in (facts.CALL, facts.ITEM, facts.AWAIT) or (
+        expression[0] == facts.MEMBER and file.expressions[expression[2]][0] == facts.SELF
+    )
+
+
+def _candidates(
+    evaluator: Evaluator, file: FileFacts, expression: Expression, kinds: frozenset[str]
+) -> list[Named]:
     name = expression[1]
-    if name in evaluator.language.builtin_members or name.startswith("__"):
+    if (
+        expression[0] != facts.MEMBER
+        or name in evaluator.language.builtin_members
+        or name[:2] == "__"
+    ):
         return []
-    if any(type(owner) is Module for owner in evaluator.values(file, expression[2])):
+    namesakes = evaluator.reader.named(file.language, name, MAX_NAMESAKES)
+    if not namesakes or any(type(each) is Module for each in evaluator.values(file, expression[2])):
         return []
-    candidates = [
+    return [
         each
-        for each in evaluator.reader.named(file.language, name, MAX_NAMESAKES)
+        for each in namesakes
         if each.definition.kind in kinds
         and (each.file is file or not facts.is_test_path(each.path))
     ]
-    return candidates if len(candidates) <= limit else []
+
+
+def _of_mentioned_classes(
+    evaluator: Evaluator, file: FileFacts, members: list[Named]
+) -> list[Named]:
+    return [each for each in members if each.definition.parent in evaluator.mentions(file)]

@@ -10,6 +10,7 @@ from . import facts, graph
 from .evaluator import Evaluator, as_types, as_values
 from .facts import CALLABLE_KINDS, CLASS_KINDS, FileFacts
 from .graph import CONFIDENCE, Edge, Resolution, Symbol, symbol_id
+from .guesses import returned_from_outside
 from .values import EXTERNAL, Instance, Module, Named, Value, Variable
 
 # A receiver that may be of more types than this makes each of their members only a guess.
@@ -45,7 +46,11 @@ def resolve(file: FileFacts, evaluator: Evaluator) -> Resolution:
 def _links(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list[_Link]:
     meanings = evaluator.meaning(file, index)
     if meanings is EXTERNAL:
-        return []
+        is_call = site == facts.CALL_SITE
+        targets = returned_from_outside(evaluator, file, file.expressions[index]) if is_call else ()
+        return [
+            (target.id, graph.CALLS, "name", graph.SHARED_NAME_CONFIDENCE) for target in targets
+        ]
     if site == facts.INDIRECT_SITE:
         is_function = any(
             type(m) is Named and m.definition.kind in CALLABLE_KINDS for m in meanings

@@ -10,6 +10,7 @@ from tree_sitter import Node
 
 from .. import facts
 from ..builder import Draft
+from ..doc_comments import comment_above, first_line
 from ..facts import UNKNOWN
 from ..scopes import Binding, Scope
 from ..walk import Walk
@@ -19,11 +20,12 @@ WHOLE_MODULE = "="
 # The property of a type guard's result that holds the type it proves.
 PROVEN = "is"
 
-_DOC_LINE = re.compile(r"^[ \t]*(?:/\*\*|\*(?!/))?[ \t]*([^\s*@/].*?)[ \t]*(?:\*/)?$", re.MULTILINE)
-_WRAPPERS = frozenset(
-    {"export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"}
-    | {"expression_statement"}
+# What may stand between a comment and the node that it describes: decorators and keywords.
+_LEAD_IN = re.compile(
+    rb"(?:^[ \t]*@.*\n)*^[ \t]*(?:(?:export|default|declare|const|let|var) +)*\Z", re.MULTILINE
 )
+_LEAD_IN_BYTES = 300
+_DIRECTIVES = ("eslint", "prettier", "biome", "<reference")
 
 
 @dataclass(slots=True)
@@ -129,15 +131,7 @@ def has_token(node: Node, token: str) -> bool:
 
 
 def _doc(walk: ScriptWalk, span: Node) -> str:
-    # Finding a node's neighbours is slow, so first see whether a comment ends just above it.
-    if b"*/" not in walk.builder.source[max(0, span.start_byte - 200) : span.start_byte]:
-        return ""
-    while span.parent is not None and span.parent.type in _WRAPPERS:
-        span = span.parent
-    above = span.prev_named_sibling
-    while above is not None and above.type == "decorator":
-        above = above.prev_named_sibling
-    if above is None or above.type != "comment" or not walk.text(above).startswith("/**"):
-        return ""
-    line = _DOC_LINE.search(walk.text(above).partition("* @")[0])
-    return line[1] if line else ""
+    source, start = walk.builder.source, span.start_byte
+    lead_in = _LEAD_IN.search(source, max(0, start - _LEAD_IN_BYTES), start)
+    line = first_line(comment_above(source, lead_in.start() if lead_in else start))
+    return "" if line.startswith(_DIRECTIVES) else line
