@@ -43,6 +43,7 @@ export function make(n: number): Cart
 export function make(n?: any): Cart {}
 /** Adds up. */
 export const total = async (cart: Cart): Promise<number> => 0
+/** A cart. */
 @Injectable()
 export class Cart<T> extends Base {
   get size(): number {}
@@ -112,8 +113,8 @@ def test_typescript_definitions():
     }
     assert found["make"] == ("function", 6, 5, 6, "function make(n?: any): Cart", "Makes a cart.")
     assert found["total"][4:] == ("const total = async (cart: Cart): Promise<number>", "Adds up.")
-    assert found["Cart"] == ("class", 10, 9, 13, "class Cart<T> extends Base", "")
-    assert found["Cart.size"] == ("property", 11, 11, 12, "get size(): number", "")
+    assert found["Cart"] == ("class", 11, 10, 14, "class Cart<T> extends Base", "A cart.")
+    assert found["Cart.size"] == ("property", 12, 12, 13, "get size(): number", "")
     assert found["Colour.Red"][0] == "attribute"
 
 

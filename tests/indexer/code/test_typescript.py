@@ -164,6 +164,7 @@ def test_classes_and_interfaces():
       constructor() { super() }                         //> calls m.Base
       area = () => super.name()           //> overrides m.Base.area, calls m.Base.name
     }
+    const dot: Named = { name: () => "" } //> overrides m.Named.name
     Square.make().area()                  //> calls m.Base.make, calls m.Square.area
     """)
 
@@ -176,6 +177,11 @@ def test_a_type_and_a_value_may_share_a_name():
     --- app.ts
     import { Pipe } from "./m"
     Pipe.of().push()    //> calls m.Pipe.of, calls m.Pipe.push
+    function local() {
+      const pipe = Pipe.of()    //> calls m.Pipe.of
+      type pipe = string
+      pipe.push()               //> calls m.Pipe.push
+    }
     """)
 
 

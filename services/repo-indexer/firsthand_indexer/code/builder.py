@@ -20,6 +20,8 @@ MAX_SIGNATURE = 300
 MAX_DOC = 200
 SHORT_STATEMENT = 120
 
+_BODIED_KINDS = facts.CALLABLE_KINDS | {"property"}
+
 
 @dataclass(slots=True)
 class Draft:
@@ -113,7 +115,7 @@ class FactsBuilder:
             span.start_byte,
             span.end_byte,
         )
-        if parent.kind in facts.CALLABLE_KINDS or parent.flags & facts.LOCAL:
+        if parent.kind in _BODIED_KINDS or parent.flags & facts.LOCAL:
             draft.flags = facts.LOCAL
         self.drafts[key] = draft
         return draft

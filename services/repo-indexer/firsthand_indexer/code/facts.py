@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from . import graph
+
 # Raise this when facts or their resolution change, so that cached ones are thrown away.
 FACTS_VERSION = 2
 
@@ -93,15 +95,25 @@ class Definition(NamedTuple):
     type_parameters: tuple[int, ...]  # TYPE_VARIABLE expressions.
 
 
-# What a site does with the name. The index into this tuple is stored.
-SITE_KINDS = ("references", "calls", "imports", "inherits", "implements", "uses_fixture")
+# What a site does with its name.
 REFERENCE_SITE, CALL_SITE, IMPORT_SITE, INHERIT_SITE, IMPLEMENT_SITE, FIXTURE_SITE = range(6)
 TYPE_SITE = 6  # A reference in a type position, where types and values have separate names.
 INDIRECT_SITE = 7  # The `f` of `f.call()`: a call if it is a function, and else a reference.
+OVERRIDE_SITE = 8  # A method of a literal, which implements a member of the expected type.
+# The kind of edge that each makes. An indirect site becomes one of the others first.
+SITE_KINDS = {
+    REFERENCE_SITE: graph.REFERENCES,
+    CALL_SITE: graph.CALLS,
+    IMPORT_SITE: graph.IMPORTS,
+    INHERIT_SITE: graph.INHERITS,
+    IMPLEMENT_SITE: graph.IMPLEMENTS,
+    FIXTURE_SITE: graph.USES_FIXTURE,
+    TYPE_SITE: graph.REFERENCES,
+    OVERRIDE_SITE: graph.OVERRIDES,
+}
 
-Site = tuple[
-    int, int, int, int, int
-]  # kind, expression, owner (index of a definition), line, column
+# Its kind, expression, owner (the index of a definition), line and column.
+Site = tuple[int, int, int, int, int]
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ def _links(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list
             type(m) is Named and m.definition.kind in CALLABLE_KINDS for m in meanings
         )
         site = facts.CALL_SITE if is_function else facts.REFERENCE_SITE
-    kind = graph.REFERENCES if site == facts.TYPE_SITE else facts.SITE_KINDS[site]
+    kind = facts.SITE_KINDS[site]
     if not meanings:
         return _guesses(evaluator, file, site, index)
     if site in (facts.TYPE_SITE, facts.INHERIT_SITE, facts.IMPLEMENT_SITE):

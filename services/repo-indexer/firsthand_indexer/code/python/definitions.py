@@ -150,8 +150,6 @@ def _declare_function(walk: PythonWalk, header: _Header, scope: PythonScope) -> 
     _describe(walk, header, draft)
     if kind == "property":
         draft.flags |= facts.DECLARED
-    if scope.owner.kind == "property":
-        draft.flags |= facts.LOCAL
     if name.startswith("test") and not scope.is_local and facts.is_test_path(walk.builder.path):
         is_runnable = kind != "property" and "fixture" not in header.decorators
         for each in (draft, scope.home) if is_runnable else ():

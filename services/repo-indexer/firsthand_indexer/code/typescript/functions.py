@@ -212,6 +212,7 @@ def object_literal(
     holder: Draft | None = None,
 ) -> int:
     whole = walk.builder.reserve()  # Its methods know it as `this`.
+    this = walk.add(facts.FIRST, "", expected, whole) if expected else whole
     found = []
     for each in parts(node):
         kind = each.type
@@ -226,25 +227,43 @@ def object_literal(
         content = each.child_by_field_name("value") or each
         if content is key:
             value = use(walk, key, scope, facts.REFERENCE_SITE)
+        elif kind == "method_definition" and has_token(each, "set"):
+            function(walk, each, scope, this=this)
+            continue
         elif kind == "method_definition" or content.type in FUNCTIONS:
-            draft = define(walk, holder, "method", key, each) if holder else None
-            this = walk.add(facts.FIRST, "", expected, whole) if expected else whole
-            value = function(walk, content, scope, draft, wanted, this)
-            if is_accessor := kind == "method_definition" and (
-                has_token(each, "get") or has_token(each, "set")
-            ):
-                value = walk.builder.expressions[value][2]
-            if draft:
-                describe(walk, draft, each, content)
-                draft.kind, draft.value = "property" if is_accessor else "method", value
-                value = walk.add(facts.DEFINITION, draft.key)
-            if kind == "method_definition" and has_token(each, "set"):
-                continue
+            value = _method(walk, each, key, scope, holder, wanted, this)
         else:
             value = expecting(walk, content, scope, wanted, holder)
         found.append(walk.add(facts.LABELLED, key_text(walk, key), value))
     walk.builder.expressions[whole] = (facts.RECORD, "", *found)
     return whole
+
+
+def _method(
+    walk: ScriptWalk,
+    node: Node,
+    key: Node,
+    scope: ScriptScope,
+    holder: Draft | None,
+    wanted: int,
+    this: int,
+) -> int:
+    """A literal's function or getter. It is a definition if the literal has a holder."""
+    content = node.child_by_field_name("value") or node
+    is_getter = has_token(node, "get")
+    draft = (
+        define(walk, holder, "property" if is_getter else "method", key, node) if holder else None
+    )
+    value = function(walk, content, scope, draft, wanted, this)
+    if is_getter:
+        value = walk.builder.expressions[value][2]
+    if draft is None:
+        return value
+    describe(walk, draft, node, content)
+    draft.value = value
+    if wanted > facts.OUTSIDE:
+        walk.site(facts.OVERRIDE_SITE, wanted, draft, key)
+    return walk.add(facts.DEFINITION, draft.key)
 
 
 def ternary(walk: ScriptWalk, node: Node, scope: ScriptScope, expected: int = UNKNOWN) -> int:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -20,11 +19,9 @@ WHOLE_MODULE = "="
 # The property of a type guard's result that holds the type it proves.
 PROVEN = "is"
 
-# What may stand between a comment and the node that it describes: decorators and keywords.
-_LEAD_IN = re.compile(
-    rb"(?:^[ \t]*@.*\n)*^[ \t]*(?:(?:export|default|declare|const|let|var) +)*\Z", re.MULTILINE
-)
-_LEAD_IN_BYTES = 300
+# What may stand on a definition's line before the node that it is read from.
+_LEAD_IN = frozenset({b"export", b"default", b"declare", b"const", b"let", b"var"})
+_LEAD_IN_BYTES = 200
 _DIRECTIVES = ("eslint", "prettier", "biome", "<reference")
 
 
@@ -74,7 +71,7 @@ def look_up(walk: ScriptWalk, name: str, scope: ScriptScope) -> Binding:
 
 def use(walk: ScriptWalk, node: Node, scope: ScriptScope, site: int) -> int:
     expression, is_symbol = look_up(walk, walk.text(node), scope)
-    if expression > facts.OUTSIDE and (is_symbol or site == facts.CALL_SITE):
+    if expression > facts.OUTSIDE and (is_symbol or site in (facts.CALL_SITE, facts.TYPE_SITE)):
         walk.site(site, expression, scope.owner, node)
     return expression
 
@@ -101,8 +98,12 @@ def declare(walk: ScriptWalk, draft: Draft, scope: ScriptScope) -> int:
     """Bind a definition's name. A type, a value and a namespace may all share it."""
     own = walk.add(facts.DEFINITION, draft.key)
     earlier = scope.names.get(draft.name)
-    merged = walk.any_of([earlier[0], own]) if earlier and earlier[1] else own
-    scope.bind_symbol(draft.name, merged)
+    if earlier and not earlier[1] and draft.kind in ("type", "interface"):
+        scope.names[draft.name] = (walk.any_of([earlier[0], own]), False)  # Still a local value.
+    else:
+        scope.bind_symbol(
+            draft.name, walk.any_of([earlier[0], own]) if earlier and earlier[1] else own
+        )
     return own
 
 
@@ -132,6 +133,10 @@ def has_token(node: Node, token: str) -> bool:
 
 def _doc(walk: ScriptWalk, span: Node) -> str:
     source, start = walk.builder.source, span.start_byte
-    lead_in = _LEAD_IN.search(source, max(0, start - _LEAD_IN_BYTES), start)
-    line = first_line(comment_above(source, lead_in.start() if lead_in else start))
+    *above, own = source[max(0, start - _LEAD_IN_BYTES) : start].split(b"\n")
+    if _LEAD_IN.issuperset(own.split()):
+        start -= len(own)
+        while above and above[-1].lstrip().startswith(b"@"):  # A decorator.
+            start -= len(above.pop()) + 1
+    line = first_line(comment_above(source, max(0, start)))
     return "" if line.startswith(_DIRECTIVES) else line
