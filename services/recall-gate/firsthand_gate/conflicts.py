@@ -7,19 +7,22 @@ two must be about one thing, differ in one place, and contradict each other read
 from collections.abc import Iterator
 from itertools import groupby
 
+import numpy as np
+
 from firsthand.messages.memory import Kind, Memory
-from firsthand_gate import differences, lineage, passages, terms
+from firsthand_gate import differences, passages, terms
 from firsthand_gate.catalog import Record
 from firsthand_gate.dense import best
 from firsthand_gate.differences import Wording
 from firsthand_gate.index import Index
+from firsthand_gate.models import Models
 
 LEAST_SIMILARITY = 0.6
 # Log-odds of contradiction, both ways round.
 LEAST_CONTRADICTION = 2.0
 NEIGHBOURS = 4
-# Two versions, statuses or identifiers may well be the very thing in dispute.
-SEPARATING = ("environment", "platform", "browser", "direction")
+SYNONYM_SIMILARITY = 0.75
+TWIN_SIMILARITY = 0.8
 
 
 def of(index: Index, record: Record) -> Iterator[Memory]:
@@ -41,47 +44,78 @@ def of(index: Index, record: Record) -> Iterator[Memory]:
 
 def contradict(index: Index, one: Memory, other: Memory) -> bool:
     models = index.models
-    if not (models and models.verifier and _could_contradict(one, other)):
+    if not (models and _could_contradict(one, other) and _are_alike(index, models, one, other)):
         return False
     claims = passages.opening(one.text), passages.opening(other.text)
-    if not all(map(models.quick.reads, claims)) or not _differ_in_one_place(*claims):
+    return _differ_in_one_place(models, *claims) and all(_contradictions(models, *claims))
+
+
+def may_contradict(index: Index, one: Memory, other: Memory) -> bool:
+    """A looser test, for two memories that a query does not tell apart. It links nothing."""
+    models = index.models
+    if not (models and _are_alike(index, models, one, other)):
         return False
-    first, second = (passages.split(each.text)[0] for each in (one, other))
-    vectors = index.vectors(models.quick, [first, second])
-    return float(vectors[0] @ vectors[1]) >= LEAST_SIMILARITY and all(
-        models.verifier.infer(*pair).contradiction >= LEAST_CONTRADICTION
-        for pair in (claims, claims[::-1])
-    )
+    return any(_contradictions(models, passages.opening(one.text), passages.opening(other.text)))
+
+
+def agree(index: Index, one: Memory, other: Memory) -> bool:
+    """Whether the two say the same thing in other words."""
+    models = index.models
+    if not (models and models.verifier and _are_alike(index, models, one, other, TWIN_SIMILARITY)):
+        return False
+    texts = [passages.split(each.text)[0] for each in (one, other)]
+    shorter, longer = sorted(texts, key=len)
+    inferred = models.verifier.infer(longer, shorter)
+    return inferred.entailment > max(inferred.contradiction, 0)
+
+
+def _are_alike(
+    index: Index, models: Models, one: Memory, other: Memory, least: float = LEAST_SIMILARITY
+) -> bool:
+    texts = [passages.split(each.text)[0] for each in (one, other)]
+    first, second = index.vectors(models.quick, texts)
+    return all(map(models.quick.reads, texts)) and float(first @ second) >= least
+
+
+def _contradictions(models: Models, one: str, other: str) -> Iterator[bool]:
+    for pair in ((one, other), (other, one)):
+        inferred = models.verifier.infer(*pair) if models.verifier else None
+        yield inferred is not None and inferred.contradiction >= LEAST_CONTRADICTION
 
 
 def _could_contradict(one: Memory, other: Memory) -> bool:
-    if one.id == other.id or one.invalidated or other.invalidated:
+    if one.id == other.id or any(each.invalidated or each.valid_to for each in (one, other)):
         return False
     # A fix tells what happened once, and one symptom can have two causes. Relations are the
     # authority's to judge, since it knows which are exclusive.
     if Kind.FIX in (one.kind, other.kind) or (one.relation and other.relation):
         return False
-    starts = [each.valid_from for each in (one, other) if each.valid_from]
-    if not all(
-        lineage.holds(each, max(starts)) and not each.superseded_by for each in (one, other)
-    ):
-        return False
     if one.applies_to and other.applies_to and one.applies_to != other.applies_to:
         return False
-    wordings = (Wording(f"{each.text} {each.applies_to}") for each in (one, other))
-    found = differences.between(*wordings, is_name=lambda _: False)
-    return not any(difference.what in SEPARATING for difference in found)
+    first, second = (Wording(f"{each.text} {each.applies_to}") for each in (one, other))
+    return not differences.in_setting(first, second)
 
 
-def _differ_in_one_place(one: str, other: str) -> bool:
-    """ "A runs on x" and "B runs on y" differ in two places: they are about two things."""
-    words = [
-        [terms.stem(token) for token in terms.tokens(text) if terms.token_terms(token)]
-        for text in (one, other)
-    ]
-    if not all(words):
+def _differ_in_one_place(models: Models, one: str, other: str) -> bool:
+    """Two places, as in "A runs on x" and "B runs on y", mean two subjects."""
+    first, second = (list(filter(terms.token_terms, terms.tokens(each))) for each in (one, other))
+    if not (first and second):
         return False
-    is_new = [[word not in theirs for word in ours] for ours, theirs in (words, words[::-1])]
-    places = [sum(flag for flag, _ in groupby(flags)) for flags in is_new]
-    have_other_subjects = is_new[0][0] and is_new[1][0]
-    return min(places) <= 1 and not have_other_subjects
+    are_new = [_new_words(models, first, second), _new_words(models, second, first)]
+    places = [sum(is_new for is_new, _ in groupby(flags)) for flags in are_new]
+    both_start_anew = not Wording(other).has(first[0]) and not Wording(one).has(second[0])
+    return min(places) <= 1 and not both_start_anew
+
+
+def _new_words(models: Models, ours: list[str], theirs: list[str]) -> list[bool]:
+    """For each of our words, whether they have neither it nor a synonym."""
+    stems = set(map(terms.stem, theirs))
+    is_new = {word: terms.stem(word) not in stems for word in ours}
+    plain = [
+        [word for word in words if word.isalpha() and word.islower()]
+        for words in (filter(is_new.get, ours), (word for word in theirs if word not in ours))
+    ]
+    if all(plain):
+        likeness = np.array(models.quick.embed(plain[0])) @ np.array(models.quick.embed(plain[1])).T
+        is_new |= dict(zip(plain[0], likeness.max(axis=1) < SYNONYM_SIMILARITY, strict=True))
+    return [bool(is_new[word]) for word in ours]

@@ -4,12 +4,13 @@ Embeddings put "Java 17" beside "Java 21" and "staging" beside "production". Eac
 compares one kind of detail, and reports only a clash: both texts give one, and they disagree.
 """
 
+import operator
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import product
 
 from firsthand_gate import terms, versions
 
@@ -30,6 +31,7 @@ SYSTEMS = (
     "ios iphone iphones ipad ipados",
 )
 BROWSERS = ("chrome chromium", "firefox", "safari webkit")
+REGIONS = ("EU Europe European", "US USA", "Asia APAC")
 OPPOSITES = (
     ("inbound incoming", "outbound outgoing"),
     ("upload", "download"),
@@ -43,12 +45,15 @@ LISTS = (
     ("environment", ENVIRONMENTS),
     ("platform", SYSTEMS),
     ("browser", BROWSERS),
+    ("region", REGIONS),
     *(("direction", pair) for pair in OPPOSITES),
 )
 # The word before one of these says which one is meant: the billing service, the EU region.
 ARTICLES = ("the", "a", "an", "our", "my")
-SORTS = "service environment cluster region host table topic queue bucket"
-NAMED_THINGS = frozenset(map(terms.stem, SORTS.split()))
+NAMED_THING = re.compile(
+    r"\bthe ([\w-]+) (service|environment|cluster|region|host|table|topic|queue|bucket)\b", re.I
+)
+JOINT = re.compile(r"(?<=\w)[-_](?=\w)")
 
 HTTP_STATUS = re.compile(r"(?<![\w.,:-])(?:4[012]\d|431|451|50[0-8])(?=s?(?![\w-]|[.,]\d))")
 OTHER_ENVIRONMENT = re.compile(r"\b(?:in|on|for) (?:the|our) ([\w-]+) environment\b(?! var)")
@@ -58,6 +63,10 @@ ROUTE = re.compile(
 )
 # Two identifiers at least this alike, and not the same, are siblings: E4021 and E4201.
 SIBLING_LIKENESS = 0.6
+SAME_START = 6
+# A pasted log has hundreds of identifiers, and comparing is quadratic.
+MOST_COMPARED = 20
+LONGEST_NAME = 80
 
 
 @dataclass(frozen=True)
@@ -79,11 +88,28 @@ class Wording:
         return list(dict.fromkeys(filter(terms.is_identifier, segments)))
 
     @cached_property
-    def _stems(self) -> str:
+    def _by_stem(self) -> dict[str, str]:
+        return {terms.stem(token): token for token in self.tokens}
+
+    @cached_property
+    def _written(self) -> frozenset[str]:
+        return frozenset(self.tokens)
+
+    @cached_property
+    def _phrase(self) -> str:
         return f" {' '.join(map(terms.stem, self.tokens))} "
 
     def says(self, phrase: str) -> bool:
-        return Wording(phrase)._stems in self._stems
+        return Wording(phrase)._phrase in self._phrase
+
+    def listed(self, table: tuple[str, ...]) -> dict[str, str]:
+        """The lines of the table that it mentions, and in which word."""
+        found = {}
+        for line in table:
+            stems, names = _spellings(line)
+            for spelling in sorted((stems & self._by_stem.keys()) | (names & self._written)):
+                found[line] = self._by_stem.get(spelling, spelling)
+        return found
 
     def has(self, word: str) -> bool:
         return terms.stem(word) in self.terms
@@ -100,62 +126,64 @@ class Difference:
 
 
 def between(
-    query: Wording,
-    memory: Wording,
-    is_name: Callable[[str], bool],
-    is_word: Callable[[str], bool] = lambda _: True,
+    query: Wording, memory: Wording, is_name: Callable[[str], bool], is_word: Callable[[str], bool]
 ) -> list[Difference]:
-    """`is_name` says whether a word names a service, a machine or a project."""
+    """`is_name` knows the store's services, machines and projects; `is_word` knows the language."""
     found = [
-        *(each for what, table in LISTS for each in _listed(what, table, query, memory)),
+        *in_setting(query, memory),
         *(Difference("version", *clash) for clash in versions.clashes(query.text, memory.text)),
         *_statuses(query, memory),
         *_errors(query, memory),
         *_siblings(query, memory),
-        *_names(query, memory, is_name),
         *_compounds(query, memory),
-        *_substitutes(query, memory, is_word),
         *_things(query, memory),
-        *_directions(query, memory),
+        *_names(query, memory, is_name),
+        *_substitutes(query, memory, is_word),
     ]
-    by_words = {(each.asked, each.stored): each for each in reversed(found)}
-    return list(reversed(by_words.values()))
+    # Several rules may notice one pair of words; the earlier rule names it better.
+    first: dict[tuple[str, str], Difference] = {}
+    for each in found:
+        first.setdefault((each.asked, each.stored), each)
+    return list(first.values())
 
 
 def from_declared(query: Wording, applies_to: str) -> list[Difference]:
     """What a memory is declared to apply to counts, whatever else its text mentions."""
-    declared = Wording(applies_to)
     clashes = versions.clashes(query.text, applies_to, is_declared=True)
     return [
-        *(each for what, table in LISTS for each in _listed(what, table, query, declared)),
+        *in_setting(query, Wording(applies_to)),
         *(Difference("version", *clash) for clash in clashes),
     ]
 
 
-def _listed(
-    what: str, table: tuple[str, ...], query: Wording, memory: Wording
-) -> Iterator[Difference]:
-    def named(wording: Wording) -> Mapping[str, str]:
-        return {
-            line: token
-            for token in wording.tokens
-            for line in table
-            # A name that is listed with its capital, like Windows, is another word without it.
-            if token in line.split() or terms.stem(token) in _stems(line)
-        }
-
-    asked, stored = named(query), named(memory)
-    if what == "environment" and not asked:
-        asked = {
-            name: name for name in OTHER_ENVIRONMENT.findall(query.text) if not memory.has(name)
-        }
-    if asked and stored and not asked.keys() & stored.keys():
-        yield Difference(what, ", ".join(asked.values()), ", ".join(stored.values()))
+def in_setting(query: Wording, memory: Wording) -> list[Difference]:
+    """Another environment, platform, region or direction."""
+    found = list(_routes(query, memory))
+    for what, table in LISTS:
+        asked, stored = query.listed(table), memory.listed(table)
+        if table is ENVIRONMENTS and not asked:
+            others = OTHER_ENVIRONMENT.findall(query.text)
+            asked = {name: name for name in others if not memory.has(name)}
+        if asked and stored and not asked.keys() & stored.keys():
+            found.append(Difference(what, ", ".join(asked.values()), ", ".join(stored.values())))
+    return found
 
 
 @cache
-def _stems(line: str) -> frozenset[str]:
-    return frozenset(terms.stem(word) for word in line.split() if word.islower())
+def _spellings(line: str) -> tuple[set[str], set[str]]:
+    """Stems, and names that must keep their capitals: "Windows" is another word without."""
+    words = line.split()
+    return {terms.stem(w) for w in words if w.islower()}, {w for w in words if not w.islower()}
+
+
+def _routes(query: Wording, memory: Wording) -> Iterator[Difference]:
+    def routes(text: str) -> list[tuple[str, str]]:
+        return [(a.strip(".,;:?!`"), b.strip(".,;:?!`")) for a, b in ROUTE.findall(text.lower())]
+
+    stored = routes(memory.text)
+    for start, end in routes(query.text):
+        if (start, end) not in stored and (end, start) in stored:
+            yield Difference("direction", f"{start} to {end}", f"{end} to {start}")
 
 
 def _statuses(query: Wording, memory: Wording) -> Iterator[Difference]:
@@ -178,79 +206,68 @@ def _errors(query: Wording, memory: Wording) -> Iterator[Difference]:
 
 def _siblings(query: Wording, memory: Wording) -> Iterator[Difference]:
     stored = [name for name in memory.identifiers if not query.has(name)]
-    for asked in (name for name in query.identifiers if not memory.has(name)):
-        for name in stored:
-            one, other = (re.sub(r"[\W_]", "", each).lower() for each in (asked, name))
-            if one in other or other in one:
-                continue
-            if SequenceMatcher(None, one, other).ratio() >= SIBLING_LIKENESS:
-                yield Difference("identifier", asked, name)
+    unmatched = [name for name in query.identifiers if not memory.has(name)]
+    for asked, name in product(unmatched[-MOST_COMPARED:], stored[:MOST_COMPARED]):
+        one, other = (re.sub(r"[\W_]", "", each).lower()[:LONGEST_NAME] for each in (asked, name))
+        is_part = one in other or other in one
+        if not is_part and SequenceMatcher(None, one, other).ratio() >= SIBLING_LIKENESS:
+            yield Difference("identifier", asked, name)
 
 
 def _compounds(query: Wording, memory: Wording) -> Iterator[Difference]:
-    """Hyphenated names that differ in one part: `orders-api` and `billing-api`."""
-    stored = [word for word in memory.tokens if "-" in word and not query.has(word)]
-    for asked in (word for word in query.tokens if "-" in word and not memory.has(word)):
-        for name in (word for word in stored if word.count("-") == asked.count("-")):
-            parts = zip(asked.lower().split("-"), name.lower().split("-"), strict=True)
-            if sum(terms.stem(one) != terms.stem(other) for one, other in parts) == 1:
-                yield Difference("name", asked, name)
+    """Names that differ in one part: `orders-api` and `billing-api`."""
 
+    def own(wording: Wording, other: Wording) -> list[str]:
+        joined = (word for word in dict.fromkeys(wording.tokens) if JOINT.search(word))
+        return [word for word in joined if not other.has(word)][:MOST_COMPARED]
 
-def _names(query: Wording, memory: Wording, is_name: Callable[[str], bool]) -> Iterator[Difference]:
-    asked = [word for word in query.tokens if not memory.has(word) and is_name(word)]
-    stored = [word for word in memory.tokens if is_name(word)]
-    if asked and stored and not any(map(query.has, stored)):
-        yield Difference("name", asked[0], stored[0])
+    for asked, name in product(own(query, memory), own(memory, query)):
+        ours, theirs = (list(map(terms.stem, JOINT.split(each))) for each in (asked, name))
+        if len(ours) == len(theirs) and sum(map(operator.ne, ours, theirs)) == 1:
+            yield Difference("name", asked, name)
 
 
 def _things(query: Wording, memory: Wording) -> Iterator[Difference]:
     def named(wording: Wording, other: Wording) -> dict[str, str]:
-        """What the wording names and the other one nowhere mentions, by its sort."""
         return {
-            terms.stem(sort): f"{name} {sort}"
-            for name, sort in pairwise(wording.tokens)
-            if terms.stem(sort) in NAMED_THINGS
-            and f"the {name} {sort}".lower() in wording.text.lower()
-            and terms.token_terms(name)
-            and not other.has(name)
+            sort.lower(): f"{name} {sort}"
+            for name, sort in NAMED_THING.findall(wording.text)
+            if terms.token_terms(name) and not other.has(name)
         }
 
-    asked, stored = named(query, memory), named(memory, query)
-    for sort in asked.keys() & stored.keys():
-        yield Difference(asked[sort].split()[-1].lower(), asked[sort], stored[sort])
+    stored = named(memory, query)
+    for sort, asked in named(query, memory).items():
+        if sort in stored:
+            yield Difference(sort, asked, stored[sort])
+
+
+def _names(query: Wording, memory: Wording, is_name: Callable[[str], bool]) -> Iterator[Difference]:
+    asked = [word for word in query.tokens if not memory.has(word) and is_name(word)]
+    stored = [word for word in memory.tokens if is_name(word)] if asked else []
+    if stored and not any(map(query.has, stored)):
+        yield Difference("name", asked[0], stored[0])
 
 
 def _substitutes(
     query: Wording, memory: Wording, is_word: Callable[[str], bool]
 ) -> Iterator[Difference]:
-    """Two proper names with the same neighbour: "the Lisbon office", "the Frankfurt office"."""
+    """Two proper names with one neighbour: "the Lisbon office" and "the Frankfurt office"."""
 
-    def slots(wording: Wording, other: Wording) -> dict[tuple[str, str], str]:
-        found = {}
+    def slots(wording: Wording, other: Wording) -> Iterator[tuple[str, str]]:
         tokens = ["", *wording.tokens, ""]
         for before, word, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
-            is_proper = word.istitle() and f"{before} {word}" in wording.text and before.islower()
-            if word.isalpha() and terms.token_terms(word) and not other.has(word):
-                if is_proper or (word.islower() and not is_word(word)):
-                    if before.lower() not in ARTICLES:
-                        found[terms.stem(before), ""] = word
-                    if terms.token_terms(after):
-                        found["", terms.stem(after)] = word
-        found.pop(("", ""), None)
-        return found
+            if not (word.isalpha() and terms.token_terms(word)) or other.has(word):
+                continue
+            is_proper = word.istitle() and before.islower() and f"{before} {word}" in wording.text
+            if is_proper or (word.islower() and not is_word(word)):
+                if before and before.lower() not in ARTICLES:
+                    yield f"{terms.stem(before)} _", word
+                if terms.token_terms(after):
+                    yield f"_ {terms.stem(after)}", word
 
-    stored = slots(memory, query)
-    for slot, word in slots(query, memory).items():
-        if slot in stored:
+    asked = list(slots(query, memory))
+    stored = dict(slots(memory, query)) if asked else {}
+    for slot, word in asked:
+        # One stem in two irregular forms is no difference.
+        if slot in stored and word[:SAME_START] != stored[slot][:SAME_START]:
             yield Difference("name", word, stored[slot])
-
-
-def _directions(query: Wording, memory: Wording) -> Iterator[Difference]:
-    def routes(text: str) -> list[tuple[str, str]]:
-        return [(a.strip(".,;:?!`"), b.strip(".,;:?!`")) for a, b in ROUTE.findall(text.lower())]
-
-    stored = routes(memory.text)
-    for start, end in routes(query.text):
-        if (start, end) not in stored and (end, start) in stored:
-            yield Difference("direction", f"{start} to {end}", f"{end} to {start}")

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,7 @@ class Embedder:
         self.name = name
         self._model = SentenceTransformer(str(folder), device="cpu").eval()
         self._model.max_seq_length = min(self._model.max_seq_length or MOST_TOKENS, MOST_TOKENS)
+        _weights_first(self._model)
         self.vocabulary = Vocabulary(self._model.tokenizer.get_vocab())
         # A tokenizer serves one thread at a time.
         self._lock = threading.Lock()
@@ -66,6 +67,7 @@ class Verifier:
         from sentence_transformers import CrossEncoder
 
         self._model: Any = CrossEncoder(str(folder), device="cpu", max_length=MOST_TOKENS).eval()
+        _weights_first(self._model)
         self._labels = {name.lower(): at for at, name in self._model.config.id2label.items()}
         if not self._labels.keys() >= {"entailment", "contradiction", "neutral"}:
             raise ValueError("it does not answer entailment, contradiction or neutral")
@@ -109,6 +111,19 @@ def load(settings: Settings, report: Callable[[Progress], None] = lambda _: None
             "Check the network and [gate] in config.toml.",
             reason="MODEL_UNAVAILABLE",
         ) from error
+
+
+def _weights_first(model: Any) -> None:
+    """Has each linear layer compute (W xᵀ)ᵀ. With a query's few tokens that is a quarter faster."""
+    import torch
+
+    def forward(layer: Any, given: Any) -> Any:
+        product = layer.weight @ given.reshape(-1, layer.in_features).T
+        return (product.T + layer.bias).contiguous().view(*given.shape[:-1], layer.out_features)
+
+    for layer in model.modules():
+        if type(layer) is torch.nn.Linear and layer.bias is not None:
+            layer.forward = partial(forward, layer)
 
 
 def _start_torch(threads: int) -> None:

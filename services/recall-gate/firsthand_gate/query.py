@@ -1,5 +1,6 @@
 """A question's text, weighed against the part of the store that its reader may see."""
 
+import re
 import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -22,6 +23,9 @@ COMMON_WORD_WEIGHT = 0.3
 EMBEDDED_AT_ONCE = 400
 EMBEDDING_SECONDS = 4.0
 MOST_DISTINCTIVE_ROWS = 2
+BARE_QUERY_WORDS = 3
+# Two humps, or a short model number: RabbitMQ, useEffect, ESP32.
+PRODUCT_LIKE = re.compile(r"[A-Za-z][a-z]+(?!Error|Exception)[A-Z]+[a-z]*|[A-Za-z]+\d{1,2}\w{0,2}")
 
 
 @dataclass(frozen=True)
@@ -86,9 +90,17 @@ class Query:
 
     @cached_property
     def distinctive(self) -> list[str]:
-        """Its identifiers that few memories hold. Others, like `PostgreSQL`, are only words."""
-        held = {name: self.rows_with(name, self.memories) for name in self.wording.identifiers}
-        return [name for name, rows in held.items() if len(rows) <= MOST_DISTINCTIVE_ROWS]
+        """Its identifiers that point at one problem: few memories hold them."""
+        words = list(filter(terms.token_terms, self.wording.tokens))
+        return [
+            name
+            for name in self.wording.identifiers
+            # A product's name is spelt like a class's, and says only what the topic is.
+            if not PRODUCT_LIKE.fullmatch(name)
+            or len(words) <= BARE_QUERY_WORDS
+            or f"{name}:" in self.wording.text
+            if len(self.rows_with(name, self.memories)) <= MOST_DISTINCTIVE_ROWS
+        ]
 
 
 def prepare(index: Index, question: Question) -> Query:

@@ -27,6 +27,8 @@ QUOTE_WORDS = 3
 QUOTED = re.compile(r"`([^`]+)`|\"([^\"]+)\"|(?<!\w)'([^']+)'(?!\w)")
 # Enough for the staging memory to pass its production twin when staging was asked about.
 MISMATCH_HANDICAP = 0.15
+# A candidate further behind the leader than this seldom wins on a second reading.
+CONTENDING = 0.35
 GRAPH_SEEDS = 3
 GRAPH_NEIGHBOURS = 5
 # What reranking leaves of a call's time, for the verifier and the reply.
@@ -51,6 +53,9 @@ class Candidate:
     mismatches: tuple[str, ...] = ()
     """Why it is about something other than what was asked."""
 
+    def reaches(self, least: float) -> bool:
+        return self.relevance >= least or bool(self.exact)
+
     @property
     def handicap(self) -> float:
         return MISMATCH_HANDICAP if self.mismatches else 0.0
@@ -74,7 +79,7 @@ def score(query: Query, found: Iterable[Found], similarity: Vector) -> list[Cand
 
 
 def above(candidates: Iterable[Candidate], least: float) -> list[Candidate]:
-    return [each for each in candidates if each.relevance >= least or each.exact]
+    return [each for each in candidates if each.reaches(least)]
 
 
 def expand(query: Query, candidates: Sequence[Candidate], similarity: Vector) -> list[Candidate]:
@@ -104,8 +109,15 @@ def rerank(query: Query, candidates: Sequence[Candidate]) -> list[Candidate]:
     asked = (
         query.vector if models.careful is models.quick else models.careful.embed([query.gist])[0]
     )
+    leader = max((each.relevance for each in ordered if not each.record.is_episode), default=0)
     for at, candidate in enumerate(ordered[: effort.shortlist]):
-        if candidate.quick is not None and calls.current().remaining() > RESERVED_SECONDS:
+        is_contender = candidate.relevance > leader - CONTENDING and candidate.quick is not None
+        # An episode can only be a lead, which is not worth the larger model's time.
+        if (
+            is_contender
+            and not candidate.record.is_episode
+            and calls.current().remaining() > RESERVED_SECONDS
+        ):
             [stored] = query.index.vectors(models.careful, [candidate.passage])
             ordered[at] = replace(candidate, careful=float(stored @ asked))
     return in_order(ordered)

@@ -26,7 +26,7 @@ class Thresholds:
 # Both were chosen on the sets that `python -m bench.gate_fit` fits on.
 @dataclass(frozen=True)
 class Change(Thresholds):
-    strong: float = 0.63
+    strong: float = 0.70
     relevant: float = 0.40
 
 

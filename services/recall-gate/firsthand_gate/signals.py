@@ -7,7 +7,8 @@ from firsthand.messages.memory import Kind
 from firsthand_gate import passages, terms
 from firsthand_gate.models import Verifier
 from firsthand_gate.query import Query
-from firsthand_gate.relevance import Candidate
+from firsthand_gate.relevance import QUOTE_WORDS, QUOTED, Candidate
+from firsthand_gate.differences import ERROR_NAME
 
 Signals = dict[str, float]
 
@@ -16,6 +17,8 @@ CHANCE_SIMILARITY = 0.3
 CHANCE_RELEVANCE = 0.33
 # The residue of a query that leaves nothing over: as good as a paraphrase's.
 NO_RESIDUE = 0.4
+# What the verifier says of a right answer, as a rule: compatible, and not entailed.
+USUAL_ENTAILMENT = -4.0
 RULES = (Kind.DECISION, Kind.CONSTRAINT, Kind.PREFERENCE)
 # A lead further than this decides nothing more.
 LONGEST_LEAD = 0.4
@@ -33,6 +36,7 @@ def from_words(query: Query, best: Candidate, rivals: Sequence[Candidate]) -> Si
         "most_words": max(best.share - 0.5, 0),
         "exact": float(bool(best.exact)),
         "echo": 0.0 if is_rule or best.exact else _echo(query, best) * (1 - best.share),
+        "other_error": float(not best.exact and _names_error(passages.opening(best.passage))),
         "is_fix": float(best.memory.kind is Kind.FIX),
     }
 
@@ -59,6 +63,12 @@ def unmatched(query: Query, candidate: Candidate) -> list[str]:
     return [token for token in tokens if terms.token_terms(token) and not is_matched(token)]
 
 
+def _names_error(opening: str) -> bool:
+    quotes = ("".join(found) for found in QUOTED.findall(opening))
+    is_quoted = any(len(terms.tokens(quote)) >= QUOTE_WORDS for quote in quotes)
+    return is_quoted or any(map(ERROR_NAME.match, terms.identifiers(opening)))
+
+
 def _echo(query: Query, best: Candidate) -> float:
     """How much of the memory's opening clause the query repeats word for word."""
     weights = {term: query.weight(term) for term in terms.terms(passages.opening(best.passage))}
@@ -67,5 +77,8 @@ def _echo(query: Query, best: Candidate) -> float:
 
 
 def inference(query: Query, verifier: Verifier, best: Candidate) -> Signals:
+    """A plan that contradicts a rule is just when the rule is wanted, so rules are not tested."""
+    if best.memory.kind in RULES:
+        return {"entailment": USUAL_ENTAILMENT, "contradiction": 0.0}
     inferred = verifier.infer(best.passage, query.gist)
     return {"entailment": inferred.entailment, "contradiction": inferred.contradiction}

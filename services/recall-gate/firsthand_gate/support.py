@@ -28,21 +28,23 @@ class Decision:
 
 VERIFIED = Decision(
     stands_out=Rule(
-        -3.99, {"margin": 4.76, "lead": 7.57, "share": 2.77, "exact": 2.43, "residue": 7.53}
+        -4.13, {"margin": 4.35, "lead": 7.53, "share": 3.23, "exact": 3.39, "residue": 8.51}
     ),
     same_case=Rule(
-        2.65,
+        2.36,
         {
-            "residue": 4.03,
-            "most_words": 5.28,
-            "entailment": 0.42,
-            "contradiction": -0.37,
-            "echo": -8.56,
-            "is_fix": -1.35,
+            "margin": 2.51,
+            "most_words": 4.47,
+            "residue": 5.0,
+            "entailment": 0.45,
+            "contradiction": -0.34,
+            "echo": -11.02,
+            "other_error": -1.44,
+            "is_fix": -1.41,
         },
     ),
 )
 UNVERIFIED = Decision(
-    stands_out=Rule(-2.34, {"margin": 7.34, "lead": 3.06, "share": 2.3, "exact": 2.7}),
-    same_case=Rule(2.0, {"most_words": 5.8, "echo": -8.2, "is_fix": -0.8}),
+    stands_out=Rule(-2.07, {"margin": 6.66, "lead": 3.46, "share": 2.19, "exact": 3.42}),
+    same_case=Rule(2.36, {"most_words": 5.96, "echo": -9.2, "other_error": -1.37, "is_fix": -0.9}),
 )

@@ -66,6 +66,7 @@ def token_terms(token: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(term for term in found if term))
 
 
+@lru_cache(maxsize=65_536)
 def stem(word: str) -> str:
     folded = unicodedata.normalize("NFKD", word.casefold())
     # Only Latin accents are dropped; in other scripts a mark is part of the letter.

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
+from firsthand import calls
 from firsthand.messages.memory import EntityType, Kind, Memory
 from firsthand_gate import conflicts, differences, lineage, relevance, signals, support, terms
 from firsthand_gate.cache import digest
@@ -18,6 +20,8 @@ LOCAL_KINDS = (Kind.DECISION, Kind.CONSTRAINT)
 NAME_MENTIONS = 2
 SHORTEST_NAME = 4
 UNMATCHED_SHOWN = 5
+# Two candidates nearer than this, in relevance or in share, are hard to tell apart.
+CLOSE = 0.1
 
 
 @dataclass(frozen=True)
@@ -30,8 +34,11 @@ class Judgement:
 
 def compare(query: Query, ranked: Sequence[Candidate]) -> list[Candidate]:
     """Marks the candidates that are about something else, which lets a fitting one pass them."""
-    shortlist = query.question.effort.shortlist
-    marked = [replace(each, mismatches=_mismatches(query, each)) for each in ranked[:shortlist]]
+    least = query.question.thresholds.relevant
+    marked = [
+        replace(each, mismatches=_mismatches(query, each)) if each.reaches(least) else each
+        for each in ranked[: query.question.effort.shortlist]
+    ]
     return relevance.in_order(marked)
 
 
@@ -55,28 +62,40 @@ def objections(query: Query, candidate: Candidate) -> tuple[str, ...]:
 def judge(query: Query, best: Candidate, rivals: Sequence[Candidate], needed: float) -> Judgement:
     """The verifier is asked only if its answer could give the support that is needed."""
     if query.models is None or best.quick is None:
-        return Judgement(doubt="it matches by words alone")
+        return Judgement()
     verifier = query.verifier
     decision = support.VERIFIED if verifier else support.UNVERIFIED
+    if verifier:
+        rivals = list(dropwhile(lambda rival: _is_twin(query, best, rival), rivals))
     measured = signals.from_words(query, best, rivals)
     if verifier:
         measured["residue"] = signals.residue(query, best)
     if (stands_out := decision.stands_out(measured)) < needed:
-        doubt = "others match about as well" if rivals and measured["lead"] < 0.1 else ""
-        return Judgement(0.0, doubt or _unmatched(query, best))
+        is_close = rivals and measured["lead"] < CLOSE
+        return Judgement(0.0, "others match about as well" if is_close else _unmatched(query, best))
+    if rivals and _is_disputed(query, best, rivals[0]):
+        return Judgement(0.0, f"{rivals[0].memory.id} seems to say otherwise: find out which holds")
     if verifier:
         measured |= signals.inference(query, verifier, best)
-    if rivals and _is_unreported_conflict(query, best, rivals[0]):
-        return Judgement(0.0, f"it seems to contradict {rivals[0].memory.id}: find out which holds")
     return Judgement(stands_out * decision.same_case(measured), _unmatched(query, best))
 
 
-def _is_unreported_conflict(query: Query, best: Candidate, rival: Candidate) -> bool:
-    """Conflicts are found some time after a write, and a recall may come sooner."""
+def _is_twin(query: Query, best: Candidate, rival: Candidate) -> bool:
+    """A second memory of the same lesson is no reason to doubt the first."""
+    has_time = calls.current().remaining() > relevance.RESERVED_SECONDS
+    is_close = best.relevance - rival.relevance < 2 * CLOSE and not rival.mismatches
+    return has_time and is_close and conflicts.agree(query.index, best.memory, rival.memory)
+
+
+def _is_disputed(query: Query, best: Candidate, rival: Candidate) -> bool:
     pair = best.memory, rival.memory
-    if rival.mismatches or all(query.index.cache.was_compared(digest(each.id)) for each in pair):
+    if rival.mismatches or rival.relevance < query.question.thresholds.relevant:
         return False
-    return conflicts.contradict(query.index, *pair)
+    if best.share - rival.share < CLOSE and conflicts.may_contradict(query.index, *pair):
+        return True
+    # Conflicts are linked some time after a write, and a recall may come sooner.
+    are_compared = all(query.index.cache.was_compared(digest(each.id)) for each in pair)
+    return not are_compared and conflicts.contradict(query.index, *pair)
 
 
 def _unmatched(query: Query, best: Candidate) -> str:
@@ -116,6 +135,6 @@ def _differences(query: Query, candidate: Candidate) -> list[Difference]:
         said += [entity.name, *entity.aliases] if entity.id in candidate.record.entities else []
     stored = Wording(".\n".join(dict.fromkeys(filter(None, said))))
     return [
-        *differences.from_declared(query.wording, memory.applies_to),
+        *(differences.from_declared(query.wording, memory.applies_to) if memory.applies_to else ()),
         *differences.between(query.wording, stored, is_name, query.vocabulary.knows),
     ]

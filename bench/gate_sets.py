@@ -1,0 +1,94 @@
+"""The labelled sets that the gate is fitted and scored on, and the crowd that can surround them."""
+
+import ast
+import json
+import random
+import sysconfig
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from firsthand.messages.feed import FeedEpisode, FeedMemory
+from firsthand.messages.memory import Episode, Kind, Memory
+from firsthand.messages.recall import EvaluateRequest, Mode, Stakes, TrialMemory, TrialQuery
+from firsthand_gate import evaluation
+from firsthand_gate.index import Index
+from firsthand_gate.settings import Settings
+from firsthand_gateway.commands.evaluate import read_memories, read_queries
+
+DATA = Path(__file__).parent / "data" / "gate"
+FITTED = ("web", "devices", "data", "notes")
+HELD_OUT = ("systems",)
+NOW = datetime(2027, 1, 1, tzinfo=UTC)
+SHORTEST_PARAGRAPH, LONGEST_PARAGRAPH = 100, 400
+
+
+@dataclass(frozen=True)
+class LabelledSet:
+    name: str
+    memories: tuple[TrialMemory, ...]
+    queries: tuple[TrialQuery, ...]
+
+    def pose(
+        self, index: Index, mode: Mode = Mode.BALANCED, stakes: Stakes = Stakes.CHANGE
+    ) -> evaluation.Pose:
+        request = EvaluateRequest(memories=self.memories, mode=mode, stakes=stakes)
+        return evaluation.trial_store(request, index, Settings(), NOW)
+
+
+def load(name: str) -> LabelledSet:
+    folder = DATA / name
+    memories = read_memories(folder / "memories.jsonl")
+    return LabelledSet(name, memories, read_queries(folder / "queries.jsonl"))
+
+
+def graft(folder: Path, *, italian: bool = False) -> LabelledSet:
+    """Graft's own test (AEndrix03/Graft), from a folder with its three JSON Lines files."""
+
+    def rows(*names: str) -> Iterator[dict[str, str]]:
+        for name in names:
+            yield from map(json.loads, (folder / name).read_text().splitlines())
+
+    memories = (
+        TrialMemory(id=row["key"], text=f"{row['title']}. {row['body']}")
+        for row in rows("nodes.jsonl", "project_nodes.jsonl")
+    )
+    queries = (
+        TrialQuery(id=str(at), category=row["kind"], query=row["query"], answer=row["expect"] or "")
+        for at, row in enumerate(rows("heldout.jsonl"), 1)
+        if italian or row["kind"] != "crosslang"
+    )
+    return LabelledSet("graft", tuple(memories), tuple(queries))
+
+
+def crowded(pose: evaluation.Pose, labelled: LabelledSet, size: int) -> evaluation.Pose:
+    """Adds other memories and raw episodes, two to one, to the set's store."""
+    index, _ = pose(replace(labelled.queries[0], store=()))
+    for number, text in enumerate(paragraphs(size)):
+        if number % 3:
+            memory = Memory(id=f"other-{number}", kind=Kind.FACT, text=text)
+            index.catalog.put_memory(FeedMemory(memory=memory, audience=evaluation.TRIAL))
+        else:
+            episode = Episode(id=f"episode-{number}", excerpt=f"Agent: {text}")
+            index.catalog.put_episode(FeedEpisode(episode=episode, audience=evaluation.TRIAL))
+    return pose
+
+
+def paragraphs(count: int) -> list[str]:
+    """Real technical prose that needs no download: docstrings of Python's standard library."""
+    found: set[str] = set()
+    library = Path(sysconfig.get_path("stdlib"))
+    for path in sorted(library.rglob("*.py")):
+        if not {"site-packages", "test", "tests", "lib2to3"} & set(path.relative_to(library).parts):
+            found.update(_docstring_paragraphs(path))
+    return random.Random(0).sample(sorted(found), min(count, len(found)))
+
+
+def _docstring_paragraphs(path: Path) -> Iterator[str]:
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            for paragraph in (ast.get_docstring(node) or "").split("\n\n"):
+                text = " ".join(paragraph.split())
+                if SHORTEST_PARAGRAPH <= len(text) <= LONGEST_PARAGRAPH and ">>>" not in text:
+                    yield text

@@ -1,0 +1,79 @@
+import pytest
+
+from firsthand_gate import differences
+from firsthand_gate.differences import Wording
+
+NAMES = {"otterly", "badgerly"}
+
+
+def found(query, memory):
+    listed = differences.between(
+        Wording(query), Wording(memory), NAMES.__contains__, lambda word: word not in NAMES
+    )
+    return [(each.what, each.asked, each.stored) for each in listed]
+
+
+@pytest.mark.parametrize(
+    ("query", "memory", "difference"),
+    [
+        ("timeout on staging", "In prod it is 5 s.", ("environment", "staging", "prod")),
+        ("limit in the demo environment", "On staging, 9.", ("environment", "demo", "staging")),
+        ("crash on Windows", "It crashes on Ubuntu.", ("platform", "Windows", "Ubuntu")),
+        ("slow in Safari", "Chrome is slow.", ("browser", "Safari", "Chrome")),
+        ("limit in the US", "In the EU it is 3.", ("region", "US", "EU")),
+        ("fails on Ruby 3.3", "Ruby 3.1 fails.", ("version", "Ruby 3.3", "Ruby 3.1")),
+        ("pin lib==2.0.1?", "We need lib==2.0.10.", ("version", "lib==2.0.1", "lib==2.0.10")),
+        ("exits with code 2", "It exited with code 137.", ("version", "code 2", "code 137")),
+        ("the proxy gives 504", "We saw 502s.", ("status", "504", "502")),
+        ("a.b.KeyError in sync", "Sync hit OSError.", ("error", "KeyError", "OSError")),
+        ("what is X1042", "X1024 means full.", ("identifier", "X1042", "X1024")),
+        ("cart-api is down", "search-api was down.", ("name", "cart-api", "search-api")),
+        ("otterly is slow", "Cache it in badgerly.", ("name", "otterly", "badgerly")),
+        ("the Oslo office", "At the Lima office.", ("name", "Oslo", "Lima")),
+        ("the mail service", "The tax service.", ("service", "mail service", "tax service")),
+        ("downloads stall", "Uploads stalled.", ("direction", "downloads", "Uploads")),
+        ("copy from b1 to a1", "Copy from a1 to b1.", ("direction", "b1 to a1", "a1 to b1")),
+    ],
+)
+def test_names_the_difference(query, memory, difference):
+    assert difference in found(query, memory)
+
+
+@pytest.mark.parametrize(
+    ("query", "memory"),
+    [
+        ("timeout in production", "In prod it is 5 s."),
+        ("timeout in production", "The timeout is 5 s."),
+        ("timeout on staging", "Staging differs from production."),
+        ("sliding windows on Linux", "On Ubuntu the windows overlap."),
+        ("fails on Ruby 3.1.4", "Ruby 3.1 fails."),
+        ("works on Node 18?", "Node 16 to 20 work."),
+        ("move to lib 2.x", "We stay on lib 1.9, as 2.x breaks."),
+        ("pool of size 20 is full", "The pool of size 5 was full."),
+        ("takes 500 ms", "It gave 404."),
+        ("otterly is slow", "Add an index."),
+        ("otterly calls badgerly", "badgerly retries twice."),
+    ],
+)
+def test_what_only_one_side_says_is_no_difference(query, memory):
+    assert found(query, memory) == []
+
+
+@pytest.mark.parametrize(
+    ("query", "applies_to", "differs"),
+    [
+        ("on postgres 16", "postgres 14", True),
+        ("on Postgres 16", "PostgreSQL 14", True),
+        ("on postgres 15", "postgres 14-16", False),
+        ("python 3.12", "python>=3.11", False),
+        ("python 3.9", "python >= 3.11", True),
+        ("python 3.13", "python>=3.11,<3.13", True),
+        ("python 3.12.1", "Python 3.11+", False),
+        ("pydantic 2.4", "pydantic<2", True),
+        ("node v18", "Node 20 or later", True),
+        ("in production", "staging", True),
+        ("anywhere", "staging, postgres 14", False),
+    ],
+)
+def test_applies_to_is_read_as_ranges(query, applies_to, differs):
+    assert bool(differences.from_declared(Wording(query), applies_to)) is differs
