@@ -159,3 +159,19 @@ def test_deep_nesting_is_hashed():
 def test_a_digest_of_another_version_is_not_misread():
     assert Digest.read(str(Digest("ab", "get /a/:id"))) == Digest("ab", "get /a/:id")
     assert Digest.read("2:ab:f") is None
+
+
+@pytest.mark.parametrize(
+    ("path", "one", "other"),
+    [
+        ("a.py", "def f() -> a[b, c] | d | e: g = 1", "def f() -> (a[b, c,]\n| d | e): (g) = 1"),
+        (
+            "a.php",
+            "<?php function f() { g(<<< A\nx\nA); }",
+            "<?php function f() { g(<<<A\n x\n A); }",
+        ),
+        ("a.ts", "type f = A | B", "type f =\n  | A\n  | B;"),
+    ],
+)
+def test_what_formatters_do_to_long_lines_does_not_count(path, one, other):
+    assert digest(path, one) == digest(path, other)

@@ -37,6 +37,14 @@ def number(text: bytes) -> bytes:
     return text
 
 
+def heredoc(text: bytes) -> bytes:
+    """PHP takes the indentation of the closing word off every line."""
+    opening, *lines, closing = text.split(b"\n") if b"\n" in text else (text, b"")
+    indentation = closing.removesuffix(closing.lstrip())
+    mark = b"'" if b"'" in opening else b'"'
+    return mark + b"\n".join(line.removeprefix(indentation) for line in lines)
+
+
 def string(node: Node, source: bytes, language: str) -> Iterator[bytes | Node]:
     """A string's text, between the nodes that are interpolated into it."""
     text = b""

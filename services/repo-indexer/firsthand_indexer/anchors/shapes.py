@@ -7,6 +7,7 @@ choose rules and are never hashed, so that a grammar's renaming of one costs lit
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from hashlib import blake2b
 
 from tree_sitter import Node
@@ -63,6 +64,16 @@ def digest(*pieces: bytes) -> bytes:
     return hasher.digest()
 
 
+@dataclass(slots=True)
+class _Frame:
+    """A node that is being hashed."""
+
+    waiting: list[Part]  # Last first.
+    is_movable: bool = False
+    fixed: list[bytes] = field(default_factory=list)
+    movable: list[bytes] = field(default_factory=list)
+
+
 class Shapes:
     """The hashes of one file's nodes. A node of no substance has the empty hash."""
 
@@ -73,23 +84,21 @@ class Shapes:
 
     def of(self, root: Node) -> bytes:
         # A loop, since a tree can be deeper than Python's stack.
-        result: list[bytes] = []
-        stack: list[tuple[list[Part], list[bytes], list[bytes], bool]] = [
-            ([root], result, result, False)
-        ]
+        stack = [top := _Frame([root])]
         while stack:
-            waiting, fixed, movable, is_movable = stack[-1]
-            if not waiting:
+            frame = stack[-1]
+            if not frame.waiting:
                 stack.pop()
-                if stack and (inner := fixed + sorted(movable)):
+                if stack and (inner := frame.fixed + sorted(frame.movable)):
                     # A node that only wraps another is that other.
                     own = inner[0] if len(inner) == 1 else digest(b"node", *inner)
-                    stack[-1][2 if is_movable else 1].append(own)
-            elif isinstance(part := waiting.pop(), bytes):
-                fixed.append(part)
+                    (stack[-1].movable if frame.is_movable else stack[-1].fixed).append(own)
+            elif isinstance(part := frame.waiting.pop(), bytes):
+                frame.fixed.append(part)
             else:
-                stack.append((self._parts(part)[::-1], [], [], part.type in _MOVABLE))
-        return digest(*result) if result else b""
+                stack.append(_Frame(self._parts(part)[::-1], part.type in _MOVABLE))
+        hashes = top.fixed + top.movable
+        return digest(*hashes) if hashes else b""
 
     def _text(self, node: Node) -> bytes:
         return self._source[node.start_byte : node.end_byte]
@@ -101,6 +110,10 @@ class Shapes:
             return [b'"' + each if isinstance(each, bytes) else each for each in pieces]
         if kind in _WRAPPABLE_TEXT:
             return list(self._text(node).replace(b"\\\n", b" ").split())
+        if kind in ("heredoc", "nowdoc"):
+            return [literals.heredoc(self._text(node))]
+        if kind == "type" and self._language == "python":
+            return self._annotation(node)
         if node.child_count == 0:
             text = self._text(node)
             return (
@@ -112,10 +125,25 @@ class Shapes:
         if kind in _KEYED and children and isinstance(key := children[0], Node):
             children[0] = self._text(key).strip(b"'\"") if key.type == "string" else key
         if kind in _TUPLES and self._language == "python":
-            return [b"tuple", *children]
+            # The grammar also takes the `(a)` of `(a) = 1` for a tuple.
+            is_tuple = len(children) != 1 or any(each.type == "," for each in node.children)
+            return [b"tuple", *children] if is_tuple else children
         if kind == "jsx_element":  # Wrapping splits and joins the text between its children.
             return [each for child in children for each in self._words(child)]
         return children
+
+    def _annotation(self, node: Node) -> list[Part]:
+        """Its tokens alone: the grammar nests an annotation differently inside parentheses."""
+        tokens: list[Part] = []
+        waiting = node.children[::-1]
+        while waiting:
+            each = waiting.pop()
+            if each.child_count and each.type not in literals.STRINGS:
+                is_wrapper = each.type == "parenthesized_expression"
+                waiting += reversed(each.children[1:-1] if is_wrapper else each.children)
+            elif each.type not in _UNSEEN and each.type != ",":
+                tokens.append(each)
+        return tokens
 
     def _words(self, part: Part) -> list[Part]:
         return self._parts(part) if isinstance(part, Node) and part.type == "jsx_text" else [part]

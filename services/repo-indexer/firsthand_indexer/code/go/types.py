@@ -132,18 +132,18 @@ def function(walk: GoWalk, node: Node, scope: Scope) -> int:
 
 def spelling(walk: GoWalk, method: Node) -> str:
     """A method's parameter and result types, alike wherever Go takes them for the same."""
-    lists = []
-    for field in ("parameters", "result"):
-        node = method.child_by_field_name(field)
-        declarations = parts(node) if node and node.type == "parameter_list" else [node]
-        spelt = [
-            "".join(_tokens(walk, each))
-            for each in declarations
-            if each
-            for _ in (each.children_by_field_name("name") if each != node else ()) or [None]
-        ]
-        lists.append(f"({','.join(spelt)})")
-    return "".join(lists).replace("interface{}", "any")
+    fields = map(method.child_by_field_name, ("parameters", "result"))
+    lists = (",".join(_spelt_types(walk, each)) for each in fields)
+    return "".join(f"({each})" for each in lists).replace("interface{}", "any")
+
+
+def _spelt_types(walk: GoWalk, node: Node | None) -> Iterator[str]:
+    if node and node.type != "parameter_list":
+        yield "".join(_tokens(walk, node))
+        return
+    for each in parts(node):
+        count = len(each.children_by_field_name("name")) or 1
+        yield from ["".join(_tokens(walk, each))] * count
 
 
 def _tokens(walk: GoWalk, node: Node) -> Iterator[str]:
@@ -164,7 +164,7 @@ def _parameters(walk: GoWalk, node: Node | None, scope: Scope) -> Iterator[tuple
 
 def _record(walk: GoWalk, node: Node, scope: Scope) -> int:
     """A struct or an interface that has no name."""
-    properties = []
+    properties: list[int] = []
     for member in members(node):
         names = member.children_by_field_name("name")
         value = instance(walk, member.child_by_field_name("type") or member, scope)
