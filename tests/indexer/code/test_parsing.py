@@ -56,6 +56,11 @@ def test_what_is_not_source_is_skipped_with_its_reason(source, reason):
     assert (facts.skipped, facts.notes, len(facts.definitions)) == (True, (reason,), 1)
 
 
+def test_a_generated_barrel_on_one_line_is_not_minified():
+    names = ", ".join(f"name{number}" for number in range(500))
+    assert len(parse("index.ts", f"export {{ {names} }} from './api'".encode()).exports) == 500
+
+
 @pytest.mark.parametrize(
     ("path", "source"),
     [

@@ -18,7 +18,7 @@ class Cart(Base):
     def add(self, item: str) -> str: ...
     def add(
         self,
-        item,
+        item,  # Anything.
     ):
         # Not the doc.
         """Adds one."""

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -18,8 +19,10 @@ from .facts import Definition, Expression, FileFacts
 # Longer signatures and doc lines end in an ellipsis; the source has the rest.
 MAX_SIGNATURE = 300
 MAX_DOC = 200
-SHORT_STATEMENT = 120
+MAX_STATEMENT = 120
 
+_CONTINUATION_BYTE = re.compile(rb"[\x80-\xbf]")  # In UTF-8, it begins no character.
+_LINE_COMMENT = re.compile(r"(?<=\s)(?:#|//) [^\n\"']*(?=\n)")
 _BODIED_KINDS = facts.CALLABLE_KINDS | {"property"}
 
 
@@ -86,18 +89,17 @@ class FactsBuilder:
             return self._ascii[node.start_byte : node.end_byte]
         return self.source[node.start_byte : node.end_byte].decode(errors="replace")
 
-    def signature(self, start: int, end: int) -> str:
-        """The source between two offsets, on one line."""
-        words = self.source[start : min(end, start + 8 * MAX_SIGNATURE)].decode(errors="ignore")
-        line = " ".join(words.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
-        return _shorten(line, MAX_SIGNATURE)
+    def signature(self, start: int, end: int, limit: int = MAX_SIGNATURE) -> str:
+        """The source between two offsets, on one line and without its line comments."""
+        words = self.source[start : min(end, start + 16 * limit)].decode(errors="ignore")
+        if "\n" in words:
+            words = " ".join(_LINE_COMMENT.sub("", words).split())
+            words = words.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+        return _shorten(words.strip(), limit)
 
     def statement(self, start: int, end: int) -> str:
-        """A variable's signature: its whole statement if that is short, else the first line."""
-        line_end = self.source.find(b"\n", start, end)
-        if end - start <= SHORT_STATEMENT or line_end < 0:
-            return self.signature(start, end)
-        return self.signature(start, line_end) + " …"
+        """A variable's signature: the beginning of its statement."""
+        return self.signature(start, end, MAX_STATEMENT)
 
     def define(self, parent: Draft, name: str, kind: str, at: Node, span: Node) -> Draft:
         """Add a definition whose name is the node `at`."""
@@ -167,7 +169,8 @@ class _Lines:
     """Turns byte offsets into lines and columns, a whole file's at once for speed."""
 
     def __init__(self, source: bytes) -> None:
-        self._source = source
+        found = () if source.isascii() else _CONTINUATION_BYTE.finditer(source)
+        self._continuations = [match.start() for match in found]
         lengths = map(len, source.splitlines(keepends=True))
         self._starts = [0, 0, *accumulate(lengths)][: source.count(b"\n") + 2]  # By line number.
 
@@ -176,11 +179,13 @@ class _Lines:
 
     def positions(self, offsets: Sequence[int]) -> tuple[list[int], list[int]]:
         lines = self.lines(offsets)
-        starts = map(self._starts.__getitem__, lines)
-        if self._source.isascii():
-            return lines, list(map(sub, offsets, starts))
-        heads = map(self._source.__getitem__, map(slice, starts, offsets))
-        return lines, [len(head.decode(errors="replace")) for head in heads]
+        starts = list(map(self._starts.__getitem__, lines))
+        if self._continuations:
+            offsets, starts = self._characters(offsets), self._characters(starts)
+        return lines, list(map(sub, offsets, starts))
+
+    def _characters(self, offsets: Sequence[int]) -> list[int]:
+        return [offset - bisect_left(self._continuations, offset) for offset in offsets]
 
 
 def _definitions(drafts: list[Draft], lines: _Lines) -> tuple[Definition, ...]:

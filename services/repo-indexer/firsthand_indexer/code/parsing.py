@@ -12,7 +12,7 @@ from .text import decode
 
 # Hand-written files stay below this; larger ones are bundles or generated tables.
 MAX_SOURCE_BYTES = 4 * 1024 * 1024
-# A file is minified when most of it lies on lines this long.
+# A file is minified when most of it lies on lines this long, and its commas lack their spaces.
 MINIFIED_LINE_BYTES = 2000
 MINIFIED_SHARE = 0.9
 
@@ -58,7 +58,8 @@ def parse(path: str, source: bytes) -> FileFacts:
 
 def _is_minified(source: bytes) -> bool:
     long_lines = (size for size in map(len, source.split(b"\n")) if size > MINIFIED_LINE_BYTES)
-    return sum(long_lines) > MINIFIED_SHARE * len(source)
+    is_long = sum(long_lines) > MINIFIED_SHARE * len(source)
+    return is_long and 2 * source.count(b", ") <= source.count(b",")
 
 
 def _skipped(path: str, language: Language, reason: str) -> FileFacts:

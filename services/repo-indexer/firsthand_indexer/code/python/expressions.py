@@ -27,6 +27,7 @@ _OPERATORS = {
     "|": "__or__",
     "&": "__and__",
 }
+_DATA = re.compile(rb"""(?:[\s\d,:.()\[\]{}-]++|"[^"\\\n]*+"|'[^'\\\n]*+'|True\b|False\b)*+""")
 _DOTTED_NAME = re.compile(r"\w+(\.\w+)+")
 # Calls whose first argument is the dotted name of what a test replaces.
 _PATCHERS = frozenset({"patch", "setattr"})
@@ -190,7 +191,15 @@ def _comprehension(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
     return walk.add(facts.BUILTIN, container, walk.visit(body, inner))
 
 
+def _is_data(walk: PythonWalk, node: Node) -> bool:
+    """Whether a literal holds only strings and numbers. Its text shows that faster than its tree."""
+    start, end = node.start_byte, node.end_byte
+    return end - start > len("[]") and _DATA.fullmatch(walk.builder.source, start, end) is not None
+
+
 def _sequence(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
+    if _is_data(walk, node):
+        return OUTSIDE
     items = []
     is_tuple = node.type in ("tuple", "expression_list")
     for each in node.named_children:
@@ -208,6 +217,8 @@ def _sequence(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
 
 
 def _dictionary(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
+    if _is_data(walk, node):
+        return OUTSIDE
     values = [walk.visit(each, scope) for each in node.named_children]
     return walk.add(facts.BUILTIN, "Mapping", UNKNOWN, walk.any_of(values[:MAX_ITEMS]))
 

@@ -30,6 +30,17 @@ def extract(builder: FactsBuilder) -> None:
     builder.provides.append(imports.top_level_tag(builder.path))
 
 
+def _block(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
+    visit = walk.visit
+    for statement in node.named_children:
+        if statement.type == "expression_statement":  # The commonest, and only a wrapper.
+            for each in statement.named_children:
+                visit(each, scope)
+        else:
+            visit(statement, scope)
+    return UNKNOWN
+
+
 def _assignment(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
     left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
     stated = node.child_by_field_name("type")
@@ -237,6 +248,7 @@ def _global(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
 
 _HANDLERS: dict[str, Handler] = {
     **EXPRESSIONS,
+    "block": _block,
     "assignment": _assignment,
     "augmented_assignment": _augmented_assignment,
     "type_alias_statement": _type_alias,
