@@ -58,7 +58,8 @@ def text(node: Node | None) -> str:
 
 
 def is_string(node: Node) -> bool:
-    return bool(_WRAPPER.fullmatch(node.type)) and not _CONTENT.fullmatch(node.type)
+    is_part = _CONTENT.fullmatch(node.type) or _DELIMITER.fullmatch(node.type)
+    return bool(_WRAPPER.fullmatch(node.type)) and not is_part
 
 
 def pieces(string: Node) -> Iterator[str | Node]:

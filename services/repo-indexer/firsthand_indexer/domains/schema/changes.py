@@ -14,6 +14,7 @@ class Create:
     table: Table
     if_missing: bool = False
     like: str = ""
+    parts: tuple["Change", ...] = ()  # Its columns and constraints.
 
 
 @dataclass(frozen=True)
@@ -91,17 +92,27 @@ def replay(changes: Iterable[Change]) -> Catalog:
     """A change to something that does not exist is passed over."""
     tables: dict[str, Table] = {}
     enums: dict[str, EnumType] = {}
+    _apply(changes, tables, enums)
+    return Catalog(tables, enums)
+
+
+def _apply(changes: Iterable[Change], tables: dict[str, Table], enums: dict[str, EnumType]) -> None:
     for change in changes:
         match change:
-            case Create():
-                _create(tables, change)
+            case Create(table, if_missing, like, parts):
+                if not (if_missing and key(table.name) in tables):
+                    inherited = tables[key(like)].columns if key(like) in tables else ()
+                    tables[key(table.name)] = replace(table, columns=inherited)
+                    _apply(parts, tables, enums)
             case Drop(name):
+                # References to it stay: SQLite alters a table by dropping it and renaming a copy.
+                tables.pop(key(name), None)
                 enums.pop(key(name), None)
-                _drop(tables, name)
             case Rename():
                 _rename(tables, enums, change)
             case DropConstraint(table, name):
-                for each in {key(table)} & tables.keys() if table else list(tables):
+                owners = [key(table)] if table else _owners_of_index(tables, key(name))
+                for each in tables.keys() & owners:
                     tables[each] = _without_constraint(tables[each], key(name))
             case EnumType():
                 enums[key(change.name)] = change
@@ -112,21 +123,6 @@ def replay(changes: Iterable[Change]) -> Catalog:
                 tables[key(change.table)] = _altered(tables[key(change.table)], change)
                 if isinstance(change, RenameColumn):
                     _retarget_column(tables, change)
-    return Catalog(tables, enums)
-
-
-def _create(tables: dict[str, Table], change: Create) -> None:
-    table = change.table
-    if change.if_missing and key(table.name) in tables:
-        return
-    if model := tables.get(key(change.like)):
-        table = replace(table, columns=model.columns + table.columns)
-    tables[key(table.name)] = table
-
-
-def _drop(tables: dict[str, Table], name: str) -> None:
-    """Other tables' references stay: SQLite alters a table by dropping it and renaming a copy."""
-    tables.pop(key(name), None)
 
 
 def _rename(tables: dict[str, Table], enums: dict[str, EnumType], change: Rename) -> None:
@@ -245,15 +241,28 @@ def _retarget_column(tables: dict[str, Table], change: RenameColumn) -> None:
         tables[name] = replace(table, foreign_keys=tuple(keys))
 
 
+def _owners_of_index(tables: dict[str, Table], name: str) -> list[str]:
+    bare = name.rpartition(".")[2]
+    return [
+        each
+        for each, table in tables.items()
+        if bare.startswith(f"{each}_") or _has((index.name for index in table.indexes), bare)
+    ]
+
+
 def _without_constraint(table: Table, name: str) -> Table:
-    """An unnamed constraint answers to the name that PostgreSQL or MySQL gives it."""
+    """An unnamed constraint answers to the name that PostgreSQL or MySQL gives it.
+
+    PostgreSQL's starts with the name that the table had at the time, so only its end is compared.
+    """
     bare, name = key(table.name).rpartition(".")[2], name.rpartition(".")[2]
-    if name == f"{bare}_pkey":
+    if name.endswith("_pkey"):
         return _with_primary_key(table, ())
 
     def is_named(own: str, columns: tuple[str, ...], suffix: str, in_mysql: str) -> bool:
-        given = [own] if own else ["_".join((bare, *columns, suffix)), in_mysql]
-        return _has(given, name)
+        if own:
+            return key(own) == name
+        return name == key(in_mysql) or name.endswith(key("_".join(("", *columns, suffix))))
 
     keys = [
         each

@@ -139,13 +139,15 @@ def _unquoted(name: str) -> str:
 def _piecemeal(heading: str, rest: str, dialect: str, evidence: str) -> Iterator[Change | None]:
     """A table that sqlglot refuses for one column or option still has its others."""
     name = _unquoted(re.findall(_NAME, heading)[-1])
-    yield changes.Create(_table(name, catalog.TABLE, evidence), "EXISTS" in heading.upper())
+    parts: list[Change] = []
     for element in _listed(rest):
         parsed = parse(f"{heading} ({element})", dialect)
         if parsed and isinstance(schema := parsed[0].this, exp.Schema):
-            yield from _elements(schema.expressions, _Place(name, parsed[1], evidence))
+            parts += _elements(schema.expressions, _Place(name, parsed[1], evidence))
         else:
             yield None
+    table = _table(name, catalog.TABLE, evidence)
+    yield changes.Create(table, if_missing="EXISTS" in heading.upper(), parts=tuple(parts))
 
 
 def _table(name: str, kind: str, evidence: str) -> Table:
@@ -166,27 +168,24 @@ def _statement(tree: exp.Expr, dialect: str, evidence: str) -> Iterator[Change]:
     elif kind == "TYPE":
         yield _enum(table_name(tree.this), tree.expression)
     elif isinstance(tree, exp.Create):
-        yield from _created_table(tree, _Place(table_name(tree.this), dialect, evidence))
+        yield _created_table(tree, _Place(table_name(tree.this), dialect, evidence))
 
 
 def _enum(name: str, values: exp.Expr) -> EnumType:
     return EnumType(name=name, values=tuple(value.name for value in values.expressions))
 
 
-def _created_table(tree: exp.Create, place: _Place) -> Iterator[Change]:
+def _created_table(tree: exp.Create, place: _Place) -> Change:
     kind = catalog.VIEW if tree.kind == "VIEW" else catalog.TABLE
     model = tree.find(exp.LikeProperty, exp.PartitionedOfProperty, exp.InheritsProperty)
     like = table_name(model.this or model.expressions[0]) if model else ""
     elements = tree.this.expressions
     if not elements and isinstance(tree.expression, exp.Query):
         elements = [exp.to_identifier(name) for name in tree.expression.named_selects]
-    yield changes.Create(
-        _table(place.table, kind, place.evidence), bool(tree.args.get("exists")), like
+    table = _table(place.table, kind, place.evidence)
+    return changes.Create(
+        table, bool(tree.args.get("exists")), like, tuple(_elements(elements, place))
     )
-    for change in _elements(elements, place):
-        if isinstance(change, changes.SetColumn):
-            change = replace(change, if_missing=bool(tree.args.get("exists")))
-        yield change
 
 
 def _created_index(tree: exp.Expr, dialect: str) -> TableIndex:

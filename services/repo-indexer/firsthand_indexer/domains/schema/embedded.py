@@ -15,7 +15,7 @@ from .statements import dialect_of, split
 
 # Enough of a statement to tell it from most sentences that start with the same word.
 _SHAPE = (
-    r"""(?:select\s(?:[^;"]|"(?!"")){1,4000}?\bfrom\s|delete\s+(?:\w+\s+)?from\s"""
+    r"""(?:select\s(?:[^;"]|"(?!"")){1,4000}?(?:\b|(?<=\\n))from\s|delete\s+(?:\w+\s+)?from\s"""
     r"|(?:insert|replace|merge)\s+(?:or\s+\w+\s+|ignore\s+)?into\s|truncate\s+(?:table\s|\S+$)"
     r"|update\s(?!%)[^;]{1,200}?\sset\s"
     r"|with\s+(?:recursive\s+)?\w+(?:\([^)]*\))?\s+as\s*(?:\w+\s+){0,2}\("
@@ -108,7 +108,8 @@ def _concatenates(node: Node) -> bool:
 
 
 def _is_docstring(node: Node) -> bool:
-    return node.parent is not None and node.parent.type in ("expression_statement", "block")
+    holder = node.parent.type if node.parent else ""
+    return node.type == "string" and holder in ("expression_statement", "block", "module")
 
 
 def _parts(expression: Node, source: bytes) -> Iterator[str]:

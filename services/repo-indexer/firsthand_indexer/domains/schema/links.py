@@ -1,5 +1,6 @@
 """The `queries` edges from code to tables."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
@@ -23,6 +24,7 @@ PREFIX = "table:"
 
 EXPLAINING_CALLS = 2
 
+_WORD = re.compile(r"\w+")
 _DATA_KINDS = frozenset({"variable", "constant", "attribute"})
 
 
@@ -71,6 +73,13 @@ class _File:
     @cached_property
     def symbols(self) -> dict[str, Symbol]:
         return {symbol.id: symbol for symbol in self.view.symbols_in(self.path)}
+
+    @cached_property
+    def resolved(self) -> set[tuple[int, str]]:
+        """The line and the spelling of each name that means a symbol."""
+        edges = self.view.edges_of(self.path)
+        words = ((e.line, _WORD.match(self.text, self.offset(e.line) + e.column)) for e in edges)
+        return {(line, word[0]) for line, word in words if word}
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -144,9 +153,15 @@ class Linker:
             yield from self._through_model(file, site)
         # Tests and migrations name every table, and are not what anyone is looking for.
         if not is_test_path(file.path) and "/migrations/" not in f"/{file.path}":
-            for found in mentions.mentions(file.source, self._words):
-                if (holder := file.holder(found.line)).kind in CALLABLE_KINDS:
-                    yield _link(holder.id, found, file.path)
+            yield from self._mentions(file)
+
+    def _mentions(self, file: _File) -> Iterator[Link]:
+        for found in mentions.mentions(file.source, self._words):
+            holder = file.holder(found.line)
+            # Decorators, and a module or a blueprint of the table's name, mean something else.
+            is_symbol = found.derivation == "name" and (found.line, found.table) in file.resolved
+            if holder.kind in CALLABLE_KINDS and found.line >= holder.line and not is_symbol:
+                yield _link(holder.id, found, file.path)
 
     def _through_model(self, file: _File, site: Link) -> Iterator[Link]:
         model, user = self._models[site.target], file.symbols.get(site.source)

@@ -19,10 +19,11 @@ _HAS_DDL = re.compile(r"\b(?:create|alter|drop|rename)\s", re.IGNORECASE)
 _QUERY_NAME = re.compile(r"^--\s*name:\s*([\w-]+).*", re.MULTILINE)
 # `1.down.sql`, `down.sql`, Flyway's `U1__x.sql`, and the folders of Sqitch and others.
 _BACKWARDS = re.compile(
-    r"(?:^|[/._-])(?:down|undo|rollback|downgrade)\.\w+$|(?:^|/)U\d[\d._]*__"
+    r"(?:^|[/.])(?:down|undo)\.\w+$|(?:^|[/._-])(?:rollback|downgrade)\.\w+$|(?:^|/)U\d[\d._]*__"
     r"|(?:^|/)(?:down|revert|verify|rollbacks?)/",
     re.IGNORECASE,
 )
+_UP = re.compile(r"(?<=[_-])up(?=\.\w+$)")
 # Flyway's prefix, a number or a timestamp, at the start of a file's or a folder's name.
 _VERSION = re.compile(r"(?:^|/)[Vv]?(\d+(?:[._-]\d+)*)(?=[^/]*(?:/[^/]*)?$)")
 
@@ -66,7 +67,9 @@ def replay_order(paths: Iterable[str]) -> list[str]:
 
     Files under test folders count only where there are no others.
     """
-    forwards = [path for path in paths if not _BACKWARDS.search(path)]
+    listed = set(paths)
+    undoing = {_UP.sub("down", path) for path in listed if _UP.search(path)}
+    forwards = [path for path in listed - undoing if not _BACKWARDS.search(path)]
     return sorted([path for path in forwards if not is_test_path(path)] or forwards, key=_position)
 
 

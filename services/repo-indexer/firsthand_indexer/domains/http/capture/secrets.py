@@ -26,13 +26,16 @@ _SECRET_NAME = re.compile(
 # In a URL, and not in a body, these are an API key and OAuth's authorization code.
 _SECRET_IN_URL = frozenset({"key", "code"})
 _PAIR = re.compile(r"(?<![^?&;#\s\"'])([\w%.\[\]+-]{1,200}+)=([^&#\s\"<]*+)")
-_JSON_TOKEN = re.compile(r'("(?:[^"\\]|\\.)*+(?:"|\Z))(\s*+:)?|[\[\]{}]|-?\d[\d.eE+-]*+', re.DOTALL)
+_JSON_TOKEN = re.compile(
+    r'("(?:[^"\\]|\\.)*+(?:"|\\?\Z))(\s*+:)?|[\[\]{}]|-?\d[\d.eE+-]*+', re.DOTALL
+)
 # Each has a field's name and its value: multipart, XML, HTML's inputs, and object literals.
 _FIELDS = (
     r'\bname="(?P<name>[^"\n]{1,200})"[^\n]{0,300}\n(?:[^\r\n]{1,300}\r?\n){0,5}\r?\n'
     r"(?P<value>(?s:.*?))(?=\r?\n--|\Z)",
     r"<(?P<name>[\w:.-]{1,100}+)[^<>]{0,300}>(?P<value>[^<]++)(?=</(?P=name)|\Z)",
     r"""\bname=["'](?P<name>[^"']{1,200})["'][^<>]{0,300}?\b(?:value|content)=["'](?P<value>[^"']*)""",
+    r"""\bvalue=["'](?=[^<>]{0,999}?\bname=["'](?P<name>[^"']{1,200}))(?P<value>[^"']*)""",
     r"""\b(?P<name>\w{1,100}+)(?:\\"|')?:\s*+(?:\\?"|')(?P<value>[^"'\\\n]*+)""",
 )
 _FIELD_PATTERNS = tuple(map(re.compile, _FIELDS))

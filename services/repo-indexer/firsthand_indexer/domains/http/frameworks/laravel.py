@@ -189,7 +189,7 @@ def _singular(resource: str) -> str:
 FRAMEWORK = Framework(
     "Laravel",
     (".php",),
-    rb"Route::|\$router->|->withRouting\(",
+    rb"Route::|\$router->|->withRouting\(|require __DIR__|require base_path",
     frozenset({*_ROUTING, *_RESOURCES, "group", "prefix"}),
     read,
 )

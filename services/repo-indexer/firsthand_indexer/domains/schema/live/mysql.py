@@ -25,15 +25,12 @@ _COLUMNS = """
     ORDER BY table_name, ordinal_position
 """
 _FOREIGN_KEYS = """
-    SELECT k.table_name, k.constraint_name,
-        IF(k.referenced_table_schema = DATABASE(), '', k.referenced_table_schema),
-        k.referenced_table_name, r.delete_rule, k.column_name, k.referenced_column_name
-    FROM information_schema.key_column_usage k
-    LEFT JOIN information_schema.referential_constraints r
-        ON r.constraint_schema = DATABASE() AND r.constraint_name = k.constraint_name
-        AND r.table_name = k.table_name
-    WHERE k.table_schema = DATABASE() AND k.referenced_table_name IS NOT NULL
-    ORDER BY k.table_name, k.constraint_name, k.ordinal_position
+    SELECT table_name, constraint_name,
+        IF(referenced_table_schema = DATABASE(), '', referenced_table_schema),
+        referenced_table_name, column_name, referenced_column_name
+    FROM information_schema.key_column_usage
+    WHERE table_schema = DATABASE() AND referenced_table_name IS NOT NULL
+    ORDER BY table_name, constraint_name, ordinal_position
 """
 _INDEXES = """
     SELECT table_name, index_name, non_unique, COALESCE(column_name, '(expression)')
@@ -90,16 +87,16 @@ def _tables(rows: Rows) -> Iterator[changes.Change]:
 
 
 def _constraints(rows: Rows) -> Iterator[changes.Change]:
-    for heading, parts in groupby(rows(_FOREIGN_KEYS), lambda row: row[:5]):
-        table, name, schema, target, rule = heading
-        columns, target_columns = zip(*(row[5:] for row in parts), strict=True)
+    for heading, parts in groupby(rows(_FOREIGN_KEYS), lambda row: row[:4]):
+        table, name, schema, target = heading
+        columns, target_columns = zip(*(row[4:] for row in parts), strict=True)
         yield ForeignKey(
             name=name,
             table=table,
             columns=columns,
             target_table=catalog.qualified(schema, target),
             target_columns=target_columns,
-            on_delete=catalog.on_delete(rule or ""),
+            on_delete=_on_delete(rows, table, name),
         )
     for (table, name, non_unique), parts in groupby(rows(_INDEXES), lambda row: row[:3]):
         columns = tuple(row[3] for row in parts)
@@ -107,3 +104,13 @@ def _constraints(rows: Rows) -> Iterator[changes.Change]:
             yield changes.SetPrimaryKey(table, columns)
         else:
             yield TableIndex(name=name, table=table, columns=columns, unique=not int(non_unique))
+
+
+def _on_delete(rows: Rows, table: str, constraint: str) -> str:
+    """MariaDB's information_schema hides this from a user who may only read."""
+    definition = rows(f"SHOW CREATE TABLE `{table.replace('`', '``')}`")[0][1]
+    rule = (
+        rf"CONSTRAINT .?{re.escape(constraint)}.? FOREIGN .* ON DELETE (SET \w+|CASCADE|RESTRICT)"
+    )
+    found = re.search(rule, definition)
+    return found[1] if found else ""

@@ -67,6 +67,7 @@ def read(path: str, content: bytes) -> tuple[Change, ...]:
 def _chain(term: Term) -> dict[str, Call]:
     """The calls of `$table->a()->b()` by name, in that order."""
     calls = []
+    term = term.value if isinstance(term, Return) else term
     while isinstance(term, Call) and isinstance(term.callee, Name):
         calls.append(term)
         term = term.callee.owner
