@@ -1,6 +1,6 @@
 """How many changed functions an anchor catches, and how many unchanged ones it flags.
 
-    python -m bench.staleness REPOSITORY [--commits 200] [--list]
+    python -m bench.staleness REPOSITORY [--commits 100] [--list]
     python -m bench.staleness FOLDER --reformat 'COMMAND' [--list]
 
 The first form replays a git repository's history. Before each commit, every Python function in
@@ -82,6 +82,12 @@ class Copy:
         return check_anchors(self.trees, request).checks
 
 
+def place(anchor: Anchor) -> tuple[str, str]:
+    """The file of an anchor's target, and its name there."""
+    (fingerprint,) = anchor.fingerprints
+    return fingerprint.path, fingerprint.digest.split(":", 2)[2]
+
+
 def touched(root: Path, before: str, after: str) -> Iterator[tuple[str, str]]:
     """Each Python file's path before and after; an added one has none before."""
     for line in git(root, "diff", "-M", "--name-status", before, after, "--", "*.py").splitlines():
@@ -99,13 +105,13 @@ def replay(copy: Copy, commits: int, listing: bool) -> None:
         git(root, "checkout", "--force", "--detach", parents[0])
         before = {old: forms_in(root / old) or {} for old, _ in paths if old}
         named = [(old, name) for old, forms in before.items() for name in forms]
-        made = {each: copy.anchors([f"{each[0]}::{each[1]}"]) for each in named}
-        counts["not anchored"] += sum(not each for each in made.values())
+        made = {place(each): each for each in copy.anchors(list(map("::".join, named)))}
+        counts["not anchored"] += len(set(named) - made.keys())
         git(root, "checkout", "--force", "--detach", commit)
         after = {old: forms_in(root / new) for old, new in paths if old}
         everywhere = [forms_in(root / new) or {} for _, new in paths]
         range_of_commit = set(git(root, "rev-list", f"{parents[0]}..{commit}").split())
-        cases = [(*each, found[0]) for each, found in made.items() if found]
+        cases = [(*each, made[each]) for each in named if each in made]
         checks = copy.check([anchor for *_, anchor in cases])
         for (path, name, _), check in zip(cases, checks, strict=True):
             if (forms := after[path]) is None:
@@ -145,7 +151,7 @@ def share(part: int, whole: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("repository", type=Path)
-    parser.add_argument("--commits", type=int, default=200)
+    parser.add_argument("--commits", type=int, default=100)
     parser.add_argument("--reformat", metavar="COMMAND", help="a formatter to run in the copy")
     parser.add_argument("--list", action="store_true", help="print each disagreement")
     options = parser.parse_args()

@@ -4,6 +4,8 @@ import pytest
 
 from firsthand.messages.anchors import CheckAnchorsRequest, ResolveAnchorsRequest
 from firsthand.messages.common import Anchor, Fingerprint
+from firsthand_indexer.anchors import cold
+from firsthand_indexer.anchors.checkout import Checkout
 from firsthand_indexer.server.anchors import check_anchors, resolve_anchors
 from firsthand_indexer.work_trees import WorkTrees
 from tests.harness import commit, git, write
@@ -188,3 +190,14 @@ def test_a_stored_path_cannot_lead_out_of_the_repository(shop, tmp_path_factory)
             target=f"file:{path}", fingerprints=(Fingerprint(digest="1:a:", path=path),)
         )
         assert (shop.check(anchor).drift, shop.check(anchor).fingerprint) == ("gone", None)
+
+
+def test_a_symbol_is_found_before_the_index_as_it_is_with_it(shop):
+    write(
+        shop.root,
+        {"lib/pay/__init__.py": "", "lib/pay/card.py": "class Card:\n def charge(a): ..."},
+    )
+    checkout = Checkout(shop.trees, str(shop.root), 60)
+    for target in ("Card.charge", "order_total", "users.save", "shop/cart.py:2"):
+        assert cold.find(checkout, target).symbol == shop.anchor(target).target
+    assert [cold.find(checkout, each) for each in ("save", "absent", "", "../a.py:1")] == [None] * 4

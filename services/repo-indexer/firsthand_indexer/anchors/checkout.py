@@ -24,6 +24,7 @@ from firsthand_indexer.work_trees import WorkTrees
 
 # The part of what is left of a budget that may go on waiting for the index.
 SHARE_FOR_WAITING = 0.8
+SHORT_WAIT_SECONDS = 0.2
 
 
 class NotReady(FirsthandError):
@@ -61,6 +62,12 @@ class Checkout:
         if states & {State.BUILDING, State.STALE}:
             raise NotReady("the repository is still being indexed")
         return view
+
+    @cached_property
+    def is_cold(self) -> bool:
+        """Whether the first index is still running, after a short wait for it."""
+        seconds = min(self.remaining(), SHORT_WAIT_SECONDS)
+        return self._trees.view(str(self.root), seconds=seconds).state == State.BUILDING
 
     def content(self, path: str) -> Content | None:
         """A file as it is on disk. The path may come from a memory, so it is not trusted."""

@@ -32,7 +32,7 @@ _PLAIN_SINGLE_QUOTES = frozenset({"php", "ruby"})
 
 def number(text: bytes) -> bytes:
     text = text.lower().replace(b"_", b"")
-    if re.fullmatch(rb"\d*\.\d*(e[+-]?\d+)?|\d+e[+-]?\d+", text):
+    if re.fullmatch(rb"(\d+\.\d*|\.\d+)(e[+-]?\d+)?|\d+e[+-]?\d+", text):
         return repr(float(text)).encode()
     return text
 

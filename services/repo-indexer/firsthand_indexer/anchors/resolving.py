@@ -14,7 +14,7 @@ from firsthand.messages.anchors import (
     UnresolvedTarget,
 )
 from firsthand.messages.common import Anchor, Fingerprint, Repository
-from firsthand_indexer.anchors import targets
+from firsthand_indexer.anchors import cold, targets
 from firsthand_indexer.anchors.checkout import Checkout, Found, NotReady
 from firsthand_indexer.code.facts import CALLABLE_KINDS
 from firsthand_indexer.code.graph import Symbol
@@ -102,6 +102,8 @@ def named(checkout: Checkout, target: str) -> Found | UnresolvedTarget:
 
 def _without_index(checkout: Checkout, target: str) -> Found | None:
     prefix = targets.prefix_of(target)
+    if not prefix and checkout.is_cold and (symbol := cold.find(checkout, target)):
+        return targets.symbol(checkout, symbol)
     if prefix not in (FILE, COMMIT):
         return None
     return targets.BY_PREFIX[prefix](checkout, target[len(prefix) :].strip())
