@@ -58,13 +58,25 @@ def test_an_orientation_that_came_too_late_goes_with_the_first_prompt(taught):
     assert told(taught, "UserPromptSubmit", "late", "hello") == ""
 
 
+def test_a_lesson_from_another_project_is_a_lead_to_its_lines(taught, tmp_path):
+    log = Claude(cwd="/gone/billing").user("Rename foo").agent("Done")
+    log.user("The nightly export dies after an hour. Why?")
+    log.agent("The load balancer drops idle connections; keepalives_idle=60 fixed the export.")
+    path = log.save(tmp_path / "monday.jsonl")
+    taught.text("ingest", path)
+    answer = taught.client().recall("nightly export dies, connection dropped")
+    assert answer.verdict == "WEAK" and answer.leads[0].source.ref.endswith(f"{path}:3-4")
+    assert "remember" in " ".join([answer.action, *answer.reasons])
+    assert told(taught, "UserPromptSubmit", "three", "nightly export dies") == ""
+
+
 def test_nothing_injected_is_longer_than_its_limit():
     assert len(injection.wrapped(orientation.HEADING, "x" * 9000)) == 2000
 
 
 def test_the_end_of_a_session_is_ingested_with_its_subagents(taught, tmp_path):
     path = Claude("s1").user("Mind the quokka").save(tmp_path / "s1.jsonl")
-    Claude("s1").agent("A quokka here", uuid="").save(tmp_path / "s1/subagents/agent-a.jsonl")
+    Claude("s1").agent("A quokka here").save(tmp_path / "s1/subagents/agent-a.jsonl")
     Claude("s1").raw(type="mode").agent("Older quokka").save(tmp_path / "agent-b.jsonl")
     Claude("s2").agent("Another session's quokka").save(tmp_path / "agent-c.jsonl")
     given = json.dumps({"transcript_path": str(path)})

@@ -83,6 +83,16 @@ def test_every_new_span_arrives_once(user):
     assert user.excerpts() == ["User: One\n\nAgent: Ok", "User: Two", "User: Three"]
 
 
+def test_what_was_purged_is_not_revived(user, installation):
+    log = Claude("leaky").user("A leak")
+    log.save(user.folder / "a.jsonl")
+    user.ingest()
+    installation.text("purge", "--conversation", "leaky", "--yes")
+    log.agent("And more").save(user.folder / "a.jsonl")
+    assert user.ingest().episodes.suppressed == 1
+    assert not any(user.excerpts())
+
+
 def test_a_file_of_several_batches(user, monkeypatch):
     monkeypatch.setattr(run, "BATCH_EPISODES", 2)
     log = Claude()

@@ -6,7 +6,7 @@ A changed file is read from its start, which costs little and leaves no reader's
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from firsthand_gateway.ingest.exchanges import Exchange, digest
 from firsthand_gateway.ingest.finding import Found
 from firsthand_gateway.ingest.report import Report
 from firsthand_gateway.ingest.turns import Tally
+from firsthand_gateway.wording import counted
 
 # Each batch is one transaction, which a `remember` has to wait for.
 BATCH_EPISODES = 200
@@ -107,11 +108,13 @@ class Pass:
         self._projects = projects.Projects(home, (*settings.exclude, *options.exclude))
         self._scope = Scope(options.scope or settings.scope)
         self._owner = (self._scope, options.user or config.identity(home).user, options.container)
-        self._bytes_done = self._bytes_in_all = 0
+        self._so_far = Progress()
 
     def batches(self, files: Sequence[Found]) -> Iterator[Batch]:
         changed = [file for file in files if self._is_due(file)]
-        self._bytes_in_all = sum(file.size for file in changed)
+        activity = f"Reading {counted(len(changed), 'file')}"
+        size = sum(file.size for file in changed)
+        self._so_far = Progress(activity=activity, total=size, unit="bytes")
         batch = Batch()
         for file in changed:
             for found in self._read(file):
@@ -122,8 +125,7 @@ class Pass:
                 if len(batch.episodes) == BATCH_EPISODES:
                     yield batch
                     batch = Batch()
-            self._bytes_done += file.size
-            self._advance(0)
+            self._so_far = self._advance(file.size)
         if batch.episodes or batch.finished:
             yield batch
 
@@ -200,11 +202,10 @@ class Pass:
             summary=exchange.summary(),
         )
 
-    def _advance(self, bytes_into_file: int) -> None:
-        done = self._bytes_done + bytes_into_file
-        self._progress(
-            Progress(activity="Reading", done=done, total=self._bytes_in_all, unit="bytes")
-        )
+    def _advance(self, bytes_into_file: int) -> Progress:
+        step = replace(self._so_far, done=self._so_far.done + bytes_into_file)
+        self._progress(step)
+        return step
 
 
 def _modified(file: Found) -> datetime:
