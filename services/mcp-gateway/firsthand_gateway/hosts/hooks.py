@@ -20,8 +20,8 @@ from firsthand_gateway.hosts import injection, orientation
 from firsthand_gateway.ingest import backlog
 
 if TYPE_CHECKING:
-    from firsthand.client import Client
     from firsthand.messages.memory import Memory
+    from firsthand.peer import Peer
 
 # Set for the MCP server of a host whose hooks bring the orientation.
 BY_HOOK = "FIRSTHAND_HOOKS"
@@ -51,10 +51,17 @@ class Call:
         name = hashlib.sha256(self.session_id.encode(errors="replace")).hexdigest()[:32]
         return homes.folder(self.home, "sessions") / name
 
-    def client(self) -> "Client":
-        from firsthand.client import Client
+    @property
+    def repo(self) -> str:
+        return str(Path(self.cwd).absolute()) if self.cwd and Path(self.cwd).is_dir() else ""
 
-        return Client(self.cwd if self.cwd and Path(self.cwd).is_dir() else "/", self.home)
+    def gateway(self) -> "Peer":
+        """Not `Client`, which loads every message and so doubles the wait for each prompt."""
+        from firsthand import config
+        from firsthand.peer import Peer
+
+        config.read(self.home)
+        return Peer(self.home, homes.GATEWAY)
 
 
 Say = Callable[[str], None]
@@ -64,25 +71,24 @@ def session_start(call: Call, say: Say) -> None:
     call.told.write_text("")
     # A session that crashed had no SessionEnd, and its transcript still waits.
     backlog.start_worker(call.home)
-    _orient(call, call.client(), say)
+    _orient(call, say)
     for record in call.told.parent.iterdir():
         if record.stat().st_mtime < time.time() - SESSION_KEPT_SECONDS:
             record.unlink(missing_ok=True)
 
 
 def user_prompt_submit(call: Call, say: Say) -> None:
-    from firsthand.messages.recall import Verdict
+    from firsthand.messages.recall import RecallRequest, RecallService, Verdict
     from firsthand_gateway.ingest.spans import spoken
 
     backlog.add(call.home, call.transcript_path)
-    client = call.client()
     told = call.told.read_text().split() if call.session_id and call.told.exists() else [ORIENTED]
     # The services were still starting when the session did.
     if ORIENTED not in told:
-        _orient(call, client, say)
+        _orient(call, say)
     if not (query := spoken(call.prompt)[:LONGEST_QUERY]):
         return
-    answer = client.recall(query)
+    answer = call.gateway().call(RecallService.recall, RecallRequest(query=query, repo=call.repo))
     if answer.verdict is not Verdict.STRONG or not (memory := answer.memory) or memory.id in told:
         return
     lines = [*orientation.warnings(answer.reasons, [memory]), *_described(memory)]
@@ -104,8 +110,8 @@ def _described(memory: "Memory") -> Iterator[str]:
     yield memory.text
 
 
-def _orient(call: Call, client: "Client", say: Say) -> None:
-    say(orientation.fetch(client))
+def _orient(call: Call, say: Say) -> None:
+    say(orientation.fetch(call.gateway(), call.repo))
     call.told.write_text(ORIENTED)
 
 

@@ -12,8 +12,8 @@ from firsthand.errors import FirsthandError
 from firsthand_gateway.hosts import injection
 
 if TYPE_CHECKING:
-    from firsthand.client import Client
     from firsthand.messages.memory import Memory
+    from firsthand.methods import Transport
 
 PROJECT_VARIABLE = "FIRSTHAND_PROJECT"
 HEADING = (
@@ -32,9 +32,11 @@ def project_folder() -> str | None:
     return next((folder for folder in named if folder and Path(folder).is_dir()), None)
 
 
-def fetch(client: "Client") -> str:
+def fetch(gateway: "Transport", repo: str = "") -> str:
     """Empty when memory holds nothing."""
-    found = client.context(budget=BUDGET_TOKENS)
+    from firsthand.messages.recall import ContextRequest, RecallService
+
+    found = gateway.call(RecallService.context, ContextRequest(budget=BUDGET_TOKENS, repo=repo))
     # Warnings go first, where the length limit cannot cut them off.
     lines = [*warnings(found.reasons, found.memories), found.text]
     return injection.wrapped(HEADING, "\n".join(lines)) if found.text else ""
