@@ -53,6 +53,11 @@ def test_flask(check):
                 def delete(self, name): ...
             def install(app, prefix):
                 app.add_url_rule(prefix + "/<path:name>", view_func=Page.as_view("page"))
+            help = Namespace("help")
+            Api(Blueprint("rest", __name__, url_prefix="/rest")).add_namespace(help)
+            @help.route("/<topic>")
+            class Topic(Resource):
+                def put(self, topic): ...
             @bp.route("/about")
             def about(): ...
         """,
@@ -69,6 +74,7 @@ def test_flask(check):
         POST /v2/orders -> add
         DELETE /pages/{name...} -> Page.delete
         GET /about -> about?
+        PUT /rest/help/{topic} -> Topic.put
         """,
     )
 

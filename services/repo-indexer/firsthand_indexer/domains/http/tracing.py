@@ -146,11 +146,7 @@ class _Tracer:
             case terms.Function():
                 return self._function(term, file, scope)
             case terms.Class():
-                self._run(term.body, file, inner := scope.new_child())
-                made = Thing(term.name, file.path, term.line, members=dict(inner.maps[0]))
-                made.symbol = self._view.symbol_at(file.path, term.line)
-                scope[term.name] = made
-                return made
+                return self._class(term, file, scope)
             case terms.Assign():
                 return self._assign(term, file, scope)
         return None
@@ -158,7 +154,9 @@ class _Tracer:
     def _assign(self, term: terms.Assign, file: _File, scope: Scope) -> Value:
         target, value = term.target, self._value(term.value, file, scope)
         if target.owner is None:
-            scope[target.name] = value
+            # A prefix that is empty unless a deployment sets one stays empty.
+            if scope.get(target.name) != "" or UNKNOWN not in text(value):
+                scope[target.name] = value
         elif isinstance(owner := self._value(target.owner, file, scope), Thing):
             owner.members[target.name] = value
         file.assigned[target.name, target.line] = value
@@ -173,10 +171,24 @@ class _Tracer:
             scope[term.name] = file.assigned[term.name, term.line] = closure
         if term.body and not self._context.stack:
             file.untried.append(closure)
-        for decorator in term.decorators:
-            if isinstance(value := self._value(decorator, file, scope), Invocation):
-                value.decorated = closure
+        self._decorate(closure, term.decorators, file, scope)
         return closure
+
+    def _class(self, term: terms.Class, file: _File, scope: Scope) -> Thing:
+        inner = scope.new_child()
+        self._run(term.body, file, inner)
+        made = Thing(term.name, file.path, term.line, members=dict(inner.maps[0]))
+        made.symbol = self._view.symbol_at(file.path, term.line)
+        scope[term.name] = made
+        self._decorate(made, term.decorators, file, scope)
+        return made
+
+    def _decorate(
+        self, thing: Thing, decorators: Iterable[Term], file: _File, scope: Scope
+    ) -> None:
+        for decorator in decorators:
+            if isinstance(value := self._value(decorator, file, scope), Invocation):
+                value.decorated = thing
 
     def _symbol(self, name: terms.Name, file: _File) -> Symbol | None:
         edge = file.edges.get((name.line, name.column))

@@ -46,7 +46,7 @@ def _class(lowering: Lowering, node: Node) -> Term:
 
 def _decorated(lowering: Lowering, node: Node) -> Term:
     definition = lowering.field(node, "definition")
-    if not isinstance(definition, Function):
+    if not isinstance(definition, Function | Class):
         return definition
     decorators = lowering.terms(part for part in node.children if part.type == "decorator")
     return replace(definition, decorators=decorators)

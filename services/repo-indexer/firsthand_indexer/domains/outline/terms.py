@@ -73,6 +73,7 @@ class Class:
     body: tuple[Term, ...]
     line: int
     keywords: dict[str, Term]
+    decorators: tuple[Term, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -108,7 +108,8 @@ def _only_queried(defined: Catalog, found: Sequence[tuple[str, Access]]) -> Cata
     return catalog.of(
         Table(name=a.table, kind=catalog.TABLE, derivation=catalog.SQL, evidence=f"{path}:{a.line}")
         for path, a in sorted(found, reverse=True)
-        if a.plain and not defined.find(a.table)
+        # A migration may well name a table that a later one drops.
+        if a.plain and "migrat" not in path.lower() and not defined.find(a.table)
     )
 
 
@@ -124,7 +125,7 @@ def _in_tests(sources: Sources, paths: Paths, known: Catalog) -> Found:
 
 def _prisma_calls(sources: Sources, paths: Paths, blocks: Mapping[str, prisma.Block]) -> Found:
     tables = prisma.properties(blocks)
-    files = (*paths.code, *paths.tests) if tables else ()
+    files = paths.code if tables else ()
     scripts = [path for path in files if language_name(path).endswith("script")]
     read = sources.extract(prisma.read_calls, scripts, version=VERSION, containing=prisma.CALL)
     for path, calls in read.items():

@@ -121,7 +121,8 @@ class Linker:
         sites: dict[str, list[Link]] = {}
         for model in self._models:
             for edge in view.edges_in(model):
-                if edge.kind in (CALLS, REFERENCES):
+                # Tests make models all the time, and are many times the size of what they test.
+                if edge.kind in (CALLS, REFERENCES) and not is_test_path(edge.path):
                     sites.setdefault(edge.path, []).append(edge)
         known, self._known = self._known, {}
         for path in sorted(view.sources) if self._catalog.tables else ():
@@ -173,7 +174,7 @@ class Linker:
         while user.parent in file.symbols and (user.kind == "attribute" or user.name == "Meta"):
             user = file.symbols[user.parent]
         for access in uses.accesses(file.text, start, end):
-            if access == MENTION and (user.kind not in CALLABLE_KINDS or is_test_path(file.path)):
+            if access == MENTION and user.kind not in CALLABLE_KINDS:
                 continue
             derivation = "orm_reference" if access == MENTION else "orm"
             found = Access(table.name, access, derivation, site.line)

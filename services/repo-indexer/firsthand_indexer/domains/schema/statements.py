@@ -10,9 +10,13 @@ _DOWN = re.compile(
     r"(?=^--\s*(?:\+goose\s+|\+migrate\s+|migrate:)up\b|\Z)",
     re.IGNORECASE | re.MULTILINE | re.DOTALL,
 )
-_MYSQL = re.compile(r"`\w+`|\bAUTO_INCREMENT\b|\bENGINE\s*=", re.IGNORECASE)
-_SQLITE = re.compile(r"\bAUTOINCREMENT\b|\bWITHOUT\s+ROWID\b|^\s*PRAGMA\b", re.I | re.MULTILINE)
-_TSQL = re.compile(r"\[dbo\]|\bIDENTITY\s*\(\s*\d|^GO$", re.IGNORECASE | re.MULTILINE)
+# What gives a dialect away. The first that is found decides.
+_DIALECTS = {
+    "clickhouse": r"MergeTree\b|\bLowCardinality\(",
+    "sqlite": r"\bAUTOINCREMENT\b|\bWITHOUT\s+ROWID\b|^PRAGMA\b",
+    "mysql": r"`\w+`|\bAUTO_INCREMENT\b|\bENGINE\s*=",
+    "tsql": r"\[dbo\]|\bIDENTITY\s*\(\s*\d|^GO$",
+}
 _LINE_COMMENT = re.compile(r"--[^\n]*")
 
 
@@ -41,8 +45,8 @@ class Statement(NamedTuple):
 def dialect_of(script: str) -> str:
     """The dialect to try first, in sqlglot's spelling."""
     script = _LINE_COMMENT.sub("", script)
-    for dialect, signs in (("sqlite", _SQLITE), ("mysql", _MYSQL), ("tsql", _TSQL)):
-        if signs.search(script):
+    for dialect, signs in _DIALECTS.items():
+        if re.search(signs, script, re.IGNORECASE | re.MULTILINE):
             return dialect
     return "postgres"
 

@@ -1,4 +1,4 @@
-"""Flask, with blueprints, class-based views and Flask-RESTful's resources."""
+"""Flask, with blueprints, class-based views and the resources of Flask-RESTful and Flask-RESTX."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from firsthand_indexer.view import View
 from .declarations import VERBS, Declaration, Framework, Mount, OwnPrefix, Route
 
 _ROUTERS = ("Flask", "Blueprint", "Quart", "APIFlask", "APIBlueprint")
-_WIRING = ("route", "add_url_rule", "add_resource", "register_blueprint", "Api")
+_WIRING = ("route", "add_url_rule", "add_resource", "register_blueprint", "add_namespace")
 
 
 def read(trace: Trace, view: View) -> Iterator[Declaration]:
@@ -20,8 +20,13 @@ def read(trace: Trace, view: View) -> Iterator[Declaration]:
             yield OwnPrefix(call, _pattern(call.keyword("url_prefix")))
         elif call.name == "Api" and isinstance(parent := call.argument(0, "app"), Thing):
             yield Mount(call, parent, _pattern(call.keyword("prefix")))
+        elif call.name == "Namespace":
+            yield OwnPrefix(call, _pattern(call.keyword("path") or call.argument(0, "name")))
         elif not isinstance(router, Thing):
             continue
+        elif call.name == "add_namespace" and isinstance(child := call.argument(0), Thing):
+            prefix = call.argument(1, "path")
+            yield Mount(child, router, _pattern(prefix), replaces_own=prefix is not None)
         elif call.name == "register_blueprint" and isinstance(child := call.argument(0), Thing):
             prefix = call.keyword("url_prefix")
             yield Mount(child, router, _pattern(prefix), replaces_own=prefix is not None)
@@ -69,7 +74,7 @@ def _view_routes(call: Invocation, rule: Value, handler: Value, view: View) -> I
 FRAMEWORK = Framework(
     "Flask",
     (".py",),
-    rb"\.(?:route|add_url_rule|add_resource|register_blueprint)\(|Flask\(|Blueprint\(",
+    rb"\.(?:route|add_url_rule|add_resource|add_namespace|register_blueprint)\(|Flask\(|Blueprint\(",
     frozenset({*_ROUTERS, *_WIRING, *VERBS, "as_view"}),
     read,
 )

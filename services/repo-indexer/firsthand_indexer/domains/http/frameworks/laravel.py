@@ -173,11 +173,15 @@ def _resource(
     *parents, own = re.split(r"\.", name.strip("/"))
     base = "".join(f"{each}/{{{_singular(each)}}}/" for each in parents) + own
     left_out = [*stated("except"), *(_FORMS if call.name.startswith("api") else ())]
-    for action, (methods, ending) in _ACTIONS.items():
+    served = {action: _action(controller, action, call, view) for action in _ACTIONS}
+    # Laravel routes the actions that a controller lacks too, but they can only fail.
+    written = [action for action, each in served.items() if getattr(each, "name", "") == action]
+    for action in written or _ACTIONS:
+        methods, ending = _ACTIONS[action]
         if action in (stated("only") or _ACTIONS) and action not in left_out:
             pattern = paths.from_braces(base + ending.replace("{}", f"{{{_singular(own)}}}"))
-            handler = _action(controller, action, call, view)
-            yield from (Route(_group_of(call), each, pattern, handler, call) for each in methods)
+            for method in methods:
+                yield Route(_group_of(call), method, pattern, served[action], call)
 
 
 def _singular(resource: str) -> str:

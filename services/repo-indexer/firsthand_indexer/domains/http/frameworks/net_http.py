@@ -52,6 +52,8 @@ def _method(value: Value) -> str:
 
 def _nested(handler: Value, muxes: set[Invocation]) -> tuple[Thing, str] | None:
     """The mux inside any middleware, and what is stripped from a path on the way to it."""
+    if isinstance(handler, Thing) and handler.name == "ServeHTTP":
+        handler = handler.owner
     if not isinstance(handler, Invocation):
         return None
     if handler in muxes:

@@ -44,10 +44,11 @@ def read(classes: Classes) -> Iterator[Model | changes.Change]:
         if not bases & _BASES:
             continue
         stated = (text_of(each.value("$table")) for each in classes.lineage(declared))
-        singular = snake_case(declared.term.name)
-        table = next(filter(None, stated), singular if bases & _PIVOTS else plural(singular))
-        yield declared.model(table, NAME)
-        yield created(table, declared.evidence)
+        # A pivot's table is named by the relation that uses it.
+        implied = "" if bases & _PIVOTS else plural(snake_case(declared.term.name))
+        if table := next(filter(None, stated), implied):
+            yield declared.model(table, NAME)
+            yield created(table, declared.evidence)
 
 
 def plural(word: str) -> str:

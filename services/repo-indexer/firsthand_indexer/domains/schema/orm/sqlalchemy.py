@@ -94,6 +94,9 @@ def _table_arguments(declared: Declared) -> tuple[Term, ...]:
 
 
 def _own_table(declared: Declared, classes: Classes) -> str:
+    has_parent = any(text_of(each.value("__tablename__")) for each in classes.lineage(declared)[1:])
+    if has_parent and not any(map(_is_primary, declared.attributes.values())):
+        return ""  # It shares its parent's table.
     options = [each for each in _table_arguments(declared) if isinstance(each, Record)]
     schema = text_of(options[0].fields.get("schema")) if options else ""
     name = text_of(declared.value("__tablename__")) or _default_name(declared, classes)
@@ -103,15 +106,15 @@ def _own_table(declared: Declared, classes: Classes) -> str:
 def _default_name(declared: Declared, classes: Classes) -> str:
     if text_of(declared.term.keywords.get("table")) == "true":
         return declared.term.name.lower()
-    if text_of(declared.value("__abstract__")) == "true":
-        return ""
-    lineage = classes.lineage(declared)
-    # Flask-SQLAlchemy names the table of a class that has a primary key and no mapped parent's.
-    keyed = [each for each in lineage if any(map(_is_primary, each.attributes.values()))]
-    is_mapped = "Model" in classes.base_names(declared) and bool(keyed)
-    if is_mapped and (declared in keyed or not any(_own_table(k, classes) for k in keyed)):
-        return snake_case(declared.term.name)
-    return ""
+    # Flask-SQLAlchemy names the table of a class that has a primary key, its own or a mixin's.
+    keyed = [c for c in classes.lineage(declared) if any(map(_is_primary, c.attributes.values()))]
+    is_own = bool(keyed) and (keyed[0] is declared or not _is_concrete(keyed[0], classes))
+    return snake_case(declared.term.name) if is_own and _is_concrete(declared, classes) else ""
+
+
+def _is_concrete(declared: Declared, classes: Classes) -> bool:
+    is_abstract = text_of(declared.value("__abstract__")) == "true"
+    return not is_abstract and "Model" in classes.base_names(declared)
 
 
 def _is_primary(assigned: Assign) -> bool:

@@ -19,7 +19,7 @@ _READING_CALL = re.compile(
     r"|has(?:One|Many)\w*|belongsTo\w*|morph\w+)"
     r"\((?:[^()]|\([^()]*\))*$"
 )
-_QUALIFIER = re.compile(r"(?:\w*[.\\])+$")
+_QUALIFIER = re.compile(r"(?<![\w.\\])(?:\w*+[.\\])++$")
 _NEW = re.compile(r"\bnew\s+$")
 # `model = Order`, by which forms, serializers and generic views are given their table.
 _CONFIGURED = re.compile(r"\bmodel\s*=\s*$")
