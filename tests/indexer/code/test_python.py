@@ -196,6 +196,10 @@ def test_decorators_are_calls_and_aliases_lead_on():
     index = view
     view()          #> calls m.view
     index()         #> calls m.index, calls m.view
+    --- legacy.py
+    import m
+    view = m.view
+    view()          #> calls legacy.view, calls? m.view
     """)
 
 

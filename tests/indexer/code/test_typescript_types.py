@@ -157,3 +157,36 @@ def test_react_hooks_keep_types():
       dog.pop()                                     //> calls lib.Dog.pop
     }
     """)
+
+
+def test_a_promise_with_extras_is_awaited_to_its_result():
+    check_with_pets("""
+    async function f(later: Cat & Promise<Dog>) {
+      later.pop();          //> calls lib.Cat.pop
+      (await later).pop()   //> calls lib.Dog.pop
+    }
+    """)
+
+
+def test_jsdoc_types_count_in_javascript():
+    check_with_pets("""
+    --- plain.js
+    import { Cat } from "./lib"
+    /**
+     * @param {?Cat} cat
+     * @param {Array<import("./lib").Dog>} [dogs]
+     * @returns {Cat[]}
+     */
+    export function herd(cat, dogs = []) {
+      cat.pop()         //> calls lib.Cat.pop
+      dogs[0].pop()     //> calls lib.Dog.pop
+    }
+    herd()[0].pop()     //> calls plain.herd, calls lib.Cat.pop
+    class Yard {
+      constructor() {
+        /** @type {Cat | undefined} */
+        this.cat = undefined
+        this.cat.pop()  //> calls lib.Cat.pop
+      }
+    }
+    """)

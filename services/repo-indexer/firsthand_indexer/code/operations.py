@@ -105,16 +105,14 @@ def _items(evaluator: Evaluator, file: FileFacts, owners: Values) -> Values:
 
 
 def _await(evaluator: Evaluator, file: FileFacts, expression: Expression) -> Values:
-    found: list[Value] = []
+    """Beside a promise, other values are the rest of its type, as in `Promise<T> & Extras`."""
+    values = evaluator.values(file, expression[2])
     awaitable = evaluator.builtin(evaluator.language.awaitable)[0]
-    for value in evaluator.values(file, expression[2]):
-        promise = (
-            members.as_instance_of(evaluator, value, awaitable)
-            if type(awaitable) is Named
-            else None
-        )
-        found += promise.bindings[0][1] if promise and promise.bindings else (value,)
-    return distinct(found)
+    if type(awaitable) is not Named:
+        return values
+    promises = (members.as_instance_of(evaluator, value, awaitable) for value in values)
+    results = [promise.bindings[0][1] for promise in promises if promise and promise.bindings]
+    return distinct([each for result in results for each in result]) if results else values
 
 
 # FUNCTION, RECORD and TUPLE are absent: each is its own value, a Shape.

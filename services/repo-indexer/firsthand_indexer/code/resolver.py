@@ -77,7 +77,10 @@ def _links(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list
             continue
         links[target.id] = (target.id, kind, derivation, CONFIDENCE[derivation])
         if site == facts.CALL_SITE and (aliased := _aliased(evaluator, target)):
-            links.setdefault(aliased.id, (aliased.id, kind, "alias", CONFIDENCE["alias"]))
+            # A site that spells one name is resolved to one definition of that name.
+            is_rival = aliased.definition.name == target.definition.name
+            derivation = "alternative" if is_rival else "alias"
+            links.setdefault(aliased.id, (aliased.id, kind, derivation, CONFIDENCE[derivation]))
     if len(links) > MAX_RESOLVED_RECEIVERS and all(link[2] == "type" for link in links.values()):
         return [(target, kind, "alternative", CONFIDENCE["alternative"]) for target in links]
     return list(links.values())

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
-
 from tree_sitter import Node
 
 from .. import facts
 from ..builder import Draft
 from ..facts import UNKNOWN
+from . import jsdoc
 from .classes import initialise
 from .functions import FUNCTIONS, expecting
 from .modules import exported_value, is_require
-from .scope import WHOLE_MODULE, Frame, ScriptScope, ScriptWalk, define, definition_of
+from .scope import WHOLE_MODULE, Frame, ScriptScope, ScriptWalk, define, definition_of, is_typed
 
-_TYPED_FILE = re.compile(r"\.[cm]?tsx?$", re.IGNORECASE)
 _EXPORTS = ("exports", "module.exports")
 
 
@@ -111,10 +109,11 @@ def _define_field(walk: ScriptWalk, node: Node, at: Node, scope: ScriptScope) ->
     if operator != facts.SELF:
         return None
     known = walk.builder.drafts.get(f"{key}.{walk.text(at)}")
-    if known is None and not _TYPED_FILE.search(walk.builder.path):
+    if known is None and not is_typed(walk):
         known = define(walk, walk.builder.drafts[key], "attribute", at, node)
         known.signature = walk.builder.statement(node.start_byte, node.end_byte)
         known.flags |= facts.ASSIGNED
+        known.value = jsdoc.stated(walk, node.start_byte, scope).get(jsdoc.VALUE, UNKNOWN)
     elif known is None or known.kind != "attribute" or known.flags & facts.DECLARED:
         return None
     else:

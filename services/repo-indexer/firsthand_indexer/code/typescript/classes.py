@@ -8,7 +8,7 @@ from .. import facts
 from ..builder import Draft
 from ..facts import UNKNOWN
 from ..walk import parts
-from . import types
+from . import jsdoc, types
 from .functions import FUNCTIONS, describe, expecting, function
 from .scope import Frame, ScriptScope, ScriptWalk, declare, define, key_text, named
 
@@ -138,6 +138,7 @@ def initialise(
     around, scope = scope, scope.block()
     scope.holder = draft
     stated = walk.field(node, "type", ScriptScope(around, draft))
+    stated = stated or jsdoc.stated(walk, node.start_byte, around).get(jsdoc.VALUE, UNKNOWN)
     if value is not None and value.type in FUNCTIONS:
         draft.kind = "method" if draft.kind == "attribute" else "function"
         own = function(walk, value, scope, draft, stated, around.frame.this)
@@ -149,7 +150,7 @@ def initialise(
         describe(walk, draft, node, value)
     else:
         held = expecting(walk, value, scope, stated, draft)
-        draft.value = stated if node.child_by_field_name("type") else held
+        draft.value = stated if stated or node.child_by_field_name("type") else held
         draft.flags |= facts.DECLARED if stated else 0
         draft.signature = walk.builder.statement(node.start_byte, node.end_byte)
 

@@ -8,7 +8,7 @@ from .. import facts
 from ..builder import Draft
 from ..facts import UNKNOWN
 from ..walk import parts
-from . import types
+from . import jsdoc, types
 from .narrowing import narrowed
 from .scope import Frame, ScriptScope, ScriptWalk, define, has_token, key_text, use
 
@@ -67,9 +67,10 @@ def function(
             bool(draft),
         )
     variables = types.type_parameters(walk, node, inner)
-    labels = _parameters(walk, node, inner, expected)
+    documented = jsdoc.stated(walk, draft.start, inner) if draft else {}
+    labels = _parameters(walk, node, inner, expected, documented)
     returns, body = node.child_by_field_name("return_type"), node.child_by_field_name("body")
-    stated = walk.visit(returns, inner)
+    stated = walk.visit(returns, inner) or documented.get(jsdoc.RESULT, UNKNOWN)
     is_async = has_token(node, "async")
     frame.expected = walk.derive(facts.AWAIT, "", stated or walk.derive(facts.CALL, "", expected))
 
@@ -87,11 +88,10 @@ def function(
             else result
         )
 
-    if returns or not body:
-        walk.agenda.later(read_body)
-    return types.function(
-        walk, variables, stated if returns or not body else walk.postpone(read_body), labels
-    )
+    if not (stated or returns) and body:
+        return types.function(walk, variables, walk.postpone(read_body), labels)
+    walk.agenda.later(read_body)
+    return types.function(walk, variables, stated, labels)
 
 
 def describe(walk: ScriptWalk, draft: Draft, start: Node, node: Node) -> None:
@@ -104,12 +104,16 @@ def describe(walk: ScriptWalk, draft: Draft, start: Node, node: Node) -> None:
     draft.signature = signature.removesuffix(" =>").rstrip(";")
 
 
-def _parameters(walk: ScriptWalk, node: Node, inner: ScriptScope, expected: int) -> list[int]:
+def _parameters(
+    walk: ScriptWalk, node: Node, inner: ScriptScope, expected: int, documented: dict[str, int]
+) -> list[int]:
     single = node.child_by_field_name("parameter")
     labels: list[int] = []
     for each in [single] if single else parts(node.child_by_field_name("parameters")):
         label, pattern = types.parameter_label(walk, each)
         stated = walk.field(each, "type", inner)
+        if documented:
+            stated = stated or documented.get(walk.text(pattern), UNKNOWN)
         if pattern.type == "this":
             inner.frame.this = stated
             continue
@@ -118,7 +122,7 @@ def _parameters(walk: ScriptWalk, node: Node, inner: ScriptScope, expected: int)
         default = each.child_by_field_name("value") or each.child_by_field_name("right")
         fallback = _unnamed(walk, expecting(walk, default, inner, stated))
         value = stated
-        if not each.child_by_field_name("type") and not label.startswith("*"):
+        if not (stated or each.child_by_field_name("type")) and not label.startswith("*"):
             value = walk.derive(facts.PARAMETER, str(len(labels)), expected) or fallback
         bind(walk, pattern, value, inner)
         labels.append(types.labelled(walk, label, stated or fallback))

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from .. import facts
 from ..walk import parts
-from .scope import PROVEN, ScriptScope, ScriptWalk, look_up
+from .scope import PROVEN, ScriptScope, ScriptWalk, dotted
 
 _MAY_NARROW = re.compile(rb"instanceof|\bis[A-Z]")
 _GUARD_NAME = re.compile(r"([\w$]+\.)*is[A-Z][\w$]*")
@@ -54,20 +54,12 @@ def proofs(
 
 def _proof(walk: ScriptWalk, node: Node, scope: ScriptScope, operator: str) -> tuple[str, int]:
     if operator == "instanceof" and _DOTTED_NAME.fullmatch(walk.field_text(node, "right")):
-        of = _dotted(walk, walk.field_text(node, "right"), scope)
+        of = dotted(walk, walk.field_text(node, "right"), scope)
         return walk.field_text(node, "left"), walk.derive(facts.INSTANCE, "", of)
     if node.type == "call_expression" and _GUARD_NAME.fullmatch(walk.field_text(node, "function")):
         guard = walk.field_text(node, "function")
-        result = walk.derive(facts.CALL, "", _dotted(walk, guard, scope))
+        result = walk.derive(facts.CALL, "", dotted(walk, guard, scope))
         arguments = parts(node.child_by_field_name("arguments"))
         subject = walk.text(arguments[0]) if arguments else guard.rpartition(".")[0]
         return subject, walk.derive(facts.MEMBER, PROVEN, result)
     return "", facts.UNKNOWN
-
-
-def _dotted(walk: ScriptWalk, text: str, scope: ScriptScope) -> int:
-    first, *rest = text.split(".")
-    expression = scope.frame.this if first == "this" else look_up(walk, first, scope)[0]
-    for name in rest:
-        expression = walk.member(expression, name)
-    return expression

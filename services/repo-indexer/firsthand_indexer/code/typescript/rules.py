@@ -18,7 +18,7 @@ from .scope import WHOLE_MODULE
 from .statements import SCRIPT_TAG, global_tag
 
 _ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")
-_EXTENSION = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
+_EXTENSION = re.compile(r"(\.d)?\.[cm]?[jt]sx?$", re.IGNORECASE)
 # An import may name what the compiler will write; the source beside it is meant.
 _SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 # A package's entry points lie where it is built to, which is seldom in the repository.

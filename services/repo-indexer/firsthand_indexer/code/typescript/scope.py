@@ -94,6 +94,19 @@ def named(walk: ScriptWalk, node: Node | None, scope: ScriptScope, site: int) ->
     return walk.visit(node, scope)
 
 
+def dotted(walk: ScriptWalk, text: str, scope: ScriptScope) -> int:
+    """The expression for a dotted name, without a site."""
+    first, *rest = text.split(".")
+    expression = scope.frame.this if first == "this" else look_up(walk, first, scope)[0]
+    for name in rest:
+        expression = walk.member(expression, name)
+    return expression
+
+
+def is_typed(walk: ScriptWalk) -> bool:
+    return walk.builder.path.lower().endswith(("ts", "tsx"))
+
+
 def declare(walk: ScriptWalk, draft: Draft, scope: ScriptScope) -> int:
     """Bind a definition's name. A type, a value and a namespace may all share it."""
     own = walk.add(facts.DEFINITION, draft.key)
@@ -112,7 +125,8 @@ def define(
 ) -> Draft:
     """A definition, with the first line of the comment above it."""
     draft = walk.builder.define(parent, name or key_text(walk, at), kind, at, span)
-    draft.doc = _doc(walk, span)
+    line = first_line(comment_of(walk, span.start_byte))
+    draft.doc = "" if line.startswith(_DIRECTIVES) else line
     return draft
 
 
@@ -131,12 +145,13 @@ def has_token(node: Node, token: str) -> bool:
     return any(child.type == token for child in node.children)
 
 
-def _doc(walk: ScriptWalk, span: Node) -> str:
-    source, start = walk.builder.source, span.start_byte
+def comment_of(walk: ScriptWalk, start: int, *, past_blanks: bool = False) -> str:
+    """The comment above the definition that starts at an offset."""
+    source = walk.builder.source
     *above, own = source[max(0, start - _LEAD_IN_BYTES) : start].split(b"\n")
     if _LEAD_IN.issuperset(own.split()):
         start -= len(own)
-        while above and above[-1].lstrip().startswith(b"@"):  # A decorator.
+        between = (b"@", b"") if past_blanks else (b"@",)  # Decorators, and perhaps empty lines.
+        while above and above[-1].strip()[:1] in between:
             start -= len(above.pop()) + 1
-    line = first_line(comment_above(source, max(0, start)))
-    return "" if line.startswith(_DIRECTIVES) else line
+    return comment_above(source, max(0, start))
