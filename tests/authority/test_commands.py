@@ -2,13 +2,18 @@
 
 import io
 import json
+import resource
+import sys
 
 import pytest
 
 from bench import memory_faults
 from firsthand import launch
-from firsthand.errors import BadInput
+from firsthand.errors import BadInput, Exhausted
 from firsthand.home import AUTHORITY
+from firsthand.messages.memory import EpisodesRequest, MemoryService, RememberRequest
+from firsthand.messages.store import BackupRequest, CheckStoreRequest, StoreService
+from firsthand.peer import Peer
 from firsthand_authority.server import store_path
 from firsthand_gateway import tools
 from firsthand_gateway.commands import store
@@ -54,6 +59,28 @@ def test_acknowledged_writes_survive_kills_once_each(home):
     results = memory_faults.run(home, kills=3)
     assert results.pop("acknowledged") >= results.pop("kills")
     assert not any(results.values()), results
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit another process.")
+def test_a_disk_that_takes_no_more_fails_only_the_writes(firsthand):
+    authority = Peer(firsthand.home, AUTHORITY)
+
+    def remember(text):
+        return authority.call(MemoryService.remember, RememberRequest(text=text))
+
+    remember("Before.")
+    pid = launch.running(firsthand.home, AUTHORITY).pid
+    before = resource.prlimit(pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, (50_000, before[1]))
+    with pytest.raises(Exhausted, match="disk is full"):
+        remember("Too much.")
+    with pytest.raises(Exhausted, match="disk is full"):
+        authority.call(StoreService.backup, BackupRequest())
+    assert authority.call(MemoryService.episodes, EpisodesRequest()).total == 1
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, before)
+    remember("After.")
+    checked = authority.call(StoreService.check_store, CheckStoreRequest())
+    assert (checked.problems, checked.memories, checked.last_backup) == ((), 2, "")
 
 
 def test_a_laptop_is_told_where_its_backups_are(firsthand):

@@ -104,6 +104,13 @@ def test_settling_keeps_the_loser_readable(authority):
     assert authority.memory(winner.id).conflicts == (loser.id,)
 
 
+def test_the_loser_holds_again_if_the_winner_proves_wrong(authority):
+    loser, winner = authority.remember("Retries are safe."), authority.remember("Never retry.")
+    authority.correct("settle", winner.id, other=loser.id)
+    authority.correct("invalidate", winner.id)
+    assert authority.texts() == ["Retries are safe."]
+
+
 @pytest.mark.parametrize(("action", "left"), [("settle", 1), ("keep_both", 2)])
 def test_a_reported_conflict_stays_settled(authority, action, left):
     first, second = authority.remember("Retries are safe."), authority.remember("Never retry.")

@@ -92,6 +92,11 @@ def test_a_revert_on_the_same_day_holds(authority):
     assert [each.id for each in authority.list_memories().memories] == [last]
 
 
+def test_restating_what_was_replaced_names_the_replacement(authority):
+    new = authority.remember("Cache is off.", supersedes=authority.remember("Cache is on.").id)
+    assert new.id in authority.remember("Cache is on.").notes[0]
+
+
 def test_two_objects_from_one_date_are_a_conflict_until_a_later_fact(authority):
     first = authority.relate("billing", "deployed_on", "atlas", "2026-03-01")
     second = authority.relate("billing", "deployed_on", "borg", "2026-03-01")

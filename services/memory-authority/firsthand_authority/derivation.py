@@ -8,7 +8,7 @@ from functools import cache, partial
 from firsthand_authority import history
 from firsthand_authority.entities import Families
 from firsthand_authority.history import NO_ENDING, Ending
-from firsthand_authority.records import GLOBAL, Belief, Change, Claim, Run, Standing
+from firsthand_authority.records import GLOBAL, Belief, Change, Claim, Effect, Run, Standing
 from firsthand_authority.storage import conflicts, corrections, memories, statements
 from firsthand_authority.storage.transaction import Transaction
 
@@ -28,7 +28,8 @@ def refresh(tx: Transaction, ids: Collection[str], also: Collection[str] = ()) -
     before = set(memories.holding(tx, ordered).values())
     stale = before | _neighbours(tx, before)
     wordings = set(also)
-    for batch in _batches(ordered):
+    # The second group depends on whether the first is invalidated, so it comes after.
+    for batch in (*_batches(ordered), *_batches(corrections.ended_in_favour_of(tx, ordered))):
         wordings |= _reclaim(tx, batch)
     changed: set[str] = set()
     for batch in _batches(sorted(wordings)):
@@ -58,7 +59,7 @@ def _claims(tx: Transaction, ids: Collection[str]) -> Iterator[Claim]:
     mentions, effects = defaultdict(list), defaultdict(list)
     for mention in statements.mentions(tx, ids):
         mentions[mention.statement].append(mention)
-    for effect in corrections.effects_on(tx, {*ids, *(each.episode for each in found)}):
+    for effect in _effects(tx, {*ids, *(each.episode for each in found)}):
         effects[effect.target].append(effect)
     undone = corrections.undone(tx, {each.correction for each in found})
     families = cache(lambda audience: Families.of(tx, {GLOBAL, audience}))
@@ -72,6 +73,16 @@ def _claims(tx: Transaction, ids: Collection[str]) -> Iterator[Claim]:
             exclusive=exclusive(each.relation),
             withdrawn=each.correction in undone,
         )
+
+
+def _effects(tx: Transaction, targets: Collection[str]) -> list[Effect]:
+    """A memory that gave way to another holds again if that other proves wrong."""
+    found = corrections.effects_on(tx, targets)
+    successors = [each.part for each in found if each.change == Change.END and each.part]
+    if not successors:
+        return found
+    wrong = {each.statement for each in statements.claims(tx, successors) if each.invalidated_by}
+    return [each for each in found if not (each.change == Change.END and each.part in wrong)]
 
 
 def affected_by(tx: Transaction, claims: Collection[Claim]) -> set[str]:

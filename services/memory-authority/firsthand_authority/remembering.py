@@ -293,6 +293,8 @@ def _notes(
     if run.closed_by:
         successor = memories.holding(tx, [run.closed_by])[run.closed_by]
         yield f"It holds only until {stamps.shown(run.valid_to)}, when {successor} takes over."
+    elif rival := _standing_replacement(tx, run):
+        yield f"This was said before, and {rival} replaced it. If that is now wrong, correct it."
     if statement.valid_from > statement.recorded_at:
         yield f"It is not current until {stamps.shown(statement.valid_from)}."
     if statement.subject and not naming.is_nameable(statement.subject):
@@ -301,3 +303,13 @@ def _notes(
         yield "It is global. To keep it within the container, give scope=container."
     if request.user and scopes.scope_of(run.audience) == Scope.GLOBAL:
         yield "It is global. To keep it to the user, give scope=user."
+
+
+def _standing_replacement(tx: Transaction, run: Run) -> str:
+    """A current memory that closed an earlier saying of the same thing."""
+    worded = {claim.memory for claim in statements.claims_worded(tx, run.wording)} - {run.id}
+    if not worded:
+        return ""
+    closers = memories.holding(tx, [each.closed_by for each in memories.get(tx, worded)])
+    standing = (each for each in memories.get(tx, closers.values()) if each.holds_at(tx.now))
+    return min((each.id for each in standing), default="")

@@ -87,3 +87,11 @@ def kept_apart(tx: Transaction, audiences: Collection[str]) -> list[tuple[str, s
 
 def audiences(tx: Transaction) -> list[str]:
     return tx.column("SELECT DISTINCT audience FROM corrections")
+
+
+def ended_in_favour_of(tx: Transaction, statements: Collection[str]) -> list[str]:
+    return tx.column(
+        "SELECT DISTINCT target FROM effects WHERE change = :end AND part IN $ids",
+        end=Change.END,
+        ids=statements,
+    )
