@@ -18,8 +18,8 @@ from firsthand_gate.settings import Settings
 from firsthand_gateway.commands.evaluate import read_memories, read_queries
 
 DATA = Path(__file__).parent / "data" / "gate"
-FITTED = ("web", "devices", "data", "notes")
-HELD_OUT = ("systems",)
+FITTED = ("web", "devices", "data", "notes", "systems")
+HELD_OUT = ("product",)
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
 SHORTEST_PARAGRAPH, LONGEST_PARAGRAPH = 100, 400
 
@@ -62,7 +62,7 @@ def graft(folder: Path, *, italian: bool = False) -> LabelledSet:
     return LabelledSet("graft", tuple(memories), tuple(queries))
 
 
-def crowded(pose: evaluation.Pose, labelled: LabelledSet, size: int) -> evaluation.Pose:
+def add_crowd(pose: evaluation.Pose, labelled: LabelledSet, size: int) -> None:
     """Adds other memories and raw episodes, two to one, to the set's store."""
     index, _ = pose(replace(labelled.queries[0], store=()))
     for number, text in enumerate(paragraphs(size)):
@@ -72,7 +72,6 @@ def crowded(pose: evaluation.Pose, labelled: LabelledSet, size: int) -> evaluati
         else:
             episode = Episode(id=f"episode-{number}", excerpt=f"Agent: {text}")
             index.catalog.put_episode(FeedEpisode(episode=episode, audience=evaluation.TRIAL))
-    return pose
 
 
 def paragraphs(count: int) -> list[str]:

@@ -63,9 +63,9 @@ class Cache:
             row = database.execute("SELECT 1 FROM compared WHERE digest = ?", (key,)).fetchone()
         return row is not None
 
-    def mark_compared(self, key: bytes) -> None:
+    def mark_compared(self, *keys: bytes) -> None:
         with self._open() as database:
-            database.execute("INSERT OR IGNORE INTO compared VALUES (?)", (key,))
+            database.executemany("INSERT OR IGNORE INTO compared VALUES (?)", zip(keys))
 
     def keep_only(self, digests: Collection[bytes]) -> None:
         """Overwrites whatever belongs to any other text."""

@@ -4,6 +4,7 @@ A false conflict silences two good memories until someone settles it, so the tes
 two must be about one thing, differ in one place, and contradict each other read either way.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -23,6 +24,7 @@ LEAST_CONTRADICTION = 2.0
 NEIGHBOURS = 4
 SYNONYM_SIMILARITY = 0.75
 TWIN_SIMILARITY = 0.8
+AUXILIARY = re.compile(r"\b(?:is|are|was|were|has|have|may|must|can|should|will)\b")
 
 
 def of(index: Index, record: Record) -> Iterator[Memory]:
@@ -97,14 +99,23 @@ def _could_contradict(one: Memory, other: Memory) -> bool:
 
 
 def _differ_in_one_place(models: Models, one: str, other: str) -> bool:
-    """Two places, as in "A runs on x" and "B runs on y", mean two subjects."""
+    """Two places, as in "A runs on x" and "B runs on y", mean two subjects, not two views."""
     first, second = (list(filter(terms.token_terms, terms.tokens(each))) for each in (one, other))
     if not (first and second):
         return False
     are_new = [_new_words(models, first, second), _new_words(models, second, first)]
     places = [sum(is_new for is_new, _ in groupby(flags)) for flags in are_new]
-    both_start_anew = not Wording(other).has(first[0]) and not Wording(one).has(second[0])
-    return min(places) <= 1 and not both_start_anew
+    subjects = [
+        flags[: _subject_length(text)] for flags, text in zip(are_new, (one, other), strict=True)
+    ]
+    return min(places) <= 1 and not all(map(any, subjects))
+
+
+def _subject_length(claim: str) -> int:
+    """Roughly how many words say what a claim is about: those before "is", or else the first two."""
+    verb = AUXILIARY.search(claim)
+    before = terms.tokens(claim[: verb.start()]) if verb else []
+    return len(list(filter(terms.token_terms, before))) or 2
 
 
 def _new_words(models: Models, ours: list[str], theirs: list[str]) -> list[bool]:

@@ -46,6 +46,7 @@ LISTS = (
     ("platform", SYSTEMS),
     ("browser", BROWSERS),
     ("region", REGIONS),
+    ("exposure", ("internal private", "public external")),
     *(("direction", pair) for pair in OPPOSITES),
 )
 # The word before one of these says which one is meant: the billing service, the EU region.
@@ -57,7 +58,7 @@ JOINT = re.compile(r"(?<=\w)[-_](?=\w)")
 
 HTTP_STATUS = re.compile(r"(?<![\w.,:-])(?:4[012]\d|431|451|50[0-8])(?=s?(?![\w-]|[.,]\d))")
 OTHER_ENVIRONMENT = re.compile(r"\b(?:in|on|for) (?:the|our) ([\w-]+) environment\b(?! var)")
-ERROR_NAME = re.compile(r"[A-Z]\w+(?:Error|Exception|Warning)$")
+ERROR_NAME = re.compile(r"[A-Z]\w+(?:Error|Exception|Warning)$|(?:[A-Z]+_)*ERR(?:OR)?_[A-Z_]+$")
 ROUTE = re.compile(
     r"\bfrom (?:the |an? |our )?(\S+)(?: \S+){0,2}? (?:in)?to (?:the |an? |our )?(\S+)"
 )
@@ -86,6 +87,10 @@ class Wording:
         """Of a dotted name or a path, each segment that is an identifier by itself."""
         segments = (part for token in self.tokens for part in terms.SEGMENT_BREAK.split(token))
         return list(dict.fromkeys(filter(terms.is_identifier, segments)))
+
+    @cached_property
+    def errors(self) -> list[str]:
+        return [n for n in self.identifiers if n in terms.ERRNO_NAMES or ERROR_NAME.match(n)]
 
     @cached_property
     def _by_stem(self) -> dict[str, str]:
@@ -199,7 +204,7 @@ def _statuses(query: Wording, memory: Wording) -> Iterator[Difference]:
 
 
 def _errors(query: Wording, memory: Wording) -> Iterator[Difference]:
-    asked, stored = (list(filter(ERROR_NAME.match, each.identifiers)) for each in (query, memory))
+    asked, stored = query.errors, memory.errors
     if asked and stored and not set(asked) & set(stored):
         yield Difference("error", asked[-1], stored[0])
 
@@ -258,7 +263,7 @@ def _substitutes(
         for before, word, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
             if not (word.isalpha() and terms.token_terms(word)) or other.has(word):
                 continue
-            is_proper = word.istitle() and before.islower() and f"{before} {word}" in wording.text
+            is_proper = word.istitle() and before and f"{before} {word}" in wording.text
             if is_proper or (word.islower() and not is_word(word)):
                 if before and before.lower() not in ARTICLES:
                     yield f"{terms.stem(before)} _", word

@@ -49,14 +49,14 @@ def recall(index: Index, question: Question) -> RecallResponse:
 
 def search(index: Index, question: Question) -> Search:
     query = prepare(index, question)
-    least, effort = question.thresholds.relevant, question.effort
     similarity = gather.similarities(query)
+    least, effort = relevance.floor(query, similarity), question.effort
     memories = gather.fuse(query, gather.rankings(query, similarity, query.memories))
     episodes = gather.fuse(query, gather.rankings(query, similarity, query.episodes))
     fused = memories[: effort.pool // 2] + episodes[: effort.shortlist]
     candidates = relevance.score(query, fused, similarity)
     candidates = relevance.above(candidates, least - relevance.FIRST_PASS_SLACK)
-    candidates = relevance.expand(query, candidates, similarity)
+    candidates = relevance.expand(query, candidates, similarity, least)
     ranked = verify.compare(query, relevance.rerank(query, candidates))
     relevant = relevance.above(ranked, least)
     log.info("searched", memories=len(memories), episodes=len(episodes), relevant=len(relevant))

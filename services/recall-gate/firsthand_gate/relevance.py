@@ -29,6 +29,12 @@ QUOTED = re.compile(r"`([^`]+)`|\"([^\"]+)\"|(?<!\w)'([^']+)'(?!\w)")
 MISMATCH_HANDICAP = 0.15
 # A candidate further behind the leader than this seldom wins on a second reading.
 CONTENDING = 0.35
+# Chance is measured by the similarity of the passage in this place. Past the largest crowding it
+# is no longer chance: the store has many memories on the subject.
+CROWD_RANK = 20
+SMALL_STORE_CROWD = 0.2
+LARGEST_CROWDING = 0.2
+CROWD_WEIGHT = 0.6
 GRAPH_SEEDS = 3
 GRAPH_NEIGHBOURS = 5
 # What reranking leaves of a call's time, for the verifier and the reply.
@@ -78,14 +84,24 @@ def score(query: Query, found: Iterable[Found], similarity: Vector) -> list[Cand
         return list(filter(None, (_scored(query, each, similarity) for each in found)))
 
 
+def floor(query: Query, similarity: Vector) -> float:
+    """The least relevance that counts. It rises with what a large store matches by chance."""
+    readable = similarity[query.readable]
+    crowd = np.partition(readable, -CROWD_RANK)[-CROWD_RANK] if len(readable) >= CROWD_RANK else 0
+    raised = CROWD_WEIGHT * min(max(float(crowd) - SMALL_STORE_CROWD, 0), LARGEST_CROWDING)
+    return query.question.thresholds.relevant + raised
+
+
 def above(candidates: Iterable[Candidate], least: float) -> list[Candidate]:
     return [each for each in candidates if each.reaches(least)]
 
 
-def expand(query: Query, candidates: Sequence[Candidate], similarity: Vector) -> list[Candidate]:
+def expand(
+    query: Query, candidates: Sequence[Candidate], similarity: Vector, least: float
+) -> list[Candidate]:
     """Adds the nearest memories that share an entity with the relevant ones, hop by hop."""
     catalog = query.index.catalog
-    seeds = above(candidates, query.question.thresholds.relevant)[:GRAPH_SEEDS]
+    seeds = above(candidates, least)[:GRAPH_SEEDS]
     known = {each.memory.id: each for each in candidates}
     for _ in range(query.question.effort.graph_depth):
         entities = {entity for seed in seeds for entity in seed.record.entities}

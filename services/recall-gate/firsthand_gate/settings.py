@@ -26,14 +26,14 @@ class Thresholds:
 # Both were chosen on the sets that `python -m bench.gate_fit` fits on.
 @dataclass(frozen=True)
 class Change(Thresholds):
-    strong: float = 0.70
-    relevant: float = 0.40
+    strong: float = 0.72
+    relevant: float = 0.365
 
 
 @dataclass(frozen=True)
 class Research(Thresholds):
     strong: float = 0.45
-    relevant: float = 0.33
+    relevant: float = 0.30
 
 
 @dataclass(frozen=True)

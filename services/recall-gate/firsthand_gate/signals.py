@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from firsthand.messages.memory import Kind
 from firsthand_gate import passages, terms
+from firsthand_gate.differences import Wording
 from firsthand_gate.models import Verifier
 from firsthand_gate.query import Query
 from firsthand_gate.relevance import QUOTE_WORDS, QUOTED, Candidate
-from firsthand_gate.differences import ERROR_NAME
 
 Signals = dict[str, float]
 
@@ -26,17 +26,22 @@ LONGEST_LEAD = 0.4
 
 def from_words(query: Query, best: Candidate, rivals: Sequence[Candidate]) -> Signals:
     """The signals that cost no model call."""
-    similarity = max([CHANCE_SIMILARITY, *(rival.similarity - rival.handicap for rival in rivals)])
-    relevance = max([CHANCE_RELEVANCE, *(rival.relevance - rival.handicap for rival in rivals)])
-    is_rule = best.memory.kind in RULES
+    similarity = max([CHANCE_SIMILARITY, *(each.similarity - each.handicap for each in rivals)])
+    relevance = max([CHANCE_RELEVANCE, *(each.relevance - each.handicap for each in rivals)])
+    opening = passages.opening(best.passage)
+    # An exact match of several words is a quoted message.
+    has_same_error = any(" " in each or each in query.wording.errors for each in best.exact)
+    is_one_case = best.memory.kind not in RULES and not has_same_error
     return {
         "margin": math.sqrt(min(max(best.similarity - similarity, 0), LONGEST_LEAD)),
         "lead": min(best.relevance - relevance, LONGEST_LEAD),
         "share": best.share,
         "most_words": max(best.share - 0.5, 0),
         "exact": float(bool(best.exact)),
-        "echo": 0.0 if is_rule or best.exact else _echo(query, best) * (1 - best.share),
-        "other_error": float(not best.exact and _names_error(passages.opening(best.passage))),
+        # Its setting word for word, and then something that it does not say: a near miss.
+        "echo": _echo(query, opening) * (1 - best.share) if is_one_case else 0.0,
+        "other_error": float(not best.exact and _names_error(opening)),
+        "new_error": float(bool(query.wording.errors) and not has_same_error),
         "is_fix": float(best.memory.kind is Kind.FIX),
     }
 
@@ -54,6 +59,14 @@ def residue(query: Query, best: Candidate) -> float:
     return float(asked @ stored)
 
 
+def inference(query: Query, verifier: Verifier, best: Candidate) -> Signals:
+    """A plan that contradicts a rule is just when the rule is wanted, so rules are not tested."""
+    if best.memory.kind in RULES:
+        return {"entailment": USUAL_ENTAILMENT, "contradiction": 0.0}
+    inferred = verifier.infer(best.passage, query.gist)
+    return {"entailment": inferred.entailment, "contradiction": inferred.contradiction}
+
+
 def unmatched(query: Query, candidate: Candidate) -> list[str]:
     def is_matched(token: str) -> bool:
         segments = filter(terms.is_identifier, terms.SEGMENT_BREAK.split(token))
@@ -66,19 +79,11 @@ def unmatched(query: Query, candidate: Candidate) -> list[str]:
 def _names_error(opening: str) -> bool:
     quotes = ("".join(found) for found in QUOTED.findall(opening))
     is_quoted = any(len(terms.tokens(quote)) >= QUOTE_WORDS for quote in quotes)
-    return is_quoted or any(map(ERROR_NAME.match, terms.identifiers(opening)))
+    return is_quoted or bool(Wording(opening).errors)
 
 
-def _echo(query: Query, best: Candidate) -> float:
+def _echo(query: Query, opening: str) -> float:
     """How much of the memory's opening clause the query repeats word for word."""
-    weights = {term: query.weight(term) for term in terms.terms(passages.opening(best.passage))}
+    weights = {term: query.weight(term) for term in terms.terms(opening)}
     repeated = sum(weight for term, weight in weights.items() if term in query.wording.terms)
     return repeated / (sum(weights.values()) or 1)
-
-
-def inference(query: Query, verifier: Verifier, best: Candidate) -> Signals:
-    """A plan that contradicts a rule is just when the rule is wanted, so rules are not tested."""
-    if best.memory.kind in RULES:
-        return {"entailment": USUAL_ENTAILMENT, "contradiction": 0.0}
-    inferred = verifier.infer(best.passage, query.gist)
-    return {"entailment": inferred.entailment, "contradiction": inferred.contradiction}

@@ -28,23 +28,28 @@ class Decision:
 
 VERIFIED = Decision(
     stands_out=Rule(
-        -4.13, {"margin": 4.35, "lead": 7.53, "share": 3.23, "exact": 3.39, "residue": 8.51}
+        -3.97, {"margin": 5.14, "lead": 6.4, "share": 2.91, "exact": 3.52, "residue": 8.09}
     ),
     same_case=Rule(
-        2.36,
+        1.73,
         {
-            "margin": 2.51,
-            "most_words": 4.47,
-            "residue": 5.0,
-            "entailment": 0.45,
-            "contradiction": -0.34,
-            "echo": -11.02,
-            "other_error": -1.44,
-            "is_fix": -1.41,
+            "margin": 1.92,
+            "most_words": 5.82,
+            "residue": 7.58,
+            "entailment": 0.36,
+            "contradiction": -0.35,
+            "echo": -10.24,
+            "other_error": -2.65,
+            "new_error": -1.35,
+            "is_fix": -1.19,
         },
     ),
 )
+# For `simple`, and where no verifier is configured.
 UNVERIFIED = Decision(
-    stands_out=Rule(-2.07, {"margin": 6.66, "lead": 3.46, "share": 2.19, "exact": 3.42}),
-    same_case=Rule(2.36, {"most_words": 5.96, "echo": -9.2, "other_error": -1.37, "is_fix": -0.9}),
+    stands_out=Rule(-2.31, {"margin": 7.82, "lead": 2.89, "share": 1.91, "exact": 3.75}),
+    same_case=Rule(
+        1.63,
+        {"margin": 1.81, "most_words": 5.12, "echo": -9.59, "other_error": -1.86, "is_fix": -0.59},
+    ),
 )

@@ -4,6 +4,7 @@ A configuration key, an exception type, a path or a version is kept whole and al
 that `max_body_size` is found both by its name and by "body size".
 """
 
+import errno
 import re
 import threading
 import unicodedata
@@ -20,6 +21,7 @@ UNSPACED_RUN = regex.compile(rf"[{UNSPACED}]")
 PIECE = regex.compile(r"\p{Lu}{2,}s?(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{Lu}|\d+(?:\.\d+)*")
 SEGMENT_BREAK = re.compile(r"(?<!\d)\.|\.(?!\d)|/|::")
 CLITIC = re.compile(r"'(?:s|re|ve|ll|d|m)$", re.IGNORECASE)
+ERRNO_NAMES = frozenset(errno.errorcode.values())
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 CODE_SHAPE = re.compile(r"\w_|_\w|[a-z]{2}[A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]{2}(?:\.|::)[A-Za-z]{2}")
 LETTERS_AND_DIGITS = re.compile(r"[A-Za-z]-?\d|\d[A-Z]+\d|\d\.\d+\.\d")
@@ -79,7 +81,9 @@ def stem(word: str) -> str:
 
 def is_identifier(token: str) -> bool:
     """Whether a token is spelt as code is: `snake_case`, `CamelCase`, `a.dotted.name`, `E4021`."""
-    return bool(CODE_SHAPE.search(token) or LETTERS_AND_DIGITS.search(token))
+    return token in ERRNO_NAMES or bool(
+        CODE_SHAPE.search(token) or LETTERS_AND_DIGITS.search(token)
+    )
 
 
 def identifiers(text: str) -> list[str]:

@@ -1,0 +1,210 @@
+"""The tests that need the real models. They share a file so that one process loads them."""
+
+from dataclasses import replace
+
+import pytest
+
+from bench import gate_sets
+from firsthand.messages.feed import FeedMemory
+from firsthand.messages.lifecycle import ServiceState
+from firsthand.messages.memory import Kind, Memory
+from firsthand.messages.recall import GateCacheService, SweepCacheRequest
+from firsthand.messages.store import PurgeRequest, PurgeService
+from firsthand_gate import conflicts, evaluation, models, query, recall
+from firsthand_gate.cache import digest
+from firsthand_gate.catalog import Catalog
+from firsthand_gate.index import Index
+from firsthand_gate.settings import Settings
+from tests.authority.fixture import BLOG, SHOP, span
+from tests.gate.fixture import running
+from tests.harness import eventually
+
+FIX = (
+    "The nightly export timed out because it loaded every invoice into memory at once. "
+    "Stream the rows in batches."
+)
+
+
+@pytest.fixture(scope="module")
+def index():
+    return Index(Catalog(), models=models.load(Settings()))
+
+
+@pytest.fixture
+def embedded(monkeypatch):
+    """Every text that an embedder is given from now on."""
+    texts, embed = [], models.Embedder.embed
+    monkeypatch.setattr(
+        models.Embedder, "embed", lambda self, given: texts.extend(given) or embed(self, given)
+    )
+    return texts
+
+
+def test_the_three_verdicts_in_a_store_of_one(memory):
+    stored = memory.add(FIX, kind="fix")
+    other_words = "overnight invoice dump hits a timeout and uses too much RAM"
+    assert memory.given(other_words) == ("STRONG", [stored])
+    assert memory.given("nightly export writes invoices in the wrong currency") == (
+        "WEAK",
+        [stored],
+    )
+    assert memory.given("how do I tune a guitar") == ("MISS", [])
+    for mode in ("simple", "deep"):
+        assert memory.given("why does the nightly export time out", mode=mode)[0] == "STRONG"
+
+
+def test_a_difference_makes_a_lead_and_lets_the_fitting_memory_pass(memory):
+    live = memory.add("In production the upload limit is 20 MB.")
+    answer = memory.recall("What is the upload limit on staging?")
+    assert answer.verdict == "WEAK"
+    assert answer.reasons == (
+        f"{live}: different environment: the query has staging, the memory production",
+    )
+    staging = memory.add("On staging the upload limit is 5 MB.")
+    assert memory.given("What is the upload limit on staging?") == ("STRONG", [staging])
+    assert memory.given("What is the upload limit?")[0] == "WEAK"
+
+
+def test_symptom_and_applies_to_are_checked(memory):
+    symptom = "FATAL: sorry, too many clients already"
+    stored = memory.add("Put PgBouncer in front.", symptom=symptom, applies_to="postgres 14")
+    assert memory.given(f"psql: {symptom}") == ("STRONG", [stored])
+    assert "postgres 16" in memory.recall(f"{symptom} on postgres 16").reasons[0]
+
+
+def test_the_successor_is_strong_for_the_old_wording(memory):
+    old = memory.add("We build with Jenkins.", kind="decision", valid_from="2025-01-01")
+    new = memory.add("CI has moved to Buildkite.", kind="decision", supersedes=old)
+    assert memory.given("Do we build with Jenkins?") == ("STRONG", [new])
+    assert memory.given("Do we build with Jenkins?", as_of="2025-02-01") == ("STRONG", [old])
+
+
+def test_a_fix_travels_between_repositories_and_a_decision_does_not(memory):
+    memory.repository = SHOP
+    fix = memory.add(FIX, kind="fix")
+    decision = memory.add("Templates are indented with tabs.", kind="decision")
+    assert memory.given("How are templates indented?") == ("STRONG", [decision])
+    memory.repository = BLOG
+    assert memory.given("How are templates indented?") == ("WEAK", [decision])
+    assert memory.given("nightly export timed out") == ("STRONG", [fix])
+
+
+def test_an_episode_is_a_lead_and_does_not_weaken_its_memory(memory):
+    memory.add_episodes([span("one", f"Agent: {FIX}")])
+    assert memory.given("nightly export timed out")[0] == "WEAK"
+    stored = memory.add(FIX, kind="fix")
+    assert memory.given("nightly export timed out") == ("STRONG", [stored])
+
+
+def test_a_lesson_stored_twice_is_still_strong(memory):
+    memory.add("Run the database migrations before you start the web server.")
+    memory.add("Always apply database migrations before starting the web server.")
+    assert memory.given("do migrations go before the web server starts?")[0] == "STRONG"
+
+
+def test_a_contradiction_is_found_linked_and_settled(memory):
+    one = memory.add("Audit logs are kept for 30 days.")
+    other = memory.add("Audit logs are kept for two years.")
+    assert memory.given("How long are audit logs kept?")[0] == "WEAK"
+    eventually(lambda: memory.get_memory(one).memory.conflicts == (other,))
+    assert "in conflict with" in memory.recall("are audit logs kept for 30 days?").reasons[0]
+    memory.correct("settle", id=other, reason="checked the policy")
+    assert memory.given("How long are audit logs kept?") == ("STRONG", [other])
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("The staging database has 2 replicas.", "The production database has 5 replicas."),
+        ("Billing listens on port 8001.", "Search listens on port 8002."),
+        ("The queue for mail holds 10 jobs.", "The queue for video holds 50 jobs."),
+        ("Room 101 has a projector.", "Room 102 has a projector."),
+        ("worker-1 runs the mail job.", "worker-2 runs the mail job."),
+        ("The API is written in Go.", "The API is deployed on Fridays."),
+    ],
+)
+def test_statements_about_two_things_do_not_conflict(index, one, other):
+    assert not conflicts.contradict(index, Memory(id="a", text=one), Memory(id="b", text=other))
+
+
+def test_stakes_and_thresholds_are_configuration(memory):
+    memory.add(FIX, kind="fix")
+    memory.configure("[gate.change]\nstrong = 1.0\n")
+    assert memory.given("nightly export timed out")[0] == "WEAK"
+    assert memory.given("nightly export timed out", stakes="research")[0] == "STRONG"
+
+
+def test_chinese_is_found_and_not_confused(memory):
+    pool = memory.add("数据库连接池耗尽时需要重启服务。")
+    memory.add("前端构建失败是因为缓存过期。")
+    assert memory.given("连接池耗尽") == ("WEAK", [pool])
+    assert memory.given("今天天气怎么样") == ("MISS", [])
+
+
+def test_a_restart_embeds_nothing_and_a_purge_empties_the_cache(home, embedded):
+    with running(home) as memory:
+        stored = memory.loaded().add(FIX, kind="fix")
+        before = memory.recall("nightly export timed out")
+    assert FIX in embedded
+    embedded.clear()
+    with running(home) as memory:
+        assert memory.loaded().recall("nightly export timed out") == before
+        assert FIX not in embedded
+        assert digest(FIX) in (home / "gate" / "cache.db").read_bytes()
+        memory.call(PurgeService.purge, PurgeRequest(id=stored))
+        memory.call(GateCacheService.sweep_cache, SweepCacheRequest())
+        assert digest(FIX) not in (home / "gate" / "cache.db").read_bytes()
+
+
+def test_a_change_of_embedder_rebuilds_the_cache(memory):
+    stored = memory.add(FIX, kind="fix")
+    assert memory.given("nightly export timed out") == ("STRONG", [stored])
+    memory.configure(f'[gate]\nquick_embedder = "{Settings().embedder}"\n')
+    assert memory.loaded().state().state is ServiceState.READY
+    assert memory.given("nightly export timed out") == ("STRONG", [stored])
+
+
+def posed(index, *memories):
+    labelled = gate_sets.load("product")
+    _, question = labelled.pose(index)(labelled.queries[0])
+    index = replace(index, catalog=evaluation.catalog_of(memories))
+    return index, replace(question, text="nightly export timed out")
+
+
+def test_a_tentative_memory_is_a_lead(index):
+    answer = recall.recall(*posed(index, Memory(id="a", kind=Kind.FIX, text=FIX, tentative=True)))
+    assert (answer.verdict, answer.reasons) == ("WEAK", ("a: tentative: nobody has confirmed it",))
+
+
+def test_a_large_backlog_is_reported_and_not_waited_for(index, embedded):
+    filler = [Memory(id=str(n), text=f"Note {n}.") for n in range(2 * query.EMBEDDED_AT_ONCE)]
+    answer = recall.recall(*posed(index, Memory(id="a", kind=Kind.FIX, text=FIX), *filler))
+    assert "a" in [each.id for each in (answer.memory, *answer.leads) if each]
+    assert "not embedded yet" in answer.reasons[-1]
+    assert len(embedded) < 50
+
+
+def test_the_graph_is_followed_only_from_relevant_memories(index):
+    index, question = posed(index)
+    texts = {"seed": FIX, "beside": "Big reports are slow to download.", "far": "Tea is at four."}
+    for name, text in texts.items():
+        memory = Memory(id=name, kind=Kind.FACT, text=text)
+        index.catalog.put_memory(FeedMemory(memory=memory, audience="trial", entities=("ledger",)))
+    narrow = replace(question, effort=replace(question.effort, pool=2))
+
+    def reached(question):
+        ranked = recall.search(index, question).ranked
+        return {each.memory.id for each in ranked if "graph" in each.found.ranks}
+
+    assert reached(narrow) == {"beside", "far"}
+    assert [each.memory.id for each in recall.search(index, narrow).relevant] == ["seed"]
+    assert reached(replace(narrow, text="how do I tune a guitar")) == set()
+
+
+def test_a_slice_of_the_held_out_set(index):
+    """A change to the gate shows here first; `python -m bench.gate` has the whole table."""
+    labelled = gate_sets.load("product")
+    *_, outcome = evaluation.evaluate(labelled.queries[::5], labelled.pose(index))
+    totals = {each.system: each for each in outcome.scores if each.category == "all"}
+    assert totals["gate"].wrong < totals["cosine"].wrong < totals["bm25"].wrong
+    assert totals["gate"].right >= 0.55 * totals["gate"].answerable
