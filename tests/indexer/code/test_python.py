@@ -259,6 +259,19 @@ def test_an_unknown_receiver_is_a_guess_only_for_a_rare_name():
     """)
 
 
+def test_an_uncalled_member_is_a_guess_only_if_it_is_the_only_one():
+    check("""
+    --- m.py
+    class A:
+        only = shared = _private = 1
+    class B:
+        shared = 1
+    --- use.py
+    def use(thing):
+        return thing.only, thing.shared, thing._private     #> references? m.A.only
+    """)
+
+
 def test_fixtures_are_used_and_give_their_types():
     check("""
     --- app.py

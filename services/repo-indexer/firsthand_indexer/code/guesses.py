@@ -16,18 +16,27 @@ MAX_CANDIDATES = 3
 # Names this common are not even listed, which keeps the look-up's cost flat in a large project.
 MAX_NAMESAKES = 24
 
-METHOD_KINDS = frozenset({"method"})
-MEMBER_KINDS = frozenset({"method", "property", "attribute"})
+_METHOD_KINDS = frozenset({"method"})
+_MEMBER_KINDS = frozenset({"method", "property", "attribute"})
 
 
-def members_named_like(
-    evaluator: Evaluator, file: FileFacts, expression: Expression, kinds: frozenset[str], limit: int
+def methods_named_like(
+    evaluator: Evaluator, file: FileFacts, expression: Expression
 ) -> list[Named]:
-    """At most `limit` members of the expression's name: all, or those of classes the file names."""
-    candidates = _candidates(evaluator, file, expression, kinds)
-    if len(candidates) > limit:
+    """The few methods of a called name: all of them, or those of classes that the file names."""
+    candidates = _candidates(evaluator, file, expression, _METHOD_KINDS)
+    if len(candidates) > MAX_CANDIDATES:
         candidates = _of_mentioned_classes(evaluator, file, candidates)
-    return candidates if len(candidates) <= limit else []
+    return candidates if len(candidates) <= MAX_CANDIDATES else []
+
+
+def member_named_like(evaluator: Evaluator, file: FileFacts, expression: Expression) -> list[Named]:
+    """The only member of a name. A private one is seldom read far from its class."""
+    candidates = _candidates(evaluator, file, expression, _MEMBER_KINDS)
+    if len(candidates) != 1:
+        return []
+    is_private = expression[1].startswith("_")
+    return _of_mentioned_classes(evaluator, file, candidates) if is_private else candidates
 
 
 def returned_from_outside(
@@ -36,7 +45,7 @@ def returned_from_outside(
     """A library may hand back the project's own objects, as in `load(Order).cancel()`."""
     if expression[0] != facts.MEMBER or not _comes_from_a_call(file, expression[2]):
         return []
-    candidates = _candidates(evaluator, file, expression, METHOD_KINDS)
+    candidates = _candidates(evaluator, file, expression, _METHOD_KINDS)
     return _of_mentioned_classes(evaluator, file, candidates) if len(candidates) == 1 else []
 
 

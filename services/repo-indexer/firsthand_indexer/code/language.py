@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from .builder import FactsBuilder
 from .facts import Expression, FileFacts
 from .graph import Edge
-from .guesses import MAX_CANDIDATES, MEMBER_KINDS, METHOD_KINDS, members_named_like
+from .guesses import member_named_like, methods_named_like
 
 if TYPE_CHECKING:
     from .evaluator import Evaluator
@@ -53,13 +53,13 @@ class Rules:
 
     def guesses(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> list[Named]:
         """What a call may mean when nothing is known of its callee: a method of a rare name."""
-        return members_named_like(evaluator, file, expression, METHOD_KINDS, MAX_CANDIDATES)
+        return methods_named_like(evaluator, file, expression)
 
     def guessed_references(
         self, evaluator: Evaluator, file: FileFacts, expression: Expression
     ) -> list[Named]:
         """The same for a name that is not called: the one member that has it."""
-        return members_named_like(evaluator, file, expression, MEMBER_KINDS, 1)
+        return member_named_like(evaluator, file, expression)
 
     def passes_on(self, evaluator: Evaluator, module: Module, name: str) -> bool:
         """Whether a wildcard import of the module brings the name."""

@@ -192,7 +192,7 @@ def _comprehension(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
 
 
 def _is_data(walk: PythonWalk, node: Node) -> bool:
-    """Whether a literal holds only strings and numbers. Its text shows that faster than its tree."""
+    """Whether a literal holds only strings and numbers. Its text tells faster than its tree."""
     start, end = node.start_byte, node.end_byte
     return end - start > len("[]") and _DATA.fullmatch(walk.builder.source, start, end) is not None
 
