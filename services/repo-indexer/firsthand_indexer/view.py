@@ -107,12 +107,18 @@ class View:
         segment = self.snapshot.layers.segments.get(path)
         return code_links(path, segment.edges()) if segment else []
 
-    def links(self, node: str, *, live: bool = True) -> list[Link]:
-        """Every domain's edges into and out of a node."""
+    def spread(self, node: str) -> int:
+        """About how many files use a symbol. It unpacks nothing, so it tells a hub cheaply."""
+        layers, key = self.snapshot.layers, records.EDGES_IN + node
+        return max(layers.generation.count(key), layers.overlay.count(key))
+
+    def links(self, node: str, *, live: bool = True, uses: bool = True) -> list[Link]:
+        """Every domain's edges into and out of a node; without `uses`, no code edges into it."""
         found = list(self._containment(node))
         if is_symbol(node):
             found += self.edges_out(node)
-            found += [link for link in self.edges_in(node) if link.source != node]
+            if uses:
+                found += [link for link in self.edges_in(node) if link.source != node]
         for contribution in self.contributions.values():
             found += contribution.links_by_end.get(node, ())
         joined = self._live_links(node) if live else []

@@ -16,7 +16,7 @@ import shutil
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -155,16 +155,24 @@ def replace_file(file: Path, text: str) -> None:
 
 def _join(folder: Path) -> dict[str, int]:
     """In a worker: loads the code and the other domains into one graph."""
-    _, *parsed = _read_pieces(folder / SEGMENTS)
-    pieces = chain(parsed, _read_pieces(folder / _REFINED))
-    segments = {segment.path: segment for segment in map(Segment.from_bytes, pieces)}
     rows = [row for piece in _read_pieces(folder / _JOINED) for row in pickle.loads(piece)]
-    symbols = (symbol for segment in segments.values() for symbol in segment.symbols())
-    links = chain(*map(_links_of, segments.values()), (row for row in rows if type(row) is Link))
+    symbols = (symbol for segment in _served(folder) for symbol in segment.symbols())
+    code = (link for segment in _served(folder) for link in _links_of(segment))
+    links = chain(code, (row for row in rows if type(row) is Link))
     kuzu_graph.write(folder / GRAPH, symbols, (row for row in rows if type(row) is Node), links)
     for name in (_REFINED, _JOINED):
         (folder / name).unlink()
     return {name: _checksum(folder / name) for name in (SEGMENTS, GRAPH)}
+
+
+def _served(folder: Path) -> Iterator[Segment]:
+    """Each file's segment, the refined one if there is one, read one at a time."""
+    seen = set()
+    parsed = islice(_read_pieces(folder / SEGMENTS), 1, None)
+    for segment in map(Segment.from_bytes, chain(_read_pieces(folder / _REFINED), parsed)):
+        if segment.path not in seen:
+            seen.add(segment.path)
+            yield segment
 
 
 def _links_of(segment: Segment) -> Iterator[Link]:

@@ -79,11 +79,13 @@ def write(
             symbol_count = sheets.add_symbols(symbols)
             sheets.add_nodes(nodes)
             sheets.add_links(links)
-        size = sum(_csv_name(table).stat().st_size for table in sheets.streams)
+        tables = list(sheets.streams)
+        del sheets  # Its keys are not needed while Kuzu takes its own memory.
+        size = sum(_csv_name(table).stat().st_size for table in tables)
         with _connected(file, size * POOL_BYTES_PER_CSV_BYTE, read_only=False) as connection:
-            for statement in _statements(list(sheets.streams)):
+            for statement in _statements(tables):
                 connection.execute(statement)
-        for table in sheets.streams:
+        for table in tables:
             _csv_name(table).unlink()
     stored = query(file, "MATCH (s:Symbol) RETURN count(*)", max_rows=1, seconds=60).rows[0][0]
     if stored != symbol_count:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -37,6 +37,11 @@ class Lookup:
             if found == key:
                 yield segment, value
             position += 1
+
+    def count(self, key: str) -> int:
+        """How many segments have a record of this key, or of one with its hash."""
+        wanted = hash_of(key)
+        return bisect_right(self._hashes, wanted) - bisect_left(self._hashes, wanted)
 
 
 @dataclass(frozen=True, eq=False)
