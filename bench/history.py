@@ -7,6 +7,7 @@ the commits, storing them, following renames and computing the `changed_with` ed
 """
 
 import argparse
+import gc
 import random
 import statistics
 import subprocess
@@ -20,6 +21,7 @@ import pygit2
 
 from firsthand_indexer.domains.git.domain import GitDomain
 from firsthand_indexer.domains.protocol import Site
+from firsthand_indexer.workers import ALLOCATIONS_BETWEEN_COLLECTIONS
 
 TARGET = 3.0
 RUNS = 3
@@ -98,6 +100,7 @@ def main() -> None:
     parser.add_argument("repository", nargs="?", type=Path)
     parser.add_argument("--commits", type=int, default=10_000)
     options = parser.parse_args()
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)  # As in the indexer.
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         root = options.repository or scratch / "generated"

@@ -61,7 +61,7 @@ FILES = {
     "web.py": WEB,
     "crowd.py": CROWD,
     "logs.py": "def log(text):\n    flush()\n\n\ndef flush():\n    pass\n",
-    "test_both.py": "import store\n\ndef test_it():\n    store.lonely(), store.Ledger().reconcile_all()\n",
+    "test_both.py": "from store import *\ndef test_it():\n    lonely(), Ledger().reconcile_all()\n",
     "island.py": "def island():\n    pass\n\ndef twin():\n    pass\n",
     "apart.py": "def apart():\n    pass\n",
 }
@@ -73,6 +73,7 @@ def shop(tmp_path_factory):
     root = tmp_path_factory.mktemp("shop")
     commit(root, FILES)
     sha = commit(root, {"store.py": STORE.replace("return order", "return [order]")}, "List", **TWO)
+    commit(root, {"later.py": "def later():\n    pass\n"})
     for number in range(3):
         commit(root, {"apart.py": FILES["apart.py"] + "\n" * (number + 1), "a.toml": str(number)})
     with asking(tmp_path_factory.mktemp("home"), root) as asker:
@@ -115,7 +116,7 @@ def test_min_confidence_trades_a_guess_for_a_longer_route(shop):
 @pytest.mark.parametrize(
     ("source", "target", "hub", "domains"),
     [
-        ("island", "write", "author:Author One", "git"),
+        ("island", "later", "author:Author One", "git"),
         ("island", "island.twin", "file:island.py", "code"),
         ("caller_1", "save", "log", "code"),
         ("lonely", "reconcile_all", "test_it", "code"),
@@ -207,8 +208,11 @@ class Edges:
     def __init__(self, links):
         self.all = links
 
-    def links(self, node):
+    def links(self, node, uses):
         return [link for link in self.all if node in link[:2]]
+
+    def spread(self, node):
+        return sum(link.target == node for link in self.all)
 
 
 NODES = st.sampled_from([f"a::{number}" for number in range(9)])

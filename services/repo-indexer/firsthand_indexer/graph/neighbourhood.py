@@ -9,7 +9,7 @@ from firsthand.messages.common import State
 from firsthand_indexer.code.graph import symbol_id
 from firsthand_indexer.domains.git.authorship import Authorship
 from firsthand_indexer.domains.git.domain import ledger_of
-from firsthand_indexer.graph.spelling import canonical, find_nodes
+from firsthand_indexer.graph.spelling import TABLE, canonical, find_nodes
 from firsthand_indexer.nodes import CODE, DEFINES, FILE, Link, is_symbol
 from firsthand_indexer.view import View
 
@@ -31,16 +31,24 @@ def chosen_domains(given: Sequence[str]) -> tuple[str, ...]:
     return tuple(domain for domain in DOMAINS if domain in names or not names)
 
 
-def standing(view: View, domains: Collection[str]) -> tuple[State, tuple[str, ...]]:
-    """How current an answer from these domains is, and what it lacks."""
+def standing(
+    view: View, domains: Collection[str], shown: Collection[Link] = ()
+) -> tuple[State, tuple[str, ...]]:
+    """How current an answer from these domains is, and what it lacks.
+
+    Given the edges that it shows, the other domains matter only while they are being read: old
+    coverage does not make a chain of calls stale.
+    """
+    used = {link.domain for link in shown} or domains
     states, notes = [view.state], list(view.notes)
-    for name in domains:
+    for name in sorted(domains):
         contribution = view.contribution(name)
-        if contribution.state not in (State.READY, State.EMPTY):
-            building = contribution.state == State.BUILDING
-            states.append(State.PARTIAL if building else contribution.state)
-            cause = "It is still being read." if building else contribution.cause
-            notes.append(f"{name}: {cause or 'It is being read again.'}")
+        if contribution.state == State.BUILDING:
+            states.append(State.PARTIAL)
+            notes.append(f"The {name} domain is still being read.")
+        elif name in used and contribution.state in (State.STALE, State.PARTIAL):
+            states.append(contribution.state)
+            notes.append(f"The {name} domain is {contribution.state}. {contribution.cause}".strip())
     worst = next((state for state in STATES if state in states), view.state)
     return worst, tuple(notes)
 
@@ -57,20 +65,24 @@ class Neighbourhood:
         self._min_confidence = min_confidence
         self._with_commits = False
         self._blame: dict[str, list[Link]] = {}
-        self._links: dict[str, list[Link]] = {}
+        self._links: dict[tuple[str, bool], list[Link]] = {}
 
     def find(self, text: str) -> list[str]:
         return find_nodes(self.view, self.authorship, text)
 
-    def links(self, node: str) -> list[Link]:
-        """An edge of the code is there once for each site."""
-        if node not in self._links:
-            self._links[node] = [
+    def links(self, node: str, *, uses: bool = True) -> list[Link]:
+        """An edge of the code is there once for each site. Those into the node may be thousands."""
+        if (node, uses) not in self._links:
+            self._links[node, uses] = [
                 link
-                for link in self._gather(node)
+                for link in self._gather(node, uses)
                 if link.confidence >= self._min_confidence and link.domain in self.domains
             ]
-        return self._links[node]
+        return self._links[node, uses]
+
+    def spread(self, node: str) -> int:
+        """About how many files use the node. It costs far less than its edges."""
+        return self.view.spread(_in_code(node))
 
     def add_commits(self, nodes: Iterable[str]) -> bool:
         """Brings in commits and authors, with the blame of these nodes. False if that adds nothing.
@@ -93,13 +105,12 @@ class Neighbourhood:
         self._links.clear()
         return added
 
-    def _gather(self, node: str) -> Iterator[Link]:
+    def _gather(self, node: str, uses: bool) -> Iterator[Link]:
         if node.startswith(FILE):
-            module = symbol_id(node.removeprefix(FILE))
-            both = self.view.links(node) + self.view.links(module)
+            both = self.view.links(node) + self.view.links(_in_code(node), uses=uses)
             yield from (link for link in both if canonical(link.source) != canonical(link.target))
         else:
-            yield from self.view.links(node)
+            yield from self.view.links(node, uses=uses)
         if not is_symbol(node):
             yield from self._declarations.get(node, ())
         if self.authorship and self._with_commits:
@@ -108,13 +119,17 @@ class Neighbourhood:
 
     @cached_property
     def _declarations(self) -> dict[str, list[Link]]:
-        """A file defines the tables and endpoints that are declared in it."""
+        """A file defines the tables that are declared in it."""
         ends: dict[str, list[Link]] = {}
         for domain, contribution in self.view.contributions.items():
             for node in contribution.nodes:
-                if node.path in self.view.files:
+                if node.id.startswith(TABLE) and node.path in self.view.files:
                     place = (node.path, node.line)
                     link = Link(FILE + node.path, node.id, DEFINES, domain, "declared", 1, *place)
                     for end in (link.source, link.target):
                         ends.setdefault(end, []).append(link)
         return ends
+
+
+def _in_code(node: str) -> str:
+    return symbol_id(node.removeprefix(FILE)) if node.startswith(FILE) else node

@@ -79,7 +79,7 @@ def _shortest(
 
 
 def _answer(graph: Neighbourhood, found: Route | None) -> PathResponse:
-    state, notes = standing(graph.view, sorted(graph.domains))
+    state, notes = standing(graph.view, graph.domains, found.links if found else ())
     answer = PathResponse(state=state, notes=(*notes, *graph.notes))
     if found is None:
         return answer

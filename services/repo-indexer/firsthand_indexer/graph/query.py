@@ -27,9 +27,9 @@ LISTED_LAST = (CHANGED, AUTHORED_BY)
 
 def neighbours(view: View, request: GraphQueryRequest) -> GraphQueryResponse:
     graph = Neighbourhood(view, chosen_domains(request.domains), request.min_confidence)
-    state, notes = standing(view, sorted(graph.domains))
     found = [] if view.state == State.BUILDING else graph.find(request.node)
     if len(found) != 1:
+        state, notes = view.state, view.notes
         meanings = paginate(found, request.limit, request.page, DEFAULT_LIMIT)
         return GraphQueryResponse(
             total=meanings.total,
@@ -42,6 +42,7 @@ def neighbours(view: View, request: GraphQueryRequest) -> GraphQueryResponse:
     if kind in ("", AUTHORED_BY, CHANGED, MERGED):
         graph.add_commits([node])
     links = _one_for_each_pair(graph.links(node))
+    state, notes = standing(view, graph.domains, links)
     kinds = sorted({link.kind for link in links})
     if kind and kinds and kind not in kinds:
         notes += (f"It has no edge of the kind {quoted(kind)}, but has {', '.join(kinds)}.",)
@@ -70,7 +71,7 @@ def search(view: View, request: GraphQueryRequest) -> GraphQueryResponse:
         if kind in ("", own_kind) and fits(name.casefold())
     )
     page = paginate(ranked, request.limit, request.page, DEFAULT_LIMIT)
-    state, notes = standing(view, sorted(graph.domains))
+    state, notes = standing(view, graph.domains - {"coverage"})
     return GraphQueryResponse(
         nodes=tuple(shown_node(view, node) for *_, node in page.items),
         total=page.total,

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from firsthand import calls
 from firsthand.errors import TimedOut
+from firsthand_indexer.domains.coverage.measured import COVERS
 from firsthand_indexer.domains.git.authorship import AUTHOR, COMMIT, MERGED
 from firsthand_indexer.graph.neighbourhood import Neighbourhood
 from firsthand_indexer.graph.spelling import canonical
@@ -42,9 +43,8 @@ class _Trail(NamedTuple):
     side: str = ACROSS  # How its last edge meets `node`.
     link: Link | None = None
     before: _Trail | None = None
-    weakest: float = 1.0
-    turns: int = 0
-    doubt: float = 0.0  # What its edges lack of certainty, summed.
+    # The lower the better: its weakest confidence negated, its turns, its confidences' sum negated.
+    rank: tuple[float, int, float] = (-1.0, 0, 0.0)
 
     def back(self) -> Iterator[_Trail]:
         trail: _Trail | None = self
@@ -59,6 +59,7 @@ class _Front:
     def __init__(self, ends: Sequence[str]) -> None:
         self.newest = {(end, ACROSS): _Trail(end) for end in ends}
         self.all = dict(self.newest)
+        self.effort: int | None = None
 
 
 @dataclass(frozen=True)
@@ -73,12 +74,23 @@ class Search:
             return Route((target,), ())
         outward, inward = _Front(sources), _Front([target])
         while outward.newest and inward.newest:
-            moving, waiting = sorted((outward, inward), key=lambda front: len(front.newest))
+            moving, waiting = sorted((outward, inward), key=self._effort)
             self._advance(moving)
             if meetings := list(self._meetings(moving, waiting)):
                 pair = min(meetings, key=lambda pair: _rank_of_both(*pair))
                 return _joined(*pair) if moving is outward else _joined(*reversed(pair))
         return None
+
+    def _effort(self, front: _Front) -> int:
+        """About how much work its next step is. One hub can make that most of the graph."""
+        if front.effort is None:
+            front.effort = sum(map(self._work_at, front.newest.values()))
+        return front.effort
+
+    def _work_at(self, trail: _Trail) -> int:
+        spread = self.graph.spread(trail.node)
+        barred = spread > HUB_NEIGHBOURS and not self._may_leave(trail, ENTERS)
+        return 1 if barred else 1 + spread
 
     def _advance(self, front: _Front) -> None:
         reached: dict[tuple[str, str], _Trail] = {}
@@ -86,27 +98,33 @@ class Search:
         for trail in front.newest.values():
             if call.remaining() <= 0:
                 raise TimedOut("The search ran out of time.", "Narrow it with `domains`.")
-            open_sides = [side for side in SIDES if self._may_leave(trail, side)]
-            if not open_sides:
-                continue
-            walked = {step.node for step in trail.back()}
-            for link in self.graph.links(trail.node):
-                other, side = _far_end(link, trail.node)
-                state = (other, OPPOSITE[side])
-                if side not in open_sides or state in front.all or other in walked:
+            for (node, side), link in self._steps(trail).items():
+                state = (node, OPPOSITE[side])
+                if state in front.all:
                     continue
-                longer = _Trail(
-                    *state,
-                    link,
-                    trail,
-                    min(trail.weakest, link.confidence),
-                    trail.turns + _is_turn(trail.side, side),
-                    trail.doubt + 1 - link.confidence,
+                rank = (
+                    max(trail.rank[0], -link.confidence),
+                    trail.rank[1] + _is_turn(trail.side, side),
+                    trail.rank[2] - link.confidence,
                 )
-                if state not in reached or _rank(longer) < _rank(reached[state]):
-                    reached[state] = longer
-        front.newest = reached
+                if state not in reached or rank < reached[state].rank:
+                    reached[state] = _Trail(*state, link, trail, rank)
+        front.newest, front.effort = reached, None
         front.all.update(reached)
+
+    def _steps(self, trail: _Trail) -> dict[tuple[str, str], Link]:
+        """The surest edge to each node that may come next, by the side that it leaves on."""
+        open_sides = [side for side in SIDES if self._may_leave(trail, side)]
+        if not open_sides:
+            return {}
+        walked = {step.node for step in trail.back()}
+        steps: dict[tuple[str, str], Link] = {}
+        for link in self.graph.links(trail.node, uses=ENTERS in open_sides):
+            step = node, side = _far_end(link, trail.node)
+            allowed = side in open_sides and node not in walked
+            if allowed and (step not in steps or link.confidence > steps[step].confidence):
+                steps[step] = link
+        return steps
 
     def _meetings(self, moving: _Front, waiting: _Front) -> Iterator[tuple[_Trail, _Trail]]:
         for near in moving.newest.values():
@@ -134,17 +152,19 @@ class Search:
         symbol = self.graph.view.symbol(node)
         if symbol and symbol.is_test:
             return True
+        if side == ENTERS and self.graph.spread(node) > HUB_NEIGHBOURS:
+            return True
         links = self.graph.links(node)
         if len(links) <= HUB_NEIGHBOURS:
             return False
-        ends = {_far_end(link, node) for link in links}
+        ends = {_far_end(link, node) for link in links if link.kind != COVERS}
         return sum(meets == side for _, meets in ends) > HUB_NEIGHBOURS
 
 
 def _far_end(link: Link, node: str) -> tuple[str, str]:
     """The edge's other node, and how the edge meets this one."""
-    source = canonical(link.source)
-    other, side = (canonical(link.target), LEAVES) if source == node else (source, ENTERS)
+    leaves = link.source == node or (link.target != node and canonical(link.source) == node)
+    other, side = (canonical(link.target), LEAVES) if leaves else (canonical(link.source), ENTERS)
     if link.domain == "git":
         return other, ACROSS
     return other, OPPOSITE[side] if link.kind in AGAINST_THE_FLOW else side
@@ -154,14 +174,10 @@ def _is_turn(arrival: str, departure: str) -> bool:
     return arrival == departure != ACROSS
 
 
-def _rank(trail: _Trail) -> tuple[float, int, float]:
-    return -trail.weakest, trail.turns, trail.doubt
-
-
 def _rank_of_both(near: _Trail, far: _Trail) -> tuple[int, float, int, float]:
-    turns = near.turns + far.turns + _is_turn(near.side, far.side)
     length = sum(1 for _ in far.back())
-    return length, -min(near.weakest, far.weakest), turns, near.doubt + far.doubt
+    turns = near.rank[1] + far.rank[1] + _is_turn(near.side, far.side)
+    return length, max(near.rank[0], far.rank[0]), turns, near.rank[2] + far.rank[2]
 
 
 def _joined(outward: _Trail, inward: _Trail) -> Route:

@@ -2,14 +2,16 @@
 
 import difflib
 import re
-from collections.abc import Callable, Sequence
 
 from firsthand.errors import BadInput, NotFound, quoted
 from firsthand.messages.common import Edge
 from firsthand.messages.graph import GraphNode
 from firsthand_indexer.code.graph import ID_SEPARATOR
+from firsthand_indexer.domains.definition import Definition
 from firsthand_indexer.domains.git.authorship import AUTHOR, COMMIT, Authorship
 from firsthand_indexer.domains.git.domain import caveats
+from firsthand_indexer.domains.http.domain import HttpDomain
+from firsthand_indexer.domains.schema.domain import SchemaDomain
 from firsthand_indexer.nodes import CODE, FILE, Link, is_symbol
 from firsthand_indexer.queries.naming import LONGEST_NAME, relative_path
 from firsthand_indexer.view import View
@@ -19,9 +21,7 @@ ENDPOINT = "endpoint:"
 DOMAIN_OF = {FILE: CODE, TABLE: "schema", ENDPOINT: "http", COMMIT: "git", AUTHOR: "git"}
 REMEMBERED = ("entity:", "memory:")
 SUGGESTIONS = 5
-REQUEST_LINE = re.compile(r"(?:(?P<method>[A-Za-z]+|\*)\s+)?(?P<route>/[^?#\s]*)(?:[?#]\S*)?")
-PARAMETER = re.compile(r"\{[^}]*\}|<[^>]*>|(?<=/):\w+")
-EVERY_METHOD = ("*", "ANY", "ALL")
+REQUEST_LINE = re.compile(r"[A-Z]+ /")
 
 
 def canonical(node: str) -> str:
@@ -80,24 +80,21 @@ def find_nodes(view: View, authorship: Authorship | None, text: str) -> list[str
             raise NotFound(f"There is no {quoted(text)}.", " ".join(caveats(view)))
         return authorship.find_commit(name) if prefix == COMMIT else authorship.find_author(name)
     if prefix == TABLE:
-        return _declared(view, TABLE, name, _tables)
-    if prefix == ENDPOINT or (not prefix and " " in name and REQUEST_LINE.fullmatch(name)):
-        return _declared(view, ENDPOINT, name, _endpoints)
+        return [_declared(view, TABLE, name, view.domain(SchemaDomain).definition(view, name))]
+    if prefix == ENDPOINT or (not prefix and REQUEST_LINE.match(name)):
+        return [_declared(view, ENDPOINT, name, view.domain(HttpDomain).definition(view, name))]
     if (path := relative_path(view, name)) in view.files:
         return [FILE + path]
     if prefix == FILE:
-        return _declared(view, FILE, path, _files)
+        ending = [FILE + each for each in sorted(view.files) if each.endswith(f"/{path}")]
+        return ending or [_declared(view, FILE, path, None)]
     return [canonical(symbol.id) for symbol in view.find(text)]
 
 
-def _declared(
-    view: View, prefix: str, name: str, fitting: Callable[[str, Sequence[str]], list[str]]
-) -> list[str]:
-    if view.node(prefix + name):
-        return [prefix + name]
+def _declared(view: View, prefix: str, name: str, definition: Definition | None) -> str:
+    if definition:
+        return definition.node
     known = [node.id.removeprefix(prefix) for node in view.nodes() if node.id.startswith(prefix)]
-    if found := fitting(name, known):
-        return [prefix + each for each in found]
     noun = prefix.rstrip(":")
     near = [prefix + each for each in difflib.get_close_matches(name, known, SUGGESTIONS)]
     if near:
@@ -110,38 +107,3 @@ def _declared(
         f"{step} {lack}",
         reason="NO_SUCH_NODE",
     )
-
-
-def _files(path: str, known: Sequence[str]) -> list[str]:
-    return [each for each in known if each.endswith(f"/{path}")]
-
-
-def _tables(name: str, known: Sequence[str]) -> list[str]:
-    """In any letter case, with or without quotes and a schema."""
-    wanted = re.sub(r'["`\[\]]', "", name).lower()
-    return (
-        [each for each in known if each.lower() == wanted]
-        or [each for each in known if each.lower().endswith(f".{wanted}")]
-        or [each for each in known if wanted.endswith(f".{each.lower()}")]
-    )
-
-
-def _endpoints(name: str, known: Sequence[str]) -> list[str]:
-    """By the route in any framework's spelling, or else by a path that the route would serve."""
-    if not (asked := REQUEST_LINE.fullmatch(name)):
-        return []
-    method, route = (asked["method"] or "").upper(), _shape(asked["route"])
-    shapes = {
-        each: _shape(each.partition(" ")[2])
-        for each in known
-        if not method or each.partition(" ")[0] in (method, *EVERY_METHOD)
-    }
-    return [each for each, shape in shapes.items() if shape == route] or [
-        each
-        for each, shape in shapes.items()
-        if re.fullmatch("[^/]+".join(map(re.escape, shape.split("{}"))), route)
-    ]
-
-
-def _shape(route: str) -> str:
-    return PARAMETER.sub("{}", route).rstrip("/")

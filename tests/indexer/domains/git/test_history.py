@@ -5,6 +5,7 @@ import pytest
 
 from firsthand.errors import BadInput, NotFound
 from firsthand_indexer.domains.git import log
+from firsthand_indexer.domains.git.lineage import committed_name
 from tests.harness import commit, git, write
 from tests.indexer.graph.asking import asking
 
@@ -243,6 +244,30 @@ def test_odd_names_and_messages_stay_text(home, repo):
         for asked in (name, "discount"):
             (only,) = asker.history(asked).commits
             assert (only.subject, only.path) == (message.partition("\n")[0], name)
+
+
+def test_a_commit_in_another_encoding_with_no_sound_date_or_name(home, repo):
+    tree = git(repo, "rev-parse", commit(repo, {"prices.py": PRICES}) + "^{tree}")
+    for encoding, message in (
+        ("ISO-8859-1", "Café"),
+        ("UTF-8", "Caf\ufffd"),
+        ("none", "Caf\ufffd"),
+    ):
+        person = f"<one@example.com> {10**15} +0000"
+        raw = f"tree {tree}\nauthor  {person}\ncommitter  {person}\nencoding {encoding}\n\nCafé\n"
+        write(repo, {".git/raw": raw.encode("latin-1")})
+        sha = git(repo, "hash-object", "-w", "-t", "commit", "--literally", ".git/raw")
+        git(repo, "update-ref", "HEAD", sha)
+        with asking(home, repo) as asker:
+            found = asker.intent("total").commit
+            assert (found.message, found.author) == (message, "one@example.com")
+            assert subjects(asker.history()) == [message]
+
+
+def test_a_submodules_files_have_no_history_here(home, repo):
+    commit(repo / "inner", {"prices.py": PRICES})
+    commit(repo, {"a.py": "a = 1"})
+    assert committed_name(repo, "inner/prices.py") is None
 
 
 def test_a_folder_then_an_empty_repository_then_a_first_commit(home, repo):

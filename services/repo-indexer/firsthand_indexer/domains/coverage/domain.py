@@ -50,7 +50,8 @@ class CoverageDomain(Domain):
         self._links: dict[FileMeasurement, list[Link]] = {}
 
     def wants(self, path: str) -> bool:
-        return language_of(path) is not None or discovery.may_be_report(posixpath.basename(path))
+        is_measurable = bool(self._measured.runs) and language_of(path) is not None
+        return is_measurable or discovery.may_be_report(posixpath.basename(path))
 
     def refresh(self, sources: Sources) -> Contribution:
         root, view = self.site.root, sources.view
@@ -112,7 +113,7 @@ class CoverageDomain(Domain):
 
     def _edges(self, view: View) -> list[Link]:
         """From each test in the graph to each function that it ran, until there are too many."""
-        tests = {name: find_test(view, name) for name in self._measured.tests}
+        tests = {name: self._test_named(view, name) for name in self._measured.tests}
         earlier = self._links if _ids(tests) == _ids(self._tests) else {}
         self._tests, self._links = tests, {}
         links: list[Link] = []
@@ -122,6 +123,11 @@ class CoverageDomain(Domain):
                 self._links[file] = own
                 links += own
         return links
+
+    def _test_named(self, view: View, name: str) -> Symbol | None:
+        """This runs after every save, so a test that is still where it was is not searched for."""
+        known = self._tests.get(name)
+        return (known and view.symbol(known.id)) or find_test(view, name)
 
     def _edges_into(self, view: View, file: FileMeasurement, path: str) -> Iterator[Link]:
         for function in functions_in(view, path):

@@ -2,7 +2,7 @@
 
 import re
 
-from firsthand_indexer.code.graph import Symbol
+from firsthand_indexer.code.graph import Symbol, symbol_id
 from firsthand_indexer.view import View
 
 
@@ -15,12 +15,13 @@ def find_test(view: View, name: str) -> Symbol | None:
     if not (is_node_id and "." in file):
         file, inside = "", name
     dotted = re.sub(r"::|\\", ".", inside)
+    if exact := view.symbol(symbol_id(file, dotted)):
+        return exact
     fitting = [
         symbol
         for symbol in view.named(dotted.rpartition(".")[2]) or view.named(name)
         if symbol.parent and _fits(symbol, file.replace("\\", "/"), dotted)
     ]
-    fitting = [symbol for symbol in fitting if symbol.path == file] or fitting
     if "." not in dotted and not file:
         # A lone word may be the name of a suite or a machine.
         fitting = [symbol for symbol in fitting if symbol.is_test]

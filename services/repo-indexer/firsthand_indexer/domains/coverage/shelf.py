@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import time
 import zlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +18,9 @@ from firsthand_indexer.domains.coverage.source import line_marks, read_lines
 LARGEST_REPORT_BYTES = 512 << 20
 # Past this, reading takes long enough to slow the queries that share the interpreter.
 WORKER_BYTES = 256 << 10
+# coverage.py rewrites its data after each test. Resting between readings leaves the run its cores.
+REST_PER_READING_SECOND = 2
+LONGEST_REST_SECONDS = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +37,10 @@ class Shelf:
         self._root = root
         self._folder = folder
         self._readings: dict[Path, Reading] = {}
+        self._rested = 0.0
 
     def read(self, paths: Collection[Path], in_worker: Callable[..., Any]) -> dict[Path, Reading]:
+        time.sleep(max(self._rested - time.monotonic(), 0))
         readings = {}
         for path in paths:
             try:
@@ -46,7 +52,11 @@ class Shelf:
             if known and (known.written_ns, known.size) == stamp:
                 readings[path] = known
             elif found.st_size > WORKER_BYTES:
+                started = time.monotonic()
                 readings[path] = in_worker(read_report, path, *stamp)
+                if known:
+                    rest = REST_PER_READING_SECOND * (time.monotonic() - started)
+                    self._rested = time.monotonic() + min(rest, LONGEST_REST_SECONDS)
             else:
                 readings[path] = read_report(path, *stamp)
         for gone in set(self._folder.iterdir()) - set(map(self._marks_file, readings)):

@@ -2,12 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
+from itertools import chain
 
 from firsthand.messages.history import CoChange
 from firsthand_indexer.domains.git.ledger import Ledger
+from firsthand_indexer.nodes import FILE, Link
 
 DOMAIN = "git"
+CHANGED_WITH = "changed_with"
 DERIVATION = "co_change"
 # These are choices, not fitted values. One shared commit is chance.
 FEWEST_SHARED = 2
@@ -16,6 +19,9 @@ CEILING = 0.75
 # A pair becomes an edge when it is this strong, and among the strongest of one of its files.
 WEAKEST_EDGE = 0.1
 EDGES_PER_FILE = 10
+
+# Another file: the confidence, the commits that are shared with it, and its path.
+Partner = tuple[float, int, str]
 
 
 class Couplings:
@@ -26,43 +32,45 @@ class Couplings:
         self._files = {
             sha: ledger.files_by_commit.get(sha, ()) for sha in hashes if sha not in ledger.bulk
         }
-        self.commits = Counter(path for paths in self._files.values() for path in paths)
+        self.commits = Counter(chain.from_iterable(self._files.values()))
 
-    def of(self, name: str, path: str, hashes: Iterable[str]) -> list[CoChange]:
-        """The partners of the code in `path` that these commits changed, strongest first."""
+    def partners(self, path: str, hashes: Iterable[str]) -> list[Partner]:
+        """Of the code in `path` that these commits changed, strongest first."""
         own = [self._files[sha] for sha in hashes if sha in self._files]
-        shared = Counter(other for paths in own for other in paths if other != path)
-        return strongest_first(
-            CoChange(
-                path=other,
-                changed_with=name,
-                commits=count,
-                domain=DOMAIN,
-                derivation=DERIVATION,
-                confidence=_confidence(count, len(own), self.commits[other]),
-            )
-            for other, count in shared.items()
-            if count >= FEWEST_SHARED
-        )
+        found = [
+            (_confidence(count, len(own), self.commits[other]), count, other)
+            for other, count in Counter(chain.from_iterable(own)).items()
+            if count >= FEWEST_SHARED and other != path
+        ]
+        return sorted(found, reverse=True)
 
-    def of_file(self, path: str) -> list[CoChange]:
-        return self.of(path, path, (touch.sha for touch in self._ledger.touches.get(path, ())))
-
-    def pairs(self, paths: Collection[str]) -> list[CoChange]:
-        """The strong pairs that hold one of the files, each once."""
-        return strongest_first(self._strong(paths))
-
-    def _strong(self, paths: Collection[str]) -> Iterator[CoChange]:
-        seen = set()
+    def pairs(self, paths: Collection[str]) -> list[tuple[Partner, str]]:
+        """The strong pairs that hold one of the files, each once, strongest first."""
+        strong: dict[tuple[str, str], tuple[Partner, str]] = {}
         for path in sorted(paths):
-            for pair in self.of_file(path)[:EDGES_PER_FILE]:
-                if pair.confidence >= WEAKEST_EDGE and (pair.path, path) not in seen:
-                    seen.add((path, pair.path))
-                    yield pair
+            for partner in self.partners(path, self._ledger.touches[path])[:EDGES_PER_FILE]:
+                confidence, _, other = partner
+                if confidence >= WEAKEST_EDGE and (other, path) not in strong:
+                    strong[path, other] = (partner, path)
+        return sorted(strong.values(), reverse=True)
 
 
-def strongest_first(pairs: Iterable[CoChange]) -> list[CoChange]:
-    return sorted(pairs, key=lambda pair: (-pair.confidence, -pair.commits, pair.path))
+def shown(partner: Partner, changed_with: str) -> CoChange:
+    confidence, commits, path = partner
+    return CoChange(
+        path=path,
+        changed_with=changed_with,
+        commits=commits,
+        domain=DOMAIN,
+        derivation=DERIVATION,
+        confidence=confidence,
+    )
+
+
+def link(partner: Partner, changed_with: str) -> Link:
+    confidence, commits, path = partner
+    ends, detail = (FILE + changed_with, FILE + path), f"changed together in {commits} commits"
+    return Link(*ends, CHANGED_WITH, DOMAIN, DERIVATION, confidence, detail=detail)
 
 
 def _confidence(shared: int, first: int, second: int) -> float:

@@ -21,6 +21,8 @@ SETTINGS = (
 ENVIRONMENT = {
     # No protocol is allowed, so a partial clone never fetches on our behalf.
     "GIT_ALLOW_PROTOCOL": "",
+    # Otherwise it writes to a pipe once for each commit.
+    "GIT_FLUSH": "0",
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_OPTIONAL_LOCKS": "0",

@@ -7,8 +7,8 @@ from pathlib import Path
 from firsthand import config
 from firsthand.errors import Refused, TimedOut
 from firsthand.messages.common import State
-from firsthand.messages.history import CoChange
 from firsthand_indexer.code.graph import Symbol
+from firsthand_indexer.domains.git import co_change
 from firsthand_indexer.domains.git.checkout import IGNORE_REVS, MAILMAP, Checkout, read_checkout
 from firsthand_indexer.domains.git.co_change import DOMAIN, Couplings
 from firsthand_indexer.domains.git.ledger import Ledger
@@ -17,7 +17,6 @@ from firsthand_indexer.domains.protocol import Contribution, Domain, Site, Sourc
 from firsthand_indexer.nodes import FILE, Link
 from firsthand_indexer.view import View
 
-CHANGED_WITH = "changed_with"
 SHORT_HASH = 10
 
 
@@ -83,7 +82,7 @@ class GitDomain(Domain):
         return Contribution(
             State.PARTIAL if gaps else State.READY,
             " ".join(gaps + list(_remarks(checkout))),
-            links=[_link(pair) for pair in couplings.pairs(couplings.commits)],
+            links=[co_change.link(*pair) for pair in couplings.pairs(couplings.commits)],
             facts=ledger,
             watch=checkout.ref_folders,
         )
@@ -117,15 +116,3 @@ def _gaps(checkout: Checkout, *, cut: bool) -> Iterator[str]:
 def _remarks(checkout: Checkout) -> Iterator[str]:
     if checkout.detached:
         yield f"HEAD is detached at {checkout.head[:SHORT_HASH]}, so later commits are left out."
-
-
-def _link(pair: CoChange) -> Link:
-    return Link(
-        FILE + pair.changed_with,
-        FILE + pair.path,
-        CHANGED_WITH,
-        pair.domain,
-        pair.derivation,
-        pair.confidence,
-        detail=f"changed together in {pair.commits} commits",
-    )

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from firsthand import dates
 from firsthand.errors import Refused, TimedOut
@@ -19,7 +19,7 @@ from firsthand.messages.history import (
     Hotspot,
 )
 from firsthand.paging import Page, bounds, paginate
-from firsthand_indexer.domains.git.co_change import DOMAIN, Couplings
+from firsthand_indexer.domains.git.co_change import DOMAIN, Couplings, shown
 from firsthand_indexer.domains.git.domain import caveats, ledger_of
 from firsthand_indexer.domains.git.ledger import Ledger, moment
 from firsthand_indexer.domains.git.lineage import committed_name, revisions, symbol_revisions
@@ -33,6 +33,7 @@ Item = TypeVar("Item")
 DEFAULT_LIMIT = 40
 OVERVIEW_COMMITS = 15
 OVERVIEW_OTHERS = 8
+PARTS = (HistoryView.COMMITS, HistoryView.HOTSPOTS, HistoryView.CONTRIBUTORS, HistoryView.CO_CHANGE)
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def _scope(root: Path, ledger: Ledger, subject: Subject | None) -> _Scope:
         return _Scope(list(ledger.commits.values()), {}, list(ledger.touches))
     if subject.is_folder:
         files = [path for path in ledger.touches if path.startswith(subject.path + "/")]
-        hashes = {touch.sha for path in files for touch in ledger.touches[path]}
+        hashes = {sha for path in files for sha in ledger.touches[path]}
         return _Scope([each for each in ledger.commits.values() if each.sha in hashes], {}, files)
     if subject.lines:
         head = ledger.checkout.head
@@ -88,7 +89,7 @@ def _scope(root: Path, ledger: Ledger, subject: Subject | None) -> _Scope:
         paths = {revision.commit.sha: revision.path for revision in traced}
         return _Scope([revision.commit for revision in traced], paths, ())
     name = committed_name(root, subject.path) or subject.path
-    return _Scope(ledger.commits_of(name), dict(ledger.touches.get(name, ())), ())
+    return _Scope(ledger.commits_of(name), ledger.touches.get(name, {}), ())
 
 
 def _with_parts(
@@ -105,19 +106,16 @@ def _with_parts(
         if part == paged:
             default = DEFAULT_LIMIT if request.view else OVERVIEW_COMMITS
             return paginate(items, request.limit, request.page, default)
-        shown = 0 if request.view or request.page > 1 else OVERVIEW_OTHERS
-        return Page(tuple(items[:shown]), len(items), None)
+        most = 0 if request.view or request.page > 1 else OVERVIEW_OTHERS
+        return Page(tuple(items[:most]), len(items), None)
 
     records = [record for record in scope.commits if record.time >= since]
     commits = page_of(HistoryView.COMMITS, records)
     hotspots = page_of(HistoryView.HOTSPOTS, _hotspots(ledger, scope.files, since))
     contributors = page_of(HistoryView.CONTRIBUTORS, _contributors(ledger, records))
     co_change = page_of(HistoryView.CO_CHANGE, _co_change(ledger, subject, scope, since))
-    main = {
-        HistoryView.HOTSPOTS: hotspots,
-        HistoryView.CONTRIBUTORS: contributors,
-        HistoryView.CO_CHANGE: co_change,
-    }.get(paged, commits)
+    pages: tuple[Page[Any], ...] = (commits, hotspots, contributors, co_change)
+    main = dict(zip(PARTS, pages, strict=True))[paged]
     return replace(
         answer,
         commits=tuple(ledger.shown(each, scope.paths.get(each.sha, "")) for each in commits.items),
@@ -169,6 +167,7 @@ def _co_change(
     recent = (record.sha for record in ledger.commits.values() if record.time >= since)
     couplings = Couplings(ledger, recent)
     if subject is None or subject.is_folder:
-        return couplings.pairs(set(scope.files) - ledger.deleted)
+        return [shown(*pair) for pair in couplings.pairs(set(scope.files) - ledger.deleted)]
     name = subject.location.symbol if subject.symbol else subject.path
-    return couplings.of(name, subject.path, (record.sha for record in scope.commits))
+    partners = couplings.partners(subject.path, (record.sha for record in scope.commits))
+    return [shown(partner, name) for partner in partners]

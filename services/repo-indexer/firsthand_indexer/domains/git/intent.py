@@ -73,10 +73,11 @@ def _explained(
         notes.append(f"The commit shown wrote its oldest line, and may not be the first: {error}")
     if origin is None:
         notes.append("This is not committed yet, or it belongs to a submodule.")
+    commit = _whole_commit(root, ledger, *origin, notes) if origin else None
     page = paginate(hunks, request.limit, request.page, DEFAULT_LIMIT)
     return replace(
         answer,
-        commit=whole_commit(root, ledger, *origin) if origin else None,
+        commit=commit,
         blame=tuple(_record(ledger, hunk) for hunk in page.items),
         total=page.total,
         next_page=page.next_page,
@@ -92,7 +93,10 @@ def _origin(
         return _oldest(hunks[:1])
     if subject.symbol is None:
         touches = ledger.touches.get(committed_name(root, subject.path) or "")
-        return (ledger.commits[touches[-1].sha], touches[-1].path) if touches else _oldest(hunks)
+        if not touches:
+            return _oldest(hunks)
+        sha, name = next(reversed(touches.items()))
+        return ledger.commits[sha], name
     traced = symbol_revisions(root, ledger.checkout.head, subject.symbol)
     first = introduction(traced, subject.symbol)
     return (first.commit, first.path) if first else _oldest(hunks)
@@ -116,11 +120,18 @@ def _record(ledger: Ledger, hunk: Hunk) -> BlameRecord:
     )
 
 
-def whole_commit(root: Path, ledger: Ledger, record: Record, path: str) -> WholeCommit:
+def _whole_commit(
+    root: Path, ledger: Ledger, record: Record, path: str, notes: list[str]
+) -> WholeCommit:
     with opened(root) as repository:
         commit = repository.revparse_single(record.sha).peel(pygit2.Commit)
-        message, parents = commit.message, [str(parent) for parent in commit.parent_ids]
-    files = sorted(_changed_files(root, record.sha, parents), key=lambda file: file.path != path)
+        message, parents = _message_of(commit), [str(parent) for parent in commit.parent_ids]
+    try:
+        files = list(_changed_files(root, record.sha, parents))
+    except (Refused, TimedOut) as error:
+        files = []
+        notes.append(f"The commit's files are missing: {error}")
+    files.sort(key=lambda file: file.path != path)
     author = ledger.author(record)
     return WholeCommit(
         sha=record.sha,
@@ -132,6 +143,13 @@ def whole_commit(root: Path, ledger: Ledger, record: Record, path: str) -> Whole
         files=tuple(files[:MOST_FILES]),
         total_files=len(files),
     )
+
+
+def _message_of(commit: pygit2.Commit) -> str:
+    try:
+        return commit.raw_message.decode(commit.message_encoding or "utf-8", "replace")
+    except LookupError:
+        return commit.raw_message.decode(errors="replace")
 
 
 def _changed_files(root: Path, sha: str, parents: Sequence[str]) -> Iterator[ChangedFile]:

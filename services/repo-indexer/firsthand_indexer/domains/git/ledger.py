@@ -1,5 +1,6 @@
 """The commits that lead to HEAD, arranged by file and by author."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
@@ -11,12 +12,8 @@ from firsthand.messages.history import Commit
 from firsthand_indexer.domains.git.checkout import Checkout
 from firsthand_indexer.domains.git.log import ADDED, DELETED, RENAMED, Record
 
-
-class Touch(NamedTuple):
-    """One commit's change to one file."""
-
-    sha: str
-    path: str  # The file's name in that commit.
+# The commits that changed a file, newest first, and the name that it had in each.
+Touches = dict[str, str]
 
 
 class Person(NamedTuple):
@@ -32,7 +29,6 @@ class Ledger:
         self.commits = {record.sha: record for record in records}
         """Newest first."""
         self.touches, self.deleted = _follow_renames(records)
-        """Each file's changes, newest first; and the files that are gone."""
         large = {record.sha for record in records if len(record.changes) > bulk_files}
         self.bulk = large | checkout.ignored_commits | checkout.boundary
         """Commits that say nothing about which files belong together."""
@@ -60,15 +56,15 @@ class Ledger:
         )
 
     def commits_of(self, path: str) -> list[Record]:
-        return [self.commits[touch.sha] for touch in self.touches.get(path, ())]
+        return [self.commits[sha] for sha in self.touches.get(path, ())]
 
     @cached_property
     def files_by_commit(self) -> Mapping[str, Sequence[str]]:
         """The files of each commit that still exist."""
         files: dict[str, list[str]] = {}
         for path in sorted(self.touches.keys() - self.deleted):
-            for touch in self.touches[path]:
-                files.setdefault(touch.sha, []).append(path)
+            for sha in self.touches[path]:
+                files.setdefault(sha, []).append(path)
         return files
 
     @cached_property
@@ -87,8 +83,8 @@ def moment(seconds: int) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)
 
 
-def _follow_renames(records: Sequence[Record]) -> tuple[dict[str, list[Touch]], set[str]]:
-    touches: dict[str, list[Touch]] = {}
+def _follow_renames(records: Sequence[Record]) -> tuple[dict[str, Touches], set[str]]:
+    touches: defaultdict[str, Touches] = defaultdict(dict)
     deleted: set[str] = set()
     # A branch that began before a rename goes on using the old name.
     renamed: dict[str, str] = {}
@@ -100,26 +96,24 @@ def _follow_renames(records: Sequence[Record]) -> tuple[dict[str, list[Touch]], 
 
     for record in reversed(records):
         # Old names are given up first: one commit can rename a file and reuse its name.
-        moved = {}
-        for status, path, old in record.changes:
-            if status == RENAMED:
-                moved[path] = touches.pop(latest(old), [])
-                renamed[latest(old)] = path
+        for _, path, old in record.changes:
+            if old:
+                name = latest(old)
+                earlier = touches.pop(name, {})
+                touches[path] = earlier if path in deleted else touches[path] | earlier
+                renamed[name] = path
                 renamed.pop(path, None)
         for status, path, _ in record.changes:
             if status in (ADDED, RENAMED):
                 renamed.pop(path, None)
-            name = latest(path)
-            if status == RENAMED:
-                touches[name] = moved[path] + ([] if name in deleted else touches.get(name, []))
-            touches.setdefault(name, []).append(Touch(record.sha, path))
-            if status == DELETED and name == path:
-                deleted.add(name)
-            elif status in (ADDED, RENAMED):
-                deleted.discard(name)
+                deleted.discard(path)
+            elif status == DELETED and path not in renamed:
+                deleted.add(path)
+            touches[latest(path)][record.sha] = path
 
     position = {record.sha: index for index, record in enumerate(records)}
-    for path, changes in touches.items():
-        once = {touch.sha: touch for touch in changes}
-        touches[path] = sorted(once.values(), key=lambda touch: position[touch.sha])
-    return touches, deleted
+    ordered = {
+        path: {sha: names[sha] for sha in sorted(names, key=position.__getitem__)}
+        for path, names in touches.items()
+    }
+    return ordered, deleted
