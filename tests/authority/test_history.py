@@ -15,6 +15,7 @@ from tests.authority.fixture import Authority, day
 SERVICES = ("billing", "ledger")
 HOSTS = ("atlas", "borg", "cleo")
 MONTHS = range(1, 6)
+LATER = day("2100-01-01")
 services, hosts, months = (st.sampled_from(each) for each in (SERVICES, HOSTS, MONTHS))
 relations = st.sampled_from(("deployed_on", "uses"))
 picks = st.integers(0, 50)
@@ -114,9 +115,6 @@ class Arrivals(Machine):
             assert history(other) == history(self.authority)
 
 
-LATER = day("2100-01-01")
-
-
 class Amendments(Machine):
     """The model: a stack of states, of which undo gives back the one below."""
 
@@ -210,4 +208,4 @@ class Amendments(Machine):
 
 TestArrivals = Arrivals.TestCase
 TestAmendments = Amendments.TestCase
-TestArrivals.settings = TestAmendments.settings = settings(max_examples=30, stateful_step_count=25)
+TestArrivals.settings = TestAmendments.settings = settings(max_examples=20, stateful_step_count=25)

@@ -65,6 +65,12 @@ def test_a_manual_memory_goes_with_its_repeats_and_its_retry(authority):
     assert (on_disk(authority), authority.episodes().total) == (False, 0)
 
 
+def test_a_text_is_purged_from_the_names_of_entities_too(authority):
+    authority.remember("Ask at the door.", about=[f"entity:The {SECRET.title()}"])
+    assert authority.purge(containing=SECRET.title()).memories == 1
+    assert not on_disk(authority)
+
+
 def test_what_a_purged_memory_replaced_stays_replaced(authority):
     old = authority.relate("billing", "deployed_on", "atlas", "2026-01-01")
     authority.purge(id=authority.relate("billing", "deployed_on", SECRET, "2026-02-01").id)

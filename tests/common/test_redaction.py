@@ -27,6 +27,7 @@ SECRETS = [
     ("db:\n  password: {}\n  port: 5432", "swordfish"),
     ("JWT_SECRET={}", "supersecretvalue"),
     ('api_key = "{}"', "abcdefghijklmnop"),
+    ("token: {}", "123e4567-e89b-12d3-a456-426614174000"),
     ('"password": "{}",', "correct horse battery"),
     ("The password is {}.", "hunter2"),
     ("İİ password: {}", "Tr0ub4dor"),
@@ -56,6 +57,7 @@ ORDINARY = [
     f"A key starts with {PEM} and goes on.",
     "proxy_pass http://127.0.0.1:8000/; fastcgi_pass php8:9000;",
     "Client(token=refresh_token, api_key=storedApiKey)\n    password: str\n",
+    "secret tls-certificate-2024 not found; secret: v2-signing-key; token 2026-03-01T10:00",
     "mysql -P3306 --port 3306 -p",
 ]
 

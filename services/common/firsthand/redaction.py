@@ -65,7 +65,13 @@ def _is_key(value: str, found: re.Match[str]) -> bool:
     assigned = found["sign"] == "=" or (found["quoted"] and found["sign"] not in (" ", ">"))
     if assigned and len(value) >= SHORTEST_WORDY_TOKEN and " " not in value:
         return not (_stands_for_one(value) or EXPRESSION.match(value) or HOLDER.fullmatch(value))
-    return _is_random(value, found)
+    return _is_random(value, found) and (bool(assigned) or not _is_slug(value))
+
+
+def _is_slug(value: str) -> bool:
+    """Words and short numbers joined up, as a secret's name is: `secret tls-cert-2024`."""
+    parts = re.split(r"[-_.:/]", value)
+    return all(len(part) < SHORTEST_TOKEN or WORDS.fullmatch(part) for part in parts)
 
 
 def _is_password(value: str, found: re.Match[str]) -> bool:

@@ -63,7 +63,7 @@ def mention(tx: Transaction, statement: Statement, role: Role, named: Named) -> 
     audiences = {GLOBAL, statement.audience}
     key = naming.key(named.name)
     own = _own_id(tx, key, statement)
-    rows = _in_repository(names.with_keys(tx, [key], audiences), statement.repository)
+    rows = _proper(_in_repository(names.with_keys(tx, [key], audiences), statement.repository))
     families = Families.of(tx, audiences)
     if len({families.root(row.entity) for row in rows}) > 1:
         rows = [row for row in rows if row.entity == own]
@@ -104,6 +104,11 @@ def _own_id(tx: Transaction, key: str, statement: Statement) -> str:
 
 def _in_repository(rows: Iterable[Name], repository: str) -> list[Name]:
     return [row for row in rows if row.repository == repository or not naming.is_generic(row.key)]
+
+
+def _proper(rows: list[Name]) -> list[Name]:
+    """An entity's own name outranks another's alias."""
+    return [row for row in rows if not row.is_alias] or rows
 
 
 class Directory:
@@ -190,6 +195,4 @@ class Directory:
     def _roots(self, rows: Collection[Name]) -> list[str]:
         """A generic name means this repository's entity, or else one that belongs everywhere."""
         here = _in_repository(rows, self._reader.repository) or _in_repository(rows, "")
-        # A name of one's own outranks another's alias.
-        proper = [row for row in here if not row.is_alias] or here
-        return list(dict.fromkeys(self.families.root(row.entity) for row in proper))
+        return list(dict.fromkeys(self.families.root(row.entity) for row in _proper(here)))

@@ -131,7 +131,7 @@ def record(text: str) -> Any:
 def _checked(kind: type, name: str, value: Any) -> Any:
     field = FIELDS[kind].get(name)
     if field is None:
-        raise BadInput(f"a {LABELS[kind]} has no field {quoted(name)}")
+        raise BadInput(f"the {LABELS[kind]} has the unknown field {quoted(name)}")
     choices = CHOICES.get((kind, name))
     if (
         not FITS[field.type](value)

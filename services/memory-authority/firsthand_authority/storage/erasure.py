@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Literal
 
-from firsthand_authority import ids
+from firsthand_authority import ids, naming
 from firsthand_authority.records import Span, Tombstone
 from firsthand_authority.stamps import Stamp
 from firsthand_authority.storage import words
@@ -75,8 +75,10 @@ def containing(tx: Transaction, text: str) -> tuple[list[str], list[str]]:
     return (
         tx.column(
             """SELECT id FROM statements
-            WHERE instr(text || symptom || applies_to || subject || relation || object, :text)""",
+            WHERE instr(text || symptom || applies_to || subject || relation || object, :text)
+            UNION SELECT statement FROM mentions WHERE instr(key, :key) AND :key != ''""",
             text=text,
+            key=naming.key(text),
         ),
         tx.column(
             "SELECT id FROM episodes WHERE instr(summary || excerpt || cause, :text)", text=text
