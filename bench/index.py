@@ -22,6 +22,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
+from typing import NamedTuple
 
 import psutil
 
@@ -32,11 +33,11 @@ from tests.harness import Installation, eventually, installed
 EDITS = 20
 PEER_RUNS = 3
 SYMBOLS = 200
-SWAPS = 1
+PROBE_CALLS = (10, 20)
 # Reads this near the moment at which the pointer changes are those that could meet the swap.
 SWAP_WINDOW_SECONDS = 0.5
 COPIES = 10
-SAMPLE_SECONDS = 0.2
+SAMPLE_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 1800
 # Left to its defaults, codegraph reports usage, looks for updates and leaves a daemon running.
 CODEGRAPH_QUIET = {
@@ -60,6 +61,12 @@ class Peer:
     cold: Cost
     sync: float
     callers: float
+
+
+class Read(NamedTuple):
+    since_swap: float
+    seconds: float
+    whole: bool
 
 
 def timed(action: Callable[..., object], *arguments: object) -> float:
@@ -148,44 +155,47 @@ def save_times(client: Client, root: Path, files: Sequence[str]) -> list[float]:
     return times
 
 
-def swap_reads(client: Client, root: Path, home: Path) -> tuple[list[float], list[float], int]:
-    """The times of all reads and of those at a swap, and how many were wrong."""
+def swap_reads(client: Client, root: Path, home: Path) -> list[Read]:
+    """Constant questions, from a save until well after the generation that holds it is in."""
     pointer, done = graph_folder(home, root) / "current", threading.Event()
-    sizes = [10 * (number + 1) for number in range(SWAPS + 1)]
 
     def save(calls: int) -> None:
         (root / "draft").write_text("def swap_probe(): ...\n" + "swap_probe()\n" * calls)
         (root / "draft").replace(root / "swap_probe_module.py")
 
-    def read() -> list[tuple[float, float, bool]]:
+    def read() -> list[Read]:
         reads = []
         while not done.is_set():
             started = time.time()
             answer = client.callers("swap_probe")
-            whole = answer.total in sizes and len(answer.results) == answer.total
-            reads.append((started, time.time() - started, whole))
+            whole = answer.total in PROBE_CALLS and len(answer.results) == answer.total
+            reads.append(Read(started, time.time() - started, whole))
         return reads
 
-    save(sizes[0])
-    swaps = []
+    save(PROBE_CALLS[0])
     with ThreadPoolExecutor() as pool:
         reader = pool.submit(read)
         try:
-            for size in sizes[1:]:
-                before = pointer.read_text()
-                save(size)
-                eventually(lambda old=before: pointer.read_text() != old, LONGEST_WAIT_SECONDS)
-                swaps.append(pointer.stat().st_mtime)
-                time.sleep(2 * SWAP_WINDOW_SECONDS)
+            time.sleep(SWAP_WINDOW_SECONDS)
+            save(PROBE_CALLS[1])
+            # A build that began before the save is followed by another.
+            eventually(lambda: is_joined(client), LONGEST_WAIT_SECONDS)
+            time.sleep(6 * SWAP_WINDOW_SECONDS)
         finally:
             done.set()
-        reads = reader.result()
-    near = [
-        seconds
-        for (started, seconds, _), swap in itertools.product(reads, swaps)
-        if abs(started - swap) < SWAP_WINDOW_SECONDS
-    ]
-    return [seconds for _, seconds, _ in reads], near, sum(not whole for *_, whole in reads)
+        swapped_at = pointer.stat().st_mtime
+        return [each._replace(since_swap=each.since_swap - swapped_at) for each in reader.result()]
+
+
+def is_joined(client: Client) -> bool:
+    time.sleep(4 * SWAP_WINDOW_SECONDS)
+    return all(each.generation_state == "ready" for each in client.list_repos().repos)
+
+
+def longest_pause(reads: Sequence[Read], around: float) -> float:
+    """By how much the slowest read near a moment exceeds the usual one."""
+    near = (each for each in reads if abs(each.since_swap - around) < SWAP_WINDOW_SECONDS)
+    return max(each.seconds for each in near) - median(each.seconds for each in reads)
 
 
 def called_symbols(client: Client, root: Path) -> list[str]:
@@ -239,11 +249,13 @@ def compare(source: Path, folder: Path, program: Path | None) -> None:
         saves = save_times(client, root, files)
         row("a save is visible, median", median(saves) * 1e3, "ms", peer.sync * 1e3, "0.1; 200 ms")
         row(f"slowest of {len(saves)} saves", max(saves) * 1e3, "ms")
-        reads, at_swap, wrong = swap_reads(client, root, firsthand.home)
-        row(f"median of {len(reads):,} reads during builds", median(reads) * 1e3, "ms")
-        pause = max(at_swap) - median(reads)
-        row("longest pause at a swap", pause * 1e3, "ms", target="12 ms")
-        print(f"| failed or mixed reads | {wrong} | | | 0 |")
+        reads = swap_reads(client, root, firsthand.home)
+        usual = median(each.seconds for each in reads)
+        row(f"median of {len(reads):,} reads around a build", usual * 1e3, "ms")
+        row("longest pause at the swap", longest_pause(reads, 0) * 1e3, "ms", target="12 ms")
+        at_rest = reads[-1].since_swap - SWAP_WINDOW_SECONDS
+        row("longest pause in as long at rest", longest_pause(reads, at_rest) * 1e3, "ms")
+        print(f"| failed or mixed reads | {sum(not each.whole for each in reads)} | | | 0 |")
 
 
 def scale(source: Path, folder: Path) -> None:

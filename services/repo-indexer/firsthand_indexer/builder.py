@@ -17,8 +17,8 @@ from firsthand_indexer.view import View
 from firsthand_indexer.workers import Workers
 
 # After a build, the next waits this many times as long as it took, unless Cypher asks for it. So
-# steady editing spends at most a fifth of one core on builds.
-REST_PER_BUILD_SECOND = 4
+# steady editing spends at most a third of one core on builds.
+REST_PER_BUILD_SECOND = 2
 # One build at a time on a machine: each is large, and none is urgent.
 _BUILDING = threading.Lock()
 

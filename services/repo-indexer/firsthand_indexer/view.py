@@ -73,6 +73,10 @@ class View:
     def named(self, name: str) -> list[Symbol]:
         return self.symbols_of(self._ids(records.NAMED + name))
 
+    def dotted(self, symbol: str) -> list[Symbol]:
+        """The definitions whose whole dotted name this is."""
+        return self.symbols_of(self._ids(records.DOTTED + symbol))
+
     def children(self, node: str) -> list[Symbol]:
         return self.symbols_of(self._ids(records.CHILDREN + node))
 

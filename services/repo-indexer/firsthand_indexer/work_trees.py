@@ -62,7 +62,10 @@ class WorkTrees:
 
     def open(self, repo: str) -> WorkTree:
         """The work tree that holds a path. Opening it starts its index."""
-        root = repository.work_tree(self.home, repo)
+        # Finding the root takes longer than most answers, and an agent mostly names the root.
+        root = Path(repo)
+        if root not in self._open or not root.is_dir():
+            root = repository.work_tree(self.home, repo)
         with self._lock:
             if self._closed.is_set():
                 raise Unavailable("The indexer is stopping.", "Ask again.")

@@ -46,8 +46,7 @@ def all_matches(view: View, text: str) -> list[Symbol]:
 
 def repeats(view: View, symbol: Symbol) -> list[Symbol]:
     """A definition with its overloads, setters and alternatives, which callers know as one."""
-    named = view.named(symbol.name)
-    return [each for each in named if (each.path, each.symbol) == (symbol.path, symbol.symbol)]
+    return [each for each in view.dotted(symbol.symbol) if each.path == symbol.path] or [symbol]
 
 
 def relative_path(view: View, text: str) -> str:
@@ -120,7 +119,7 @@ def _dotted(name: str) -> str:
 
 
 def _by_name(view: View, text: str) -> list[Symbol]:
-    if found := view.named(text):
+    if found := view.named(text) or view.dotted(text):
         return found
     dotted = _dotted(text)
     owner, _, name = dotted.rpartition(".")

@@ -86,7 +86,7 @@ def dependants(
     starts: dict[str, list[Link]] = {symbol.id: [] for symbol in symbols}
     for link in dangling:
         starts.setdefault(link.target, []).append(link)
-    return reached(view, walk(starts, partial(_users, view, starts), depth))
+    return reached(view, walk(starts, partial(_users, view, starts, set()), depth))
 
 
 def tests_reaching(view: View, symbols: Sequence[Symbol]) -> list[Reached]:
@@ -132,24 +132,29 @@ def constructions(view: View, symbol: Symbol) -> list[Link]:
     return [link for node in classes for link in view.edges_in(node) if link.kind == CALLS]
 
 
-def _users(view: View, starts: dict[str, list[Link]], node: str) -> list[tuple[str, Link]]:
+def _users(
+    view: View, starts: dict[str, list[Link]], bases_seen: set[str], node: str
+) -> list[tuple[str, Link]]:
     # A module that merely uses the changed code passes nothing on to those that import it.
     if node.endswith(ID_SEPARATOR) and node not in starts:
         return []
     links = view.edges_in(node) + starts.get(node, [])
     symbol = view.symbol(node)
     if symbol and symbol.kind in CALLABLE_KINDS and not symbol.is_test:
-        links += (
-            constructions(view, symbol) or _dispatches(view, symbol) or _enclosing(view, symbol)
-        )
+        links += constructions(view, symbol) + _enclosing(view, symbol)
+        if symbol.kind == "method":
+            # A base with a thousand overrides gives its callers once.
+            bases = [each for each in overridden(view, node) if each not in bases_seen]
+            bases_seen.update(bases)
+            links += _dispatches(view, bases)
     return [(link.source, link) for link in links]
 
 
-def _dispatches(view: View, symbol: Symbol) -> list[Link]:
-    """The calls of the methods that this one overrides. One through `super` cannot run it."""
+def _dispatches(view: View, bases: Iterable[str]) -> list[Link]:
+    """The calls of methods that may run an override. One through `super` cannot."""
     return [
         link._replace(derivation="override", confidence=min(link.confidence, DISPATCH_CONFIDENCE))
-        for base in (overridden(view, symbol.id) if symbol.kind == "method" else ())
+        for base in bases
         for link in view.edges_in(base)
         if link.kind == CALLS and link.derivation != "inheritance"
     ]

@@ -18,6 +18,7 @@ SYMBOL = "s"  # The symbol's fields.
 EDGES_OUT = "o"  # The fields of each edge that leaves the symbol.
 EDGES_IN = "i"  # The fields of each of this file's edges that enter the symbol.
 NAMED = "n"  # The ids of this file's symbols of that name.
+DOTTED = "d"  # The same, by dotted name.
 CHILDREN = "c"  # The ids of what is directly inside the symbol.
 
 
@@ -87,6 +88,7 @@ def pack(resolution: Resolution, reading: Reading) -> Segment:
         *edges_out,
         *_grouped(EDGES_IN, ((edge[1], edge) for edge in edges)),
         *_grouped(NAMED, ((symbol.name, symbol.id) for symbol in symbols)),
+        *_grouped(DOTTED, ((symbol.symbol, symbol.id) for symbol in symbols)),
         *_grouped(CHILDREN, ((symbol.parent, symbol.id) for symbol in symbols[1:])),
     ]
     packed = list(map(marshal.dumps, records))
