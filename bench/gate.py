@@ -2,7 +2,7 @@
 
 Usage: python -m bench.gate [SET...] [--graft FOLDER] [--crowd 3000] [--embedder NAME]
 
-It prints what `firsthand eval bench/data/gate/SET` prints, and can also surround a set with a crowd.
+It prints what `firsthand eval bench/data/gate/SET` prints, and can put a crowd around a set.
 """
 
 import argparse

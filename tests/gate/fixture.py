@@ -60,6 +60,9 @@ def running(home, toml=""):
     with (
         authority_server.opened(home) as authority,
         serving.listening(home, homes.AUTHORITY, authority),
-        gate_server.opened(home) as gate,
     ):
-        yield Memory(home, authority, gate)
+        with gate_server.opened(home) as gate:
+            memory = Memory(home, authority, gate)
+            yield memory
+        # A write ends the stopped gate's long poll, which the authority would otherwise wait for.
+        memory.remember("The gate has stopped.", scope="user", user="nobody")

@@ -10,7 +10,7 @@ from firsthand.messages.lifecycle import ServiceState
 from firsthand.messages.memory import Kind, Memory
 from firsthand.messages.recall import GateCacheService, SweepCacheRequest
 from firsthand.messages.store import PurgeRequest, PurgeService
-from firsthand_gate import conflicts, evaluation, models, query, recall
+from firsthand_gate import conflicts, evaluation, models, recall
 from firsthand_gate.cache import digest
 from firsthand_gate.catalog import Catalog
 from firsthand_gate.index import Index
@@ -177,7 +177,9 @@ def test_a_tentative_memory_is_a_lead(index):
 
 
 def test_a_large_backlog_is_reported_and_not_waited_for(index, embedded):
-    filler = [Memory(id=str(n), text=f"Note {n}.") for n in range(2 * query.EMBEDDED_AT_ONCE)]
+    filler = [
+        Memory(id=str(n), text=f"Note {n} of the many in a bulk import.") for n in range(3000)
+    ]
     answer = recall.recall(*posed(index, Memory(id="a", kind=Kind.FIX, text=FIX), *filler))
     assert "a" in [each.id for each in (answer.memory, *answer.leads) if each]
     assert "not embedded yet" in answer.reasons[-1]

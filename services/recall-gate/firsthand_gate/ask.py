@@ -57,7 +57,7 @@ def ask(found: recall.Search, model: Model | None) -> AskResponse:
             response = _quoted(entries, str(error))
     return replace(
         response,
-        reasons=(*response.reasons, *found.query.caveats),
+        reasons=(*response.reasons, *context.caveats(found)),
         diagnostics=recall.diagnostics(found, len(response.citations)),
     )
 

@@ -112,7 +112,7 @@ def _differ_in_one_place(models: Models, one: str, other: str) -> bool:
 
 
 def _subject_length(claim: str) -> int:
-    """Roughly how many words say what a claim is about: those before "is", or else the first two."""
+    """Roughly how many words name the subject: those before "is", or else the first two."""
     verb = AUXILIARY.search(claim)
     before = terms.tokens(claim[: verb.start()]) if verb else []
     return len(list(filter(terms.token_terms, before))) or 2

@@ -35,13 +35,24 @@ def checked_budget(budget: int) -> int:
 def context(index: Index, question: Question, budget: int) -> ContextResponse:
     if not question.text:
         return orientation(index.catalog, question, budget)
-    found = recall.search(index, question)
+    found = search(index, question)
     response = _packed(entries(found), budget)
     return replace(
         response,
-        reasons=(*response.reasons, *found.query.caveats),
+        reasons=(*response.reasons, *caveats(found)),
         diagnostics=recall.diagnostics(found, len(response.memories)),
     )
+
+
+def search(index: Index, question: Question) -> recall.Search:
+    """With the longest shortlist that the mode's pool allows, since many memories are wanted."""
+    effort = replace(question.effort, shortlist=question.effort.pool // 2)
+    return recall.search(index, replace(question, effort=effort))
+
+
+def caveats(found: recall.Search) -> tuple[str, ...]:
+    more = ("more may be relevant: narrow the query, or use mode=deep",) * found.may_be_more
+    return (*more, *found.query.caveats)
 
 
 def orientation(catalog: Catalog, question: Question, budget: int) -> ContextResponse:

@@ -54,6 +54,7 @@ ARTICLES = ("the", "a", "an", "our", "my")
 NAMED_THING = re.compile(
     r"\bthe ([\w-]+) (service|environment|cluster|region|host|table|topic|queue|bucket)\b", re.I
 )
+DOTTED_KEY = re.compile(r"[a-z]{2,}(?:\.[a-z]{2,}){2,}")
 JOINT = re.compile(r"(?<=\w)[-_](?=\w)")
 
 HTTP_STATUS = re.compile(r"(?<![\w.,:-])(?:4[012]\d|431|451|50[0-8])(?=s?(?![\w-]|[.,]\d))")
@@ -84,9 +85,10 @@ class Wording:
 
     @cached_property
     def identifiers(self) -> list[str]:
-        """Of a dotted name or a path, each segment that is an identifier by itself."""
+        """Of a qualified name or a path, each segment that is one; and keys like `log.max.age`."""
         segments = (part for token in self.tokens for part in terms.SEGMENT_BREAK.split(token))
-        return list(dict.fromkeys(filter(terms.is_identifier, segments)))
+        keys = filter(DOTTED_KEY.fullmatch, self.tokens)
+        return list(dict.fromkeys((*filter(terms.is_identifier, segments), *keys)))
 
     @cached_property
     def errors(self) -> list[str]:
@@ -273,6 +275,12 @@ def _substitutes(
     asked = list(slots(query, memory))
     stored = dict(slots(memory, query)) if asked else {}
     for slot, word in asked:
-        # One stem in two irregular forms is no difference.
-        if slot in stored and word[:SAME_START] != stored[slot][:SAME_START]:
+        if slot in stored and not _are_one(word, stored[slot]):
             yield Difference("name", word, stored[slot])
+
+
+def _are_one(word: str, other: str) -> bool:
+    """Irregular forms of one word, or two spellings on one line of a list."""
+    ours, theirs = Wording(word), Wording(other)
+    are_listed = any(ours.listed(table).keys() & theirs.listed(table) for _, table in LISTS)
+    return are_listed or word[:SAME_START] == other[:SAME_START]

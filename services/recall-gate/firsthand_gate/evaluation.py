@@ -22,7 +22,6 @@ from firsthand.messages.recall import (
 from firsthand_gate import gather, lineage, question, recall
 from firsthand_gate.catalog import Catalog
 from firsthand_gate.index import Index
-from firsthand_gate.models import BATCH
 from firsthand_gate.question import EFFORTS, Question
 from firsthand_gate.settings import Settings
 
@@ -156,10 +155,13 @@ def _embed(index: Index, asked: Question) -> Iterator[EvaluateResponse]:
     if index.models:
         with index.catalog.lock:
             readable = index.catalog.readable(asked.view.audiences)
+        index.restore(index.models.quick)
         waiting = index.unembedded(readable)
-        for start in range(0, len(waiting), BATCH):
-            yield _progress("embedding", start, len(waiting), "passages")
-            index.embed(index.models.quick, waiting[start : start + BATCH])
+        done = 0
+        for batch in index.batches(waiting):
+            yield _progress("embedding", done, len(waiting), "passages")
+            index.embed(index.models.quick, batch)
+            done += len(batch)
 
 
 def _progress(activity: str, done: int, total: int, unit: str) -> EvaluateResponse:

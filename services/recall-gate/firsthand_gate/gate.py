@@ -66,7 +66,6 @@ class Gate:
     def stop(self) -> None:
         self._follower.stop()
         self._upkeep.stop()
-        self._feed.close()
 
     def recall(self, request: RecallRequest) -> RecallResponse:
         with self._reading(request, request.stakes) as (index, asked):
@@ -80,7 +79,7 @@ class Gate:
     def ask(self, request: AskRequest) -> AskResponse:
         model = model_api.configured(self._home)
         with self._reading(request, Stakes.CHANGE) as (index, asked):
-            found = recall.search(index, asked)
+            found = context.search(index, asked)
         return ask.ask(found, model)
 
     def evaluate(self, request: EvaluateRequest) -> Iterator[EvaluateResponse]:

@@ -1,6 +1,6 @@
 """What a recall searches: the catalog, the models if they are there, and the vectors between."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,6 +11,8 @@ from firsthand_gate.dense import Mask, Vector
 from firsthand_gate.models import Embedder, Models
 
 RESTORED_TOGETHER = 1000
+# About a tenth of a second: a recall that arrives during a batch waits for the model.
+BATCH_CHARACTERS = 700
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,18 @@ class Index:
             return [
                 int(row) for row in np.flatnonzero(among & ~self.catalog.embedded()[: len(among)])
             ]
+
+    def batches(self, rows: Iterable[int]) -> Iterator[list[int]]:
+        batch: list[int] = []
+        size = 0
+        for row in rows:
+            batch.append(row)
+            size += len(self.catalog.texts[row])
+            if size >= BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
 
     def embed(self, embedder: Embedder, rows: Sequence[int]) -> None:
         vectors = self.vectors(embedder, [self.catalog.texts[row] for row in rows])

@@ -16,8 +16,9 @@ def of_memory(memory: Memory) -> list[str]:
 
 
 def of_episode(episode: Episode) -> list[str]:
-    is_quoted = episode.summary.rstrip("….") in episode.excerpt
-    return [*split(episode.excerpt), *([] if is_quoted else split(episode.summary))]
+    """Until extraction has written one, a summary only repeats the opening request."""
+    summary = f"Summary: {episode.summary}" if episode.state == "done" and episode.summary else ""
+    return [*split(episode.excerpt), *split(summary)]
 
 
 def split(text: str) -> list[str]:

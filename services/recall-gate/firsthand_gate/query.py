@@ -5,13 +5,14 @@ import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from firsthand import calls
 from firsthand_gate import terms
 from firsthand_gate.dense import Mask, Vector
 from firsthand_gate.differences import Wording
 from firsthand_gate.index import Index
-from firsthand_gate.models import BATCH, Models, Verifier
+from firsthand_gate.models import Models, Verifier
 from firsthand_gate.question import Question
 from firsthand_gate.vocabulary import Vocabulary
 
@@ -19,9 +20,10 @@ from firsthand_gate.vocabulary import Vocabulary
 READ_CHARACTERS = 700
 # The commonest word of the language keeps this share of the weight that the store gives it.
 COMMON_WORD_WEIGHT = 0.3
-# A recall embeds what was written just before it, if that is this little and this quick.
-EMBEDDED_AT_ONCE = 400
-EMBEDDING_SECONDS = 4.0
+# A recall first embeds what was written just before it, if that is this little and this quick.
+MEMORY_BATCHES = 60
+EPISODE_BATCHES = 4
+EMBEDDING_SECONDS = 3.5
 MOST_DISTINCTIVE_ROWS = 2
 BARE_QUERY_WORDS = 3
 # Two humps, or a short model number: RabbitMQ, useEffect, ESP32.
@@ -126,12 +128,17 @@ def prepare(index: Index, question: Question) -> Query:
 def _embed_recent(index: Index, models: Models, readable: Mask) -> int:
     """Returns how many passages are still waiting."""
     index.restore(models.quick)
-    waiting = index.unembedded(readable)
-    until = time.monotonic() + min(EMBEDDING_SECONDS, calls.current().remaining() / 2)
-    while 0 < len(waiting) <= EMBEDDED_AT_ONCE and time.monotonic() < until:
-        index.embed(models.quick, waiting[-BATCH:])
-        waiting = index.unembedded(readable)
-    return len(waiting)
+    with index.catalog.lock:
+        episodes = readable & index.catalog.episodes()[: len(readable)]
+    until = time.monotonic() + min(EMBEDDING_SECONDS, calls.current().remaining() / 3)
+    for among, most in ((readable & ~episodes, MEMORY_BATCHES), (episodes, EPISODE_BATCHES)):
+        newest_first = index.unembedded(among)[::-1]
+        batches = list(islice(index.batches(newest_first), most + 1))
+        # Of a backlog, only the last write: the rest is for the background.
+        for batch in batches if len(batches) <= most else [newest_first[:1]]:
+            if time.monotonic() < until:
+                index.embed(models.quick, batch)
+    return len(index.unembedded(readable))
 
 
 def _with_names(question: Question) -> str:

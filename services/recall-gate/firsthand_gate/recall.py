@@ -30,8 +30,9 @@ log = structlog.get_logger()
 class Search:
     query: Query
     ranked: Sequence[Candidate]
-    """Everything that was weighed, best first. The relevant ones alone may leave the gate."""
+    """The shortlisted memories, best first."""
     relevant: Sequence[Candidate]
+    """The memories and episodes that may leave the gate."""
 
     @property
     def best(self) -> Candidate | None:
@@ -40,7 +41,13 @@ class Search:
 
     @property
     def rivals(self) -> list[Candidate]:
-        return [e for e in self.ranked if e is not self.best and not e.record.is_episode]
+        return [each for each in self.ranked if each is not self.best]
+
+    @property
+    def may_be_more(self) -> bool:
+        """Whether even the last of a full shortlist was relevant."""
+        is_full = len(self.ranked) == self.query.question.effort.shortlist
+        return is_full and self.ranked[-1] in self.relevant
 
 
 def recall(index: Index, question: Question) -> RecallResponse:
@@ -53,12 +60,13 @@ def search(index: Index, question: Question) -> Search:
     least, effort = relevance.floor(query, similarity), question.effort
     memories = gather.fuse(query, gather.rankings(query, similarity, query.memories))
     episodes = gather.fuse(query, gather.rankings(query, similarity, query.episodes))
-    fused = memories[: effort.pool // 2] + episodes[: effort.shortlist]
-    candidates = relevance.score(query, fused, similarity)
+    candidates = relevance.score(query, memories[: effort.pool // 2], similarity)
     candidates = relevance.above(candidates, least - relevance.FIRST_PASS_SLACK)
     candidates = relevance.expand(query, candidates, similarity, least)
     ranked = verify.compare(query, relevance.rerank(query, candidates))
-    relevant = relevance.above(ranked, least)
+    raw = relevance.score(query, episodes[: effort.shortlist], similarity)
+    raw = relevance.in_order(relevance.above(raw, least))[:MOST_LEADS]
+    relevant = relevance.in_order([*relevance.above(ranked, least), *raw])
     log.info("searched", memories=len(memories), episodes=len(episodes), relevant=len(relevant))
     return Search(query, ranked, relevant)
 

@@ -9,15 +9,18 @@ import numpy as np
 from firsthand import calls
 from firsthand.messages.memory import Memory
 from firsthand_gate import gather, lineage, terms
+from firsthand_gate.cache import digest
 from firsthand_gate.catalog import Record
 from firsthand_gate.dense import Vector, best
-from firsthand_gate.gather import Found, Ranking
+from firsthand_gate.gather import MOST_EXACT_ROWS, Found, Ranking
 from firsthand_gate.query import Query
 
 # Relevance is a cosine plus what words add. These were set on the sets of `bench.gate_fit`.
 CAREFUL_PART = 0.6
 SHARE_WEIGHT = 0.3
 EXACT_BONUS = 0.1
+# A conversation touches many subjects in passing.
+EPISODE_DISCOUNT = 0.03
 # Without a cosine, the share of the query's words has to speak for it too.
 WORDS_ONLY_WEIGHT = 1.0
 # The first pass keeps what the careful embedder might yet lift over the threshold.
@@ -76,7 +79,9 @@ class Candidate:
         if self.quick is None:
             return WORDS_ONLY_WEIGHT * self.share + bonus
         meaning = CAREFUL_PART * self.similarity + (1 - CAREFUL_PART) * self.quick
-        return meaning + SHARE_WEIGHT * self.share + bonus
+        return (
+            meaning + SHARE_WEIGHT * self.share + bonus - EPISODE_DISCOUNT * self.record.is_episode
+        )
 
 
 def score(query: Query, found: Iterable[Found], similarity: Vector) -> list[Candidate]:
@@ -117,26 +122,21 @@ def expand(
 
 
 def rerank(query: Query, candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Orders by relevance. The careful embedder reads the best few, as far as time allows."""
-    ordered = in_order(candidates)
+    """The shortlist in order. The careful embedder reads its contenders, as time allows."""
     models, effort = query.models, query.question.effort
-    if not (models and effort.is_careful and ordered):
-        return ordered
-    asked = (
-        query.vector if models.careful is models.quick else models.careful.embed([query.gist])[0]
-    )
-    leader = max((each.relevance for each in ordered if not each.record.is_episode), default=0)
-    for at, candidate in enumerate(ordered[: effort.shortlist]):
-        is_contender = candidate.relevance > leader - CONTENDING and candidate.quick is not None
-        # An episode can only be a lead, which is not worth the larger model's time.
-        if (
-            is_contender
-            and not candidate.record.is_episode
-            and calls.current().remaining() > RESERVED_SECONDS
-        ):
+    shortlist = in_order(candidates)[: effort.shortlist]
+    if not (models and effort.is_careful and shortlist):
+        return shortlist
+    is_same = models.careful is models.quick
+    asked = query.vector if is_same else models.careful.embed([query.gist])[0]
+    least = shortlist[0].relevance - CONTENDING
+    for at, candidate in enumerate(shortlist):
+        is_contender = candidate.quick is not None and candidate.relevance > least
+        is_ready = query.index.cache.vectors(models.careful.name, [digest(candidate.passage)])
+        if is_contender and (is_ready or calls.current().remaining() > RESERVED_SECONDS):
             [stored] = query.index.vectors(models.careful, [candidate.passage])
-            ordered[at] = replace(candidate, careful=float(stored @ asked))
-    return in_order(ordered)
+            shortlist[at] = replace(candidate, careful=float(stored @ asked))
+    return in_order(shortlist)
 
 
 def in_order(candidates: Iterable[Candidate]) -> list[Candidate]:
@@ -168,7 +168,7 @@ def _scored(query: Query, found: Found, similarity: Vector) -> Candidate | None:
         passage=passage,
         terms=words,
         share=query.share(words),
-        exact=(*_identifiers(query, words), *_quotes(query, passage, memory.symptom)),
+        exact=(*_identifiers(query, record, words), *_quotes(query, passage, memory.symptom)),
         # A row that has no vector has a similarity of exactly zero.
         quick=float(similarity[row]) or None,
     )
@@ -181,8 +181,10 @@ def _entity_terms(query: Query, record: Record) -> Iterator[str]:
             yield from terms.terms(" ".join((entity.name, *entity.aliases)))
 
 
-def _identifiers(query: Query, words: frozenset[str]) -> Iterator[str]:
-    return (name for name in query.distinctive if terms.stem(name) in words)
+def _identifiers(query: Query, record: Record, words: frozenset[str]) -> Iterator[str]:
+    for name in (name for name in query.distinctive if terms.stem(name) in words):
+        if not record.is_episode or len(query.rows_with(name, query.episodes)) <= MOST_EXACT_ROWS:
+            yield name
 
 
 def _quotes(query: Query, passage: str, symptom: str) -> Iterator[str]:

@@ -16,9 +16,6 @@ from firsthand_gate.catalog import Catalog, Record
 from firsthand_gate.index import Index
 from firsthand_gate.models import Models
 
-# Small steps, because a recall that arrives during one waits for the model.
-EMBEDDED_TOGETHER = 8
-SORTED_TOGETHER = 256
 # Recalls in a burst come first, but an endless stream of them must not stop all upkeep.
 QUIET_SECONDS = 0.1
 LONGEST_YIELD_SECONDS = 5.0
@@ -89,14 +86,9 @@ class Upkeep:
         with catalog.lock:
             live, episodes = catalog.live(), catalog.episodes()
         waiting = [*index.unembedded(live & episodes), *index.unembedded(live & ~episodes)][::-1]
-        for start in range(0, len(waiting), SORTED_TOGETHER):
-            # Passages of one length need no padding.
-            rows = sorted(
-                waiting[start : start + SORTED_TOGETHER], key=lambda r: len(catalog.texts[r])
-            )
-            for at in range(0, len(rows), EMBEDDED_TOGETHER):
-                index.embed(models.quick, rows[at : at + EMBEDDED_TOGETHER])
-                yield
+        for batch in index.batches(waiting):
+            index.embed(models.quick, batch)
+            yield
 
     def _check(self, index: Index, models: Models) -> Iterator[None]:
         """Readies each memory for reranking, and compares it with its neighbours, once."""
@@ -110,13 +102,15 @@ class Upkeep:
             row = self._unchecked[-1]
             record = catalog.records.get(catalog.owners[row])
             if record and not record.is_episode and row in record.rows:
-                if row == record.rows[0] and not index.cache.was_compared(digest(record.memory.id)):
+                if row == record.rows[0] and models.verifier:
                     self._report_conflicts(index, record)
                 index.vectors(models.careful, [catalog.texts[row]])
             self._unchecked.pop()
             yield
 
     def _report_conflicts(self, index: Index, record: Record) -> None:
+        if index.cache.was_compared(digest(record.memory.id)):
+            return
         for other in conflicts.of(index, record):
             report = ReportConflictRequest(
                 first=record.memory.id, second=other.id, reason="the verifier found a contradiction"

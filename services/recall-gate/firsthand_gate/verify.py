@@ -14,7 +14,7 @@ from firsthand_gate.query import Query
 from firsthand_gate.question import Question
 from firsthand_gate.relevance import Candidate
 
-NAMED_TYPES = (EntityType.PROJECT, EntityType.SERVICE, EntityType.MACHINE)
+NAMED_TYPES = (EntityType.PROJECT, EntityType.SERVICE, EntityType.MACHINE, EntityType.UNSPECIFIED)
 LOCAL_KINDS = (Kind.DECISION, Kind.CONSTRAINT)
 # A word outside the language is taken for a name once this many memories use it.
 NAME_MENTIONS = 2
@@ -37,7 +37,7 @@ def compare(query: Query, ranked: Sequence[Candidate]) -> list[Candidate]:
     least = query.question.thresholds.relevant
     marked = [
         replace(each, mismatches=_mismatches(query, each)) if each.reaches(least) else each
-        for each in ranked[: query.question.effort.shortlist]
+        for each in ranked
     ]
     return relevance.in_order(marked)
 
@@ -107,8 +107,6 @@ def _unmatched(query: Query, best: Candidate) -> str:
 
 def _mismatches(query: Query, candidate: Candidate) -> tuple[str, ...]:
     memory, here = candidate.memory, query.question.view.repository
-    if candidate.record.is_episode:
-        return ()
     found = list(map(str, _differences(query, candidate)))
     if memory.kind in LOCAL_KINDS and here and candidate.record.repository not in ("", here):
         found.append(f"a {memory.kind} of another repository, {memory.repository}")
