@@ -34,10 +34,11 @@ def test_a_miss_shows_no_trace_of_the_store(words):
     assert answer.diagnostics == Diagnostics()
 
 
-@pytest.mark.parametrize("query", ["don't", "multi-agent", "status: done", "???", '"(*', "\x00"])
-def test_a_query_is_only_text(words, query):
-    words.add(POOL)
-    assert words.given(query) == ("MISS", [])
+def test_a_query_is_only_text(words):
+    stored = words.add(POOL)
+    for query in ("don't", "multi-agent", "status: done", "???", '"(*', "\x00"):
+        assert words.given(query) == ("MISS", [])
+    assert words.given("\x1b[1;31mpool\x1b[0m") == ("WEAK", [stored])
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """A request, read and checked: who asks what, about which time, and how hard to look."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -9,6 +10,8 @@ from firsthand.messages.recall import Mode
 from firsthand_gate.settings import Thresholds
 
 QUERY_LIMIT = 20_000
+# An error that was copied from a terminal brings these with it.
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,7 @@ def checked(query: str, *, may_be_empty: bool = False) -> str:
             "Send the error or the question alone.",
             reason="QUERY_TOO_LONG",
         )
-    if not query.strip() and not may_be_empty:
+    query = COLOUR.sub("", query).strip()
+    if not query and not may_be_empty:
         raise BadInput("The query is empty.", "Give a problem, an error or a name.")
-    return query.strip()
+    return query

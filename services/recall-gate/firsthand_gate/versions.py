@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from firsthand_gate import terms
 
@@ -26,6 +27,8 @@ UNIT = re.compile(
 )
 NUMBERED_WORDS = ("version", "release", "code", "error", "errno", "status", "signal")
 SHORTEST_ABBREVIATION = 4
+# A pasted log has hundreds of numbers, and comparing is quadratic.
+MOST_MENTIONS = 50
 
 
 @dataclass(frozen=True)
@@ -48,12 +51,14 @@ class Mention:
 
 def clashes(query: str, memory: str, *, is_declared: bool = False) -> Iterator[tuple[str, str]]:
     """`is_declared` says that `memory` is an `applies_to`, where every number is a version."""
-    asked, stored = list(_mentions(query)), list(_mentions(memory))
+    asked, stored = (list(islice(_mentions(text), MOST_MENTIONS)) for text in (query, memory))
     # Prose also mentions a version without its name: "stays on 1.26, because 2.x breaks".
     bare = (
         () if is_declared else re.findall(rf"(?<![\w.])({NUMBER})\.x|(?<= )(\d+\.[\d.]*\d)", memory)
     )
-    loose = [Mention("", "", *_series("".join(found)), is_marked=True) for found in bare]
+    loose = [
+        Mention("", "", *_series("".join(found)), is_marked=True) for found in bare[:MOST_MENTIONS]
+    ]
     for one in asked:
         ours = [each for each in asked if each.is_about(one)]
         theirs = [each for each in stored if each.is_about(one)]
