@@ -11,7 +11,7 @@ from firsthand_indexer import resolving
 from firsthand_indexer.code.facts import FACTS_VERSION, FileFacts
 from firsthand_indexer.code.parsing import MAX_SOURCE_BYTES, is_config, language_of
 from firsthand_indexer.code.project import Project
-from firsthand_indexer.extraction import Extractor
+from firsthand_indexer.extraction import Extractor, Job
 from firsthand_indexer.store.cache import Key, digest
 from firsthand_indexer.store.segment import Segment
 from firsthand_indexer.tree.files import read_file
@@ -36,9 +36,10 @@ Report = Callable[[Progress], None]
 class CodeIndex:
     """Used by one thread. `segments` and `configs` are replaced, never changed in place."""
 
-    def __init__(self, root: Path, scratch: Path, extractor: Extractor, report: Report) -> None:
+    def __init__(self, root: Path, extractor: Extractor, report: Report) -> None:
         self._root = root
-        self._scratch = scratch
+        self._shared_facts = extractor.folder / "facts"
+        self._shared_facts.unlink(missing_ok=True)  # A killed index leaves it.
         self._extractor = extractor
         self._report = report
         self._project: Project | None = None
@@ -129,10 +130,8 @@ class CodeIndex:
             self._report(Progress(activity="Parsing", done=done, total=total, unit="files"))
 
         report(0)
-        facts = self._extractor.run(
-            FACTS_KIND, resolving.packed_facts, contents, BYTES_FOR_A_WORKER, report
-        )
-        return sorted(facts.items())
+        job = Job(FACTS_KIND, resolving.packed_facts, BYTES_FOR_A_WORKER, resolving.crashed_facts)
+        return sorted(self._extractor.run(job, contents, report).items())
 
     def _start_afresh(
         self, contents: dict[Key, bytes], configs: Mapping[str, bytes]
@@ -161,7 +160,7 @@ class CodeIndex:
         shares = batches(files, FILES_IN_A_BATCH)
         if count < 1:
             return self._gather(shares, [], facts, configs)
-        shared = self._scratch / "facts"
+        shared = self._shared_facts
         try:
             resolving.share_project(shared, facts, configs)
             with workers.pool(count) as pool:

@@ -2,6 +2,7 @@
 
 import marshal
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -17,6 +18,10 @@ File = tuple[str, str]  # A path, and the digest of its content.
 
 def packed_facts(path: str, content: bytes) -> bytes:
     return parse(path, content).to_bytes()
+
+
+def crashed_facts(path: str) -> bytes:
+    return replace(parse(path, b""), notes=("it crashes the parser",), skipped=True).to_bytes()
 
 
 def load_project(facts: Iterable[bytes], configs: Mapping[str, bytes]) -> Project:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 import structlog
@@ -60,10 +60,10 @@ class WorkTree:
         self._settings = settings.read(home)
 
         workers = Workers(self._settings.worker_count)
-        self.extractor = Extractor(Cache(self.folder / "cache.sqlite"), workers)
+        self.extractor = Extractor(Cache(self.folder / "cache.sqlite"), workers, self.folder)
         self.snapshots = Snapshots()
         self.backlog = Backlog(self.changed)
-        self._code = CodeIndex(root, self.folder, self.extractor, self._report)
+        self._code = CodeIndex(root, self.extractor, self._report)
         self._generations = Generations(self.folder, FACTS_KIND)
         self.builder = Builder(self._generations, workers, self.changed, self._settled, self._swap)
         self._runners = [Runner(kind, self) for kind in domains]
@@ -77,7 +77,7 @@ class WorkTree:
         deadline = time.monotonic() + seconds
         applied = self.backlog.wait(self.catch_up(), seconds)
         if applied and self.started and wait_for:
-            self.await_domains(wait_for, deadline - time.monotonic())
+            self.hurry_domains(wait_for)(deadline - time.monotonic())
         if self.backlog.closed:
             raise Unavailable("The index was closed meanwhile.", "Ask again.")
         return self._view(behind=not applied)
@@ -100,13 +100,17 @@ class WorkTree:
                 self.backlog.add(Events(anything=True))
             return self.backlog.hurry()
 
-    def await_domains(self, names: Collection[str], seconds: float) -> bool:
-        """Waits for the refreshes that are due now, and not for later ones."""
-        with self.changed:
-            due = {each: each.hurry() for each in self._runners if each.name in names}
-            return self.changed.wait_for(
-                lambda: all(each.has_served(number) for each, number in due.items()), seconds
-            )
+    def hurry_domains(self, names: Collection[str]) -> Callable[[float], bool]:
+        """Gives a way to wait some seconds for the refreshes that are due now, not later ones."""
+        due = {each: each.hurry() for each in self._runners if each.name in names}
+
+        def wait(seconds: float) -> bool:
+            with self.changed:
+                return self.changed.wait_for(
+                    lambda: all(each.has_served(number) for each, number in due.items()), seconds
+                )
+
+        return wait
 
     def rejoin(self) -> None:
         """Says that the generation no longer holds everything."""

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -102,21 +103,18 @@ class WorkTrees:
         """Reports progress until the code and the domains that `index` waits for can be queried."""
         tree = self.open(repo)
         number = tree.catch_up()
+        yield from _progress(
+            partial(tree.backlog.wait, number, through_builds=True), lambda: tree.progress
+        )
+        if tree.failure:
+            raise _failed(tree)
         waited_for = [each.name for each in self._domains if not each.background]
-        shown = None
-        while calls.current().is_active():
-            applied = tree.backlog.wait(number, PROGRESS_SECONDS, through_builds=True)
-            if tree.backlog.closed:
-                raise Unavailable("The index was closed meanwhile.", "Run it again.")
-            if applied and tree.failure:
-                raise _failed(tree)
-            if applied and tree.await_domains(waited_for, PROGRESS_SECONDS):
-                status.record(tree)
-                yield IndexEvent(repo=status.of_open(tree))
-                return
-            progress = Progress(activity="Reading routes and SQL") if applied else tree.progress
-            if progress and progress != shown:
-                yield IndexEvent(progress=(shown := progress))
+        reading = Progress(activity="Reading routes and SQL")
+        yield from _progress(tree.hurry_domains(waited_for), lambda: reading)
+        if tree.backlog.closed:
+            raise Unavailable("The index was closed meanwhile.", "Run it again.")
+        status.record(tree)
+        yield IndexEvent(repo=status.of_open(tree))
 
     def statuses(self) -> list[RepoStatus]:
         with self._lock:
@@ -169,6 +167,17 @@ class WorkTrees:
                 collect_long_lived()
             with suppress(FirsthandError, OSError):
                 self.sweep()
+
+
+def _progress(
+    wait: Callable[[float], bool], progress: Callable[[], Progress | None]
+) -> Iterator[IndexEvent]:
+    """Each new state of the progress, until the wait ends or the caller has gone."""
+    shown = None
+    while calls.current().is_active() and not wait(PROGRESS_SECONDS):
+        if (current := progress()) and current != shown:
+            shown = current
+            yield IndexEvent(progress=current)
 
 
 def _patience() -> float:

@@ -49,6 +49,10 @@ class Workers:
         with self.pool(1) as pool:
             return pool.submit(function, *arguments).result()
 
+    @property
+    def closed(self) -> bool:
+        return self._holder.closed
+
     def close(self) -> None:
         self._holder.close()
 

@@ -101,6 +101,7 @@ def test_a_symbol_is_found_as_people_spell_it(view, text, meant):
 
 def test_a_function_outranks_the_file_of_its_name(view):
     assert [each.kind for each in view.find("render")] == ["function"]
+    assert sites.defs(view, DefsRequest(symbol="render")).total == 1
 
 
 def test_an_ambiguous_name_gives_candidates_and_no_guess(view):

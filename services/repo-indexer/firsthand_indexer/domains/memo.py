@@ -4,13 +4,13 @@ import pickle
 import re
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from firsthand import __version__
-from firsthand_indexer.extraction import Extractor, pickled
+from firsthand_indexer.extraction import Extractor, Job, pickled
 from firsthand_indexer.store.cache import Key, digest
 from firsthand_indexer.tree.files import read_file
 from firsthand_indexer.tree.listing import COARSEST_TICK_NS, Stamp, stamp_at
@@ -38,8 +38,8 @@ class Memo(Generic[Result]):
     def __init__(
         self, function: Callable[[str, bytes], Result], version: int, containing: bytes
     ) -> None:
-        self._function = function
-        self._kind = f"{function.__module__}.{function.__qualname__} {version} {__version__}"
+        kind = f"{function.__module__}.{function.__qualname__} {version} {__version__}"
+        self._job = Job(kind, partial(pickled, function), BYTES_FOR_A_WORKER, lambda path: b"")
         self._pattern = re.compile(containing)
         self._known: dict[str, _Known] = {}
 
@@ -58,10 +58,9 @@ class Memo(Generic[Result]):
                 known[path] = new
                 if self._pattern.search(content) or b"\0" in content[:SNIFFED_BYTES]:
                     contents[path, new.digest] = content
-        packer = partial(pickled, self._function)
-        made = extractor.run(self._kind, packer, contents, BYTES_FOR_A_WORKER)
-        for (path, content_digest), value in made.items():
-            known[path] = _Known(content_digest, known[path].stamp, True, pickle.loads(value))
+        for (path, _), value in extractor.run(self._job, contents).items():
+            if value:
+                known[path] = replace(known[path], found=True, result=pickle.loads(value))
         self._known.update(known)
         return {path: each.result for path, each in known.items() if each.found}
 

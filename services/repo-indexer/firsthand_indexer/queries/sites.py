@@ -36,8 +36,10 @@ def defs(view: View, request: DefsRequest) -> CodeAnswer:
     if len(found) == 1 and found[0].kind == "module":
         answer = _answer(view, request, found, _outline(view, found[0]), _nested, OUTLINE_LIMIT)
         return replace(answer, outline=True)
-    symbols = naming.all_matches(view, request.symbol)
-    symbols.sort(key=lambda symbol: symbol not in found)
+    preferred = set(found)
+    matched = naming.all_matches(view, request.symbol)
+    symbols = [each for each in matched if each.kind != "module" or each in preferred]
+    symbols.sort(key=lambda symbol: symbol not in preferred)
     return _answer(view, request, found, symbols, results.definition)
 
 

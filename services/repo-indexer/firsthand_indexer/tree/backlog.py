@@ -40,7 +40,7 @@ class Backlog:
             return self._added
 
     def wait(self, number: int, seconds: float, *, through_builds: bool = False) -> bool:
-        """Whether the events up to a number were applied in time."""
+        """Whether the events up to a number were applied in time, or never will be."""
         deadline = time.monotonic() + seconds
         with self._changed:
             while self._applied < number and not self.closed:
@@ -48,7 +48,7 @@ class Backlog:
                 if (remaining := min(deadline, limit) - time.monotonic()) <= 0:
                     break
                 self._changed.wait(remaining)
-            return self._applied >= number
+            return self._applied >= number or self.closed
 
     def take(self) -> tuple[Events, int] | None:
         """Waits for events, and gives them with the last one's number; None once closed."""
