@@ -20,6 +20,12 @@ SERVICES = {
     GATEWAY: "firsthand_gateway",
 }
 
+REMOTE = (AUTHORITY, GATE)
+TUNNEL = "tunnel"
+# Callers first, so that none starts again what has just stopped.
+STOP_ORDER = (*reversed(SERVICES), TUNNEL)
+MODULES = {**SERVICES, TUNNEL: "firsthand_gateway.deploy.tunnel"}
+
 # A socket's path holds 108 bytes on Linux and 104 on macOS; the rest is for the file's name.
 LONGEST_SOCKET_FOLDER = 70
 
@@ -44,12 +50,18 @@ def folder(home: Path, *names: str) -> Path:
     return path
 
 
+def sockets_of(home: Path, uid: int) -> Path:
+    """Where a home's sockets are, on this machine or another."""
+    if len(os.fsencode(home / "run")) <= LONGEST_SOCKET_FOLDER:
+        return home / "run"
+    # Not TMPDIR: agent hosts strip it, and every client must find the same place.
+    return Path(f"/tmp/firsthand-{uid}-{_digest(home)}")
+
+
 def socket_folder(home: Path) -> Path:
-    path = folder(home, "run")
-    if len(os.fsencode(path)) > LONGEST_SOCKET_FOLDER:
-        # Not TMPDIR: agent hosts strip it, and every client must find the same place.
-        path = Path(f"/tmp/firsthand-{os.getuid()}-{_digest(home)}")
-        path.mkdir(mode=0o700, exist_ok=True)
+    folder(home, "run")
+    path = sockets_of(home, os.getuid())
+    path.mkdir(mode=0o700, exist_ok=True)
     found = path.lstat()
     if found.st_uid != os.getuid() or not stat.S_ISDIR(found.st_mode):
         raise Refused(
@@ -66,9 +78,18 @@ def socket_path(home: Path, service: str) -> Path:
     return socket_folder(home) / f"{service}.sock"
 
 
+def memory_folder(home: Path) -> Path:
+    """It exists once this machine has kept a memory store."""
+    return home / "memory"
+
+
+def graphs_folder(home: Path) -> Path:
+    return home / "repos"
+
+
 def graph_folder(home: Path, work_tree: Path) -> Path:
     """Where a work tree's graph is kept. It exists once the work tree has been indexed."""
-    return home / "repos" / _digest(work_tree)
+    return graphs_folder(home) / _digest(work_tree)
 
 
 def _digest(path: Path) -> str:

@@ -18,6 +18,7 @@ from firsthand.messages.lifecycle import (
     ServiceStatus,
 )
 from firsthand.peer import Peer
+from firsthand_gateway import outbox
 from firsthand_gateway.backends import NAMES, Backends
 
 
@@ -27,8 +28,12 @@ def status(backends: Backends, request: StatusRequest) -> StatusResponse:
         described = {name: pool.submit(describe, home, name, caller) for name in NAMES}
         repos = _repos(home)
     services = {name: future.result() for name, future in described.items()}
+    queues = {"outbox": outbox.waiting(home), "outbox_refused": outbox.refused(home)}
     services[homes.GATEWAY] = ServiceStatus(
-        state=ServiceState.READY, pid=os.getpid(), version=__version__
+        state=ServiceState.READY,
+        pid=os.getpid(),
+        version=__version__,
+        facts={name: len(files) for name, files in queues.items() if files},
     )
     current = str(repository.project(home, request.repo))
     return StatusResponse(

@@ -1,0 +1,54 @@
+"""Anchors a write to the code as it is now, and keeps it when memory cannot be reached."""
+
+from dataclasses import replace
+
+from firsthand import statements
+from firsthand.messages.corrections import (
+    CorrectAction,
+    CorrectionService,
+    CorrectRequest,
+    CorrectResponse,
+)
+from firsthand.messages.memory import RememberRequest, RememberResponse
+from firsthand.messages.review import GetMemoryRequest, ReviewService
+from firsthand_gateway.backends import Backends
+from firsthand_gateway.joins.anchors import ABOUT_SECONDS, Anchoring, resolve, standings
+from firsthand_gateway.outbox import Outbox
+
+
+def remember(backends: Backends, outbox: Outbox, request: RememberRequest) -> RememberResponse:
+    request = backends.signed(request)
+    statements.check(request)
+    found = resolve(backends, request.repo, request.about, request.text)
+    answer = outbox.send(replace(request, anchors=(*request.anchors, *found.anchors)))
+    return replace(answer, notes=(*answer.notes, *found.notes))
+
+
+def correct(backends: Backends, request: CorrectRequest) -> CorrectResponse:
+    found = Anchoring()
+    replacing = request.action is CorrectAction.REPLACE and not request.other
+    if request.id and (replacing or request.action is CorrectAction.CONFIRM):
+        found = _as_they_are_now(backends, request)
+    anchors = found.anchors
+    if replacing:
+        named = {each.target: each for each in anchors if each.derivation == "about"}
+        mentioned = resolve(backends, request.repo, (), request.text).anchors
+        anchors = (*named.values(), *(each for each in mentioned if each.target not in named))
+    answer = backends.call(CorrectionService.correct, replace(request, anchors=anchors))
+    return replace(answer, notes=(*answer.notes, *found.notes))
+
+
+def _as_they_are_now(backends: Backends, request: CorrectRequest) -> Anchoring:
+    """The memory's anchors, each with only its present fingerprint."""
+    lookup = GetMemoryRequest(
+        id=request.id, limit=1, user=request.user, container=request.container, repo=request.repo
+    )
+    memory = backends.call(ReviewService.get_memory, lookup).memory
+    found = standings(backends, request.repo, [memory] if memory else [], ABOUT_SECONDS)
+    anchors = tuple(
+        replace(each.anchor, fingerprints=(each.check.fingerprint,))
+        for each in found
+        if each.check.fingerprint
+    )
+    missed = (each.check.message for each in found if not each.check.fingerprint)
+    return Anchoring(anchors, tuple(f"No new fingerprint: {message}" for message in missed))
