@@ -97,6 +97,7 @@ def main() -> None:
     print("Installing Firsthand and its other dependencies (about 300 MB).", flush=True)
     if not succeeds(*install, "--editable", project):
         sys.exit("The installation failed. Check the message above, and run this again.")
+    succeeds(PYTHON, "-m", "compileall", "-q", "services")
 
 
 if __name__ == "__main__":

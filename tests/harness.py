@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 from firsthand import Client, launch
-from firsthand.home import SERVICES
+from firsthand.home import STOP_ORDER
 
 FIRSTHAND = str(Path(sys.executable).with_name("firsthand"))
 GIT_ENVIRONMENT = {
@@ -82,7 +82,7 @@ class Installation:
 
     def stop(self):
         if self.home.is_dir():
-            for service in reversed(SERVICES):
+            for service in STOP_ORDER:
                 launch.stop(self.home, service)
 
 

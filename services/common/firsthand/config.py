@@ -21,6 +21,7 @@ TABLES = (
     "identity",
     "memory",
     "server",
+    "deployment",
     "gate",
     "model",
     "extraction",
@@ -49,7 +50,19 @@ class Server:
     """`[server]`: the SSH host that keeps the memory. Empty means this machine."""
 
     host: str = ""
-    home: str = ""
+    sockets: str = ""
+    """The folder of its sockets. When empty, the host is asked at each connection."""
+    ssh_options: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Deployment:
+    """`[deployment]`, which `firsthand setup server` and `setup laptop` write."""
+
+    units: tuple[str, ...] = ()
+    """The services that systemd runs, and that are therefore started through it."""
+    jobs: tuple[str, ...] = ()
+    """The timed jobs that the gateway runs, where there is no systemd to run them."""
 
 
 def path(home: Path) -> Path:
@@ -91,6 +104,10 @@ def identity(home: Path) -> Identity:
 
 def server(home: Path) -> Server:
     return table(home, "server", Server)
+
+
+def deployment(home: Path) -> Deployment:
+    return table(home, "deployment", Deployment)
 
 
 @lru_cache(maxsize=4)

@@ -18,7 +18,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TextIO
 
-from firsthand import config
+from firsthand import config, systemd
 from firsthand import home as homes
 from firsthand.errors import Refused, Unavailable
 from firsthand.version import __version__
@@ -26,8 +26,8 @@ from firsthand.version import __version__
 START_SECONDS = 30.0
 STOP_SECONDS = 10.0
 CLAIM_SECONDS = 1.0
+TUNNEL_SECONDS = 4.0
 POLL_SECONDS = 0.02
-# Set for services that a client started, whose standard error nobody watches.
 ON_DEMAND = "FIRSTHAND_ON_DEMAND"
 
 
@@ -38,12 +38,17 @@ class Process:
 
 
 def is_remote(home: Path, service: str) -> bool:
-    return service in (homes.AUTHORITY, homes.GATE) and bool(config.server(home).host)
+    return service in homes.REMOTE and bool(config.server(home).host)
+
+
+def is_watched() -> bool:
+    """Whether a person or a journal reads this process's standard error."""
+    return ON_DEMAND not in os.environ
 
 
 def command(service: str) -> list[str]:
     # -P keeps a module in the working directory from shadowing one of ours.
-    return [sys.executable, "-P", "-m", homes.SERVICES[service]]
+    return [sys.executable, "-P", "-m", homes.MODULES[service]]
 
 
 @contextmanager
@@ -86,7 +91,12 @@ def listening(path: Path) -> bool:
 def ensure(home: Path, service: str, timeout: float = START_SECONDS) -> None:
     """Returns once a service of this release or a later one listens, starting it if need be."""
     address = homes.socket_path(home, service)
-    if is_remote(home, service) or (listening(address) and not _outdated(home, service)):
+    if is_remote(home, service):
+        # A tunnel that runs and does not listen is offline, and nobody should wait for it.
+        if not listening(address) and start_tunnel(home):
+            _wait(lambda: listening(address), min(timeout, TUNNEL_SECONDS))
+        return
+    if listening(address) and not _outdated(home, service):
         return
     deadline = time.monotonic() + timeout
     with _open(home, f"{service}.start") as turn:
@@ -94,15 +104,29 @@ def ensure(home: Path, service: str, timeout: float = START_SECONDS) -> None:
             raise _slow(service)
         if _outdated(home, service):
             stop(home, service)
-        child = None
+        alive = None
         while not listening(address):
             if time.monotonic() > deadline:
                 raise _slow(service)
-            if (child is None or child.returncode is not None) and not running(home, service):
-                if child is not None:
+            if not (alive and alive()) and not running(home, service):
+                if alive:
                     raise _failed(home, service)
-                child = _spawn(home, service)
+                alive = _start(home, service)
             time.sleep(POLL_SECONDS)
+
+
+def start_tunnel(home: Path) -> bool:
+    """Returns whether it had to be started."""
+    with _open(home, f"{homes.TUNNEL}.start") as turn:
+        if not _lock(turn, fcntl.LOCK_EX):
+            return True
+        if _outdated(home, homes.TUNNEL):
+            stop(home, homes.TUNNEL)
+        if running(home, homes.TUNNEL):
+            return False
+        alive = _start(home, homes.TUNNEL)
+        _wait(lambda: bool(running(home, homes.TUNNEL)) or not alive(), TUNNEL_SECONDS)
+        return True
 
 
 def stop(home: Path, service: str) -> bool:
@@ -154,7 +178,12 @@ def _stderr_path(home: Path, service: str) -> Path:
     return homes.folder(home, "logs") / f"{service}.stderr"
 
 
-def _spawn(home: Path, service: str) -> subprocess.Popen[bytes]:
+def _start(home: Path, service: str) -> Callable[[], bool]:
+    """Returns a way to ask whether the new process is still there."""
+    unit = systemd.unit(service)
+    # Behind systemd's back, the process would escape the unit's limits and block its restarts.
+    if service in config.deployment(home).units and systemd.control("start", unit):
+        return lambda: False
     with _stderr_path(home, service).open("wb") as stderr:
         child = subprocess.Popen(
             command(service),
@@ -166,7 +195,7 @@ def _spawn(home: Path, service: str) -> subprocess.Popen[bytes]:
             start_new_session=True,
         )
     threading.Thread(target=child.wait, name=f"reap {service}", daemon=True).start()
-    return child
+    return lambda: child.returncode is None
 
 
 def _slow(service: str) -> Unavailable:

@@ -3,7 +3,6 @@
 import os
 import secrets
 import signal
-import socket
 import sys
 import threading
 import time
@@ -20,7 +19,7 @@ import structlog
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from firsthand import calls, config, launch, logs, peer, statuses, wire
+from firsthand import calls, config, launch, logs, peer, statuses, systemd, wire
 from firsthand import home as homes
 from firsthand.errors import FirsthandError, Refused, Unavailable
 from firsthand.messages.lifecycle import (
@@ -65,10 +64,10 @@ def run(name: str, opened: Callable[[Path], AbstractContextManager[Service]]) ->
                 f"To change that, remove [server] from {config.path(home)}.",
             )
         with launch.claim(home, name):
-            logs.configure(home, name, to_stderr=launch.ON_DEMAND not in os.environ)
+            logs.configure(home, name, to_stderr=launch.is_watched())
             with opened(home) as service, listening(home, name, service):
                 log.info("started", service=name, version=__version__, pid=os.getpid())
-                _notify_systemd("READY=1")
+                systemd.notify_ready()
                 stopping.wait()
             log.info("stopped", service=name)
     except (FirsthandError, OSError) as error:
@@ -186,10 +185,3 @@ def _answering(name: str, handler: Handler, context: grpc.ServicerContext) -> It
     finally:
         milliseconds = round((time.monotonic() - started) * 1000, 1)
         log.info("answered", method=handler.method.name, outcome=outcome, ms=milliseconds)
-
-
-def _notify_systemd(message: str) -> None:
-    """sd_notify(3). The variable is taken, so that our own children do not report as us."""
-    if address := os.environ.pop("NOTIFY_SOCKET", ""):
-        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
-            channel.sendto(message.encode(), "\0" + address[1:] if address[0] == "@" else address)

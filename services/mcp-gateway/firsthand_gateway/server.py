@@ -10,13 +10,19 @@ from firsthand.messages.public import METHODS
 from firsthand.methods import Download, Handler, Method, Upload
 from firsthand_gateway import joins
 from firsthand_gateway.backends import Backends
+from firsthand_gateway.deploy.keeper import Keeper
+from firsthand_gateway.outbox import Outbox
 
 
 @contextmanager
 def opened(home: Path) -> Iterator[serving.Service]:
     backends = Backends(home)
-    joined = {handler.method: handler for handler in joins.handlers(backends)}
-    yield serving.Service([joined.get(method) or forward(backends, method) for method in METHODS])
+    outbox = Outbox(backends)
+    joined = {handler.method: handler for handler in joins.handlers(backends, outbox)}
+    with outbox.draining(), Keeper(home).keeping():
+        yield serving.Service(
+            [joined.get(method) or forward(backends, method) for method in METHODS]
+        )
 
 
 def forward(backends: Backends, method: Method[Any, Any]) -> Handler:

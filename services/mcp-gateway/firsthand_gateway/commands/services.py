@@ -41,17 +41,16 @@ def up(as_json: bool) -> int:
 def down(as_json: bool) -> None:
     """Stop this machine's services."""
     home = homes.current()
-    # Callers first, so that none starts again what has just stopped.
-    stopped = [service for service in reversed(homes.SERVICES) if launch.stop(home, service)]
+    stopped = [service for service in homes.STOP_ORDER if launch.stop(home, service)]
     text = f"Stopped {', '.join(stopped)}." if stopped else "Nothing was running."
     output.answer({"stopped": stopped}, text, as_json=as_json)
 
 
 @click.command()
-@click.argument("service", type=click.Choice(list(homes.SERVICES)))
+@click.argument("service", type=click.Choice(list(homes.MODULES)))
 @output.json_option
 def serve(service: str, as_json: bool) -> NoReturn:
-    """Run one service in the foreground. Its log, which is JSON, also goes to standard error."""
+    """Run one service, or the tunnel, in the foreground. Its log, which is JSON, also goes to standard error."""
     command = launch.command(service)
     os.execv(command[0], command)
 

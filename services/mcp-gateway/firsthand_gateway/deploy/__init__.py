@@ -1,0 +1,1 @@
+"""Running on a server and its laptops: units, the tunnel, timed jobs and checks."""

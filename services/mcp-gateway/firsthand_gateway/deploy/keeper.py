@@ -1,0 +1,84 @@
+"""Does in the gateway what systemd does elsewhere: keeps the tunnel up, and runs timed jobs."""
+
+import math
+import os
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import structlog
+
+from firsthand import config, launch
+from firsthand import home as homes
+from firsthand.errors import FirsthandError
+from firsthand_gateway.hosts import entries
+
+# Commands of the CLI, and the seconds between runs. The timers in deploy/systemd match.
+JOBS = {"ingest": 15 * 60, "backup": 24 * 3600}
+LOOK_SECONDS = 30.0
+
+log = structlog.get_logger()
+
+
+class Keeper:
+    def __init__(self, home: Path, clock: Callable[[], float] = time.time) -> None:
+        """The wall clock, because a monotonic one stands still while a laptop sleeps."""
+        self._home = home
+        self._clock = clock
+        self._stopped = threading.Event()
+        self._jobs: dict[str, subprocess.Popen[bytes]] = {}
+
+    @contextmanager
+    def keeping(self) -> Iterator[None]:
+        thread = threading.Thread(target=self._keep, name="keeper", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            self._stopped.set()
+            thread.join()
+            # A job that lived on would start the gateway again.
+            for process in self._jobs.values():
+                process.terminate()
+
+    def look(self) -> dict[str, subprocess.Popen[bytes]]:
+        """Starts what is missing or due, and returns the jobs that it started."""
+        if config.server(self._home).host:
+            launch.start_tunnel(self._home)
+        self._jobs = {job: each for job, each in self._jobs.items() if each.poll() is None}
+        wanted = config.deployment(self._home).jobs
+        started = {job: self._start(job) for job in wanted if self._is_due(job)}
+        self._jobs.update(started)
+        return started
+
+    def _keep(self) -> None:
+        while not self._stopped.is_set():
+            try:
+                self.look()
+            except (FirsthandError, OSError):
+                log.exception("upkeep failed")
+            self._stopped.wait(LOOK_SECONDS)
+
+    def _is_due(self, job: str) -> bool:
+        if job not in JOBS:
+            raise config.invalid(self._home, f"deployment.jobs takes {' and '.join(JOBS)}.")
+        output = self._output(job)
+        waited = abs(self._clock() - output.stat().st_mtime) if output.exists() else math.inf
+        return job not in self._jobs and waited >= JOBS[job]
+
+    def _start(self, job: str) -> subprocess.Popen[bytes]:
+        log.info("job started", job=job)
+        with self._output(job).open("wb") as output:
+            return subprocess.Popen(
+                [entries.executable(), job],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                env={**os.environ, "FIRSTHAND_HOME": str(self._home)},
+            )
+
+    def _output(self, job: str) -> Path:
+        return homes.folder(self._home, "logs") / f"{job}.last"
