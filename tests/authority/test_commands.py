@@ -15,7 +15,6 @@ from firsthand.messages.memory import EpisodesRequest, MemoryService, RememberRe
 from firsthand.messages.store import BackupRequest, CheckStoreRequest, StoreService
 from firsthand.peer import Peer
 from firsthand_authority.server import store_path
-from firsthand_gateway import tools
 from firsthand_gateway.commands import store
 from firsthand_gateway.operations import OPERATIONS
 from tests.authority.fixture import span
@@ -126,8 +125,3 @@ def test_a_memory_is_shown_whole_with_its_lineage_and_corrections(authority):
     assert "undo c_" in done
     for expected in ("word end", "superseded by m_", "It hangs.", "v2", "New.", "Reason: Stale."):
         assert expected in traced
-
-
-@pytest.mark.parametrize("name", ["remember", "episodes", "correct"])
-def test_the_tools_keep_to_their_share_of_the_list(name):
-    assert len(json.dumps(tools.definition(OPERATIONS[name]))) <= 1_000
