@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
+from pathlib import PurePosixPath
 from typing import Any
 
 from firsthand.messages.code import CodeAnswer, CodeResult, CodeService, ImpactAnswer, Location
@@ -30,11 +31,11 @@ def located(place: Location) -> str:
 
 def within_file(result: CodeResult) -> str:
     """A dotted name without the part that its file's heading already gives."""
-    parts = result.symbol.split(".")
-    folder, _, name = result.path.rpartition("/")
-    for module in (name.partition(".")[0], folder.rpartition("/")[2]):
-        if module in parts:
-            return ".".join(parts[parts.index(module) + 1 :]) or "(module)"
+    file = PurePosixPath(result.path)
+    for module in (f"{file.parent.name}.{file.stem}", file.stem, file.parent.name):
+        _, found, rest = f".{result.symbol}.".partition(f".{module}.")
+        if found:
+            return rest.removesuffix(".") or "(module)"
     return result.symbol
 
 
