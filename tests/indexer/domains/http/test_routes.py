@@ -58,6 +58,7 @@ def test_flask(check):
             @help.route("/<topic>")
             class Topic(Resource):
                 def put(self, topic): ...
+            @bp.route(f"{computed()}/<path:anything>")
             @bp.route("/about")
             def about(): ...
         """,
@@ -168,7 +169,8 @@ def test_express(check):
         """,
         "routes/index.js": """
             const router = express.Router();
-            [{ at: "/orders", to: require("./orders") }].forEach((e) => { router.use(e.at, e.to) });
+            const table = [{ at: "/orders", to: require("./orders") }];
+            table.forEach((e) => { router.use(e.at, e.to) });
             module.exports = router;
         """,
         "routes/health.js": """
@@ -190,7 +192,7 @@ def test_express(check):
             });
             module.exports = { list, add };
         """,
-        "client.js": 'const body = () => 1;\napi.post("/orders", body()); axios.get("/x", { a: 1 });',
+        "client.js": 'const body = () => 1;\napi.post("/orders", body()); a.get("/x", {});',
         "users.ts": """
             export class Users {
               public router = Router();
@@ -294,7 +296,8 @@ def test_laravel(check):
             });
         """,
         "routes/admin.php": """<?php
-            Route::controller(\\App\\Orders::class)->group(fn () => Route::post('/redo/{id?}', 'update'));
+            Route::controller(\\App\\Orders::class)
+                ->group(fn () => Route::post('/redo/{id?}', 'update'));
         """,
         "routes/web.php": """<?php
             use App\\Orders;

@@ -9,6 +9,7 @@ import pytest
 from firsthand.errors import FirsthandError
 from firsthand.messages.common import State
 from firsthand.messages.runtime import SchemaListing
+from firsthand_indexer.domains.schema.domain import SchemaDomain
 from firsthand_indexer.domains.schema.live import addresses
 from tests.indexer.domains.runtime import application, described
 from tests.indexer.domains.schema import servers
@@ -19,7 +20,8 @@ CREATE TYPE state AS ENUM ('new', 'payed');
 CREATE TABLE clients (id bigserial PRIMARY KEY, mail text NOT NULL UNIQUE, "Nick Name" text);
 CREATE TABLE orders (
   id int GENERATED ALWAYS AS IDENTITY, client bigint REFERENCES clients ON DELETE CASCADE,
-  state state NOT NULL DEFAULT 'new', note text, tags text[], CONSTRAINT orders_pkey PRIMARY KEY (id)
+  state state NOT NULL DEFAULT 'new', note text, tags text[],
+  CONSTRAINT orders_pkey PRIMARY KEY (id)
 );
 CREATE SCHEMA audit;
 CREATE TABLE audit.lines (order_id int, place int, PRIMARY KEY (order_id, place));
@@ -33,7 +35,8 @@ ALTER TABLE ONLY orders DROP COLUMN note, ADD total numeric(9, 2), ALTER total S
   ALTER COLUMN tags SET STATISTICS 10, ADD CONSTRAINT positive CHECK (total > 0);
 ALTER TABLE orders ENABLE ROW LEVEL SECURITY;
 ALTER TABLE customers DROP CONSTRAINT clients_mail_key;
-CREATE UNIQUE INDEX open_orders ON ONLY orders USING btree (customer_id, total DESC) WHERE total > 5;
+CREATE UNIQUE INDEX open_orders ON ONLY orders USING btree (customer_id, total DESC)
+  WHERE total > 5;
 CREATE INDEX dropped ON orders (state);
 DROP INDEX dropped;
 DROP TABLE IF EXISTS gone, never_was CASCADE;
@@ -90,6 +93,11 @@ def mariadb():
 
 
 def check(app, database, tables, enums):
+    def fingerprinted():
+        view = app.view()
+        return [view.domain(SchemaDomain).definition(view, name).text for name in tables]
+
+    before = fingerprinted()
     for arguments, derivation in (({}, "ddl"), ({"database": database}, "introspection")):
         answer = app.schema(**arguments)
         assert (answer.state, answer.notes) == (State.READY, ())
@@ -97,6 +105,7 @@ def check(app, database, tables, enums):
         assert {table.derivation for table in answer.tables} == {derivation}
         listed = app.schema(show=SchemaListing.ENUMS, **arguments).enums
         assert {enum.name: enum.values for enum in listed} == enums
+    assert fingerprinted() == before
 
 
 def test_postgresql(postgresql, indexed_application):

@@ -51,6 +51,7 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
         "ALTER TABLE public.a OWNER TO someone;",
         "# it's\nCREATE TABLE `a` (x int);\nDELIMITER //\n"
         "CREATE PROCEDURE p() BEGIN SELECT 1; DROP TABLE a; END//\nDELIMITER ;\n",
+        "COPY b FROM stdin;\nit's\n\\.\nCREATE TABLE a (x int);",
         "CREATE TABLE [dbo].[a] ([x] int)\nGO\nCREATE TEMP TABLE b (y int)\nGO",
         "CREATE TABLE a (x int); CREATE TABLE IF NOT EXISTS a (x int NOT NULL, y int PRIMARY KEY);",
         "CREATE TABLE b (x int); CREATE TABLE a (LIKE b INCLUDING ALL); DROP TABLE b;",
@@ -58,7 +59,8 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
     ],
 )
 def test_only_what_migrates_forwards_counts(script):
-    assert {name: described(table) for name, table in replayed(script).items()} == {"a": "x"}
+    for text in (script, script.replace("\n", " \n")):
+        assert {name: described(table) for name, table in replayed(text).items()} == {"a": "x"}
 
 
 @pytest.mark.parametrize(

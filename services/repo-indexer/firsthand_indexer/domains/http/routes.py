@@ -104,9 +104,14 @@ def _routes(found: list[tuple[Framework, Declaration]], view: View) -> Iterator[
         if isinstance(each, Mount):
             mounts.setdefault(each.router, []).append(each)
     for framework, route in found:
-        if isinstance(route, Route):
+        if isinstance(route, Route) and _says_something(route.pattern):
             for prefix in _prefixes(route.router, own, mounts, ()):
                 yield _declared(route, prefix, framework, view)
+
+
+def _says_something(pattern: str) -> bool:
+    """Of a computed path, only parameters may be left, and those would match any request."""
+    return UNKNOWN not in pattern or bool(re.search(r"\w", paths.shape(pattern)))
 
 
 def _prefixes(

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
+from firsthand_indexer.code.facts import CALLABLE_KINDS
 from firsthand_indexer.code.graph import IMPORTS, RESOLVED, Symbol
 from firsthand_indexer.domains.outline import terms
 from firsthand_indexer.domains.outline.reading import Outline
@@ -20,9 +21,9 @@ from firsthand_indexer.domains.outline.terms import Term
 from firsthand_indexer.nodes import Link
 from firsthand_indexer.view import View
 
-from .values import UNKNOWN, Closure, Invocation, Scope, Thing, Value, text
+from .values import UNKNOWN, Closure, Invocation, Scope, Thing, Value, text, texts
 
-# Both bound the work on recursive or generated code; wiring by hand stays far below them.
+# These bound the work on recursive or generated code; wiring by hand stays far below them.
 MAX_DEPTH = 12
 MAX_FOLLOWED_CALLS = 20_000
 MAX_JOINED = 10_000
@@ -257,14 +258,11 @@ class _Tracer:
             owner += _items(arguments[0]) if name == "extend" and arguments else arguments
             return None
         if name in _WITH_DEFAULT or getattr(owner, "name", "") == "environ":
-            return next((each for each in arguments[1:] if isinstance(each, str)), None) or Thing(
-                name, file.path, term.line
-            )
-        callee = (
-            self._named(named, file, scope, owner)
-            if named
-            else self._value(term.callee, file, scope)
-        )
+            return next(iter(texts(list(arguments[1:]))), Thing(name, file.path, term.line))
+        if named:
+            callee = self._named(named, file, scope, owner)
+        else:
+            callee = self._value(term.callee, file, scope)
         call = Invocation(
             name,
             file.path,
@@ -285,12 +283,8 @@ class _Tracer:
         return call
 
     def _definition(self, callee: Value) -> Closure | None:
-        if (
-            isinstance(callee, Thing)
-            and callee.symbol
-            and callee.symbol.kind in ("function", "method")
-        ):
-            symbol = callee.symbol
+        symbol = callee.symbol if isinstance(callee, Thing) else None
+        if symbol and symbol.kind in CALLABLE_KINDS:
             callee = self.file(symbol.path).assigned.get((symbol.name, symbol.line))
         return callee if isinstance(callee, Closure) else None
 
@@ -335,8 +329,8 @@ def _items(value: Value) -> list[Value]:
 
 
 def _joined(parts: list[Value]) -> Value:
-    if any(isinstance(part, list | Invocation) for part in parts) and not any(
-        isinstance(part, str) for part in parts
-    ):
+    """A call's result is taken for a list unless it is joined to a string."""
+    has_list = any(isinstance(part, list | Invocation) for part in parts)
+    if has_list and not any(isinstance(part, str) for part in parts):
         return [item for part in parts for item in _items(part)][:MAX_JOINED]
     return "".join(UNKNOWN if part is None else text(part) for part in parts)[:MAX_JOINED]

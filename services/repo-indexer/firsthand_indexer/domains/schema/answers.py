@@ -1,6 +1,7 @@
 """The `schema` operation."""
 
 import difflib
+import os
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -46,7 +47,7 @@ def read_databases(domain: SchemaDomain, request: SchemaRequest, now: datetime) 
 
     def read(name: str) -> Snapshot:
         entry = configured.databases.get(name)
-        address = addresses.parse(entry.url if entry else name, site.root)
+        address = addresses.parse(entry.url if entry else _nearby(name, request.repo), site.root)
         return introspect(address, name if entry else address.name, configured.timeout_seconds, now)
 
     if request.forget or databases.failures:
@@ -65,6 +66,12 @@ def read_databases(domain: SchemaDomain, request: SchemaRequest, now: datetime) 
             databases.fail(name, str(error).replace("`database`", f"The url of {name}"))
         site.changed()
     return None
+
+
+def _nearby(database: str, repo: str) -> str:
+    """A file is looked for where the request was made, before the top of the repository."""
+    path = f"{repo}/{database}"
+    return path if os.path.isfile(path) else database  # noqa: PTH113
 
 
 def answer(view: View, request: SchemaRequest, named: Snapshot | None) -> SchemaAnswer:

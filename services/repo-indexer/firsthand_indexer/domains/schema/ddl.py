@@ -39,6 +39,9 @@ _INERT = re.compile(
     _FLAGS,
 )
 _CREATE_TABLE = re.compile(rf"(CREATE\s+TABLE\s+(?:IF\s+NOT\s+EXISTS\s+)?{_NAME})\s*\((.*)", _FLAGS)
+_CREATE_VIEW = re.compile(
+    rf"[\w\s]{{1,40}}?\bVIEW\s+(?:IF\s+NOT\s+EXISTS\s+)?({_NAME})\s+AS\b", _FLAGS
+)
 _ANONYMOUS_BLOCK = re.compile(r"DO\s+(\$\w*\$)(.*)\1", _FLAGS)
 _GUARDED = re.compile(r"(?:\bBEGIN|\bTHEN|;)\s*((?:CREATE|ALTER|DROP)\s[^;]*)", _FLAGS)
 _RENAME = re.compile(
@@ -72,7 +75,10 @@ def read(
     unread = []
     for statement in statements:
         for text in _simple_statements(statement.text):
-            results = list(_read(text, dialect, f"{path}:{statement.line}"))
+            try:
+                results = list(_read(text, dialect, f"{path}:{statement.line}"))
+            except (AttributeError, KeyError):  # Some dialect's tree has another shape.
+                results = [None]
             found += filter(None, results)
             if None in results and statement.line not in unread:
                 unread.append(statement.line)
@@ -115,6 +121,8 @@ def _read(text: str, dialect: str, evidence: str) -> Iterator[Change | None]:
     elif created := _CREATE_TABLE.match(text):
         yield from _piecemeal(created[1], created[2], dialect, evidence)
     else:
+        if view := _CREATE_VIEW.match(text):
+            yield changes.Create(_table(_unquoted(view[1]), catalog.VIEW, evidence))
         yield None
 
 

@@ -1,6 +1,7 @@
 """Tables, and the code that queries them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from firsthand.messages.common import State
 from firsthand.messages.runtime import ForeignKey, Table
@@ -13,7 +14,7 @@ from firsthand_indexer.view import View
 
 from . import gathering, links, settings, sql_files
 from .accesses import MENTION
-from .catalog import Catalog, stable_text
+from .catalog import Catalog, key, stable_text
 from .links import PREFIX, Linker
 from .live.databases import Databases
 from .orm import prisma
@@ -24,6 +25,11 @@ NAMED_PROBLEMS = 5
 CALLS_TO_A_TABLE = 3
 
 
+class _Facts(NamedTuple):
+    whole: Catalog
+    in_files: Catalog
+
+
 class SchemaDomain(Domain):
     name = links.DOMAIN
 
@@ -31,8 +37,9 @@ class SchemaDomain(Domain):
         super().__init__(site)
         self.databases = Databases(site.folder)
         self._sorted: tuple[object, gathering.Paths] = (None, gathering.Paths())
+        self._gathered = gathering.Gathered()
         self._linker = Linker(Catalog(), [])
-        self._last = Contribution(facts=Catalog())
+        self._last = Contribution()
 
     def wants(self, path: str) -> bool:
         is_schema = path.lower().endswith((*sql_files.EXTENSIONS, prisma.EXTENSION))
@@ -43,16 +50,17 @@ class SchemaDomain(Domain):
         if listing != self._sorted[0]:
             self._sorted = listing, gathering.sort_paths(*listing)
         live = [snapshot.catalog for snapshot in self.databases.snapshots.values()]
-        found = gathering.gather(sources, self._sorted[1], live)
+        found = self._gathered = gathering.gather(sources, self._sorted[1], live, self._gathered)
         catalog = found.catalog
         if not self._linker.fits(catalog, found.models):
             self._linker = Linker(catalog, found.models)
         edges = [*_foreign_keys(catalog), *self._linker.links(sources.view, found.accesses)]
         cause = " ".join([*self.databases.failures.values(), *_summary(found.problems)])
-        if (cause, edges, catalog) != (self._last.cause, self._last.links, self._last.facts):
+        facts = _Facts(catalog, found.in_files)
+        if (cause, edges, facts) != (self._last.cause, self._last.links, self._last.facts):
             state = State.PARTIAL if cause else State.READY if catalog.tables else State.EMPTY
             nodes = [_node(table) for table in catalog.tables.values()]
-            self._last = Contribution(state, cause, nodes, edges, catalog)
+            self._last = Contribution(state, cause, nodes, edges, facts)
         return self._last
 
     def impact(
@@ -69,12 +77,19 @@ class SchemaDomain(Domain):
         return own + [link for link in near if links.access_of(link) != MENTION]
 
     def catalog(self, view: View) -> Catalog:
-        found: Catalog | None = view.contribution(self.name).facts
-        return found or Catalog()
+        return self._facts(view).whole
 
     def definition(self, view: View, name: str) -> Definition | None:
+        """The files' own where they have one: it is the same on every machine."""
         table = self.catalog(view).find(name.strip())
-        return table and Definition(PREFIX + table.name, _place(table)[0], stable_text(table))
+        if table is None:
+            return None
+        written = self._facts(view).in_files.tables.get(key(table.name), table)
+        return Definition(PREFIX + table.name, _place(written)[0], stable_text(written))
+
+    def _facts(self, view: View) -> _Facts:
+        found: _Facts | None = view.contribution(self.name).facts
+        return found or _Facts(Catalog(), Catalog())
 
 
 def _place(declared: Table | ForeignKey) -> tuple[str, int]:
@@ -89,12 +104,12 @@ def _node(table: Table) -> Node:
 
 def _foreign_keys(catalog: Catalog) -> Iterator[Link]:
     for table in catalog.tables.values():
-        for key in table.foreign_keys:
-            if catalog.find(key.target_table):
-                path, line = _place(key)
-                columns = f"({', '.join(key.columns)}) -> ({', '.join(key.target_columns)})"
-                evidence = path, line, columns if path else f"{key.evidence}, {columns}"
-                ends = PREFIX + table.name, PREFIX + key.target_table
+        for each in table.foreign_keys:
+            if catalog.find(each.target_table):
+                path, line = _place(each)
+                columns = f"({', '.join(each.columns)}) -> ({', '.join(each.target_columns)})"
+                evidence = path, line, columns if path else f"{each.evidence}, {columns}"
+                ends = PREFIX + table.name, PREFIX + each.target_table
                 yield Link(*ends, FOREIGN_KEY, links.DOMAIN, table.derivation, 1.0, *evidence)
 
 

@@ -1,13 +1,17 @@
 """Everything that a work tree's files say about tables."""
 
+import posixpath
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from itertools import chain
 
 from firsthand.messages.runtime import Table
 from firsthand_indexer.code.facts import is_test_path
 from firsthand_indexer.domains.outline.grammars import language_name
+from firsthand_indexer.domains.outline.reading import Outline
 from firsthand_indexer.domains.protocol import Sources
+from firsthand_indexer.view import View
 
 from . import catalog, changes, embedded, indirect, sql_files
 from .accesses import Access
@@ -35,11 +39,28 @@ class Paths:
 
 
 @dataclass(frozen=True)
+class Declarations:
+    """What was read. An unchanged file gives the same object, so comparing two is quick."""
+
+    scripts: Sequence[sql_files.SqlFile] = ()
+    migrations: Sequence[Sequence[changes.Change]] = ()
+    in_code: Sequence[Sequence[changes.Change]] = ()
+    blocks: Mapping[str, prisma.Block] = field(default_factory=dict)
+    outlines: Mapping[str, Outline] = field(default_factory=dict)
+    revisions: Sequence[int] = ()  # Of the outlines' files, whose classes have resolved bases.
+
+
+@dataclass(frozen=True)
 class Gathered:
-    catalog: Catalog
-    models: list[Model]
-    accesses: Mapping[str, list[Access]]
-    problems: tuple[str, ...]  # Files that could not be read whole.
+    declarations: Declarations = Declarations()
+    in_files: Catalog = field(default_factory=Catalog)
+    models: Sequence[Model] = ()
+    catalog: Catalog = field(default_factory=Catalog)  # With live tables, and those only queried.
+    accesses: Mapping[str, Sequence[Access]] = field(default_factory=dict)
+
+    @property
+    def problems(self) -> list[str]:
+        return [script.problem for script in self.declarations.scripts if script.problem]
 
 
 def sort_paths(files: Sequence[str], excluded: Sequence[str]) -> Paths:
@@ -53,55 +74,54 @@ def sort_paths(files: Sequence[str], excluded: Sequence[str]) -> Paths:
     )
 
 
-def gather(sources: Sources, paths: Paths, live: Sequence[Catalog]) -> Gathered:
-    read = sources.extract(sql_files.read, paths.sql, version=VERSION)
-    scripts = [read[path] for path in paths.sql if path in read]
+def gather(sources: Sources, paths: Paths, live: Sequence[Catalog], last: Gathered) -> Gathered:
     in_code = sources.extract(embedded.read, paths.code, version=VERSION, containing=embedded.SIGNS)
-    blocks = _prisma_blocks(sources, paths)
-    from_models, models = listed.declared(_classes(sources, paths), blocks)
-    defined = catalog.merged(
-        [
-            *live,
-            changes.replay(change for script in scripts for change in script.changes),
-            _migrated(sources, paths),
-            _created_by_code(in_code),
-            from_models,
-        ]
-    )
+    read = _declarations(sources, paths, in_code)
+    in_files, models = last.in_files, last.models
+    if read != last.declarations:
+        in_files, models = _defined(sources.view, read)
+    defined = catalog.merged([*live, in_files]) if live else in_files
     found = [
         *_in_strings(in_code),
-        *_prisma_calls(sources, paths, blocks),
+        *_prisma_calls(sources, paths, read.blocks),
         *_built(sources, paths),
-        *_named_queries(sources, paths, scripts),
+        *_named_queries(sources, paths, read.scripts),
     ]
-    whole = catalog.merged([defined, _only_queried(defined, found)])
+    whole = Catalog({**defined.tables, **_only_queried(defined, found).tables}, defined.enums)
     accesses: dict[str, list[Access]] = {}
     for path, access in (*found, *_in_tests(sources, paths, whole)):
         accesses.setdefault(path, []).append(access)
-    problems = tuple(script.problem for script in scripts if script.problem)
-    return Gathered(whole, models, accesses, problems)
+    return Gathered(read, in_files, models, whole, accesses)
 
 
-def _classes(sources: Sources, paths: Paths) -> Classes:
-    files = paths.of(".py", ".php")
-    outlines = sources.extract(listed.read_outline, files, version=VERSION, containing=listed.SIGNS)
-    return Classes(sources.view, outlines)
+def _declarations(
+    sources: Sources,
+    paths: Paths,
+    in_code: Mapping[str, embedded.EmbeddedSql],
+) -> Declarations:
+    extract, view = sources.extract, sources.view
+    scripts = extract(sql_files.read, paths.sql, version=VERSION)
+    blocks = extract(prisma.read_blocks, paths.prisma, version=VERSION)
+    steps = extract(blueprints.read, paths.of(".php"), version=VERSION, containing=blueprints.SIGNS)
+    parsed = view.sources & set(paths.of(".py", ".php"))
+    outlines = extract(
+        listed.read_outline, sorted(parsed), version=VERSION, containing=listed.SIGNS
+    )
+    return Declarations(
+        scripts=[scripts[path] for path in paths.sql if path in scripts],
+        migrations=[steps[path] for path in sorted(steps, key=posixpath.basename)],
+        in_code=[in_code[path].changes for path in sorted(in_code) if in_code[path].changes],
+        blocks={block.name: block for path in sorted(blocks) for block in blocks[path]},
+        outlines=dict(sorted(outlines.items())),
+        revisions=[view.revision(path) for path in sorted(outlines)],
+    )
 
 
-def _prisma_blocks(sources: Sources, paths: Paths) -> dict[str, prisma.Block]:
-    read = sources.extract(prisma.read_blocks, paths.prisma, version=VERSION)
-    return {block.name: block for path in sorted(read) for block in read[path]}
-
-
-def _migrated(sources: Sources, paths: Paths) -> Catalog:
-    files = paths.of(".php")
-    read = sources.extract(blueprints.read, files, version=VERSION, containing=blueprints.SIGNS)
-    in_order = sorted(read, key=lambda path: path.rpartition("/")[2])
-    return changes.replay(change for path in in_order for change in read[path])
-
-
-def _created_by_code(in_code: Mapping[str, embedded.EmbeddedSql]) -> Catalog:
-    return changes.replay(change for path in sorted(in_code) for change in in_code[path].changes)
+def _defined(view: View, read: Declarations) -> tuple[Catalog, Sequence[Model]]:
+    histories = ([script.changes for script in read.scripts], read.migrations, read.in_code)
+    replayed = (changes.replay(chain.from_iterable(history)) for history in histories)
+    from_models, models = listed.declared(Classes(view, read.outlines), read.blocks)
+    return catalog.merged([*replayed, from_models]), models
 
 
 def _only_queried(defined: Catalog, found: Sequence[tuple[str, Access]]) -> Catalog:

@@ -107,6 +107,7 @@ class Linker:
 
     def __init__(self, catalog: Catalog, models: Sequence[Model]) -> None:
         self._catalog = catalog
+        self._given = models
         self._models = {model.symbol: model for model in models}
         self._words = mentions.by_word(table.name for table in catalog.tables.values())
         self._known: dict[str, tuple[object, list[Link]]] = {}
@@ -115,7 +116,7 @@ class Linker:
         def names(each: Catalog) -> list[str]:
             return [table.name for table in each.tables.values()]
 
-        return names(catalog) == names(self._catalog) and list(self._models.values()) == models
+        return names(catalog) == names(self._catalog) and self._given == models
 
     def links(self, view: View, accesses: Mapping[str, Sequence[Access]]) -> list[Link]:
         sites: dict[str, list[Link]] = {}

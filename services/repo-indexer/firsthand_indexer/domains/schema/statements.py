@@ -10,12 +10,13 @@ _DOWN = re.compile(
     r"(?=^--\s*(?:\+goose\s+|\+migrate\s+|migrate:)up\b|\Z)",
     re.IGNORECASE | re.MULTILINE | re.DOTALL,
 )
+SNIFFED_CHARACTERS = 100_000
 # What gives a dialect away. The first that is found decides.
 _DIALECTS = {
     "clickhouse": r"MergeTree\b|\bLowCardinality\(",
     "sqlite": r"\bAUTOINCREMENT\b|\bWITHOUT\s+ROWID\b|^PRAGMA\b",
     "mysql": r"`\w+`|\bAUTO_INCREMENT\b|\bENGINE\s*=",
-    "tsql": r"\[dbo\]|\bIDENTITY\s*\(\s*\d|^GO$",
+    "tsql": r"\[dbo\]|\bIDENTITY\s*\(\s*\d|^GO\s*$",
 }
 _LINE_COMMENT = re.compile(r"--[^\n]*")
 
@@ -23,13 +24,15 @@ _LINE_COMMENT = re.compile(r"--[^\n]*")
 def _tokens(mysql: bool) -> re.Pattern[str]:
     hash_comment = r"|\#[^\n]*" if mysql else ""
     string = r"'(?:[^'\\]|\\.)*+'" if mysql else r"\b[Ee]'(?:[^'\\]|\\.)*+'|'[^']*+'"
+    # The alternative that starts at VALUES takes a dump's rows in one step.
     return re.compile(
         rf"""(?P<comment>--[^\n]*|/\*.*?(?:\*/|\Z)|^\\[a-z][^\n]*{hash_comment})
+        |(?i:values)\ ?\((?:[^;'"`$/\#\-\nEe]++|{string}|[Ee]|-(?!-))*+
         |{string}|"[^"]*+"|`[^`]*+`
         |(?P<dollars>\$(?:[A-Za-z_]\w*)?\$).*?(?:(?P=dollars)|\Z)
-        |(?P<end>(?i:from\ stdin);\n.*?(?:^\\\.$|\Z)
+        |(?P<end>(?i:from\ stdin);.*?(?:^\\\.[ \t]*$|\Z)
             |^(?i:delimiter)\ (?!;).*?(?:^(?i:delimiter)\ ;|\Z)
-            |^GO$|;|\Z)""",
+            |^GO[ \t]*$|;|\Z)""",
         re.VERBOSE | re.DOTALL | re.MULTILINE,
     )
 
@@ -44,7 +47,7 @@ class Statement(NamedTuple):
 
 def dialect_of(script: str) -> str:
     """The dialect to try first, in sqlglot's spelling."""
-    script = _LINE_COMMENT.sub("", script)
+    script = _LINE_COMMENT.sub("", script[:SNIFFED_CHARACTERS])
     for dialect, signs in _DIALECTS.items():
         if re.search(signs, script, re.IGNORECASE | re.MULTILINE):
             return dialect

@@ -4,6 +4,7 @@ Prose needs care about what looks like a password. HTTP names its fields, so her
 enough, whatever its value; the shared redaction then finds keys by their issuers' prefixes.
 """
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -121,7 +122,7 @@ class Redactor:
             elif is_secret and found[0] in "[]{}":
                 depth += 1 if found[0] in "[{" else -1
             elif is_secret:
-                return f'"{self._hidden(found[0].strip(chr(34)))}"'
+                return json.dumps(self._hidden(found[0].strip('"')))
             return found[0]
 
         return _JSON_TOKEN.sub(token, text)

@@ -11,9 +11,9 @@ from firsthand_indexer.domains.http.values import (
     Invocation,
     Thing,
     Value,
+    calls_in,
     chain,
     listed,
-    text,
     texts,
 )
 from firsthand_indexer.view import View
@@ -80,11 +80,8 @@ def _is_function(value: Value, view: View) -> bool:
 
 def _patterns(call: Invocation) -> list[str]:
     """A call without a path has that of the one before it: `route("/a").get(f).post(g)`."""
-    for each in chain(call):
-        if isinstance(each, Invocation) and each.name in ROUTING | {"route"}:
-            if found := texts(each.argument(0)):
-                return found
-    return []
+    stated = (texts(each.argument(0)) for each in calls_in(call, "route", *ROUTING))
+    return next(filter(None, stated), [])
 
 
 def _is_unknown_prefix(call: Invocation, view: View) -> bool:

@@ -134,7 +134,8 @@ def _handler(call: Invocation, action: Value, view: View) -> Value:
         case [controller, str(method)]:
             return _action(controller, method, call, view)
         case str() if "@" in action:
-            return _action(*action.split("@", 1), call, view)  # type: ignore[call-arg]
+            name, _, method = action.partition("@")
+            return _action(name, method, call, view)
         case str():
             controllers = (_option(group, "controller") for group in _groups(call))
             if shared := next(filter(None, controllers), None):
@@ -170,7 +171,7 @@ def _resource(
         chained = [list(each.arguments) for each in calls_in(last, option)]
         return texts([_option(call, option), *chained])
 
-    *parents, own = re.split(r"\.", name.strip("/"))
+    *parents, own = name.strip("/").split(".")
     base = "".join(f"{each}/{{{_singular(each)}}}/" for each in parents) + own
     left_out = [*stated("except"), *(_FORMS if call.name.startswith("api") else ())]
     served = {action: _action(controller, action, call, view) for action in _ACTIONS}

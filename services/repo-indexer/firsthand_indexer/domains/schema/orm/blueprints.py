@@ -49,19 +49,14 @@ _TABLE_OPTIONS = ("comment", "engine", "charset", "collation")
 
 
 def read(path: str, content: bytes) -> tuple[Change, ...]:
-    statements = (
-        each.value if isinstance(each, Return) else each for each in outline(path, content, _MARKS)
-    )
-    methods = (method for each in statements if isinstance(each, Class) for method in each.body)
-    calls = (
-        call
-        for each in methods
-        if isinstance(each, Function) and each.name == "up"
-        for call in each.body
-    )
-    return tuple(
-        change for call in calls if isinstance(call, Call) for change in _statement(call, path)
-    )
+    found: list[Change] = []
+    for statement in outline(path, content, _MARKS):
+        migration = statement.value if isinstance(statement, Return) else statement
+        for method in migration.body if isinstance(migration, Class) else ():
+            if isinstance(method, Function) and method.name == "up":
+                calls = (each for each in method.body if isinstance(each, Call))
+                found += (change for call in calls for change in _statement(call, path))
+    return tuple(found)
 
 
 def _chain(term: Term) -> dict[str, Call]:

@@ -54,7 +54,7 @@ class Classes:
 
     def __init__(self, view: View, outlines: Mapping[str, Outline]) -> None:
         self.view = view
-        self.outlines = {path: each for path, each in outlines.items() if path in view.sources}
+        self.outlines = outlines
         self._by_id = {each.id: each for path in self.outlines for each in self._declared(path)}
 
     def __iter__(self) -> Iterator[Declared]:

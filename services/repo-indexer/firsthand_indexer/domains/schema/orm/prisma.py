@@ -64,11 +64,8 @@ def read_blocks(path: str, content: bytes) -> tuple[Block, ...]:
     for found in _BLOCK.finditer(text):
         first = text.count("\n", 0, found.start(3)) + 1
         lines = found[3].split("\n")
-        fields = [
-            Field(*field.groups("")[:4], number)  # type: ignore[call-arg,arg-type]
-            for number, line in enumerate(lines, first)
-            if (field := _FIELD.fullmatch(line))
-        ]
+        matches = enumerate(map(_FIELD.fullmatch, lines), first)
+        fields = [Field(m[1], m[2] or "", m[3] or "", m[4], line) for line, m in matches if m]
         attributes = "\n".join(line for line in lines if line.lstrip().startswith("@@"))
         blocks.append(Block(found[1], found[2], path, first, tuple(fields), attributes))
     return tuple(blocks)

@@ -30,8 +30,7 @@ def read(classes: Classes) -> Iterator[Model | changes.Change]:
     for path, outline in classes.outlines.items():
         for name, assigned in assignments(outline).items():
             line = assigned.target.line
-            if _is_table(table := assigned.value):
-                assert isinstance(table, Call)
+            if table := _as_table(assigned.value):
                 yield from _table(table, f"{path}:{line}")
                 for symbol in classes.view.symbols_in(path):
                     if (symbol.name, symbol.line) == (name, line):
@@ -40,12 +39,12 @@ def read(classes: Classes) -> Iterator[Model | changes.Change]:
         yield from _mapped_class(declared, classes)
 
 
-def _is_table(term: Term) -> bool:
+def _as_table(term: Term) -> Call | None:
     if not isinstance(term, Call) or name_of(term) != "Table":
-        return False
+        return None
     is_reflected = "autoload_with" in term.keywords
     has_columns = any(name_of(each) == "Column" for each in term.arguments)
-    return bool(_first_text(term)) and (has_columns or is_reflected)
+    return term if _first_text(term) and (has_columns or is_reflected) else None
 
 
 def _first_text(call: Call) -> str:
@@ -66,8 +65,7 @@ def _table(call: Call, evidence: str) -> Iterator[changes.Change]:
 
 
 def _mapped_class(declared: Declared, classes: Classes) -> Iterator[Model | changes.Change]:
-    if _is_table(table := declared.value("__table__")):
-        assert isinstance(table, Call)
+    if table := _as_table(declared.value("__table__")):
         yield from _table(table, declared.evidence)
         yield declared.model(_table_name(table), NAME)
         return
@@ -79,8 +77,8 @@ def _mapped_class(declared: Declared, classes: Classes) -> Iterator[Model | chan
     yield declared.model(name, NAME)
     yield created(name, declared.evidence)
     # Mixins and abstract bases give their columns. A mapped parent keeps its own.
-    inherited = [each for each in lineage if each is declared or not names[each]]
-    for each in reversed(inherited if not any(map(names.get, lineage[1:])) else [declared]):
+    has_parent = any(map(names.get, lineage[1:]))
+    for each in [declared] if has_parent else reversed(lineage):
         for attribute, assigned in each.attributes.items():
             if call := _column_call(assigned, is_sqlmodel="table" in declared.term.keywords):
                 evidence = f"{each.path}:{assigned.target.line}"
