@@ -56,6 +56,16 @@ def test_what_is_not_source_is_skipped_with_its_reason(source, reason):
     assert (facts.skipped, facts.notes, len(facts.definitions)) == (True, (reason,), 1)
 
 
+@pytest.mark.parametrize("indent", [" ", "\t"])
+def test_python_blocks_too_deep_for_the_grammar_are_refused(indent):
+    def nested(depth):
+        blocks = "".join(f"{indent * level}if x:\n" for level in range(depth))
+        return f"def f(): ...\n{blocks}{indent * depth}f('a')\n"
+
+    assert parse("m.py", nested(700).encode()).notes == ("nested too deeply",)
+    assert [edge.line for edge in edges_of("m.py", nested(250))] == [252]
+
+
 def test_a_generated_barrel_on_one_line_is_not_minified():
     names = ", ".join(f"name{number}" for number in range(500))
     assert len(parse("index.ts", f"export {{ {names} }} from './api'".encode()).exports) == 500

@@ -182,6 +182,11 @@ def test_either_of_two_conditional_definitions_may_run():
     except ImportError:
         def parse(): ...
     parse()     #> calls fast.parse, calls m.parse
+    try:
+        from functools import cache
+    except ImportError:
+        def cache(): ...
+    cache()     #> calls? m.cache
     """)
 
 

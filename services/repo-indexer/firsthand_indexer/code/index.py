@@ -11,6 +11,7 @@ import zlib
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from operator import methodcaller
 from typing import Any, TypeVar
 
@@ -20,6 +21,9 @@ from .values import Named
 
 Question = tuple[str, ...]
 T = TypeVar("T")
+
+# Up to here, searching the bytes for each question beats unpacking them.
+_MAX_SEARCHED_QUESTIONS = 24
 
 _as_bytes = methodcaller("encode", "utf-8", "replace")
 
@@ -40,7 +44,14 @@ class Change:
         """Whether a file whose resolution had these `reads` must be resolved again."""
         if path in self.paths:
             return True
-        return bool(self.questions) and not self.questions.isdisjoint(memoryview(reads).cast("I"))
+        if len(self.questions) > _MAX_SEARCHED_QUESTIONS:
+            return not self.questions.isdisjoint(memoryview(reads).cast("I"))
+        # A match across two numbers is as rare, and as harmless, as a collision.
+        return any(map(reads.__contains__, self._packed))
+
+    @cached_property
+    def _packed(self) -> list[bytes]:
+        return [array("I", [question]).tobytes() for question in self.questions]
 
 
 def ancestors(path: str) -> Iterator[str]:

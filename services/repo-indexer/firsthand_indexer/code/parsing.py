@@ -48,6 +48,8 @@ def parse(path: str, source: bytes) -> FileFacts:
     source = text.encode(errors="replace")
     if _is_minified(source):
         return _skipped(path, language, "minified")
+    if reason := language.refusal(source):
+        return _skipped(path, language, reason)
     builder = FactsBuilder(path, language.name, source)
     try:
         language.extract(builder)

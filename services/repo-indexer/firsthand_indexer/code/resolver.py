@@ -11,7 +11,7 @@ from .evaluator import Evaluator, as_types, as_values
 from .facts import CALLABLE_KINDS, CLASS_KINDS, FileFacts
 from .graph import CONFIDENCE, Edge, Resolution, Symbol, symbol_id
 from .guesses import returned_from_outside
-from .values import EXTERNAL, Instance, Module, Named, Value, Variable
+from .values import EXTERNAL, External, Instance, Module, Named, Value, Variable
 
 # A receiver that may be of more types than this makes each of their members only a guess.
 MAX_RESOLVED_RECEIVERS = 2
@@ -75,6 +75,8 @@ def _links(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list
         derivation = _derivation(evaluator, file, site, index, target)
         if derivation == "alias" and site != facts.CALL_SITE:
             continue
+        if meaning is not meanings[0] and _is_fallback(evaluator, file, index, meanings[0]):
+            derivation = "alternative"
         links[target.id] = (target.id, kind, derivation, CONFIDENCE[derivation])
         if site == facts.CALL_SITE and (aliased := _aliased(evaluator, target)):
             # A site that spells one name is resolved to one definition of that name.
@@ -94,6 +96,17 @@ def _target(evaluator: Evaluator, meaning: Value, site: int) -> Named | None:
     if type(meaning) is Variable and meaning.is_class and site == facts.CALL_SITE:
         meaning = next((each.of for each in meaning.bound if type(each) is Instance), meaning)
     return meaning if type(meaning) is Named and meaning.file is not evaluator.prelude else None
+
+
+def _is_fallback(evaluator: Evaluator, file: FileFacts, index: int, first: Value) -> bool:
+    """Whether a name is a library's where that can be imported, and only else the project's."""
+    if type(first) is not External and not (
+        type(first) is Named and first.file is evaluator.prelude
+    ):
+        return False
+    operator, _, *operands = file.expressions[index]
+    owners = evaluator.values(file, operands[0]) if operator == facts.MEMBER else ()
+    return all(type(owner) is Module for owner in owners)
 
 
 def _aliased(evaluator: Evaluator, target: Named) -> Named | None:

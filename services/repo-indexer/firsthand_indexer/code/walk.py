@@ -64,6 +64,21 @@ class Walk(Generic[S]):
             self.visit(child, scope)
         return facts.UNKNOWN
 
+    def last(self, node: Node, scope: S) -> int:
+        """A handler for a node whose value is that of its last part."""
+        value = facts.UNKNOWN
+        for child in parts(node):
+            value = self.visit(child, scope)
+        return value
+
+    def plain(self, node: Node, scope: S) -> int:
+        """A handler for a node whose value is never the project's, such as a comparison."""
+        self.children(node, scope)
+        return facts.OUTSIDE
+
+    def awaited(self, node: Node, scope: S) -> int:
+        return self.derive(facts.AWAIT, "", self.last(node, scope))
+
     def field(self, node: Node, name: str, scope: S) -> int:
         return self.visit(node.child_by_field_name(name), scope)
 

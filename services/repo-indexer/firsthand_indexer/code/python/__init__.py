@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from ..language import Language
 from .rules import configure
-from .statements import extract
+from .statements import extract, refusal
 
 _COMMON_TYPES = (dict, list, set, str, bytes, io.StringIO, re.Pattern, re.Match)
 
@@ -15,6 +15,7 @@ PYTHON = Language(
     extensions=(".py", ".pyi", ".pyw"),
     extract=extract,
     configure=configure,
+    refusal=refusal,
     config_names=("pyproject.toml", "setup.cfg", "pytest.ini"),
     prelude=files(__name__).joinpath("prelude.txt").read_text(encoding="utf-8"),
     constructors=("__init__", "__new__"),

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from .. import facts
 from ..facts import OUTSIDE, UNKNOWN
-from ..walk import parts
+from ..walk import Walk, parts
 from .annotations import annotation, is_alias, type_arguments
 from .bindings import assign, element, parameters
 from .scope import Branch, PythonScope, PythonWalk, last_name, look_up, string_content
@@ -223,14 +223,6 @@ def _dictionary(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
     return walk.add(facts.BUILTIN, "Mapping", UNKNOWN, walk.any_of(values[:MAX_ITEMS]))
 
 
-def _last(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
-    value = UNKNOWN
-    for each in node.named_children:
-        if not each.is_extra:
-            value = walk.visit(each, scope)
-    return value
-
-
 def _subscript(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
     owner, *indexes = node.named_children
     value = walk.visit(owner, scope)
@@ -248,11 +240,6 @@ def _string(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
         for each in node.named_children:
             if each.type == "interpolation":
                 walk.children(each, scope)
-    return OUTSIDE
-
-
-def _plain(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
-    walk.children(node, scope)
     return OUTSIDE
 
 
@@ -337,14 +324,10 @@ def _walrus(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
 
 
 def _yield(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
-    value = _last(walk, node, scope)
+    value = walk.last(node, scope)
     delegates = any(child.type == "from" for child in node.children)
     scope.yields.append(element(walk, value) if delegates else value)
     return UNKNOWN
-
-
-def _await(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
-    return walk.derive(facts.AWAIT, "", _last(walk, node, scope))
 
 
 def _keyword_value(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
@@ -372,10 +355,10 @@ EXPRESSIONS: dict[str, Handler] = {
     "named_expression": _walrus,
     "keyword_argument": _keyword_value,
     "yield": _yield,
-    "await": _await,
+    "await": Walk.awaited,
     **dict.fromkeys(("list", "set", "tuple", "expression_list"), _sequence),
-    **dict.fromkeys(("parenthesized_expression", "list_splat", "pair", "type"), _last),
-    **dict.fromkeys(("comparison_operator", "not_operator", "concatenated_string"), _plain),
+    **dict.fromkeys(("parenthesized_expression", "list_splat", "pair", "type"), Walk.last),
+    **dict.fromkeys(("comparison_operator", "not_operator", "concatenated_string"), Walk.plain),
     **dict.fromkeys(("none", "comment", "ellipsis"), lambda walk, node, scope: UNKNOWN),
     **dict.fromkeys(
         (

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node, Parser
 
 from .. import facts
@@ -16,6 +18,16 @@ from .expressions import EXPRESSIONS, Handler, instance_of, narrowing
 from .scope import Branch, Outcome, PythonScope, PythonWalk, join, last_name, narrow
 
 _EXITS = frozenset({"return_statement", "raise_statement", "continue_statement", "break_statement"})
+# The grammar's scanner overruns its buffer, and kills the process, from 384 open blocks on.
+# Python itself allows 100. A file with no wide indent cannot have so many, even with tabs.
+_MAX_INDENTS = 300
+_INDENT = re.compile(rb"\n(?:[ \t]|\\\n)+")
+_WIDE_INDENT = re.compile(rb"\n[ \t\\\n]{36}")
+
+
+def refusal(source: bytes) -> str | None:
+    is_too_deep = _WIDE_INDENT.search(source) and len(set(_INDENT.findall(source))) > _MAX_INDENTS
+    return "nested too deeply" if is_too_deep else None
 
 
 def extract(builder: FactsBuilder) -> None:

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from .. import facts
 from ..facts import OUTSIDE, UNKNOWN
-from ..walk import parts
+from ..walk import Walk, parts
 from . import callbacks, modules, types
 from .classes import class_expression
 from .functions import (
@@ -161,28 +161,12 @@ def _subscript(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
     return walk.derive(facts.ITEM, position if len(position) == 1 else "", owner)
 
 
-def _last(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
-    value = UNKNOWN
-    for each in parts(node):
-        value = walk.visit(each, scope)
-    return value
-
-
 def _first(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
     return next(iter([walk.visit(each, scope) for each in parts(node)]), UNKNOWN)
 
 
-def _plain(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
-    walk.children(node, scope)
-    return OUTSIDE
-
-
-def _await(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
-    return walk.derive(facts.AWAIT, "", _last(walk, node, scope))
-
-
 def _yield(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
-    value = _last(walk, node, scope)
+    value = walk.last(node, scope)
     delegates = any(child.type == "*" for child in node.children)
     scope.frame.yields.append(walk.derive(facts.ITEM, "", value) if delegates else value)
     return UNKNOWN
@@ -205,7 +189,7 @@ EXPRESSIONS: dict[str, Handler] = {
     "ternary_expression": ternary,
     "binary_expression": _binary,
     "subscript_expression": _subscript,
-    "await_expression": _await,
+    "await_expression": Walk.awaited,
     "yield_expression": _yield,
     "instantiation_expression": _first,
     "decorator": _decorator,
@@ -223,9 +207,9 @@ EXPRESSIONS: dict[str, Handler] = {
             "sequence_expression",
             "spread_element",
         ),
-        _last,
+        Walk.last,
     ),
-    **dict.fromkeys(("template_string", "unary_expression", "jsx_element"), _plain),
+    **dict.fromkeys(("template_string", "unary_expression", "jsx_element"), Walk.plain),
     **dict.fromkeys(("string", "number", "regex", "true", "false"), lambda *_: OUTSIDE),
     **dict.fromkeys(("comment", "null", "undefined", "jsx_closing_element"), lambda *_: UNKNOWN),
 }

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from .. import facts
 from ..builder import Draft
 from ..facts import OUTSIDE, UNKNOWN
-from ..walk import parts
+from ..walk import Walk, parts
 from .scope import PROVEN, Handler, ScriptScope, ScriptWalk, define, key_text, named
 
 _NO_TYPE = frozenset({"any", "unknown", "object", "never", "void", "null", "undefined"})
@@ -165,19 +165,12 @@ def _object(walk: ScriptWalk, node: Node, scope: ScriptScope, owner: Draft | Non
     return record(walk, properties)
 
 
-def _inner(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
-    value = UNKNOWN
-    for each in parts(node):
-        value = walk.visit(each, scope)
-    return value
-
-
 def _plain(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
     return UNKNOWN if walk.text(node) in _NO_TYPE else OUTSIDE
 
 
 def _array(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
-    return walk.add(facts.BUILTIN, "Array", _inner(walk, node, scope))
+    return walk.add(facts.BUILTIN, "Array", walk.last(node, scope))
 
 
 def _tuple(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
@@ -239,6 +232,6 @@ TYPES: dict[str, Handler] = {
             *("type_predicate_annotation", "asserts_annotation", "asserts", "constraint"),
             *("default_type", "readonly_type", "optional_type", "type_query"),
         ),
-        _inner,
+        Walk.last,
     ),
 }
