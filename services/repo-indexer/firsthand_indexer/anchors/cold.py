@@ -1,4 +1,4 @@
-"""Finds a symbol while the first index is still running, by parsing only the files that may hold it.
+"""Finds a symbol during the first index, by parsing only the files that may hold it.
 
 Otherwise a memory made in a large repository's first seconds would get its fingerprint later, and
 miss any edit in between.
