@@ -144,8 +144,15 @@ def test_an_edit_that_changes_no_answer_redoes_no_other_file():
 def test_an_edit_redoes_only_the_files_that_read_what_changed():
     assert redone_after("return Job()", "return None") == {"chains.py"}
     assert redone_after("def make", "def build") == {"chains.py", "names.py"}
+    assert redone_after("def start", "def begin") == {"chains.py"}
     assert redone_after("def other", "def missing") == {"hopes.py"}
     assert redone_after("class Job:", "class Job:\n    def stop(self): ...") == {"guesses.py"}
+
+
+def test_a_new_method_reaches_those_that_found_none():
+    session = Session({**FILES, "pops.py": "from lib import Job\nJob().pop()"})
+    assert "pops.py" in session.save("lib.py", FILES["lib.py"].replace("start", "pop"))
+    session.assert_fresh()
 
 
 def test_a_new_file_reaches_those_that_looked_for_it():
