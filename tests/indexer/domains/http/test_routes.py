@@ -260,6 +260,7 @@ def test_net_http(check):
                 (&orders.Server{}).Register(api)
                 http.Handle(version+"/", logged(http.StripPrefix(version, api)))
                 http.HandleFunc("GET example.com/{$}", home)
+                http.HandleFunc(http.MethodPut+fmt.Sprintf(" %s/home", version), home)
                 http.Handle("/files/", files(open()))
             }
         """,
@@ -277,6 +278,7 @@ def test_net_http(check):
         """
         GET /v1/orders/{id} -> Server.show
         GET / -> home
+        PUT /v1/home -> home
         ANY /files/ -> files
         """,
     )

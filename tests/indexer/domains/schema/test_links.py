@@ -182,6 +182,8 @@ def test_sqlalchemy(indexed_application):
             (OrderLine.query
                 .filter_by(note=")")
                 .delete())
+        def reset(session):
+            session.query(Customer).filter(Customer.id == 1).update({})
         def like(session):
             session.execute(likes.insert())
         def greet(customer: Customer):
@@ -200,6 +202,8 @@ def test_sqlalchemy(indexed_application):
         "rename read customers orm",
         "rename write customers orm",
         "clear write order_line orm",
+        "reset write customers orm",
+        "reset read customers orm",
         "like write likes orm",
         "greet mention customers orm_reference",
     }
@@ -313,7 +317,7 @@ def test_eloquent(indexed_application):
         )
 
     files = {
-        "app/Models/Category.php": model("Category"),
+        "app/Models/Category.php": model("Category", "function f() { static::create([]); }"),
         "app/Models/Order.php": model("Order", "protected $table = 'sales';"),
         "app/Shop.php": """<?php namespace App;
             use App\\Models\\Category;
@@ -347,6 +351,7 @@ def test_eloquent(indexed_application):
     assert edges(app) == {
         "Category define categories orm_model",
         "Order define sales orm_model",
+        "Category.f write categories orm",
         "Shop.find read categories orm",
         "Shop.add write sales orm",
         "Shop.remove write categories orm",

@@ -31,13 +31,21 @@ def thing(symbol: Symbol, confidence: float = 1.0) -> Thing:
 
 def resolve(value: Value, view: View) -> Handler | None:
     if isinstance(value, Closure):
-        symbol = view.symbol_at(value.path, value.line)
+        symbol = _symbol_of(value, view)
         return symbol and Handler(symbol, IN_MODULE if symbol.kind == "module" else 1.0)
     if isinstance(value, Invocation):
         return _unwrapped(value, view)
     if isinstance(value, Thing) and value.symbol and value.symbol.kind != "module":
         return Handler(value.symbol, value.confidence)
     return None
+
+
+def _symbol_of(closure: Closure, view: View) -> Symbol | None:
+    """Its own symbol, of several that may share a line; else whatever holds it."""
+    symbols = view.symbols_in(closure.path)
+    own = [each for each in symbols if each.line == closure.line and each.kind in CALLABLE_KINDS]
+    own.sort(key=lambda each: each.name == closure.name)
+    return own[-1] if own else view.symbol_at(closure.path, closure.line)
 
 
 def _unwrapped(call: Invocation, view: View) -> Handler | None:

@@ -12,7 +12,7 @@ from firsthand_indexer.domains.protocol import Sources
 from firsthand_indexer.view import View
 
 from . import handlers, paths
-from .frameworks.declarations import Declaration, Framework, Mount, OwnPrefix, Route
+from .frameworks.declarations import ANY, Declaration, Framework, Mount, OwnPrefix, Route
 from .frameworks.listed import FRAMEWORKS
 from .tracing import Trace, trace
 from .values import UNKNOWN
@@ -144,7 +144,7 @@ def _declared(route: Route, prefix: str, framework: Framework, view: View) -> De
     if UNKNOWN in pattern:
         confidence, doubt = min(confidence, COMPUTED_PATH), "part of the path is computed"
     return DeclaredRoute(
-        route.method,
+        route.method if route.method.isalpha() else ANY,
         paths.whole(pattern),
         framework.name,
         handler,

@@ -8,6 +8,7 @@ variables, imports, parameters and return values, and a framework need only read
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
@@ -257,6 +258,11 @@ class _Tracer:
         if isinstance(owner, list) and name in ("append", "extend", "push"):
             owner += _items(arguments[0]) if name == "extend" and arguments else arguments
             return None
+        if name == "Sprintf" and arguments:
+            values = iter(arguments[1:])
+            return re.sub(
+                "%[sdv]", lambda _: _joined_text([next(values, None)]), text(arguments[0])
+            )
         if name in _WITH_DEFAULT or getattr(owner, "name", "") == "environ":
             return next(iter(texts(list(arguments[1:]))), Thing(name, file.path, term.line))
         if named:
@@ -333,4 +339,8 @@ def _joined(parts: list[Value]) -> Value:
     has_list = any(isinstance(part, list | Invocation) for part in parts)
     if has_list and not any(isinstance(part, str) for part in parts):
         return [item for part in parts for item in _items(part)][:MAX_JOINED]
+    return _joined_text(parts)
+
+
+def _joined_text(parts: list[Value]) -> str:
     return "".join(UNKNOWN if part is None else text(part) for part in parts)[:MAX_JOINED]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import ChainMap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ from firsthand_indexer.domains.outline.terms import Function
 
 # Stands in a string for a part that the source does not state.
 UNKNOWN = "\0"
+
+_GO_METHOD = re.compile(r"Method(Get|Head|Post|Put|Patch|Delete|Options)")
 
 
 @dataclass(eq=False)
@@ -63,6 +66,8 @@ def text(value: Value) -> str:
     """A value where a string belongs. Only a missing one is empty."""
     if value is None:
         return ""
+    if isinstance(value, Thing) and (constant := _GO_METHOD.fullmatch(value.name)):
+        return constant[1].upper()
     return value if isinstance(value, str) else UNKNOWN
 
 

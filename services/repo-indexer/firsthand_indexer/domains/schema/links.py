@@ -109,6 +109,7 @@ class Linker:
         self._catalog = catalog
         self._given = models
         self._models = {model.symbol: model for model in models}
+        self._php_models = {model.path for model in models if model.path.endswith(".php")}
         self._words = mentions.by_word(table.name for table in catalog.tables.values())
         self._known: dict[str, tuple[object, list[Link]]] = {}
 
@@ -151,11 +152,19 @@ class Linker:
         for found in accesses:
             if table := self._catalog.find(found.table):
                 yield _link(file.holder(found.line).id, found._replace(table=table.name), file.path)
-        for site in sites:
+        for site in (*sites, *self._own_sites(file)):
             yield from self._through_model(file, site)
         # Tests and migrations name every table, and are not what anyone is looking for.
         if not is_test_path(file.path) and "/migrations/" not in f"/{file.path}":
             yield from self._mentions(file)
+
+    def _own_sites(self, file: _File) -> Iterator[Link]:
+        for start in uses.own_queries(file.text) if file.path in self._php_models else ():
+            line = file.text.count("\n", 0, start) + 1
+            method = file.holder(line)
+            if method.parent in self._models:
+                place = Link(method.id, method.parent, CALLS, DOMAIN, "self", 1.0, file.path, line)
+                yield place._replace(column=start - file.offset(line))
 
     def _mentions(self, file: _File) -> Iterator[Link]:
         for found in mentions.mentions(file.source, self._words):

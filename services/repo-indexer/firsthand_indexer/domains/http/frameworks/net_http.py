@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from firsthand_indexer.domains.http import paths
 from firsthand_indexer.domains.http.tracing import Trace
-from firsthand_indexer.domains.http.values import Invocation, Thing, Value, text, texts
+from firsthand_indexer.domains.http.values import Invocation, Thing, Value, text
 from firsthand_indexer.view import View
 
 from .declarations import ANY, Declaration, Framework, Mount, Route
@@ -18,7 +18,7 @@ def read(trace: Trace, _view: View) -> Iterator[Declaration]:
     handling = [call for call in trace.calls if call.name in _HANDLING and len(call.arguments) == 2]
     muxes = {call.owner for call in handling if isinstance(call.owner, Invocation)}
     narrowed = {
-        call.owner: [_method(each) for each in call.arguments]
+        call.owner: [text(each).upper() for each in call.arguments]
         for call in trace.calls
         if call.name == "Methods" and isinstance(call.owner, Thing)
     }
@@ -42,12 +42,6 @@ def read(trace: Trace, _view: View) -> Iterator[Declaration]:
             pattern += paths.SUBTREE
         for each in narrowed.get(call) or [method.strip() or ANY]:
             yield Route(mux, each, pattern, call.arguments[1], call)
-
-
-def _method(value: Value) -> str:
-    """`"GET"`, or `http.MethodGet`."""
-    spelt = value.name.removeprefix("Method") if isinstance(value, Thing) else "".join(texts(value))
-    return spelt.upper()
 
 
 def _nested(handler: Value, muxes: set[Invocation]) -> tuple[Thing, str] | None:

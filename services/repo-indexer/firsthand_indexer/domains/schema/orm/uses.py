@@ -17,7 +17,11 @@ _WRITING_CALL = re.compile(r"\b(?:insert|update|delete|bulk_\w+_mappings)\(\s*$"
 _READING_CALL = re.compile(
     r"\b(?:select|query|get|get_one|\w*join|select_from|aliased|exists|paginate|\w+_or_404"
     r"|has(?:One|Many)\w*|belongsTo\w*|morph\w+)"
-    r"\((?:[^()]|\([^()]*\))*$"
+    r"(?P<arguments>\((?:[^()]|\([^()]*\))*)$"
+)
+_CONDITION = re.compile(r"\b(?:where|filter|order_by)\(\s*$")
+_OWN_QUERY = re.compile(
+    r"\b(?:self|static)::(?:query|where\w*|find\w*|first\w*|all|with|create|updateOrCreate)\("
 )
 _QUALIFIER = re.compile(r"(?<![\w.\\])(?:\w*+[.\\])++$")
 _NEW = re.compile(r"\bnew\s+$")
@@ -36,24 +40,29 @@ _CONTEXT = 300
 
 def accesses(text: str, start: int, end: int) -> Iterator[str]:
     """For the name at `start`, in the text of a definition that stops at `end`."""
-    before = _QUALIFIER.sub("", text[max(0, start - _CONTEXT) : start])
+    context = max(0, start - _CONTEXT)
+    before = _QUALIFIER.sub("", text[context:start])
     name_end = start + len(re.split(r"\W", text[start : start + _CONTEXT], maxsplit=1)[0])
-    members = list(_chain(text, name_end))
+    reading = _READING_CALL.search(before)
+    # In `query(Order).filter(...).update(...)` the chain goes on from the call that takes it.
+    chains = [name_end, context + reading.start("arguments")] if reading else [name_end]
     is_constructed = text.startswith("(", name_end) or _NEW.search(before)
-    if is_constructed or _WRITING_CALL.search(before) or chain_writes(text, name_end):
+    is_written = _WRITING_CALL.search(before) or any(chain_writes(text, at) for at in chains)
+    if is_constructed or is_written:
         yield WRITE
         return
-    is_query = bool(members) and members[0] not in _NOT_QUERIES and not members[0].isupper()
-    # A PHP model's static calls are all queries; a Python model has other attributes too.
-    is_query &= text.startswith("::", name_end) or _is_managed(members, before)
-    is_read = is_query or _READING_CALL.search(before) or _CONFIGURED.search(before)
     is_changed = _is_changed_later(_variable(before, text, name_end), text[name_end:end])
     if is_changed:
         yield WRITE
-    if is_read:
+    if reading or _CONFIGURED.search(before) or _starts_query(before, text, name_end):
         yield READ
     elif not is_changed:
         yield MENTION
+
+
+def own_queries(text: str) -> Iterator[int]:
+    """Where an Eloquent model queries its own table, which it does without its name."""
+    return (found.start() for found in _OWN_QUERY.finditer(text))
 
 
 def chain_writes(text: str, position: int) -> bool:
@@ -64,10 +73,13 @@ def _is_write(member: str) -> bool:
     return bool(_WRITES.fullmatch(snake_case(member)))
 
 
-def _is_managed(members: list[str], before: str) -> bool:
-    """`Order.objects`, a custom manager's `Order.open.filter`, or a column in a condition."""
-    is_compared = re.search(r"\b(?:where|filter|order_by)\(\s*$", before)
-    return bool(members and (_MANAGERS.fullmatch(members[0]) or len(members) > 1 or is_compared))
+def _starts_query(before: str, text: str, name_end: int) -> bool:
+    """A PHP model's static call, `Order.objects`, `Order.open.filter`, or a column in a test."""
+    members = list(_chain(text, name_end))
+    if not members or members[0] in _NOT_QUERIES or members[0].isupper():
+        return False
+    is_managed = _MANAGERS.fullmatch(members[0]) or len(members) > 1
+    return bool(is_managed or text.startswith("::", name_end) or _CONDITION.search(before))
 
 
 def _chain(text: str, position: int) -> Iterator[str]:
