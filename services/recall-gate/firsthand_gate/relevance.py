@@ -35,7 +35,7 @@ CONTENDING = 0.35
 # Chance is measured by the similarity of the passage in this place. Past the largest crowding it
 # is no longer chance: the store has many memories on the subject.
 CROWD_RANK = 20
-SMALL_STORE_CROWD = 0.2
+SMALL_STORE_CROWD = 0.15
 LARGEST_CROWDING = 0.2
 CROWD_WEIGHT = 0.6
 GRAPH_SEEDS = 3
