@@ -1,4 +1,5 @@
 import itertools
+from unittest.mock import patch
 
 import networkx
 import pytest
@@ -7,7 +8,8 @@ from hypothesis import strategies as st
 
 from firsthand.errors import BadInput, NotFound
 from firsthand.messages.graph import RouteRequest, RouteStart
-from firsthand_indexer.graph.search import HUB_NEIGHBOURS, Search
+from firsthand_indexer.graph import search
+from firsthand_indexer.graph.search import HUB_NEIGHBOURS
 from firsthand_indexer.nodes import Link
 from tests.harness import commit
 from tests.indexer.graph.asking import asking
@@ -228,7 +230,8 @@ def test_the_search_finds_the_strongest_of_the_shortest_routes(links, source, ta
     graph.add_nodes_from((source, target))
     for link in sorted(links, key=lambda link: link.confidence):
         graph.add_edge(link.source, link.target, confidence=link.confidence)
-    found = Search(Edges(links), through_hubs=True, through_files=True).shortest([source], target)
+    with patch.object(search, "THOROUGH_NODES", 0):
+        found = search.Search(Edges(links), True, True).shortest([source], target)
     if not networkx.has_path(graph, source, target):
         assert found is None
         return

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from firsthand import calls
@@ -22,6 +23,8 @@ from firsthand_indexer.nodes import FILE, Link
 
 # A choice, not a fitted value: more neighbours on one side than anyone would read through.
 HUB_NEIGHBOURS = 50
+# Past this many nodes in its last step, a search seeks only a stronger route, not a straighter.
+THOROUGH_NODES = 30
 
 # How an edge meets a node. Git's edges have no flow to turn against.
 ENTERS, LEAVES, ACROSS = SIDES = ("enters", "leaves", "across")
@@ -46,6 +49,10 @@ class _Trail(NamedTuple):
     # The lower the better: its weakest confidence negated, its turns, its confidences' sum negated.
     rank: tuple[float, int, float] = (-1.0, 0, 0.0)
 
+    @property
+    def weakest(self) -> float:
+        return -self.rank[0]
+
     def back(self) -> Iterator[_Trail]:
         trail: _Trail | None = self
         while trail:
@@ -59,6 +66,7 @@ class _Front:
     def __init__(self, ends: Sequence[str]) -> None:
         self.newest = {(end, ACROSS): _Trail(end) for end in ends}
         self.all = dict(self.newest)
+        self.nodes = set(ends)
         self.effort: int | None = None
 
 
@@ -75,8 +83,7 @@ class Search:
         outward, inward = _Front(sources), _Front([target])
         while outward.newest and inward.newest:
             moving, waiting = sorted((outward, inward), key=self._effort)
-            self._advance(moving)
-            if meetings := list(self._meetings(moving, waiting)):
+            if meetings := self._advance(moving, waiting):
                 pair = min(meetings, key=lambda pair: _rank_of_both(*pair))
                 return _joined(*pair) if moving is outward else _joined(*reversed(pair))
         return None
@@ -92,25 +99,35 @@ class Search:
         barred = spread > HUB_NEIGHBOURS and not self._may_leave(trail, ENTERS)
         return 1 if barred else 1 + spread
 
-    def _advance(self, front: _Front) -> None:
+    def _advance(self, moving: _Front, waiting: _Front) -> list[tuple[_Trail, _Trail]]:
+        """Takes each trail one edge further, the strongest first, and gives where the ends meet."""
         reached: dict[tuple[str, str], _Trail] = {}
-        call = calls.current()
-        for trail in front.newest.values():
-            if call.remaining() <= 0:
+        meetings: list[tuple[_Trail, _Trail]] = []
+        best_met, best_waiting = 0.0, max(trail.weakest for trail in waiting.newest.values())
+        for count, trail in enumerate(sorted(moving.newest.values(), key=attrgetter("rank"))):
+            if calls.current().remaining() <= 0:
                 raise TimedOut("The search ran out of time.", "Narrow it with `domains`.")
-            for (node, side), link in self._steps(trail).items():
-                state = (node, OPPOSITE[side])
-                if state in front.all:
-                    continue
-                rank = (
-                    max(trail.rank[0], -link.confidence),
-                    trail.rank[1] + _is_turn(trail.side, side),
-                    trail.rank[2] - link.confidence,
-                )
-                if state not in reached or rank < reached[state].rank:
-                    reached[state] = _Trail(*state, link, trail, rank)
-        front.newest, front.effort = reached, None
-        front.all.update(reached)
+            if meetings and count > THOROUGH_NODES and best_met >= min(trail.weakest, best_waiting):
+                break
+            for longer in self._longer(trail, moving):
+                state = (longer.node, longer.side)
+                if state not in reached or longer.rank < reached[state].rank:
+                    reached[state] = longer
+                    for far in self._met(longer, waiting):
+                        meetings.append((longer, far))
+                        best_met = max(best_met, min(longer.weakest, far.weakest))
+        moving.newest, moving.effort = reached, None
+        moving.all.update(reached)
+        moving.nodes.update(node for node, _ in reached)
+        return meetings
+
+    def _longer(self, trail: _Trail, front: _Front) -> Iterator[_Trail]:
+        weakest, turns, total = trail.rank
+        for (node, side), link in self._steps(trail).items():
+            if (node, OPPOSITE[side]) not in front.all:
+                turned = turns + _is_turn(trail.side, side)
+                rank = (max(weakest, -link.confidence), turned, total - link.confidence)
+                yield _Trail(node, OPPOSITE[side], link, trail, rank)
 
     def _steps(self, trail: _Trail) -> dict[tuple[str, str], Link]:
         """The surest edge to each node that may come next, by the side that it leaves on."""
@@ -126,12 +143,11 @@ class Search:
                 steps[step] = link
         return steps
 
-    def _meetings(self, moving: _Front, waiting: _Front) -> Iterator[tuple[_Trail, _Trail]]:
-        for near in moving.newest.values():
-            for side in SIDES:
-                far = waiting.all.get((near.node, side))
-                if far and self._may_join(near, far):
-                    yield near, far
+    def _met(self, near: _Trail, waiting: _Front) -> list[_Trail]:
+        if near.node not in waiting.nodes:
+            return []
+        there = (waiting.all.get((near.node, side)) for side in SIDES)
+        return [far for far in there if far and self._may_join(near, far)]
 
     def _may_join(self, near: _Trail, far: _Trail) -> bool:
         shared = {step.node for step in near.back()} & {step.node for step in far.back()}
@@ -177,7 +193,7 @@ def _is_turn(arrival: str, departure: str) -> bool:
 def _rank_of_both(near: _Trail, far: _Trail) -> tuple[int, float, int, float]:
     length = sum(1 for _ in far.back())
     turns = near.rank[1] + far.rank[1] + _is_turn(near.side, far.side)
-    return length, max(near.rank[0], far.rank[0]), turns, near.rank[2] + far.rank[2]
+    return length, -min(near.weakest, far.weakest), turns, near.rank[2] + far.rank[2]
 
 
 def _joined(outward: _Trail, inward: _Trail) -> Route:
