@@ -19,7 +19,6 @@ Settings = TypeVar("Settings")
 
 TABLES = (
     "identity",
-    "memory",
     "server",
     "deployment",
     "gate",

@@ -1,5 +1,6 @@
 """Typed descriptions of RPCs. `firsthand.messages` holds one for each RPC in proto/."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -27,6 +28,11 @@ class Method(Generic[Request, Response]):
     @property
     def path(self) -> str:
         return f"/{self.service}/{self.name}"
+
+    @property
+    def word(self) -> str:
+        """The name as tools and commands spell it: `graph_report`."""
+        return re.sub(r"(?<!^)(?=[A-Z])", "_", self.name).lower()
 
 
 @dataclass(frozen=True)

@@ -1,69 +1,19 @@
 """An entry of the operation table: one RPC, offered as an MCP tool and as a command."""
 
-import difflib
-import re
 from collections.abc import Callable, Mapping
-from dataclasses import Field, dataclass, field, fields
-from enum import Flag, StrEnum, auto
-from functools import cached_property
-from typing import Any, Generic
+from dataclasses import dataclass, field
+from enum import Flag, auto
+from typing import Generic
 
 from firsthand import jsonform
-from firsthand.errors import BadInput, quoted
-from firsthand.methods import Request, Response, Transport, Unary, choice
-
-# Annotations as `firsthand.messages` spells them, and the JSON Schema type of each.
-FLAT_TYPES = {
-    "str": "string",
-    "int": "integer",
-    "float": "number",
-    "bool": "boolean",
-    "tuple[str, ...]": "array",
-}
+from firsthand.methods import Request, Response, Transport, Unary
+from firsthand_gateway.arguments import Argument, arguments_of, read_request
 
 
 class Profile(Flag):
     LOCAL = auto()
     MEMORY = auto()
     ALL = LOCAL | MEMORY
-
-
-@dataclass(frozen=True)
-class Argument:
-    name: str
-    json_type: str
-    doc: str
-    enum: type[StrEnum] | None = None
-
-    @property
-    def choices(self) -> list[str]:
-        return [member.value for member in self.enum or () if member]
-
-    def read(self, value: object) -> object:
-        """Takes the spellings that agents really send: `"5"` for 5, one string for a list."""
-        if self.enum:
-            return choice(self.enum, str(value), self.name)
-        match self.json_type, value:
-            case ("string", str()) | ("boolean", bool()):
-                return value
-            case _, bool():
-                pass
-            case "string", int() | float():
-                return str(value)
-            case "boolean", "true" | "false":
-                return value == "true"
-            case "integer", str() | int() | float() if re.fullmatch(
-                r"-?\d{1,18}(\.0)?", str(value)
-            ):
-                return int(str(value).removesuffix(".0"))
-            case "number", str() | int() | float() if re.fullmatch(r"-?\d*\.?\d+", str(value)):
-                return float(str(value))
-            case "array", str():
-                return (value,)
-            case "array", [*items] if all(isinstance(item, str) for item in items):
-                return tuple(items)
-        wanted = "list of strings" if self.json_type == "array" else self.json_type
-        raise BadInput(f"`{self.name}` is {quoted(value)}.", f"Give a valid {wanted}.")
 
 
 @dataclass(frozen=True)
@@ -86,40 +36,16 @@ class Operation(Generic[Request, Response]):
 
     @property
     def name(self) -> str:
-        return re.sub(r"(?<!^)(?=[A-Z])", "_", self.method.name).lower()
+        return self.method.word
 
-    @cached_property
+    @property
     def arguments(self) -> dict[str, Argument]:
-        request: Any = self.method.request
-        found = (_argument(each) for each in fields(request))
-        return {argument.name: argument for argument in found if argument}
+        return arguments_of(self.method)
 
     def request(self, given: Mapping[str, object]) -> Request:
-        values = {name: value for name, value in given.items() if value is not None}
-        for name in values:
-            if name not in self.arguments:
-                near = difflib.get_close_matches(name, self.arguments, n=1) or self.arguments
-                raise BadInput(
-                    f"{self.name} has no argument {quoted(name)}.", f"Use: {', '.join(near)}."
-                )
-        for name in self.required:
-            if name not in values:
-                raise BadInput(f"{self.name} needs `{name}`.", self.arguments[name].doc)
-        return self.method.request(
-            **{name: self.arguments[name].read(value) for name, value in values.items()}
-        )
+        return read_request(self.method, given, self.required)
 
     def run(self, client: Transport, given: Mapping[str, object], *, as_json: bool) -> str:
         request = self.request(given)
         response = client.call(self.method, request)
         return jsonform.dumps(response) if as_json else self.render(request, response)
-
-
-def _argument(declared: Field[Any]) -> Argument | None:
-    annotation = str(declared.type).removesuffix(" | None")
-    doc = declared.metadata["doc"]
-    if annotation in FLAT_TYPES:
-        return Argument(declared.name, FLAT_TYPES[annotation], doc)
-    if isinstance(declared.default, StrEnum):
-        return Argument(declared.name, "string", doc, type(declared.default))
-    return None

@@ -1,0 +1,1 @@
+"""The review page, for the person who owns the memory."""
