@@ -26,7 +26,7 @@ def on_disk(name: str) -> Path | None:
 
 def fetch(name: str, report: Callable[[Progress], None]) -> Path:
     from huggingface_hub import hf_hub_download, list_repo_files
-    from tqdm import tqdm
+    from huggingface_hub.utils import tqdm
 
     class Reporter(tqdm):  # type: ignore[misc]
         def __init__(self, *arguments: Any, **options: Any) -> None:
