@@ -135,6 +135,11 @@ def test_what_is_not_settled_stays_tentative(bench, doubtful):
     assert memory.tentative
 
 
+def test_a_sentence_is_not_an_entity(bench):
+    bench.extract(reply(fact(entities=[{"name": LESSON, "type": "service"}])))
+    assert not bench.list_entities().entities
+
+
 def test_a_quote_may_be_rewrapped_and_lose_its_markup():
     quote = evidence.find_quote(
         "don't set max_conn above 20.", "Agent: Don’t set `max_conn`\nabove 20"
