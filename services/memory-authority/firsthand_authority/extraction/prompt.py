@@ -11,6 +11,8 @@ from firsthand_authority.backlog import Pending
 KINDS = [kind.value for kind in Kind if kind]
 ENTITY_TYPES = [kind.value for kind in EntityType if kind]
 MOST_FACTS = 8
+MOST_ENTITIES = 4
+MOST_ALIASES = 2
 LONGEST_RELATED = 300
 OWN_TAGS = re.compile(r"<(?=\s*/?\s*(?:episode|known)\b)", re.IGNORECASE)
 
@@ -61,12 +63,13 @@ def _object(**properties: object) -> dict[str, Any]:
     }
 
 
-def _list(items: object) -> dict[str, Any]:
-    return {"type": "array", "items": items}
+def _list(items: object, most: int) -> dict[str, Any]:
+    """Unbounded, a small model repeats one item until its tokens run out."""
+    return {"type": "array", "items": items, "maxItems": most}
 
 
 TEXT = {"type": "string"}
-ENTITY = _object(name=TEXT, type={**TEXT, "enum": ENTITY_TYPES}, aliases=_list(TEXT))
+ENTITY = _object(name=TEXT, type={**TEXT, "enum": ENTITY_TYPES}, aliases=_list(TEXT, MOST_ALIASES))
 # The quote comes first, so that the lesson is written from it and not the other way round.
 FACT = _object(
     quote=TEXT,
@@ -76,7 +79,7 @@ FACT = _object(
     confidence={"type": "number"},
     symptom=TEXT,
     applies_to=TEXT,
-    entities=_list(ENTITY),
+    entities=_list(ENTITY, MOST_ENTITIES),
     subject=TEXT,
     relation=TEXT,
     object=TEXT,
@@ -84,7 +87,7 @@ FACT = _object(
     valid_to=TEXT,
     supersedes=TEXT,
 )
-SCHEMA = _object(summary=TEXT, facts={**_list(FACT), "maxItems": MOST_FACTS})
+SCHEMA = _object(summary=TEXT, facts=_list(FACT, MOST_FACTS))
 
 
 def labelled(related: Sequence[Memory]) -> dict[str, Memory]:

@@ -15,6 +15,8 @@ from firsthand_authority.backlog import Fact, Named, Pending
 from firsthand_authority.extraction import evidence, prompt
 
 LONGEST_SUMMARY = 1000
+# Small models give a whole sentence as a name.
+MOST_WORDS_IN_A_NAME = 5
 UNSTATED_CONFIDENCE = 0.5
 # Below this the model itself doubts the fact, whatever it put under "tentative".
 FIRM_CONFIDENCE = 0.5
@@ -110,7 +112,9 @@ def _text(claim: Mapping[str, Any], key: str) -> str:
 
 
 def _is_named(name: object, source: str) -> bool:
-    return isinstance(name, str) and bool(name.strip()) and name.casefold() in source.casefold()
+    if not isinstance(name, str) or not 0 < len(name.split()) <= MOST_WORDS_IN_A_NAME:
+        return False
+    return name.casefold() in source.casefold()
 
 
 def _drawn_from(text: str, source: str) -> str:
