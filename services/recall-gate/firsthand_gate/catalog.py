@@ -103,7 +103,8 @@ class Catalog:
         allowed = np.zeros(len(self._audience_numbers) + 1, bool)
         allowed[[self._audience_numbers.get(name, NOBODY) for name in audiences]] = True
         allowed[NOBODY] = False
-        return allowed[np.array(self._audiences)]
+        readable: Mask = allowed[np.array(self._audiences)]
+        return readable
 
     def live(self) -> Mask:
         return np.array(self._audiences) > NOBODY

@@ -101,8 +101,13 @@ def load(settings: Settings, report: Callable[[Progress], None] = lambda _: None
             folders[name] = download.on_disk(name) or download.fetch(name, report)
         report(Progress(activity="loading models"))
         _start_torch(settings.threads)
-        embedders = [_embedder(name := each, folders[each]) for each in (quick, careful)]
-        return Models(*embedders, _verifier(folders[name := verifier]) if verifier else None)
+        embedders = {}
+        for name in (quick, careful):
+            embedders[name] = _embedder(name, folders[name])
+        name = verifier
+        return Models(
+            embedders[quick], embedders[careful], _verifier(folders[name]) if name else None
+        )
     # The hub, its HTTP client, torch and the tokenizers each fail in ways of their own.
     except Exception as error:
         said = (str(error).strip().splitlines() or [type(error).__name__])[0][:200].rstrip(".")

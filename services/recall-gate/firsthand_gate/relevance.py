@@ -125,7 +125,7 @@ def rerank(query: Query, candidates: Sequence[Candidate]) -> list[Candidate]:
     """The shortlist in order. The careful embedder reads its contenders, as time allows."""
     models, effort = query.models, query.question.effort
     shortlist = in_order(candidates)[: effort.shortlist]
-    if not (models and effort.is_careful and shortlist):
+    if query.vector is None or not (models and effort.is_careful and shortlist):
         return shortlist
     is_same = models.careful is models.quick
     asked = query.vector if is_same else models.careful.embed([query.gist])[0]
