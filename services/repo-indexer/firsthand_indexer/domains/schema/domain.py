@@ -104,13 +104,24 @@ def _node(table: Table) -> Node:
 
 def _foreign_keys(catalog: Catalog) -> Iterator[Link]:
     for table in catalog.tables.values():
-        for each in table.foreign_keys:
-            if catalog.find(each.target_table):
-                path, line = _place(each)
-                columns = f"({', '.join(each.columns)}) -> ({', '.join(each.target_columns)})"
-                evidence = path, line, columns if path else f"{each.evidence}, {columns}"
-                ends = PREFIX + table.name, PREFIX + each.target_table
-                yield Link(*ends, FOREIGN_KEY, links.DOMAIN, table.derivation, 1.0, *evidence)
+        known = (each for each in table.foreign_keys if catalog.find(each.target_table))
+        yield from (_reference(table, each) for each in known)
+
+
+def _reference(table: Table, foreign_key: ForeignKey) -> Link:
+    path, line = _place(foreign_key)
+    columns = f"({', '.join(foreign_key.columns)}) -> ({', '.join(foreign_key.target_columns)})"
+    return Link(
+        source=PREFIX + table.name,
+        target=PREFIX + foreign_key.target_table,
+        kind=FOREIGN_KEY,
+        domain=links.DOMAIN,
+        derivation=table.derivation,
+        confidence=1.0,
+        path=path,
+        line=line,
+        detail=columns if path else f"{foreign_key.evidence}, {columns}",
+    )
 
 
 def _summary(problems: Sequence[str]) -> Iterator[str]:
