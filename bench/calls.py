@@ -22,9 +22,9 @@ from firsthand_indexer.code.graph import CALLS, OVERRIDES, RESOLVED, Resolution,
 from firsthand_indexer.code.parsing import is_config, language_of, parse
 from firsthand_indexer.code.project import Project
 from firsthand_indexer.code.python.annotations import GRAMMAR as PYTHON_GRAMMAR
-from firsthand_indexer.code.scip.reader import Document, Occurrence, documents, is_local, name_of
 from firsthand_indexer.code.text import decode
 from firsthand_indexer.code.typescript.grammar import GRAMMARS as SCRIPT_GRAMMARS
+from firsthand_indexer.scip.reader import Document, Occurrence, documents, is_local, name_of
 
 ELSEWHERE = "elsewhere"
 SKIPPED_FOLDERS = {".git", ".venv", "node_modules"}

@@ -1,6 +1,6 @@
 """SCIP indexes written for a test."""
 
-from firsthand_indexer.code.scip.schema import message
+from firsthand_indexer.scip.schema import message
 
 
 def encoded(documents, tool="test"):

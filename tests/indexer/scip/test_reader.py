@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from firsthand.errors import Corrupt
-from firsthand_indexer.code.scip.reader import Occurrence, documents
+from firsthand_indexer.scip.reader import Occurrence, documents
 from firsthand_indexer.scip.symbols import Spelling, spelling
 from tests.indexer.scip.indexes import encoded
 

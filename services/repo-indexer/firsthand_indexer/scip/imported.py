@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from firsthand.errors import Corrupt
 from firsthand_indexer.code.parsing import MAX_SOURCE_BYTES, language_of
-from firsthand_indexer.code.scip.reader import Document, Occurrence, documents, is_local
 from firsthand_indexer.code.text import decode
+from firsthand_indexer.scip.reader import Document, Occurrence, documents, is_local
 from firsthand_indexer.scip.symbols import Spelling, canonical, spelling
 from firsthand_indexer.store.cache import digest
 from firsthand_indexer.tree.files import read_file

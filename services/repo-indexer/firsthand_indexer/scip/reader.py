@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 from google.protobuf.message import DecodeError
 
 from firsthand.errors import Corrupt
+from firsthand_indexer.scip.schema import message
 from firsthand_indexer.tree.files import read_file
-
-from .schema import message
 
 # The whole file is held in memory twice while it is read.
 MAX_INDEX_BYTES = 1024**3

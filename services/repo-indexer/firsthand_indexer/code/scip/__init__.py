@@ -1,1 +1,0 @@
-"""SCIP, the precision layer: what a compiler-backed indexer says of each name."""
