@@ -1,6 +1,6 @@
 """How many changed functions an anchor catches, and how many unchanged ones it flags.
 
-    python -m bench.staleness REPOSITORY [--commits 100] [--list]
+    python -m bench.staleness REPOSITORY [--commits 50] [--list]
     python -m bench.staleness FOLDER --reformat 'COMMAND' [--list]
 
 The first form replays a git repository's history. Before each commit, every Python function in
@@ -108,8 +108,9 @@ def replay(copy: Copy, commits: int, listing: bool) -> None:
         made = {place(each): each for each in copy.anchors(list(map("::".join, named)))}
         counts["not anchored"] += len(set(named) - made.keys())
         git(root, "checkout", "--force", "--detach", commit)
-        after = {old: forms_in(root / new) for old, new in paths if old}
-        everywhere = [forms_in(root / new) or {} for _, new in paths]
+        now = {new: forms_in(root / new) for _, new in paths}
+        after = {old: now[new] for old, new in paths if old}
+        everywhere = [forms or {} for forms in now.values()]
         range_of_commit = set(git(root, "rev-list", f"{parents[0]}..{commit}").split())
         cases = [(*each, made[each]) for each in named if each in made]
         checks = copy.check([anchor for *_, anchor in cases])
@@ -151,7 +152,7 @@ def share(part: int, whole: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("repository", type=Path)
-    parser.add_argument("--commits", type=int, default=100)
+    parser.add_argument("--commits", type=int, default=50)
     parser.add_argument("--reformat", metavar="COMMAND", help="a formatter to run in the copy")
     parser.add_argument("--list", action="store_true", help="print each disagreement")
     options = parser.parse_args()
