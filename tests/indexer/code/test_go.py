@@ -178,7 +178,7 @@ type Wrong struct{}
 --- disk/methods.go
 package disk
 import "example.com/shop/io"
-func (File) Read(k io.Key, size int) (data []byte, err error) { return } //> overrides io.Reader.Read
+func (File) Read(k io.Key, size int) (b []byte, err error) { return } //> overrides io.Reader.Read
 func (*File) Close() {} //> overrides io.Closer.Close
 func (Handle) Close() {} //> overrides io.Closer.Close
 func (Wrong) Read(k io.Key, size string) ([]byte, error) { return nil, nil }

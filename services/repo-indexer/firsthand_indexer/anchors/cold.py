@@ -66,7 +66,7 @@ def _spelling(checkout: Checkout, word: str) -> list[str]:
 
 def _surroundings(root: Path, paths: list[str]) -> set[str]:
     """The files above them that decide their dotted names."""
-    found = set()
+    found: set[str] = set()
     for folder in {folder for path in paths for folder in ancestors(path)}:
         with suppress(OSError):
             names = [each.name for each in (root / folder).iterdir()]
