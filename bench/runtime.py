@@ -63,7 +63,7 @@ class Application(BaseHTTPRequestHandler):
         pass
 
 
-def request_milliseconds(url: str) -> float:
+def request_times(url: str) -> str:
     connection = http.client.HTTPConnection(urlsplit(url).netloc)
     times = []
     for number in range(REQUESTS):
@@ -71,7 +71,7 @@ def request_milliseconds(url: str) -> float:
         connection.request("GET", f"/items/{number}")
         assert connection.getresponse().read() == BODY
         times.append(time.perf_counter() - started)
-    return median(times) * 1000
+    return f"fastest {min(times) * 1000:.1f} ms, median {median(times) * 1000:.1f} ms"
 
 
 def proxied_requests(repository: Path, home: Path) -> None:
@@ -84,10 +84,10 @@ def proxied_requests(repository: Path, home: Path) -> None:
         try:
             assert proxy.stdout
             url = json.loads(proxy.stdout.readline())["url"]
-            direct, proxied = request_milliseconds(target), request_milliseconds(url)
+            direct, proxied = request_times(target), request_times(url)
         finally:
             proxy.terminate()
-    print(f"A request for {len(BODY):,} bytes: {direct:.1f} ms direct, {proxied:.1f} ms captured")
+    print(f"A request for {len(BODY):,} bytes\n  direct: {direct}\n  captured: {proxied}")
 
 
 def main() -> None:

@@ -47,20 +47,23 @@ class Redactor:
 
     def __init__(self, more_names: Iterable[str]) -> None:
         self._more_names = {_normal(name) for name in more_names}
+        self._judged: dict[str, bool] = {}
         self._found: dict[str, None] = {}
 
     def exchange(self, exchange: Exchange) -> Exchange:
-        # The second pass removes the echoes of what the first one found.
-        for _ in range(2):
-            exchange = replace(
-                exchange,
-                path=self._text(exchange.path),
-                query=self._text(self._pairs(exchange.query, _SECRET_IN_URL)),
-                error=self._text(exchange.error),
-                request=exchange.request and self._message(exchange.request),
-                response=exchange.response and self._message(exchange.response),
-            )
-        return exchange
+        once = self._pass_over(exchange)
+        # A secret may have stood in one place before it was recognised in another.
+        return self._pass_over(once) if self._found else once
+
+    def _pass_over(self, exchange: Exchange) -> Exchange:
+        return replace(
+            exchange,
+            path=self._text(exchange.path),
+            query=self._text(self._pairs(exchange.query, _SECRET_IN_URL)),
+            error=self._text(exchange.error),
+            request=exchange.request and self._message(exchange.request),
+            response=exchange.response and self._message(exchange.response),
+        )
 
     def _message(self, message: HttpMessage) -> HttpMessage:
         headers = tuple(map(self._header, message.headers))
@@ -80,8 +83,10 @@ class Redactor:
         return replace(header, value=MARK)
 
     def _is_secret(self, name: str) -> bool:
-        normal = _normal(name)
-        return normal in self._more_names or bool(_SECRET_NAME.search(normal))
+        if name not in self._judged:
+            normal = _normal(name)
+            self._judged[name] = normal in self._more_names or bool(_SECRET_NAME.search(normal))
+        return self._judged[name]
 
     def _hidden(self, value: str) -> str:
         if len(value) >= SHORTEST_ECHO and value != MARK and len(self._found) < MAX_ECHOES:
