@@ -62,9 +62,9 @@ def claim(home: Path, service: str) -> Iterator[None]:
                 "Stop it first with `firsthand down`.",
                 reason="ALREADY_RUNNING",
             )
-        record.truncate(0)
+        # Over the old record: on a full disk, a block that is given up may not be had again.
         json.dump(asdict(Process(os.getpid(), __version__)), record)
-        record.flush()
+        record.truncate()
         yield
 
 
@@ -145,7 +145,8 @@ def stop(home: Path, service: str) -> bool:
 
 
 def _open(home: Path, name: str) -> TextIO:
-    return (homes.folder(home, "run") / name).open("a+")
+    path = homes.folder(home, "run") / name
+    return os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+")
 
 
 def _lock(file: TextIO, mode: int) -> bool:

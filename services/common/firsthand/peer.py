@@ -10,12 +10,15 @@ import grpc
 from firsthand import calls, config, launch, statuses, wire
 from firsthand import home as homes
 from firsthand.errors import Exhausted, FirsthandError, TimedOut, Unavailable, Unsupported
+from firsthand.messages.lifecycle import DescribeRequest, LifecycleService
 from firsthand.methods import Download, Method, Request, Response, Transport, Unary, Upload
 
 Result = TypeVar("Result")
 
 # Left to the service that is calling, so that its own error arrives before its caller gives up.
 REPLY_MARGIN_SECONDS = 0.3
+# A service that is merely busy still describes itself within this.
+PROBE_SECONDS = 0.25
 CHANNEL_OPTIONS = (
     ("grpc.max_receive_message_length", calls.MAX_MESSAGE_BYTES),
     ("grpc.max_send_message_length", calls.MAX_MESSAGE_BYTES),
@@ -33,6 +36,7 @@ class Peer(Transport):
         self.service = service
         self._start = start
         self._channel: grpc.Channel | None = None
+        self._silent = False
 
     def call(
         self, method: Unary[Request, Response], request: Request, timeout: float | None = None
@@ -106,6 +110,15 @@ class Peer(Transport):
                 raise raised[0] from None
             raise
 
+    def check_awake(self) -> None:
+        """Raises quickly if the service let a call time out and is silent still.
+
+        For a caller that can do without it, and so should not wait on a frozen one each time.
+        """
+        if self._silent:
+            self.call(LifecycleService.describe, DescribeRequest(), PROBE_SECONDS)
+            self._silent = False
+
     def close(self) -> None:
         channel, self._channel = self._channel, None
         if channel is not None:
@@ -137,6 +150,7 @@ class Peer(Transport):
                 return send(channel, timeout=deadline - time.monotonic(), metadata=metadata)
             except grpc.RpcError as failure:
                 tries -= 1
+                self._silent |= failure.code() is grpc.StatusCode.DEADLINE_EXCEEDED
                 if failure.code() not in LOST or statuses.sent_by_service(failure):
                     raise self._explain(method, failure) from None
                 self._channel = None

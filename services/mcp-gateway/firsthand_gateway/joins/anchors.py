@@ -21,6 +21,7 @@ from firsthand.messages.anchors import (
 from firsthand.messages.code import CodeService, ListReposRequest
 from firsthand.messages.common import Anchor, Repository
 from firsthand.messages.memory import Memory
+from firsthand.methods import Request, Response, Unary
 from firsthand_gateway.backends import Backends
 
 CHECK_SECONDS = 2.5
@@ -91,9 +92,7 @@ class Checkouts:
     def _indexed(self) -> dict[str, Repository]:
         if homes.graphs_folder(self._backends.home).exists():
             with suppress(FirsthandError):
-                listed = self._backends.call(
-                    CodeService.list_repos, ListReposRequest(), SLACK_SECONDS
-                )
+                listed = _ask_indexer(self._backends, CodeService.list_repos, ListReposRequest(), 0)
                 return self._identified(Path(repo.path) for repo in listed.repos)
         return {}
 
@@ -118,7 +117,7 @@ def resolve(backends: Backends, repo: str, about: Sequence[str], text: str) -> A
         repo=repo, about=tuple(about), text=text, budget_seconds=seconds
     )
     try:
-        found = backends.call(AnchorService.resolve_anchors, request, seconds + SLACK_SECONDS)
+        found = _ask_indexer(backends, AnchorService.resolve_anchors, request, seconds)
     except FirsthandError as error:
         waiting = _without_fingerprints(backends, repo, about)
         notes = tuple(f"{target} has no fingerprint: {error}" for target in about)
@@ -173,9 +172,17 @@ def _check(
         return [_unchecked(anchor, _elsewhere(anchor)) for anchor in anchors]
     request = CheckAnchorsRequest(repo=checkout, anchors=tuple(anchors), budget_seconds=seconds)
     try:
-        return backends.call(AnchorService.check_anchors, request, seconds + SLACK_SECONDS).checks
+        return _ask_indexer(backends, AnchorService.check_anchors, request, seconds).checks
     except FirsthandError as error:
         return [_unchecked(anchor, str(error)) for anchor in anchors]
+
+
+def _ask_indexer(
+    backends: Backends, method: Unary[Request, Response], request: Request, budget: float
+) -> Response:
+    """Memory can answer without the code, so a frozen indexer holds it up only once."""
+    backends.peer(method).check_awake()
+    return backends.call(method, request, budget + SLACK_SECONDS)
 
 
 def _elsewhere(anchor: Anchor) -> str:
