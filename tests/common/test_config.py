@@ -43,6 +43,9 @@ def test_a_file_reads_the_same_however_it_was_saved(home, encoding, newline):
     ("text", "cause"),
     [
         ("[schema\n", "line 1"),
+        ("[schema]\nnames = [“a”]\n", "curly quotes"),
+        ("[schema]\nthreads =\u00a02", "no-break"),
+        ('[schema]\nnames = ["C:\\Users"]\n', "backslash"),
         ("[shema]", "did you mean 'schema'"),
         ("[schema]\nthread = 1", "did you mean 'threads'"),
         ("[schema]\nthreads = true", "schema.threads must be a whole number"),
@@ -57,3 +60,10 @@ def test_a_mistake_is_named(home, text, cause):
     assert cause in str(raised.value)
     assert str(config.path(home)) in str(raised.value)
     assert raised.value.reason == "BAD_CONFIG"
+
+
+@pytest.mark.parametrize("name", ["user", "machine"])
+def test_an_identity_cannot_be_blank(home, name):
+    config.path(home).write_text(f'[identity]\n{name} = " "')
+    with pytest.raises(FirsthandError, match=f"identity.{name} must be a name"):
+        config.identity(home)

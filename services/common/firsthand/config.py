@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import re
 import socket
 import tomllib
 import types
@@ -34,6 +35,12 @@ TABLES = (
     "backup",
 )
 KINDS = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
+# What pasting from a page, or a Windows path, puts on a line that then looks right and is not.
+LOOKALIKES = {
+    "[“”‘’„]": "curly quotes, where TOML needs straight ones",
+    r"[^\S \t]|[\u200b\ufeff]": "a no-break or invisible space",
+    r'"[^"]*\\': "a backslash within double quotes, so double it or use single quotes",
+}
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,10 @@ class Identity:
 
     user: str = "default"
     machine: str = dataclasses.field(default_factory=lambda: socket.gethostname().partition(".")[0])
+
+    def __post_init__(self) -> None:
+        for name in ("user", "machine"):
+            _expect(bool(getattr(self, name).strip()), f"identity.{name}", "a name, or left out")
 
 
 @dataclass(frozen=True)
@@ -75,13 +86,14 @@ def invalid(home: Path, problem: str) -> Refused:
 def read(home: Path) -> Mapping[str, Any]:
     """The whole file as it is now. A missing file is an empty one."""
     try:
-        document = _parse(path(home).read_bytes())
+        data = path(home).read_bytes()
+        document = _parse(data)
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:
         raise invalid(home, f"{error.strerror}.") from error
     except tomllib.TOMLDecodeError as error:
-        raise invalid(home, f"{error}.") from error
+        raise invalid(home, f"{error}.{_lookalike(data, error)}") from error
     for name in document:
         if name not in TABLES:
             raise invalid(home, _unknown("table", name, TABLES))
@@ -112,6 +124,14 @@ def deployment(home: Path) -> Deployment:
 @lru_cache(maxsize=4)
 def _parse(data: bytes) -> Mapping[str, Any]:
     return tomllib.loads(text.decode(data))
+
+
+def _lookalike(data: bytes, error: tomllib.TOMLDecodeError) -> str:
+    lines = text.decode(data).split("\n")
+    place = re.search(r"at line (\d+)", str(error))
+    line = lines[int(place[1]) - 1 if place else -1]
+    causes = (cause for pattern, cause in LOOKALIKES.items() if re.search(pattern, line))
+    return next((f" That line has {cause}." for cause in causes), "")
 
 
 _hints = lru_cache(maxsize=None)(typing.get_type_hints)
