@@ -25,6 +25,7 @@ def main():
     parser.add_argument("--graft", type=Path, help="score Graft's own test, kept in this folder")
     parser.add_argument("--italian", action="store_true", help="with Graft's Italian queries")
     parser.add_argument("--crowd", type=int, default=0, help="other memories and episodes to add")
+    parser.add_argument("--alone", action="store_true", help="one memory in the store at a time")
     parser.add_argument("--embedder", default=settings.EMBEDDER)
     parser.add_argument("--mode", type=Mode, default=Mode.BALANCED)
     parser.add_argument("--stakes", type=Stakes, default=Stakes.CHANGE)
@@ -32,6 +33,7 @@ def main():
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
     names = given.sets or (() if given.graft else ("web", *gate_sets.HELD_OUT))
     chosen = list(map(gate_sets.load, names))
+    chosen = list(map(gate_sets.alone, chosen)) if given.alone else chosen
     chosen += [gate_sets.graft(given.graft, italian=given.italian)] if given.graft else []
     index = Index(Catalog(), models=models.load(settings.Settings(embedder=given.embedder)))
     for labelled in chosen:

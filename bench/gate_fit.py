@@ -137,8 +137,11 @@ def main() -> None:
     sets = list(map(gate_sets.load, (*gate_sets.FITTED, *gate_sets.HELD_OUT)))
     for mode, like in ((Mode.BALANCED, support.VERIFIED), (Mode.SIMPLE, support.UNVERIFIED)):
         observations = [each for labelled in sets for each in observe(index, labelled, mode)]
-        print(mode, fit(like, [e for e in observations if e.set_name in gate_sets.FITTED]))
-        supports = left_out(like, observations)
+        # Only the default mode is also fitted on stores of one memory.
+        singles = map(gate_sets.alone, sets) if mode is Mode.BALANCED else ()
+        both = observations + [e for labelled in singles for e in observe(index, labelled, mode)]
+        print(mode, fit(like, [each for each in both if each.set_name in gate_sets.FITTED]))
+        supports = left_out(like, both)[: len(observations)]
         for names in (*([each.name] for each in sets), [each.name for each in sets]):
             pairs = zip(observations, supports, strict=True)
             own, values = zip(*(pair for pair in pairs if pair[0].set_name in names), strict=True)

@@ -37,6 +37,21 @@ class LabelledSet:
         return evaluation.trial_store(request, index, Settings(), NOW)
 
 
+def alone(labelled: LabelledSet) -> LabelledSet:
+    """A new user's store: each query meets only its answer or, if it has none, its fair lead."""
+    replaced = {each.supersedes for each in labelled.memories}
+    single = {m.id for m in labelled.memories if not m.supersedes and m.id not in replaced}
+    lines = (DATA / labelled.name / "queries.jsonl").read_text().splitlines()
+    leads = {row["id"]: row["lead"] for row in map(json.loads, lines)}
+    queries = (
+        replace(trial, store=(only,))
+        for trial in labelled.queries
+        if (only := trial.answer or leads[trial.id] or next(iter(trial.store), "")) in single
+        and trial.category != "contradiction"
+    )
+    return replace(labelled, queries=tuple(queries))
+
+
 def load(name: str) -> LabelledSet:
     folder = DATA / name
     memories = read_memories(folder / "memories.jsonl")

@@ -44,6 +44,7 @@ def test_the_three_verdicts_in_a_store_of_one(memory):
     stored = memory.add(FIX, kind="fix")
     other_words = "overnight invoice dump hits a timeout and uses too much RAM"
     assert memory.given(other_words) == ("STRONG", [stored])
+    assert memory.given("the nightly invoice export keeps timing out") == ("STRONG", [stored])
     assert memory.given("nightly export writes invoices in the wrong currency") == (
         "WEAK",
         [stored],

@@ -26,13 +26,13 @@ class Thresholds:
 # Both were chosen on the sets that `python -m bench.gate_fit` fits on.
 @dataclass(frozen=True)
 class Change(Thresholds):
-    strong: float = 0.72
+    strong: float = 0.76
     relevant: float = 0.365
 
 
 @dataclass(frozen=True)
 class Research(Thresholds):
-    strong: float = 0.45
+    strong: float = 0.50
     relevant: float = 0.30
 
 

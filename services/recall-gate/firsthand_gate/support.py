@@ -28,28 +28,28 @@ class Decision:
 
 VERIFIED = Decision(
     stands_out=Rule(
-        -3.97, {"margin": 5.14, "lead": 6.4, "share": 2.91, "exact": 3.52, "residue": 8.09}
+        -3.94, {"margin": 6.81, "lead": 5.12, "share": 2.74, "exact": 4.03, "residue": 9.08}
     ),
     same_case=Rule(
-        1.73,
+        2.64,
         {
-            "margin": 1.92,
-            "most_words": 5.82,
-            "residue": 7.58,
-            "entailment": 0.36,
-            "contradiction": -0.35,
-            "echo": -10.24,
-            "other_error": -2.65,
-            "new_error": -1.35,
-            "is_fix": -1.19,
+            "margin": 2.16,
+            "most_words": 5.09,
+            "residue": 6.38,
+            "entailment": 0.56,
+            "contradiction": -0.43,
+            "echo": -8.86,
+            "other_error": -2.78,
+            "new_error": -1.52,
+            "is_fix": -1.06,
         },
     ),
 )
 # For `simple`, and where no verifier is configured.
 UNVERIFIED = Decision(
-    stands_out=Rule(-2.31, {"margin": 7.82, "lead": 2.89, "share": 1.91, "exact": 3.75}),
+    stands_out=Rule(-2.2, {"margin": 8.24, "lead": 3.39, "share": 1.44, "exact": 3.88}),
     same_case=Rule(
-        1.63,
-        {"margin": 1.81, "most_words": 5.12, "echo": -9.59, "other_error": -1.86, "is_fix": -0.59},
+        1.17,
+        {"margin": 2.35, "most_words": 5.26, "echo": -7.75, "other_error": -2.03, "is_fix": -0.03},
     ),
 )
