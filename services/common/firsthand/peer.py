@@ -19,6 +19,8 @@ Result = TypeVar("Result")
 REPLY_MARGIN_SECONDS = 0.3
 # A service that is merely busy still describes itself within this.
 PROBE_SECONDS = 0.25
+# A long poll's deadline allows for the longest wait. One call gets its own wait and this.
+BEYOND_WAIT_SECONDS = 30.0
 CHANNEL_OPTIONS = (
     ("grpc.max_receive_message_length", calls.MAX_MESSAGE_BYTES),
     ("grpc.max_send_message_length", calls.MAX_MESSAGE_BYTES),
@@ -41,7 +43,10 @@ class Peer(Transport):
     def call(
         self, method: Unary[Request, Response], request: Request, timeout: float | None = None
     ) -> Response:
-        return wire.decode(method.response, self.call_raw(method, wire.encode(request), timeout))
+        data = wire.encode(request)
+        if timeout is None and (wait := getattr(request, "wait_seconds", None)) is not None:
+            timeout = min(method.deadline, max(wait, 0) + BEYOND_WAIT_SECONDS)
+        return wire.decode(method.response, self.call_raw(method, data, timeout))
 
     def download(
         self, method: Download[Request, Response], request: Request, timeout: float | None = None
