@@ -1,0 +1,43 @@
+"""Each service killed, and frozen, under load."""
+
+import time
+
+from bench.faults import load
+from bench.faults.rows import judged
+from firsthand.home import AUTHORITY, GATE, GATEWAY, INDEXER, socket_path
+from firsthand.launch import listening
+from tests.harness import eventually
+
+OWN_DOMAINS = {
+    INDEXER: ("code", "cypher", "rooms"),
+    AUTHORITY: ("remember", "episodes", "recall"),
+    GATE: ("recall",),
+    GATEWAY: load.DOMAINS,
+}
+KILLS = 3
+LIFE_SECONDS = 3
+# Longer than the deadline of any call in the load.
+FROZEN_SECONDS = max(action.deadline for action in load.ACTIONS) + 2
+
+
+def killed(service, site):
+    with load.specialists(site) as calls:
+        for _ in range(KILLS):
+            time.sleep(LIFE_SECONDS)
+            eventually(lambda: listening(socket_path(site.home, service)))
+            site.installation.kill(service)
+        time.sleep(LIFE_SECONDS)
+    yield judged(site, f"{service} killed {KILLS} times", calls, OWN_DOMAINS[service])
+
+
+def frozen(service, site):
+    process = site.service(service)
+    with load.specialists(site) as calls:
+        time.sleep(1)
+        process.suspend()
+        try:
+            time.sleep(FROZEN_SECONDS)
+        finally:
+            process.resume()
+        time.sleep(1)
+    yield judged(site, f"{service} frozen for {FROZEN_SECONDS:g} s", calls, OWN_DOMAINS[service])
