@@ -7,7 +7,7 @@ import signal
 import pytest
 
 from firsthand import launch
-from firsthand.home import AUTHORITY
+from firsthand.home import AUTHORITY, INDEXER
 from tests.harness import commit, eventually, git, installed, write
 
 PRICES = """\
@@ -143,6 +143,17 @@ def test_a_memory_stored_before_the_index_is_anchored_later(site, repo):
     assert client.get_memory(memory).memory.anchors == ()
     list(client.index())
     assert eventually(lambda: client.defs("round_half_even").remembered)[0].id == memory
+
+
+def test_an_anchor_that_missed_the_indexer_gets_its_fingerprint_unasked(site, client):
+    indexer = launch.running(site.home, INDEXER).pid
+    os.kill(indexer, signal.SIGSTOP)
+    try:
+        memory = decide(client, about="total")
+    finally:
+        os.kill(indexer, signal.SIGCONT)
+    eventually(lambda: any(each.fingerprints for each in client.get_memory(memory).memory.anchors))
+    assert remembered(lambda: client.defs("total")) == [(memory, "prices.total")]
 
 
 def test_one_path_leads_from_an_entity_through_a_memory_into_the_code(client, repo):

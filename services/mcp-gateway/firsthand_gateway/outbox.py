@@ -17,7 +17,7 @@ import structlog
 
 from firsthand import home as homes
 from firsthand import launch, wire
-from firsthand.errors import BadInput, Exhausted, FirsthandError, NotFound, Unavailable
+from firsthand.errors import BadInput, Exhausted, FirsthandError, NotFound, Refused, Unavailable
 from firsthand.messages.memory import MemoryService, RememberRequest, RememberResponse
 from firsthand.redaction import redact
 from firsthand_gateway.backends import Backends
@@ -26,6 +26,7 @@ from firsthand_gateway.backends import Backends
 REMOTE_SECONDS = 5.0
 FIRST_RETRY_SECONDS = 1.0
 LONGEST_RETRY_SECONDS = 15.0
+MENDABLE = ("STORE_UNUSABLE", "STORE_TOO_NEW", "BAD_CONFIG", "HOME_UNUSABLE")
 QUEUED = "Memory is unreachable. This is safe in the outbox, and will arrive with today's time."
 
 log = structlog.get_logger()
@@ -118,7 +119,7 @@ class Outbox:
 
 def _is_final(error: FirsthandError) -> bool:
     """A fault of the write itself. A full, damaged or absent store may yet be mended."""
-    return isinstance(error, BadInput | NotFound) or error.reason == "REQUEST_ID_REUSED"
+    return isinstance(error, BadInput | NotFound | Refused) and error.reason not in MENDABLE
 
 
 def _write_durably(path: Path, data: bytes) -> None:

@@ -1,19 +1,27 @@
 """Anchors a write to the code as it is now, and keeps it when memory cannot be reached."""
 
+import threading
+import time
+from contextlib import suppress
 from dataclasses import replace
 
 from firsthand import statements
+from firsthand.errors import FirsthandError
 from firsthand.messages.corrections import (
     CorrectAction,
     CorrectionService,
     CorrectRequest,
     CorrectResponse,
 )
+from firsthand.messages.links import AttachAnchorsRequest, LinkService
 from firsthand.messages.memory import RememberRequest, RememberResponse
 from firsthand.messages.review import GetMemoryRequest, ReviewService
 from firsthand_gateway.backends import Backends
 from firsthand_gateway.joins.anchors import ABOUT_SECONDS, Anchoring, resolve, standings
 from firsthand_gateway.outbox import Outbox
+
+LATE_SECONDS = 600.0
+LATE_PAUSE_SECONDS = 1.0
 
 
 def remember(backends: Backends, outbox: Outbox, request: RememberRequest) -> RememberResponse:
@@ -21,6 +29,9 @@ def remember(backends: Backends, outbox: Outbox, request: RememberRequest) -> Re
     statements.check(request)
     found = resolve(backends, request.repo, request.about, request.text)
     answer = outbox.send(replace(request, anchors=(*request.anchors, *found.anchors)))
+    if answer.id and any(not anchor.fingerprints for anchor in found.anchors):
+        late = (backends, request, answer.id)
+        threading.Thread(target=_anchor_once_indexed, args=late, daemon=True).start()
     return replace(answer, notes=(*answer.notes, *found.notes))
 
 
@@ -36,6 +47,25 @@ def correct(backends: Backends, request: CorrectRequest) -> CorrectResponse:
         anchors = (*named.values(), *(each for each in mentioned if each.target not in named))
     answer = backends.call(CorrectionService.correct, replace(request, anchors=anchors))
     return replace(answer, notes=(*answer.notes, *found.notes))
+
+
+def _anchor_once_indexed(backends: Backends, request: RememberRequest, memory: str) -> None:
+    """An edit made before the fingerprint is taken would go unnoticed, so it is taken at once."""
+    deadline = time.monotonic() + LATE_SECONDS
+    # After a failure, the next question about the repository completes the anchors.
+    with suppress(FirsthandError):
+        while not (found := resolve(backends, request.repo, request.about, request.text)).complete:
+            if time.monotonic() > deadline:
+                return
+            time.sleep(LATE_PAUSE_SECONDS)
+        attach = AttachAnchorsRequest(
+            id=memory,
+            anchors=found.anchors,
+            user=request.user,
+            container=request.container,
+            caller=request.caller,
+        )
+        backends.call(LinkService.attach_anchors, attach)
 
 
 def _as_they_are_now(backends: Backends, request: CorrectRequest) -> Anchoring:
