@@ -44,12 +44,13 @@ def progress() -> Iterator[Callable[[Progress], None]]:
 
 
 def _line_reporter() -> Callable[[Progress], None]:
-    activity, printed = "", 0.0
+    last, printed = Progress(), 0.0
 
     def report(step: Progress) -> None:
-        nonlocal activity, printed
-        if step.activity != activity or time.monotonic() - printed > LINE_SECONDS:
-            activity, printed = step.activity, time.monotonic()
+        nonlocal last, printed
+        due = step != last and time.monotonic() - printed > LINE_SECONDS
+        if due or step.activity != last.activity:
+            last, printed = step, time.monotonic()
             click.echo(progress_line(step), err=True)
 
     return report
