@@ -34,6 +34,10 @@ def argument(tool, field, most, usual=None, *, make=lambda size: "x" * size):
     return f"{tool}.{field}", f"{most:,}", exceed
 
 
+def numbered(count):
+    return [str(number) for number in range(1, count + 1)]
+
+
 def episodes(count=1, **fields):
     given = {"kind": "run", "ref": "laptop:/run.jsonl:1-2", "excerpt": "Done.", **fields}
     batch = [NewEpisode(key=str(number), **given) for number in range(count)]
@@ -137,7 +141,7 @@ EXCESSES = {
             argument("remember", field, 200, RELATION)
             for field in ("subject", "relation", "object", "user", "container")
         ),
-        argument("remember", "about", 200, RELATION, make=lambda n: [f"f{i}" for i in range(n)]),
+        argument("remember", "about", 200, RELATION, make=numbered),
         argument("episodes", "query", 4_000),
         argument("episodes", "limit", 10_000, make=int),
         argument("episodes", "around", 50, {"id": "e_1"}, make=int),
@@ -148,7 +152,7 @@ EXCESSES = {
             "memories",
             10_000,
             {"action": "split", "id": "click", "alias": "cli"},
-            make=lambda n: ["m"] * n,
+            make=numbered,
         ),
         ("an excerpt", "64,000", episodes(excerpt="x" * 64_001)),
         ("a summary", "4,000", episodes(summary="x" * 4_001)),
@@ -165,7 +169,7 @@ EXCESSES = {
         argument("room_task", "agent", 100, CLAIM),
         argument("room_task", "title", 300, TASK),
         argument("room_task", "note", 8_000, TASK),
-        argument("room_task", "depends_on", 200, TASK, make=lambda n: [*range(1, n + 1)]),
+        argument("room_task", "depends_on", 200, TASK, make=numbered),
         argument("room_task", "lease_seconds", 604_800, CLAIM, make=int),
         argument("room_message", "text", 8_000, MESSAGE),
         argument("room_message", "wait_seconds", 300, READ, make=float),

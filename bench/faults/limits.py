@@ -24,7 +24,8 @@ def exceeded(site):
     for group, excesses in EXCESSES.items():
         with _memory_watched(site) as growth:
             calls = [_attempt(site, *excess) for excess in excesses]
-        yield judged(site, f"limits of {group}", calls, (), f"memory grew by {max(growth):,} MB")
+        grew = f"memory grew by {max(growth):,} MB"
+        yield judged(site, f"limits of {group}", calls, (), grew, if_none="each is named")
 
 
 def _attempt(site, name, expected, exceed):

@@ -39,11 +39,11 @@ class Row:
         return f"| {' | '.join((self.fault, *(judged if self.calls else [''] * 4), self.seen))} |"
 
 
-def judged(site, fault, calls, own, *notes):
+def judged(site, fault, calls, own, *notes, if_none="no call failed"):
     """`own` are the domains that may fail during the fault. After it, none may."""
     failures = Counter((call.domain, call.failure) for call in calls if call.failure)
     spread = any(domain not in own or failure in NEVER for domain, failure in failures)
-    seen = [*notes, _listed(failures) or "no call failed"]
+    seen = [*notes, _listed(failures) or if_none]
     if elsewhere := [call for call in calls if call.domain not in own]:
         slowest = max(elsewhere, key=lambda call: call.seconds)
         seen.append(f"slowest{' elsewhere' if own else ''}: {_timed(slowest)}")

@@ -9,7 +9,6 @@ import click
 import psutil
 
 from firsthand import launch
-from firsthand.home import SERVICES
 from firsthand.paging import MAX_LIMIT
 from tests.harness import commit, installed
 
@@ -38,9 +37,6 @@ class Site:
             if service := self.service(name):
                 return [service, *service.children(recursive=True)]
         return []
-
-    def megabytes(self):
-        return {name: resident_megabytes(self.processes(name)) for name in SERVICES}
 
     def lost(self):
         """The acknowledged memories and room messages that are not stored."""
