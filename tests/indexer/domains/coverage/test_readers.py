@@ -77,6 +77,7 @@ def test_a_torn_report_is_a_problem_and_not_half_a_report(tmp_path, name):
         ("SF:a\nDA:x,1\nend_of_record", "line 2 is not a valid DA record"),
         ("mode: set\na:1.1,99999999999.1 1 1", "the limit is 1,000,000"),
         ('{"a": {"statementMap": 3}}', "a field is missing or wrong"),
+        ('{"a": {"path": 7, "statementMap": {}}}', "path is not text"),
         ("<coverage><class/></coverage>", "a field is missing or wrong"),
         ('<!DOCTYPE c [<!ENTITY a "b">]><coverage>&a;</coverage>', "declares XML entities"),
     ],

@@ -37,6 +37,8 @@ class Report:
     """What relative paths may be relative to."""
 
     def file(self, path: str) -> FileRun:
+        if not isinstance(path, str):
+            raise TypeError("a file's path is not text")
         return self.files.setdefault(path, FileRun())
 
 
