@@ -66,6 +66,10 @@ def main() -> NoReturn:
     arguments = sys.argv[1:]
     if arguments[:1] == ["--json"]:
         arguments = [*arguments[1:2], "--json", *arguments[2:]]
+    if arguments[:1] == ["hook"] and "--help" not in arguments:
+        from firsthand_gateway.hosts import hooks
+
+        hooks.run(arguments[1:])
     try:
         outcome = firsthand.main(arguments or ["--help"], "firsthand", standalone_mode=False)
         sys.stdout.flush()
