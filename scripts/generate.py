@@ -31,6 +31,8 @@ PACKAGE = ROOT / "services/common/firsthand"
 GENERATED = ("v1", "messages")
 BANNER = "# Generated from proto/ by `make proto`. Do not edit."
 DEFAULT_DEADLINE_SECONDS = 30
+# Enough for `path(source, target)` and `correct(action, id)`.
+POSITIONAL_FIELDS = 2
 
 SCALARS = {
     FieldDescriptor.CPPTYPE_BOOL: ("bool", "False"),
@@ -231,8 +233,8 @@ def write_client_method(protos: Protos, method: MethodDescriptor) -> Iterator[st
             kind, default = f"{kind} | str", '""'
         parameters.append(f"{field.name}: {kind} = {default}")
         arguments.append(f"{field.name}={value}")
-    if len(parameters) > 2:
-        parameters.insert(2, "*")
+    if len(parameters) > 1 + POSITIONAL_FIELDS:
+        parameters.insert(1 + POSITIONAL_FIELDS, "*")
     verb = "download" if method.server_streaming else "call"
     returns = f"_Iterator[{response}]" if method.server_streaming else response
     yield f"    def {name}({', '.join(parameters)}) -> {returns}:"

@@ -48,9 +48,6 @@ class Authority(Calls):
 
     download = upload = call
 
-    def correct(self, action, id, **fields):
-        return super().correct(action, id=id, **fields)
-
     def relate(self, subject, relation, object_, valid_from="", **fields):
         return self.remember(
             f"{subject} {relation} {object_}",

@@ -77,7 +77,7 @@ class Calls(_methods.Transport):
         return self.call(_code.CodeService.list_repos, _code.ListReposRequest())
 
     def defs(
-        self, symbol: str = "", *, repo: str = "", limit: int = 0, page: int = 0
+        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0
     ) -> _code.CodeAnswer:
         """Finds where a symbol is defined, or outlines a file."""
         return self.call(
@@ -86,7 +86,7 @@ class Calls(_methods.Transport):
         )
 
     def refs(
-        self, symbol: str = "", *, repo: str = "", limit: int = 0, page: int = 0
+        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0
     ) -> _code.CodeAnswer:
         """Lists every use of a symbol."""
         return self.call(
@@ -95,7 +95,7 @@ class Calls(_methods.Transport):
         )
 
     def callers(
-        self, symbol: str = "", *, repo: str = "", limit: int = 0, page: int = 0, depth: int = 0
+        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0, depth: int = 0
     ) -> _code.CodeAnswer:
         """Lists the sites that call a symbol."""
         return self.call(
@@ -104,7 +104,7 @@ class Calls(_methods.Transport):
         )
 
     def callees(
-        self, symbol: str = "", *, repo: str = "", limit: int = 0, page: int = 0, depth: int = 0
+        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0, depth: int = 0
     ) -> _code.CodeAnswer:
         """Lists what a symbol calls."""
         return self.call(
@@ -113,7 +113,7 @@ class Calls(_methods.Transport):
         )
 
     def impls(
-        self, symbol: str = "", *, repo: str = "", limit: int = 0, page: int = 0
+        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0
     ) -> _code.CodeAnswer:
         """Lists a type's subclasses and implementations, or a method's overrides."""
         return self.call(
@@ -122,7 +122,7 @@ class Calls(_methods.Transport):
         )
 
     def impact(
-        self, symbol: str = "", *, repo: str = "", limit: int = 0, page: int = 0, depth: int = 0
+        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0, depth: int = 0
     ) -> _code.ImpactAnswer:
         """Lists what depends on a symbol, a file or the uncommitted changes, and the tests that
         reach it."""
@@ -134,8 +134,8 @@ class Calls(_methods.Transport):
     def correct(
         self,
         action: _corrections.CorrectAction | str = "",
-        *,
         id: str = "",
+        *,
         reason: str = "",
         text: str = "",
         object: str = "",
@@ -173,8 +173,8 @@ class Calls(_methods.Transport):
     def list_corrections(
         self,
         target: str = "",
-        *,
         limit: int = 0,
+        *,
         page: int = 0,
         scope: _memory.ReadScope | str = "",
         user: str = "",
@@ -200,7 +200,7 @@ class Calls(_methods.Transport):
         return self.call(_gateway.GatewayService.status, _gateway.StatusRequest(repo=repo))
 
     def stale_memories(
-        self, repo: str = "", *, user: str = "", container: str = ""
+        self, repo: str = "", user: str = "", *, container: str = ""
     ) -> _gateway.StaleMemoriesResponse:
         """Lists the current memories whose anchored code has changed or gone."""
         return self.call(
@@ -211,8 +211,8 @@ class Calls(_methods.Transport):
     def path(
         self,
         source: str = "",
-        *,
         target: str = "",
+        *,
         repo: str = "",
         min_confidence: float = 0.0,
         domains: _Sequence[str] = (),
@@ -242,8 +242,8 @@ class Calls(_methods.Transport):
     def graph_query(
         self,
         node: str = "",
-        *,
         search: str = "",
+        *,
         cypher: str = "",
         kind: str = "",
         direction: _graph.EdgeDirection | str = "",
@@ -271,7 +271,7 @@ class Calls(_methods.Transport):
         )
 
     def graph_report(
-        self, repo: str = "", *, limit: int = 0, page: int = 0
+        self, repo: str = "", limit: int = 0, *, page: int = 0
     ) -> _graph.GraphReportResponse:
         """Describes the graph: its most connected nodes and its communities."""
         return self.call(
@@ -280,7 +280,7 @@ class Calls(_methods.Transport):
         )
 
     def intent(
-        self, symbol: str = "", *, repo: str = "", limit: int = 0, page: int = 0
+        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0
     ) -> _history.IntentResponse:
         """Gives the blame record of a line or a symbol, and the commit that introduced it."""
         return self.call(
@@ -291,8 +291,8 @@ class Calls(_methods.Transport):
     def history(
         self,
         symbol: str = "",
-        *,
         view: _history.HistoryView | str = "",
+        *,
         since: str = "",
         repo: str = "",
         limit: int = 0,
@@ -313,7 +313,7 @@ class Calls(_methods.Transport):
         )
 
     def tests(
-        self, symbol: str = "", *, repo: str = "", limit: int = 0, page: int = 0
+        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0
     ) -> _history.TestsResponse:
         """Lists the tests that were measured to run a symbol, and those that only can reach
         it."""
@@ -325,8 +325,8 @@ class Calls(_methods.Transport):
     def remember(
         self,
         text: str = "",
-        *,
         kind: _memory.Kind | str = "",
+        *,
         supersedes: str = "",
         valid_from: str = "",
         scope: _memory.Scope | str = "",
@@ -366,8 +366,8 @@ class Calls(_methods.Transport):
     def episodes(
         self,
         id: str = "",
-        *,
         entity: str = "",
+        *,
         memory: str = "",
         query: str = "",
         around: int = 0,
@@ -401,7 +401,7 @@ class Calls(_methods.Transport):
         )
 
     def add_episodes(
-        self, episodes: _Sequence[_memory.NewEpisode] = (), *, user: str = "", container: str = ""
+        self, episodes: _Sequence[_memory.NewEpisode] = (), user: str = "", *, container: str = ""
     ) -> _memory.AddEpisodesResponse:
         """Stores spans of transcripts, runs and seed files. Sending one again changes
         nothing."""
@@ -415,8 +415,8 @@ class Calls(_methods.Transport):
     def recall(
         self,
         query: str = "",
-        *,
         mode: _recall.Mode | str = "",
+        *,
         stakes: _recall.Stakes | str = "",
         scope: _memory.ReadScope | str = "",
         user: str = "",
@@ -444,8 +444,8 @@ class Calls(_methods.Transport):
     def context(
         self,
         query: str = "",
-        *,
         budget: int = 0,
+        *,
         mode: _recall.Mode | str = "",
         scope: _memory.ReadScope | str = "",
         user: str = "",
@@ -474,8 +474,8 @@ class Calls(_methods.Transport):
     def ask(
         self,
         query: str = "",
-        *,
         mode: _recall.Mode | str = "",
+        *,
         scope: _memory.ReadScope | str = "",
         user: str = "",
         container: str = "",
@@ -502,8 +502,8 @@ class Calls(_methods.Transport):
     def evaluate(
         self,
         queries: _Sequence[_recall.TrialQuery] = (),
-        *,
         memories: _Sequence[_recall.TrialMemory] = (),
+        *,
         mode: _recall.Mode | str = "",
         stakes: _recall.Stakes | str = "",
         repo: str = "",
@@ -524,8 +524,8 @@ class Calls(_methods.Transport):
     def get_memory(
         self,
         id: str = "",
-        *,
         limit: int = 0,
+        *,
         page: int = 0,
         scope: _memory.ReadScope | str = "",
         user: str = "",
@@ -549,8 +549,8 @@ class Calls(_methods.Transport):
     def list_memories(
         self,
         entity: str = "",
-        *,
         query: str = "",
+        *,
         kind: _memory.Kind | str = "",
         as_of: str = "",
         known_at: str = "",
@@ -587,8 +587,8 @@ class Calls(_methods.Transport):
     def get_entity(
         self,
         entity: str = "",
-        *,
         as_of: str = "",
+        *,
         scope: _memory.ReadScope | str = "",
         user: str = "",
         container: str = "",
@@ -610,8 +610,8 @@ class Calls(_methods.Transport):
     def list_entities(
         self,
         query: str = "",
-        *,
         limit: int = 0,
+        *,
         page: int = 0,
         scope: _memory.ReadScope | str = "",
         user: str = "",
@@ -635,8 +635,8 @@ class Calls(_methods.Transport):
     def review_queue(
         self,
         limit: int = 0,
-        *,
         page: int = 0,
+        *,
         scope: _memory.ReadScope | str = "",
         user: str = "",
         container: str = "",
@@ -658,8 +658,8 @@ class Calls(_methods.Transport):
     def room(
         self,
         action: _rooms.RoomAction | str = "",
-        *,
         room: str = "",
+        *,
         goal: str = "",
         limit: int = 0,
         page: int = 0,
@@ -679,8 +679,8 @@ class Calls(_methods.Transport):
     def room_task(
         self,
         room: str = "",
-        *,
         action: _rooms.TaskAction | str = "",
+        *,
         task: int = 0,
         agent: str = "",
         title: str = "",
@@ -714,8 +714,8 @@ class Calls(_methods.Transport):
     def room_message(
         self,
         room: str = "",
-        *,
         text: str = "",
+        *,
         agent: str = "",
         kind: _rooms.MessageKind | str = "",
         reply_to: int = 0,
@@ -743,8 +743,8 @@ class Calls(_methods.Transport):
     def schema(
         self,
         table: str = "",
-        *,
         search: str = "",
+        *,
         show: _runtime.SchemaListing | str = "",
         database: str = "",
         repo: str = "",
@@ -770,8 +770,8 @@ class Calls(_methods.Transport):
     def requests(
         self,
         id: str = "",
-        *,
         show: _runtime.RequestsListing | str = "",
+        *,
         method: str = "",
         path: str = "",
         status: str = "",
@@ -797,7 +797,7 @@ class Calls(_methods.Transport):
             ),
         )
 
-    def backup(self, path: str = "", *, keep: int = 0) -> _store.BackupResponse:
+    def backup(self, path: str = "", keep: int = 0) -> _store.BackupResponse:
         """Writes a verified copy, while serving."""
         return self.call(_store.StoreService.backup, _store.BackupRequest(path=path, keep=keep))
 
