@@ -102,9 +102,13 @@ def _ignores_case(path: Path) -> bool:
 
 
 def _too_wide(folder: Path) -> bool:
-    shared = (Path(tempfile.gettempdir()).resolve(), Path("/tmp").resolve())
-    in_homes = folder.parent in (Path("/home"), Path("/Users"))
-    return in_homes or folder in shared or Path.home().resolve().is_relative_to(folder)
+    return folder in _wide_folders(Path.home()) or str(folder.parent) in ("/home", "/Users")
+
+
+@lru_cache(maxsize=1)
+def _wide_folders(user_home: Path) -> frozenset[Path]:
+    places = [Path(each).resolve() for each in (user_home, tempfile.gettempdir(), "/tmp")]
+    return frozenset((*places, *places[0].parents))
 
 
 def _project(home: Path, folder: Path) -> Path | None:
