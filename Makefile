@@ -3,7 +3,7 @@ INPUTS := pyproject.toml constraints.txt
 REPO ?= .
 export REPO
 
-.PHONY: run test lint tools proto constraints
+.PHONY: run test lint tools proto interface constraints
 
 run: .venv/installed
 	@$(BIN)/python scripts/welcome.py "$$REPO"
@@ -15,6 +15,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python scripts/generate.py --check
+	$(BIN)/python scripts/interface.py --check
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
@@ -22,8 +23,12 @@ lint: .venv/installed-dev
 tools: .venv/installed-dev
 	@for script in scripts/tools/*.sh; do bash "$$script" || exit 1; done
 
-proto:
+proto: .venv/installed-dev
 	$(BIN)/python scripts/generate.py
+
+# Records additions to the interface, and rewrites docs/tools.md.
+interface: .venv/installed-dev
+	$(BIN)/python scripts/interface.py
 
 # torch keeps a range and its CUDA packages stay out, so that any CPU-only build fits.
 constraints:

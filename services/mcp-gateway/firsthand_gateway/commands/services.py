@@ -50,7 +50,7 @@ def down(as_json: bool) -> None:
 @click.argument("service", type=click.Choice(list(homes.MODULES)))
 @output.json_option
 def serve(service: str, as_json: bool) -> NoReturn:
-    """Run one service, or the tunnel, in the foreground. Its log, which is JSON, also goes to standard error."""
+    """Run a service or the tunnel in the foreground, with its JSON log on standard error."""
     command = launch.command(service)
     os.execv(command[0], command)
 
