@@ -71,7 +71,14 @@ class Store:
 
     @contextmanager
     def reader(self) -> Iterator[sqlite3.Connection]:
-        connection = self._borrow()
+        try:
+            connection = self._borrow()
+        except Exhausted:
+            with self._my_turn(), explained(self.path), closing(connect(self.path, "rw")) as lone:
+                if not self._reads_without_space(lone):
+                    raise
+                yield lone
+            return
         try:
             with explained(self.path):
                 yield connection
@@ -121,6 +128,12 @@ class Store:
             yield
         finally:
             self._turn.release()
+
+    def _reads_without_space(self, connection: sqlite3.Connection) -> bool:
+        """WAL's index is a file that a full disk refuses. A lone reader can keep it in memory."""
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        connection.execute("PRAGMA query_only = ON")
+        return migrations.format_of(connection, self.path) == migrations.FORMAT
 
     def _borrow(self) -> sqlite3.Connection:
         while True:
