@@ -2,6 +2,7 @@
 
 import errno
 import random
+import threading
 import time
 from contextlib import contextmanager
 
@@ -12,6 +13,7 @@ from firsthand import launch
 
 BLOCK = 4096
 LOAD_SECONDS = 6
+REFILL_SECONDS = 0.005
 
 
 def scramble(folder):
@@ -62,13 +64,24 @@ def corrupt_store(site):
 
 
 @contextmanager
-def filled(folder):
-    ballast = folder / "ballast"
-    try:
-        with ballast.open("wb", buffering=0) as file:
-            yield lambda: _fill(file)
-    finally:
-        ballast.unlink()
+def kept_full(folder):
+    """As a runaway writer does, it also takes whatever the services free."""
+    ballast, stop = folder / "ballast", threading.Event()
+
+    def refill(file):
+        while not stop.wait(REFILL_SECONDS):
+            _fill(file)
+
+    with ballast.open("wb", buffering=0) as file:
+        _fill(file)
+        writer = threading.Thread(target=refill, args=[file])
+        writer.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            writer.join()
+    ballast.unlink()
 
 
 def _fill(file):
@@ -83,12 +96,10 @@ def _fill(file):
 def full_disk(site):
     """The home must be on a small file system of its own."""
     own = ("remember", "rooms")
-    with filled(site.home) as fill:
-        fill()
+    with kept_full(site.home):
         calls = under_load(site)
     yield judged(site, "disk full", calls, own)
     site.installation.stop()
-    with filled(site.home) as fill:
-        fill()
+    with kept_full(site.home):
         calls = under_load(site)
     yield judged(site, "disk full at a start", calls, own)

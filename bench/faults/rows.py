@@ -47,6 +47,7 @@ def judged(site, fault, calls, own, *notes, if_none="no call failed"):
     if elsewhere := [call for call in calls if call.domain not in own]:
         slowest = max(elsewhere, key=lambda call: call.seconds)
         seen.append(f"slowest{' elsewhere' if own else ''}: {_timed(slowest)}")
+    seen += [f"late: {_timed(call)}" for call in calls if call.late]
     if broken := _still_broken(site):
         seen.append(f"not recovered: {broken}")
     return Row(
