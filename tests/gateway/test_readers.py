@@ -11,6 +11,7 @@ from firsthand.errors import BadInput
 from firsthand_gateway.hosts import injection
 from firsthand_gateway.ingest import exchanges, readers, records, spans
 from firsthand_gateway.ingest.turns import Tally
+from tests.fuzzing import places
 from tests.harness import write
 from tests.transcripts import Claude, Codex, jsonl
 
@@ -250,13 +251,6 @@ def test_a_bad_line_costs_only_itself(tmp_path, monkeypatch):
     assert (exchange.excerpt(), exchange.last_line) == ("User: cut \ufffd\n\nAgent: Fine", 9)
     assert (tally.bad_lines, tally.unknown) == (5, {"novel": 1})
     assert tally.first_problem == "line 2 is not a JSON object"
-
-
-def places(value):
-    inner = value.items() if isinstance(value, dict) else ()
-    for key, item in enumerate(value) if isinstance(value, list) else inner:
-        yield value, key
-        yield from places(item)
 
 
 @pytest.mark.parametrize(
