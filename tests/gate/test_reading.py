@@ -3,11 +3,9 @@
 import pytest
 
 from firsthand.errors import BadInput
-from firsthand.messages.lifecycle import ServiceState
 from firsthand.messages.recall import Diagnostics
 from firsthand.messages.store import PurgeRequest, PurgeService
 from tests.authority.fixture import BLOG, SHOP, span
-from tests.gate.fixture import running
 
 POOL = "The connection pool holds twenty sessions."
 
@@ -16,15 +14,6 @@ def test_without_models_a_match_is_a_lead_and_says_why(words):
     stored = words.add(POOL)
     assert words.given("connection pool sessions") == ("WEAK", [stored])
     assert "words alone" in words.recall("connection pool").reasons[-1]
-
-
-def test_a_model_that_cannot_load_costs_only_meaning(home):
-    with running(home, f'[gate]\nembedder = "{home}"\nverifier = ""\n') as memory:
-        status = memory.loaded().state()
-        assert status.state is ServiceState.DEGRADED
-        stored = memory.add(POOL)
-        assert memory.given("connection pool") == ("WEAK", [stored])
-        assert f"{home} cannot be loaded" in memory.recall("connection pool").reasons[-1]
 
 
 def test_a_miss_shows_no_trace_of_the_store(words):

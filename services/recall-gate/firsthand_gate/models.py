@@ -34,7 +34,7 @@ class Embedder:
         self.name = name
         self._model = SentenceTransformer(str(folder), device="cpu").eval()
         self._model.max_seq_length = min(self._model.max_seq_length or MOST_TOKENS, MOST_TOKENS)
-        _weights_first(self._model)
+        _speed_up(self._model)
         self.vocabulary = Vocabulary(self._model.tokenizer.get_vocab())
         # A tokenizer serves one thread at a time.
         self._lock = threading.Lock()
@@ -67,7 +67,7 @@ class Verifier:
         from sentence_transformers import CrossEncoder
 
         self._model: Any = CrossEncoder(str(folder), device="cpu", max_length=MOST_TOKENS).eval()
-        _weights_first(self._model)
+        _speed_up(self._model)
         self._labels = {name.lower(): at for at, name in self._model.config.id2label.items()}
         if not self._labels.keys() >= {"entailment", "contradiction", "neutral"}:
             raise ValueError("it does not answer entailment, contradiction or neutral")
@@ -118,17 +118,26 @@ def load(settings: Settings, report: Callable[[Progress], None] = lambda _: None
         ) from error
 
 
-def _weights_first(model: Any) -> None:
-    """Has each linear layer compute (W xᵀ)ᵀ. With a query's few tokens that is a quarter faster."""
+def _speed_up(model: Any) -> None:
+    """Changes how linear layers compute, and not what."""
     import torch
 
-    def forward(layer: Any, given: Any) -> Any:
+    def multiply(layer: Any, given: Any) -> Any:
+        # With a query's few tokens, (W xᵀ)ᵀ is a quarter faster than x Wᵀ.
         product = layer.weight @ given.reshape(-1, layer.in_features).T
         return (product.T + layer.bias).contiguous().view(*given.shape[:-1], layer.out_features)
 
+    def forward(layer: Any, last: list[Any], given: Any) -> Any:
+        if given.dim() < 3 or given.shape[1] <= MOST_TOKENS:
+            return multiply(layer, given)
+        # Longer than any text: DeBERTa's table of positions, which it projects on every call.
+        if not (last and torch.equal(given, last[0])):
+            last[:] = given, multiply(layer, given)
+        return last[1]
+
     for layer in model.modules():
         if type(layer) is torch.nn.Linear and layer.bias is not None:
-            layer.forward = partial(forward, layer)
+            layer.forward = partial(forward, layer, [])
 
 
 def _start_torch(threads: int) -> None:

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Collection, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -29,6 +30,8 @@ BARE_QUERY_WORDS = 3
 # Two humps, or a short model number: RabbitMQ, useEffect, ESP32.
 PRODUCT_LIKE = re.compile(r"[A-Za-z][a-z]+(?!Error|Exception)[A-Z]+[a-z]*|[A-Za-z]+\d{1,2}\w{0,2}")
 
+_BESIDE = ThreadPoolExecutor(1, thread_name_prefix="embed")
+
 
 @dataclass(frozen=True)
 class Query:
@@ -40,11 +43,12 @@ class Query:
     models: Models | None
     """None when only words can be compared."""
     caveats: tuple[str, ...]
+    careful_vector: Future[list[Vector]] | None
+    """Made on another thread, since it takes longer than the whole search."""
 
     @property
     def gist(self) -> str:
-        text, half = self.wording.text, READ_CHARACTERS // 2
-        return text if len(text) <= READ_CHARACTERS else f"{text[:half]} … {text[-half:]}"
+        return _gist(self.wording.text)
 
     @property
     def verifier(self) -> Verifier | None:
@@ -122,7 +126,15 @@ def prepare(index: Index, question: Question) -> Query:
     if models and len(question.text) > READ_CHARACTERS:
         caveats.append("the middle of this long query was matched by words alone")
     wording = Wording(_with_names(question))
-    return Query(index, question, wording, readable, models, (*caveats, *question.caveats))
+    careful = None
+    if models and question.effort.is_careful and models.careful is not models.quick:
+        careful = _BESIDE.submit(models.careful.embed, [_gist(wording.text)])
+    return Query(index, question, wording, readable, models, (*caveats, *question.caveats), careful)
+
+
+def _gist(text: str) -> str:
+    half = READ_CHARACTERS // 2
+    return text if len(text) <= READ_CHARACTERS else f"{text[:half]} … {text[-half:]}"
 
 
 def _embed_recent(index: Index, models: Models, readable: Mask) -> int:

@@ -125,10 +125,9 @@ def rerank(query: Query, candidates: Sequence[Candidate]) -> list[Candidate]:
     """The shortlist in order. The careful embedder reads its contenders, as time allows."""
     models, effort = query.models, query.question.effort
     shortlist = in_order(candidates)[: effort.shortlist]
-    if query.vector is None or not (models and effort.is_careful and shortlist):
+    if not (models and query.careful_vector and shortlist):
         return shortlist
-    is_same = models.careful is models.quick
-    asked = query.vector if is_same else models.careful.embed([query.gist])[0]
+    [asked] = query.careful_vector.result()
     least = shortlist[0].relevance - CONTENDING
     for at, candidate in enumerate(shortlist):
         is_contender = candidate.quick is not None and candidate.relevance > least

@@ -56,7 +56,9 @@ def residue(query: Query, best: Candidate) -> float:
         return NO_RESIDUE
     [asked] = query.models.quick.embed([" ".join(left)])
     [stored] = query.index.vectors(query.models.quick, [best.passage])
-    return float(asked @ stored)
+    # A light word or two, such as "keeps" or "right", is near nothing and means nothing.
+    weight = sum(query.weight(terms.stem(word)) for word in left)
+    return NO_RESIDUE + (float(asked @ stored) - NO_RESIDUE) * min(weight, 1)
 
 
 def inference(query: Query, verifier: Verifier, best: Candidate) -> Signals:

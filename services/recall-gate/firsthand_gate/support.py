@@ -28,20 +28,20 @@ class Decision:
 
 VERIFIED = Decision(
     stands_out=Rule(
-        -3.94, {"margin": 6.81, "lead": 5.12, "share": 2.74, "exact": 4.03, "residue": 9.08}
+        -3.93, {"margin": 6.65, "lead": 5.2, "share": 2.42, "exact": 4.02, "residue": 9.37}
     ),
     same_case=Rule(
-        2.64,
+        2.6,
         {
-            "margin": 2.16,
-            "most_words": 5.09,
-            "residue": 6.38,
+            "margin": 2.11,
+            "most_words": 4.04,
+            "residue": 6.62,
             "entailment": 0.56,
-            "contradiction": -0.43,
-            "echo": -8.86,
-            "other_error": -2.78,
-            "new_error": -1.52,
-            "is_fix": -1.06,
+            "contradiction": -0.44,
+            "echo": -8.75,
+            "other_error": -2.74,
+            "new_error": -1.58,
+            "is_fix": -1.05,
         },
     ),
 )
