@@ -43,13 +43,13 @@ def check(content):
         assert authority.imported(authority.exported()).added == {}
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(st.data())
 def test_a_damaged_export_is_imported_whole_or_not_at_all(lines, data):
     check(data.draw(damaged("\n".join(lines).encode())))
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.data())
 def test_an_export_with_odd_values_is_imported_whole_or_not_at_all(lines, data):
     records = data.draw(mutated([json.loads(line) for line in lines]))

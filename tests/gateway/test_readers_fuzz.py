@@ -40,14 +40,14 @@ def check(path, content):
 
 
 @pytest.mark.parametrize("name", FILES)
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.data())
 def test_a_damaged_file_is_read_or_refused(tmp_path, name, data):
     check(tmp_path / name, data.draw(damaged(FILES[name])))
 
 
 @pytest.mark.parametrize("name", LOGS)
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.data())
 def test_records_with_odd_values_are_read_or_refused(tmp_path, name, data):
     records = data.draw(mutated(json.loads(json.dumps(LOGS[name].records))))

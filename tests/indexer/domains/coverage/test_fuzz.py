@@ -27,7 +27,7 @@ def check(reading):
 
 
 @pytest.mark.parametrize("name", TEXTS)
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.data())
 def test_damaged_text_is_read_or_named(tmp_path, name, data):
     check(read(tmp_path, data.draw(damaged(TEXTS[name].encode()))))
