@@ -83,7 +83,7 @@ def test_a_disk_that_takes_no_more_fails_only_the_writes(firsthand):
 
 
 def test_a_laptop_is_told_where_its_backups_are(firsthand):
-    firsthand.configure('[server]\nhost = "nas"\n')
+    firsthand.configure('[server]\nhost = "nas"\nssh_options = ["-oProxyCommand=false"]\n')
     assert "nas:PATH" in firsthand.error("backup", "here.sqlite3")
 
 

@@ -48,6 +48,12 @@ def test_a_client_outlives_a_killed_and_an_outdated_service(firsthand, monkeypat
     assert gateway_pid(firsthand.client()) != second
 
 
+def test_a_service_that_is_still_starting_is_stopped_too(firsthand):
+    with pytest.raises(FirsthandError, match="still starting"):
+        launch.ensure(firsthand.home, GATEWAY, timeout=0.01)
+    assert launch.stop(firsthand.home, GATEWAY)
+
+
 def test_a_frozen_service_times_out_and_can_be_stopped(firsthand):
     os.kill(gateway_pid(firsthand.client()), signal.SIGSTOP)
     with closing(Peer(firsthand.home, GATEWAY)) as peer, pytest.raises(FirsthandError) as raised:
@@ -74,7 +80,7 @@ def test_a_foreground_service_is_the_only_one_and_stops_cleanly(firsthand):
 
 
 def test_memory_never_starts_here_when_it_is_kept_elsewhere(firsthand):
-    firsthand.configure('[server]\nhost = "localhost"')
+    firsthand.configure('[server]\nhost = "localhost"\nssh_options = ["-oProxyCommand=false"]')
     launch.ensure(firsthand.home, AUTHORITY)
     assert launch.running(firsthand.home, AUTHORITY) is None
     assert "kept on localhost" in firsthand.error("serve", AUTHORITY)

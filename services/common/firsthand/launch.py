@@ -131,6 +131,9 @@ def start_tunnel(home: Path) -> bool:
 
 def stop(home: Path, service: str) -> bool:
     """Stops a service, by force if it will not. Returns whether it was running."""
+    # One that was just spawned has no pid file yet, and would come up after we had looked.
+    with _open(home, f"{service}.spawned") as spawned:
+        _wait(lambda: bool(running(home, service)) or _lock(spawned, fcntl.LOCK_EX), START_SECONDS)
     process = running(home, service)
     if process is None:
         return False
@@ -185,7 +188,12 @@ def _start(home: Path, service: str) -> Callable[[], bool]:
     # Behind systemd's back, the process would escape the unit's limits and block its restarts.
     if service in config.deployment(home).units and systemd.control("start", unit):
         return lambda: False
-    with _stderr_path(home, service).open("wb") as stderr:
+    with (
+        _stderr_path(home, service).open("wb") as stderr,
+        _open(home, f"{service}.spawned") as spawned,
+    ):
+        # The child inherits this lock, and so holds it from its first instant.
+        _lock(spawned, fcntl.LOCK_SH)
         child = subprocess.Popen(
             command(service),
             stdin=subprocess.DEVNULL,
@@ -194,6 +202,7 @@ def _start(home: Path, service: str) -> Callable[[], bool]:
             cwd="/",
             env={**os.environ, "FIRSTHAND_HOME": str(home), ON_DEMAND: "1"},
             start_new_session=True,
+            pass_fds=(spawned.fileno(),),
         )
     threading.Thread(target=child.wait, name=f"reap {service}", daemon=True).start()
     return lambda: child.returncode is None
