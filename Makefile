@@ -3,7 +3,7 @@ INPUTS := pyproject.toml constraints.txt
 REPO ?= .
 export REPO
 
-.PHONY: run test lint tools proto interface constraints
+.PHONY: run test lint tools bench proto interface constraints
 
 run: .venv/installed
 	@$(BIN)/python scripts/welcome.py "$$REPO"
@@ -16,12 +16,16 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/python scripts/generate.py --check
 	$(BIN)/python scripts/interface.py --check
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 
 # The programs that the tests run against.
 tools: .venv/installed-dev
 	@for script in scripts/tools/*.sh; do bash "$$script" || exit 1; done
+
+# The recall gate's table. docs/benchmarks has the other commands.
+bench: .venv/installed-dev
+	$(BIN)/python -m bench.gate
 
 proto: .venv/installed-dev
 	$(BIN)/python scripts/generate.py

@@ -215,7 +215,8 @@ async def tool_times(
     firsthand: Installation, root: Path, symbols: Sequence[str]
 ) -> dict[str, list[float]]:
     times: dict[str, list[float]] = {"defs": [], "callers": []}
-    async with firsthand.mcp(cwd=root) as session:
+    # The other profiles load the gate's models meanwhile, which takes one of two cores.
+    async with firsthand.mcp("--profile", "local", cwd=root) as session:
         for tool, symbol in itertools.product(times, symbols):
             started = time.perf_counter()
             result = await session.call_tool(tool, {"symbol": symbol})

@@ -57,7 +57,7 @@ async def test_an_agent_indexes_remembers_recalls_and_survives_crashes(site):
 
         site.text("up")
         fix = await call("remember", text=FIX, kind="fix")
-        question = "integration tests get connection refused from PostgreSQL right after startup"
+        question = "CI tests fail because postgres isn't ready yet"
         strong = await call("recall", query=question)
         assert (strong["verdict"], strong["memory"]["id"]) == ("STRONG", fix["id"])
         assert strong["memory"]["source"]["episode"] == fix["episode"]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
-from pathlib import PurePosixPath
 from typing import Any
 
 from firsthand.messages.code import CodeAnswer, CodeResult, CodeService, ImpactAnswer, Location
@@ -31,8 +30,9 @@ def located(place: Location) -> str:
 
 def within_file(result: CodeResult) -> str:
     """A dotted name without the part that its file's heading already gives."""
-    file = PurePosixPath(result.path)
-    for module in (f"{file.parent.name}.{file.stem}", file.stem, file.parent.name):
+    folder, name = ["", *result.path.split("/")][-2:]
+    stem = name.rpartition(".")[0] or name
+    for module in (f"{folder}.{stem}", stem, folder):
         _, found, rest = f".{result.symbol}.".partition(f".{module}.")
         if found:
             return rest.removesuffix(".") or "(module)"
