@@ -1,6 +1,6 @@
 """The `firsthand` command. It imports only what the chosen command needs."""
 
-import importlib.util
+import importlib
 import os
 import sys
 from typing import NoReturn
@@ -36,14 +36,12 @@ class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         from firsthand_gateway.operations import OPERATIONS
 
-        return [name for name in (*OPERATIONS, *COMMANDS) if self.get_command(ctx, name)]
+        return [*OPERATIONS, *COMMANDS]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
             module, name = COMMANDS[cmd_name].split(":")
             path = f"firsthand_gateway.commands.{module}"
-            if importlib.util.find_spec(path) is None:
-                return None
             command: click.Command = getattr(importlib.import_module(path), name)
             return command
         from firsthand_gateway.commands.operation import command_for
