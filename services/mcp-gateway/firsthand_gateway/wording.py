@@ -12,6 +12,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[:longest]}…"
+
+
 def day(moment: datetime | None) -> str:
     return moment.astimezone(UTC).date().isoformat() if moment else "unknown"
 

@@ -8,7 +8,7 @@ from typing import Any
 from firsthand.messages.code import CodeAnswer, CodeResult, CodeService, ImpactAnswer, Location
 from firsthand.messages.common import Edge, State
 from firsthand_gateway.operation import Operation, Profile
-from firsthand_gateway.wording import RESOLVED, counted, evidence, more, remembered_section
+from firsthand_gateway.wording import RESOLVED, counted, cut, evidence, more, remembered_section
 
 # JSON has the longer text.
 LONGEST_TEXT = 110
@@ -21,7 +21,7 @@ EDGE_LISTS = {
 
 
 def clipped(text: str) -> str:
-    return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…"
+    return cut(text, LONGEST_TEXT)
 
 
 def located(place: Location) -> str:

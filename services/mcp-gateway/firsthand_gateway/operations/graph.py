@@ -18,17 +18,13 @@ from firsthand.messages.graph import (
     PathResponse,
 )
 from firsthand_gateway.operation import Operation, Profile
-from firsthand_gateway.wording import RESOLVED, counted, evidence, more
+from firsthand_gateway.wording import RESOLVED, counted, cut, evidence, more
 
 # JSON has the rest of each.
 LONGEST_EVIDENCE = 160
 LONGEST_ROW = 400
 LINKS_SHOWN = 8
 MEMBERS_SHOWN = 3
-
-
-def cut(text: str, longest: int) -> str:
-    return text if len(text) <= longest else f"{text[:longest]}…"
 
 
 def placed(node: GraphNode | ConnectedNode) -> str:
