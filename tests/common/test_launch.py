@@ -3,13 +3,15 @@ import os
 import signal
 import stat
 import subprocess
+import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import psutil
 import pytest
 
-from firsthand import FirsthandError, launch, logs
+from firsthand import FirsthandError, launch, logs, watchdog
 from firsthand import home as homes
 from firsthand.home import AUTHORITY, GATEWAY
 from firsthand.messages.gateway import GatewayService, StatusRequest
@@ -60,6 +62,40 @@ def test_a_frozen_service_times_out_and_can_be_stopped(firsthand):
         peer.call(GatewayService.status, StatusRequest(), timeout=0.3)
     assert raised.value.code == "DEADLINE_EXCEEDED"
     assert firsthand.json("down") == {"stopped": [GATEWAY]}
+    assert events(firsthand.home)[-1] == "stopped"
+
+
+def test_a_service_that_stays_frozen_is_replaced_and_one_that_wakes_is_not(firsthand, monkeypatch):
+    client = firsthand.client()
+    pid = gateway_pid(client)
+
+    def time_out():
+        os.kill(pid, signal.SIGSTOP)
+        with pytest.raises(FirsthandError, match="did not answer in time"):
+            client.call(GatewayService.status, StatusRequest(), timeout=0.3)
+
+    time_out()
+    os.kill(pid, signal.SIGCONT)
+    eventually(lambda: all(each.name != "watchdog" for each in threading.enumerate()))
+    assert gateway_pid(client) == pid
+
+    monkeypatch.setattr(watchdog, "CHECK_SECONDS", 0.05)
+    time_out()
+    eventually(lambda: launch.running(firsthand.home, GATEWAY) is None)
+    assert gateway_pid(client) != pid
+
+
+def test_a_service_whose_socket_is_removed_makes_way(firsthand):
+    hasty = (
+        "import runpy; from firsthand import serving; serving.LOOK_SECONDS = 0.05;"
+        "runpy.run_module('firsthand_gateway', run_name='__main__')"
+    )
+    with subprocess.Popen([sys.executable, "-c", hasty], stderr=subprocess.DEVNULL) as service:
+        eventually(lambda: launch.running(firsthand.home, GATEWAY))
+        assert gateway_pid(firsthand.client()) == service.pid
+        homes.socket_path(firsthand.home, GATEWAY).unlink()
+        assert gateway_pid(firsthand.client()) != service.pid
+    assert "socket removed" in events(firsthand.home)
 
 
 @pytest.mark.parametrize("name", ["long" * 40, "a b%20#?é"], ids=["long", "punctuation"])

@@ -13,6 +13,7 @@ from firsthand import config, launch
 from firsthand import home as homes
 from firsthand_gateway.deploy import units
 from firsthand_gateway.deploy.keeper import JOBS, Keeper
+from tests.gateway.user_systemd import of_user
 
 PLAIN = Path(__file__).parents[2] / "deploy/systemd"
 NAMES = [*units.SERVER.files, *units.LAPTOP.files]
@@ -81,9 +82,17 @@ def test_without_systemd_a_job_is_due_by_the_wall_clock(firsthand):
     assert keeper.look()["backup"].wait() == 0
 
 
+def test_without_systemd_a_servers_services_are_kept_running(firsthand):
+    firsthand.configure('[deployment]\nresident = ["memory-authority"]')
+    keeper = Keeper(firsthand.home)
+    keeper.look()
+    firsthand.kill(homes.AUTHORITY)
+    keeper.look()
+    assert launch.listening(homes.socket_path(firsthand.home, homes.AUTHORITY))
+
+
 def test_setup_can_be_repeated_and_removed(firsthand, tmp_path):
-    firsthand.environment |= {"HOME": str(tmp_path), "XDG_RUNTIME_DIR": str(tmp_path)}
-    firsthand.environment |= {"DBUS_SESSION_BUS_ADDRESS": ""}
+    firsthand.environment |= of_user(tmp_path)
     firsthand.configure("[backup]\nkeep = 3  # a small disk\n")
     assert "enable-linger" in firsthand.text("setup", "server")
     written = firsthand.json("setup", "server")["units"]

@@ -73,6 +73,8 @@ class Deployment:
     """The services that systemd runs, and that are therefore started through it."""
     jobs: tuple[str, ...] = ()
     """The timed jobs that the gateway runs, where there is no systemd to run them."""
+    resident: tuple[str, ...] = ()
+    """The services that the gateway keeps running there, since a laptop cannot start them."""
 
 
 def path(home: Path) -> Path:

@@ -9,9 +9,11 @@ import grpc
 
 from firsthand import calls, config, launch, statuses, wire
 from firsthand import home as homes
+from firsthand.channels import channel_to
 from firsthand.errors import Exhausted, FirsthandError, TimedOut, Unavailable, Unsupported
 from firsthand.messages.lifecycle import DescribeRequest, LifecycleService
 from firsthand.methods import Download, Method, Request, Response, Transport, Unary, Upload
+from firsthand.watchdog import Watchdog
 
 Result = TypeVar("Result")
 
@@ -21,14 +23,6 @@ REPLY_MARGIN_SECONDS = 0.3
 PROBE_SECONDS = 0.25
 # A long poll's deadline allows for the longest wait. One call gets its own wait and this.
 BEYOND_WAIT_SECONDS = 30.0
-CHANNEL_OPTIONS = (
-    ("grpc.max_receive_message_length", calls.MAX_MESSAGE_BYTES),
-    ("grpc.max_send_message_length", calls.MAX_MESSAGE_BYTES),
-    # A new channel must not inherit a dead one's reconnection back-off.
-    ("grpc.use_local_subchannel_pool", 1),
-    ("grpc.default_authority", "localhost"),
-    ("grpc.enable_http_proxy", 0),
-)
 LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 
@@ -39,6 +33,7 @@ class Peer(Transport):
         self._start = start
         self._channel: grpc.Channel | None = None
         self._silent = False
+        self._watchdog = Watchdog(home, service)
 
     def call(
         self, method: Unary[Request, Response], request: Request, timeout: float | None = None
@@ -133,8 +128,7 @@ class Peer(Transport):
         if (channel := self._channel) is None:
             if self._start:
                 launch.ensure(self.home, self.service, min(seconds, launch.START_SECONDS))
-            address = homes.socket_path(self.home, self.service)
-            channel = self._channel = grpc.insecure_channel(target(address), CHANNEL_OPTIONS)
+            channel = self._channel = channel_to(homes.socket_path(self.home, self.service))
         return channel
 
     def _attempt(
@@ -155,7 +149,10 @@ class Peer(Transport):
                 return send(channel, timeout=deadline - time.monotonic(), metadata=metadata)
             except grpc.RpcError as failure:
                 tries -= 1
-                self._silent |= failure.code() is grpc.StatusCode.DEADLINE_EXCEEDED
+                if failure.code() is grpc.StatusCode.DEADLINE_EXCEEDED:
+                    self._silent = True
+                    if self._start:
+                        self._watchdog.suspect()
                 if failure.code() not in LOST or statuses.sent_by_service(failure):
                     raise self._explain(method, failure) from None
                 self._channel = None
@@ -185,7 +182,7 @@ class Peer(Transport):
             case grpc.StatusCode.DEADLINE_EXCEEDED:
                 return TimedOut(
                     f"{self.service} did not answer in time.",
-                    "Try again; if it stays silent, restart it with `firsthand down`.",
+                    "Try again; `firsthand down` restarts it.",
                 )
             case _:
                 return Unavailable(
@@ -193,9 +190,3 @@ class Peer(Transport):
                     "Start it with `firsthand up`.",
                     reason="SERVICE_DOWN",
                 )
-
-
-def target(address: Path) -> str:
-    """gRPC reads an address as a URI, where `%`, `?` and `#` in a folder's name are syntax."""
-    escaped = "".join(f"%{byte:02X}" if byte != ord("/") else "/" for byte in bytes(address))
-    return f"unix:{escaped}"

@@ -2,13 +2,13 @@
 
 import os
 import secrets
+import select
 import signal
 import sys
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,7 +19,7 @@ import structlog
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from firsthand import calls, config, launch, logs, peer, statuses, systemd, wire
+from firsthand import calls, channels, config, launch, logs, statuses, systemd, watchdog, wire
 from firsthand import home as homes
 from firsthand.errors import FirsthandError, Refused, Unavailable
 from firsthand.messages.lifecycle import (
@@ -29,11 +29,13 @@ from firsthand.messages.lifecycle import (
     ServiceStatus,
 )
 from firsthand.methods import Download, Handler, Upload
+from firsthand.threads import Threads
 from firsthand.version import __version__
 
 # Calls that wait (a frozen peer, a room's next message) each hold a thread.
 THREADS = 256
 GRACE_SECONDS = 3.0
+LOOK_SECONDS = 30.0
 
 log = structlog.get_logger()
 
@@ -50,10 +52,9 @@ class Service:
 
 def run(name: str, opened: Callable[[Path], AbstractContextManager[Service]]) -> NoReturn:
     """Serves until SIGTERM or SIGINT. `opened` sets the service up, and tears it down after."""
-    stopping = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stopping.set())
+    is_stopped_within = _stop_signals()
     os.umask(0o077)
+    notifier = systemd.Notifier()
     status = 0
     try:
         home = homes.current()
@@ -67,14 +68,41 @@ def run(name: str, opened: Callable[[Path], AbstractContextManager[Service]]) ->
             logs.configure(home, name, to_stderr=launch.is_watched())
             with opened(home) as service, listening(home, name, service):
                 log.info("started", service=name, version=__version__, pid=os.getpid())
-                systemd.notify_ready()
-                stopping.wait()
+                _live(homes.socket_path(home, name), notifier, is_stopped_within)
             log.info("stopped", service=name)
     except (FirsthandError, OSError) as error:
         print(error, file=sys.stderr, flush=True)
         status = 1
     # A thread that is loading a model or waiting on a peer must not hold up the exit.
     os._exit(status)
+
+
+def _stop_signals() -> Callable[[float], bool]:
+    """Returns a wait for SIGTERM or SIGINT.
+
+    It waits on a pipe: an Event would sleep through a signal that another thread receives.
+    """
+    heard, told = os.pipe()
+    os.set_blocking(told, False)
+    signal.set_wakeup_fd(told)
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: None)
+    return lambda seconds: bool(select.select([heard], [], [], seconds)[0])
+
+
+def _live(
+    address: Path, notifier: systemd.Notifier, is_stopped_within: Callable[[float], bool]
+) -> None:
+    bound = address.stat()
+    notifier.send("READY=1")
+    while not is_stopped_within(notifier.watchdog_seconds / 4 or LOOK_SECONDS):
+        if not (address.exists() and os.path.samestat(address.stat(), bound)):
+            # Nobody can reach it, and its pid file would keep another from starting. An orderly
+            # stop would unlink the path, which may by now be a successor's.
+            log.error("socket removed")
+            os._exit(1)
+        if notifier.watchdog_seconds and watchdog.answers(address):
+            notifier.send("WATCHDOG=1")
 
 
 @contextmanager
@@ -85,7 +113,7 @@ def listening(home: Path, name: str, service: Service) -> Iterator[None]:
         return replace(service.describe(request), pid=os.getpid(), version=__version__)
 
     server = grpc.server(
-        ThreadPoolExecutor(THREADS, thread_name_prefix="rpc"),
+        Threads(THREADS),  # type: ignore[arg-type]
         options=[("grpc.max_receive_message_length", calls.MAX_MESSAGE_BYTES)],
     )
     tables: dict[str, dict[str, Any]] = defaultdict(dict)
@@ -106,7 +134,7 @@ def listening(home: Path, name: str, service: Service) -> Iterator[None]:
     )
     address = homes.socket_path(home, name)
     address.unlink(missing_ok=True)
-    server.add_insecure_port(peer.target(address))
+    server.add_insecure_port(channels.target(address))
     address.chmod(0o600)
     server.start()
     try:

@@ -3,6 +3,7 @@
 import os
 import socket
 import subprocess
+from contextlib import suppress
 
 CONTROL_SECONDS = 30
 
@@ -29,8 +30,16 @@ def control(*arguments: str) -> bool:
     return True
 
 
-def notify_ready() -> None:
-    """sd_notify(3). The variable is taken, so that our own children do not report as us."""
-    if address := os.environ.pop("NOTIFY_SOCKET", ""):
-        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
-            channel.sendto(b"READY=1", "\0" + address[1:] if address[0] == "@" else address)
+class Notifier:
+    """sd_notify(3). The variables are taken, so that our own children do not report as us."""
+
+    def __init__(self) -> None:
+        address = os.environ.pop("NOTIFY_SOCKET", "")
+        self._address = "\0" + address[1:] if address.startswith("@") else address
+        self.watchdog_seconds = int(os.environ.pop("WATCHDOG_USEC", 0)) / 1e6
+        """How long systemd waits for a sign of life; 0 where it asks for none."""
+
+    def send(self, state: str) -> None:
+        if self._address:
+            with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
+                channel.sendto(state.encode(), self._address)

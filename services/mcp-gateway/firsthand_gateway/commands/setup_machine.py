@@ -151,13 +151,14 @@ def _install(home: Path, role: units.Role) -> Outcome:
             raise Unavailable("A unit did not start.", "See `journalctl --user -u 'firsthand-*'`.")
         outcome.notes += [f"Enabled and started {', '.join(role.enabled)}.", LINGER]
         return outcome
-    _configure(home, {"deployment": {"jobs": role.jobs}})
-    for service in (*(homes.REMOTE if role is units.SERVER else ()), homes.GATEWAY):
+    resident = homes.REMOTE if role is units.SERVER else ()
+    _configure(home, {"deployment": {"jobs": role.jobs, "resident": resident}})
+    for service in (*resident, homes.GATEWAY):
         launch.ensure(home, service)
     outcome.notes.append(
         "No systemd user manager is running, so the services were started directly, and the "
-        "gateway runs the timed jobs. After a reboot, any `firsthand` command starts them again; "
-        "on a server, `firsthand up`."
+        "gateway keeps them up and runs the timed jobs. After a reboot, `firsthand up` or an "
+        "agent's first call starts them again."
     )
     if outcome.units:
         outcome.notes.append(f"With a user manager, run this again to enable the units. {LINGER}")

@@ -1,4 +1,4 @@
-"""Does in the gateway what systemd does elsewhere: keeps the tunnel up, and runs timed jobs."""
+"""Does in the gateway what systemd does elsewhere: keeps services up, and runs timed jobs."""
 
 import math
 import os
@@ -14,6 +14,7 @@ import structlog
 from firsthand import config, launch
 from firsthand import home as homes
 from firsthand.errors import FirsthandError
+from firsthand.watchdog import Watchdog
 from firsthand_gateway.hosts import entries
 
 # Commands of the CLI, and the seconds between runs. The timers in deploy/systemd match.
@@ -30,6 +31,7 @@ class Keeper:
         self._clock = clock
         self._stopped = threading.Event()
         self._jobs: dict[str, subprocess.Popen[bytes]] = {}
+        self._watchdogs = {service: Watchdog(home, service) for service in homes.REMOTE}
 
     @contextmanager
     def keeping(self) -> Iterator[None]:
@@ -49,10 +51,19 @@ class Keeper:
         if config.server(self._home).host:
             launch.start_tunnel(self._home)
         self._jobs = {job: each for job, each in self._jobs.items() if each.poll() is None}
-        wanted = config.deployment(self._home).jobs
-        started = {job: self._start(job) for job in wanted if self._is_due(job)}
+        wanted = config.deployment(self._home)
+        started = {job: self._start(job) for job in wanted.jobs if self._is_due(job)}
         self._jobs.update(started)
+        for service in wanted.resident:
+            self._revive(service)
         return started
+
+    def _revive(self, service: str) -> None:
+        if service not in homes.REMOTE:
+            takes = " and ".join(homes.REMOTE)
+            raise config.invalid(self._home, f"deployment.resident takes {takes}.")
+        launch.ensure(self._home, service)
+        self._watchdogs[service].suspect()
 
     def _keep(self) -> None:
         while not self._stopped.is_set():

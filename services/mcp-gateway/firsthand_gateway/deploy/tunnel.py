@@ -90,7 +90,7 @@ def main() -> None:
         with launch.claim(home, homes.TUNNEL):
             logs.configure(home, homes.TUNNEL, to_stderr=launch.is_watched())
             # Ready means trying: a laptop that boots offline has not failed.
-            systemd.notify_ready()
+            systemd.Notifier().send("READY=1")
             keep_open(home)
     except FirsthandError as error:
         sys.exit(str(error))
