@@ -40,6 +40,13 @@ class Sshd:
         )
         self.flags = ("--memory-host", "home-server", f"--ssh-option=-F{folder}/ssh_config")
 
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
     def start(self):
         if os.getuid() == 0:
             Path("/run/sshd").mkdir(exist_ok=True)

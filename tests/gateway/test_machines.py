@@ -12,6 +12,7 @@ from firsthand import home as homes
 from firsthand.home import AUTHORITY, GATE, GATEWAY, TUNNEL
 from firsthand_gateway import outbox
 from tests.gateway.sshd import Sshd
+from tests.gateway.user_systemd import of_user
 from tests.harness import commit, eventually, git, installed
 
 SOURCE = "def total(items):\n    return sum(items) + 0 * 7919\n\n\ndef bill():\n    total([])\n"
@@ -20,16 +21,11 @@ SOURCE = "def total(items):\n    return sum(items) + 0 * 7919\n\n\ndef bill():\n
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     root = tmp_path_factory.mktemp("site")
-    sshd = Sshd(tmp_path_factory.mktemp("ssh"))
-    sshd.start()
-    with ExitStack() as stack:
-        stack.callback(sshd.stop)
+    with Sshd(tmp_path_factory.mktemp("ssh")) as sshd, ExitStack() as stack:
         machines = {}
         for name, folder in {"server": "s" * 90, "first": "a:b 100%", "second": "b"}.items():
             machine = machines[name] = stack.enter_context(installed(root / folder))
-            # No user manager is reached, whatever machine the tests run on.
-            machine.environment |= {"HOME": str(root / name), "XDG_RUNTIME_DIR": str(root)}
-            machine.environment |= {"DBUS_SESSION_BUS_ADDRESS": ""}
+            machine.environment |= of_user(root / name)
             machine.configure(f'# mine\n[identity]\nmachine = "{name}"\n[gate]\nembedder = ""\n')
         site = SimpleNamespace(**machines, sshd=sshd, shop=root / "shop", clone=root / "x/y")
         commit(site.shop, {"shop.py": SOURCE})
@@ -124,6 +120,22 @@ def test_a_killed_tunnel_leaves_stale_sockets_and_is_replaced(site):
     ssh.kill()
     assert homes.socket_path(site.second.home, AUTHORITY).exists()
     eventually(lambda: connected(site.second))
+
+
+def test_the_store_is_backed_up_restored_and_copied_through_the_tunnel(site, tmp_path):
+    laptop = site.second
+    eventually(lambda: connected(laptop))
+    before = texts(laptop)
+    assert f"home-server:{site.server.home}/backups/" in laptop.text("backup")
+    assert "home-server:PATH" in laptop.error("backup", tmp_path)
+
+    later = laptop.client().remember("Parcels leave the warehouse at noon")
+    (tmp_path / "export").write_text(laptop.text("export"))
+    laptop.text("restore")
+    assert texts(laptop) == before
+    assert later.id not in found(laptop.client().recall("parcels warehouse noon"))
+    assert laptop.json("import", tmp_path / "export")["added"]["statement"] == 1
+    assert later.id in found(laptop.client().recall("parcels warehouse noon"))
 
 
 def test_a_server_that_cannot_be_used_changes_nothing(site, firsthand):
