@@ -8,9 +8,7 @@ export REPO
 run: .venv/installed
 	@$(BIN)/python scripts/welcome.py "$$REPO"
 
-# The tests start hundreds of processes, which PYTHONDONTWRITEBYTECODE would leave uncompiled.
 test: lint tools
-	$(BIN)/python -m compileall -q services
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev

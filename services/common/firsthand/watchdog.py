@@ -5,6 +5,7 @@ import signal
 import threading
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import grpc
 
@@ -21,8 +22,9 @@ MISSED_CHECKS = 12
 
 def answers(address: Path) -> bool:
     with channel_to(address) as channel:
+        check: Any = channel.unary_unary(HEALTH_CHECK)
         try:
-            channel.unary_unary(HEALTH_CHECK)(b"", timeout=CHECK_SECONDS, wait_for_ready=True)
+            check(b"", timeout=CHECK_SECONDS, wait_for_ready=True)
         except grpc.RpcError:
             return False
     return True
