@@ -24,6 +24,7 @@ def scenarios(minutes):
     return {
         **{f"kill-{name}": partial(outages.killed, name) for name in SERVICES},
         **{f"freeze-{name}": partial(outages.frozen, name) for name in SERVICES},
+        "freeze-for-good": outages.frozen_for_good,
         "corrupt-graph": damage.corrupt_graph,
         "corrupt-cache": damage.corrupt_cache,
         "corrupt-store": damage.corrupt_store,

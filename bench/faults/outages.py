@@ -4,6 +4,7 @@ import time
 
 from bench.faults import load
 from bench.faults.rows import judged
+from firsthand import watchdog
 from firsthand.home import AUTHORITY, GATE, GATEWAY, INDEXER, socket_path
 from firsthand.launch import listening
 from tests.harness import eventually
@@ -41,3 +42,14 @@ def frozen(service, site):
             process.resume()
         time.sleep(1)
     yield judged(site, f"{service} frozen for {FROZEN_SECONDS:g} s", calls, OWN_DOMAINS[service])
+
+
+def frozen_for_good(site):
+    process, started = site.service(AUTHORITY), time.monotonic()
+    with load.specialists(site) as calls:
+        process.suspend()
+        silence = watchdog.CHECK_SECONDS * watchdog.MISSED_CHECKS
+        eventually(lambda: site.service(AUTHORITY) not in (None, process), silence * 2)
+        replaced = f"replaced after {time.monotonic() - started:.0f} s"
+        time.sleep(LIFE_SECONDS)
+    yield judged(site, f"{AUTHORITY} frozen for good", calls, OWN_DOMAINS[AUTHORITY], replaced)

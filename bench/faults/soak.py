@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from statistics import median
 
 import psutil
 
@@ -12,18 +13,18 @@ from firsthand.home import SERVICES
 
 AGENTS = 32
 PAUSE_SECONDS = (1, 2)
-# Memory is first read after this share of the time, when threads and caches have come to be.
-WARM_UP = 0.1
+PERIODS = 5
+READINGS_A_PERIOD = 20
+# From the second period, when threads and caches have come to be, to the last. Some growth is
+# due: the agents add memories and files throughout.
+FLAT_GROWTH = 0.05
 SETTLE_SECONDS = 15
 IDLE_SECONDS = 30
 
 
 def soak(minutes, site):
-    readings = []
     with load.agents(site, [load.ACTIONS] * AGENTS, PAUSE_SECONDS) as calls:
-        for share in (WARM_UP, 0.5 - WARM_UP, 0.5):
-            time.sleep(share * minutes * 60)
-            readings.append({name: _megabytes(site, name) for name in SERVICES})
+        periods = [_megabytes(site, minutes * 60 / PERIODS) for _ in range(PERIODS)]
     times = sorted(call.seconds * 1000 for call in calls)
     speed = f"median {times[len(times) // 2]:.0f} ms, p99 {times[len(times) * 99 // 100]:.0f} ms"
     yield judged(site, f"{AGENTS} agents for {minutes:g} min", calls, (), speed)
@@ -33,15 +34,22 @@ def soak(minutes, site):
     time.sleep(IDLE_SECONDS)
     for name in SERVICES:
         idle = (_cpu_seconds(site, name) - before[name]) / IDLE_SECONDS
-        memory = " → ".join(reading[name] for reading in readings)
-        yield Row(f"… {name}", seen=f"{memory} MB; then idle, {idle:.2%} of a core")
+        sizes = [period[name] for period in periods]
+        growth = sizes[-1] / sizes[1] - 1
+        flat = growth <= FLAT_GROWTH
+        memory = f"{' → '.join(f'{size:.0f}' for size in sizes)} MB ({growth:+.1%})"
+        seen = f"{'' if flat else '**not flat**: '}{memory}; then idle, {idle:.2%} of a core"
+        yield Row(f"… {name}", contained=flat, seen=seen)
 
 
-def _megabytes(site, name):
-    """The service's own, and apart from it that of its workers, which come and go."""
-    processes = site.processes(name)
-    own, workers = resident_megabytes(processes[:1]), resident_megabytes(processes[1:])
-    return f"{own} (+{workers})" if workers else str(own)
+def _megabytes(site, seconds):
+    """Each service's median, with its workers: those that come and go do not move it."""
+    readings = {name: [] for name in SERVICES}
+    for _ in range(READINGS_A_PERIOD):
+        time.sleep(seconds / READINGS_A_PERIOD)
+        for name, sizes in readings.items():
+            sizes.append(resident_megabytes(site.processes(name)))
+    return {name: median(sizes) for name, sizes in readings.items()}
 
 
 def _cpu_seconds(site, name):
