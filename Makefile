@@ -23,7 +23,7 @@ lint: .venv/installed-dev
 tools: .venv/installed-dev
 	@for script in scripts/tools/*.sh; do bash "$$script" || exit 1; done
 
-# The recall gate's table. docs/benchmarks has the other commands.
+# The recall gate's table. docs/benchmarks.md has the other commands.
 bench: .venv/installed-dev
 	$(BIN)/python -m bench.gate
 
