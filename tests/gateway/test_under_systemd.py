@@ -71,6 +71,21 @@ def test_the_timers_jobs_run(site):
     assert recalls(site.laptop)
 
 
+def test_doctor_finds_a_failed_job_and_a_stopped_server(site):
+    settings = site.server.home / "config.toml"
+    sound = settings.read_text()
+    settings.write_text(sound.replace("[backup]", '[backup]\nfolder = "/dev/null/backups"'))
+    site.server.systemd.control("start", unit("backup"), check=False)
+    settings.write_text(sound)
+    site.server.text("down")
+    report = site.server.cli("doctor").stdout
+    assert "firsthand-backup.service has failed" in report
+    assert "recall-gate is stopped, and no laptop can start it" in report
+
+    site.server.systemd.control("start", unit("backup"), unit(GATE))
+    assert "None of the server's 4 has failed" in site.server.text("doctor")
+
+
 def test_killed_services_come_back_unasked(site):
     victims = ((site.server, AUTHORITY), (site.server, GATE), (site.laptop, TUNNEL))
     for machine, service in victims:

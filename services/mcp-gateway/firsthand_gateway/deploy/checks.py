@@ -1,5 +1,6 @@
 """What `firsthand doctor` looks at. Each check yields findings, and each finding its fix."""
 
+import getpass
 import shutil
 import stat
 from collections.abc import Callable, Iterator
@@ -10,20 +11,21 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
-from firsthand import __version__, config, launch, logs, model_api, repository
+from firsthand import __version__, config, launch, logs, model_api, repository, systemd
 from firsthand import home as homes
 from firsthand.errors import FirsthandError
 from firsthand.messages.lifecycle import ServiceState, ServiceStatus
 from firsthand.messages.store import CheckStoreRequest, CheckStoreResponse, StoreService
 from firsthand.peer import Peer
 from firsthand_gateway import outbox
-from firsthand_gateway.deploy import merging, tunnel
+from firsthand_gateway.deploy import merging, tunnel, units
 from firsthand_gateway.hosts.registry import HOSTS
 from firsthand_gateway.joins.status import describe
 from firsthand_gateway.wording import counted, day
 
 OLD_BACKUP = timedelta(days=7)
 LOW_DISK_BYTES = 500 * 10**6
+LINGERING = Path("/var/lib/systemd/linger")
 
 
 class Level(StrEnum):
@@ -49,6 +51,12 @@ class Machine:
     @cached_property
     def host(self) -> str:
         return config.server(self.home).host
+
+    @cached_property
+    def served(self) -> set[str]:
+        """The services that laptops rely on, and cannot start."""
+        deployment = config.deployment(self.home)
+        return {*deployment.units, *deployment.resident} & set(homes.REMOTE)
 
     @cached_property
     def services(self) -> dict[str, ServiceStatus]:
@@ -110,10 +118,31 @@ def _services(machine: Machine) -> Found:
             yield Level.PROBLEM, f"{name} does not answer{where}.", fix if remote else restart
         elif status.state is ServiceState.DEGRADED:
             yield Level.PROBLEM, f"{name} is degraded{where}.", status.detail
+        elif status.state is ServiceState.STOPPED and name in machine.served:
+            yield Level.WARNING, f"{name} is stopped, and no laptop can start it.", "firsthand up"
         elif status.state is ServiceState.STOPPED:
             yield Level.OK, f"{name} is stopped, and starts when it is needed.", ""
         else:
             yield Level.OK, f"{name} is {status.state}{where}.", ""
+
+
+def _units(machine: Machine) -> Found:
+    if not config.deployment(machine.home).units:
+        return
+    if not systemd.control("show-environment"):
+        yield Level.PROBLEM, "systemd's user manager does not answer.", "loginctl enable-linger"
+        return
+    role = units.SERVER if machine.served else units.LAPTOP
+    installed = units.installed(role, machine.home)
+    failed = [name for name in installed if systemd.control("is-failed", name)]
+    for name in failed:
+        yield Level.PROBLEM, f"{name} has failed.", f"journalctl --user -u {name}"
+    if not installed:
+        yield Level.PROBLEM, "The units are gone.", f"firsthand setup {role.name}"
+    elif not failed:
+        yield Level.OK, f"None of the {role.name}'s {len(installed)} has failed.", ""
+    if machine.served and not (LINGERING / getpass.getuser()).exists():
+        yield Level.WARNING, "Memory stops when you log out.", "loginctl enable-linger"
 
 
 def _versions(machine: Machine) -> Found:
@@ -150,7 +179,7 @@ def _tunnel(machine: Machine) -> Found:
 def _models(machine: Machine) -> Found:
     gate = machine.services[homes.GATE]
     if gate.state is ServiceState.READY:
-        yield Level.OK, "Recall's models are loaded.", ""
+        yield Level.OK, "The gate has loaded all that it is set to use.", ""
     elif gate.state is ServiceState.LOADING:
         yield Level.WARNING, "Recall's models are loading.", "`firsthand up` waits for them."
     elif gate.state is ServiceState.STOPPED:
@@ -233,6 +262,7 @@ def _hosts(machine: Machine) -> Found:
 CHECKS: dict[str, Callable[[Machine], Found]] = {
     "permissions": _permissions,
     "services": _services,
+    "units": _units,
     "versions": _versions,
     "tunnel": _tunnel,
     "models": _models,
