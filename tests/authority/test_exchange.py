@@ -1,9 +1,12 @@
+import errno
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from firsthand.errors import BadInput, Refused
+from firsthand.errors import BadInput, Exhausted, Refused, Unavailable
 from firsthand.messages.common import Repository
+from firsthand_authority import importing
 from tests.authority.fixture import span
 from tests.authority.lived_in import answers, fill
 
@@ -91,3 +94,104 @@ def test_an_export_that_is_cut_short_or_newer_is_refused(other, lines):
     with pytest.raises(Refused, match="newer release"):
         other.imported([changed(lines[0], format=99, novelty=1), *lines[1:]])
     assert other.texts() == []
+
+
+@pytest.fixture
+def between_writes(other, monkeypatch):
+    """Makes an import's transactions as short as can be, and runs a step before each of them."""
+    monkeypatch.setattr(importing, "BATCH_BYTES", 1)
+    batches = importing._Import._batches
+
+    def install(step):
+        def interrupted(self):
+            for number, batch in enumerate(batches(self)):
+                step(number)
+                yield batch
+
+        monkeypatch.setattr(importing._Import, "_batches", interrupted)
+
+    return install
+
+
+def test_others_read_and_write_during_an_import(authority, other, lines, between_writes):
+    written, wanted = [], set(authority.texts(history=True))
+
+    def step(number):
+        with ThreadPoolExecutor(1) as elsewhere:
+            written.append(f"Meanwhile {number}.")
+            elsewhere.submit(other.remember, written[-1]).result(timeout=60)
+        other.episodes(limit=100), other.list_entities(), other.review_queue(), other.changes()
+
+    between_writes(step)
+    other.imported(lines)
+    assert len(written) > len(wanted)
+    assert set(other.texts(history=True)) == {*wanted, *written}
+
+
+def test_an_invalidated_memory_is_not_served_on_its_way_in(authority, other, between_writes):
+    authority.correct("invalidate", authority.remember("Wrong.").id)
+    authority.remember("Right.")
+    other.now, served = authority.now, set()
+    between_writes(lambda _: served.update(other.texts()))
+    other.imported(authority.exported())
+    assert served == {"Right."}
+
+
+@pytest.mark.parametrize("breaks_at", [1, 10, 18, 24, 28, 32])
+def test_an_import_that_broke_off_is_finished_by_another(
+    authority, other, lines, between_writes, breaks_at
+):
+    def step(number):
+        if number == breaks_at:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    between_writes(step)
+    with pytest.raises(Exhausted, match="import again"):
+        other.imported(lines)
+    between_writes(lambda _: None)
+    other.imported(lines)
+    assert other.exported() == lines
+    assert answers(other) == answers(authority)
+
+
+def test_a_bad_last_record_keeps_out_all_before_it(other, lines, between_writes):
+    empty = other.exported()
+    belief = next(line for line in lines if '"belief"' in line)
+    with pytest.raises(BadInput, match="not before it"):
+        other.imported([*lines[:-1], changed(belief, memory="m_missing"), lines[-1]])
+    assert other.exported() == empty
+
+
+def test_a_purge_stops_an_import_that_could_undo_it(other, lines, between_writes):
+    leak = other.remember("Never retry.").id
+    between_writes(lambda number: number == 1 and other.purge(id=leak))
+    with pytest.raises(Unavailable, match="Import again"):
+        other.imported(lines)
+    between_writes(lambda _: None)
+    other.imported(lines)
+    assert {"Never retry.", "Round once."} & {*other.texts()} == {"Round once."}
+
+
+def test_an_entity_keeps_its_name_when_its_first_statement_is_left_out(authority, other):
+    leak = "The key is under the mat."
+    authority.remember(leak, subject="Front Door")
+    authority.remember("It sticks in winter.", subject="front door")
+    other.now = authority.now
+    other.purge(id=other.remember(leak).id)
+    other.imported(authority.exported())
+    card = other.get_entity("front door")
+    assert (card.name, [each.text for each in card.facts]) == (
+        "Front Door",
+        ["It sticks in winter."],
+    )
+
+
+def test_a_memory_stays_closed_when_its_successor_is_left_out(authority, other):
+    old, leak = authority.remember("The key is lost."), "The key is under the mat."
+    authority.correct("replace", old.id, other=authority.remember(leak).id)
+    other.now = authority.now
+    other.purge(id=other.remember(leak).id)
+    other.imported(authority.exported())
+    kept = other.memory(old.id)
+    assert (kept.valid_to, kept.superseded_by) == (authority.memory(old.id).valid_to, None)
+    assert other.remember("The key is lost.", valid_from="2026-01-01").id == old.id

@@ -1,7 +1,7 @@
 """Brings the memories up to date with the record. Every write ends here."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
@@ -22,24 +22,29 @@ def is_exclusive(tx: Transaction, relation: str) -> bool:
     return any(each.change == Change.EXCLUSIVE for each in corrections.effects_on(tx, [relation]))
 
 
-def refresh(tx: Transaction, ids: Collection[str], also: Collection[str] = ()) -> set[str]:
-    """Takes in new or amended statements, and `also` some wordings. Returns what changed."""
+def refresh(
+    tx: Transaction, ids: Collection[str], also: Collection[str] = (), arriving: Container[str] = ()
+) -> set[str]:
+    """Takes in new or amended statements, and `also` some wordings. Returns what changed.
+
+    What holds of `arriving` statements midway through an import is not noted as a belief.
+    """
     ordered = sorted(set(ids))
     before = set(memories.holding(tx, ordered).values())
     stale = before | _neighbours(tx, before)
     wordings = set(also)
     # The second group depends on whether the first is invalidated, so it comes after.
-    for batch in (*_batches(ordered), *_batches(corrections.ended_in_favour_of(tx, ordered))):
+    for batch in (*batches(ordered), *batches(corrections.ended_in_favour_of(tx, ordered))):
         wordings |= _reclaim(tx, batch)
     changed: set[str] = set()
-    for batch in _batches(sorted(wordings)):
-        changed |= _rederive(tx, batch, stale)
+    for batch in batches(sorted(wordings)):
+        changed |= _rederive(tx, batch, stale, arriving)
     held = set(memories.holding(tx, ordered).values())
     tx.touched.update(stale | held | changed | _neighbours(tx, held | changed))
     return changed
 
 
-def _batches(items: list[str]) -> Iterator[list[str]]:
+def batches(items: list[str]) -> Iterator[list[str]]:
     return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
 
 
@@ -88,12 +93,8 @@ def _effects(tx: Transaction, targets: Collection[str]) -> list[Effect]:
 def affected_by(tx: Transaction, claims: Collection[Claim]) -> set[str]:
     """The claims' own wordings, and those of the memories that they close or used to."""
     wordings = {claim.wording for claim in claims}
-    starts = defaultdict(list)
-    for claim in claims:
-        if claim.line:
-            starts[claim.line].append(claim.valid_from)
-    for line, times in starts.items():
-        wordings.update(memories.wordings_on_line(tx, line, min(times), max(times)))
+    for line, start in {(claim.line, claim.valid_from) for claim in claims if claim.line}:
+        wordings.update(memories.wordings_on_line(tx, line, start))
     seen = {""}
     while targets := {claim.supersedes for claim in claims} - seen:
         seen |= targets
@@ -103,7 +104,9 @@ def affected_by(tx: Transaction, claims: Collection[Claim]) -> set[str]:
     return wordings
 
 
-def _rederive(tx: Transaction, wordings: Iterable[str], stale: set[str]) -> set[str]:
+def _rederive(
+    tx: Transaction, wordings: Iterable[str], stale: set[str], arriving: Container[str]
+) -> set[str]:
     """Cuts wordings into memories again. Adds to `stale` the memories that used to close them."""
     runs: dict[str, Run] = {}
     claims: list[Claim] = []
@@ -118,7 +121,7 @@ def _rederive(tx: Transaction, wordings: Iterable[str], stale: set[str]) -> set[
     changed = [run for run in runs.values() if run != old.get(run.id)]
     gone = old.keys() - runs.keys()
     memories.save(tx, changed, gone)
-    _note_beliefs(tx, ids, runs)
+    note_beliefs(tx, [each for each in ids if each not in arriving])
     altered = gone | {run.id for run in changed}
     stale.update(memories.holding(tx, [old[each].closed_by for each in altered & {*old}]).values())
     return {each for each in altered if _outwardly(old.get(each)) != _outwardly(runs.get(each))}
@@ -150,7 +153,9 @@ def _replacements(tx: Transaction, worded: Collection[Claim]) -> list[Ending]:
     return endings
 
 
-def _note_beliefs(tx: Transaction, ids: Collection[str], runs: dict[str, Run]) -> None:
+def note_beliefs(tx: Transaction, ids: Collection[str]) -> None:
+    """Records what now holds of some statements, where that is news."""
+    runs = {run.id: run for run in memories.get(tx, ids)}
     latest = {belief.memory: belief for belief in memories.beliefs(tx, ids)}
     for each in latest.keys() | runs.keys():
         last = latest.get(each)
@@ -160,6 +165,7 @@ def _note_beliefs(tx: Transaction, ids: Collection[str], runs: dict[str, Run]) -
             belief = replace(latest[each], known_from=tx.now, standing=Standing.FOLDED)
         if last is None or replace(last, known_from=tx.now) != belief:
             memories.believe(tx, belief)
+            tx.touched.add(each)
 
 
 def _neighbours(tx: Transaction, ids: Collection[str]) -> set[str]:

@@ -123,6 +123,8 @@ def record(text: str) -> Any:
     found = kind(**{name: _checked(kind, name, value) for name, value in values.items()})
     if isinstance(found, Statement) and found.valid_to < found.valid_from:
         raise BadInput("the statement ends before it starts")
+    if isinstance(found, KnownRepository):
+        limits.within(max(map(len, (found.name, *found.aliases))), limits.POINTER, "repository")
     if isinstance(found, Effect) and found.change in (Change.START, Change.END):
         return replace(found, value=_time("value", found.value))
     return found

@@ -290,8 +290,7 @@ def _notes(
         yield "A secret was redacted before it was stored."
     if run.id != statement.id:
         yield f"This was already remembered, and now has {run.sources} sources."
-    if run.closed_by:
-        successor = memories.holding(tx, [run.closed_by])[run.closed_by]
+    if successor := memories.holding(tx, [run.closed_by]).get(run.closed_by):
         yield f"It holds only until {stamps.shown(run.valid_to)}, when {successor} takes over."
     elif rival := _standing_replacement(tx, run):
         yield f"This was said before, and {rival} replaced it. If that is now wrong, correct it."

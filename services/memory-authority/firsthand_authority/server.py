@@ -23,10 +23,11 @@ from firsthand.methods import Handler, Unary
 from firsthand_authority import (
     browsing,
     correcting,
-    exchange,
+    exporting,
     feed,
     health,
     identities,
+    importing,
     intake,
     links,
     purging,
@@ -63,7 +64,7 @@ WAKING = (
 
 
 def store_path(home: Path) -> Path:
-    return homes.folder(home, "memory") / "memory.sqlite3"
+    return homes.folder(home, homes.memory_folder(home).name) / "memory.sqlite3"
 
 
 @contextmanager
@@ -112,8 +113,8 @@ def handlers(home: Path, store: Store) -> list[Handler]:
         FeedService.report_conflict.to(partial(feed.report_conflict, store)),
         StoreService.backup.to(backups.back_up),
         StoreService.restore.to(backups.restore),
-        StoreService.export.to(lambda _: exchange.export(store)),
-        StoreService.import_.to(partial(exchange.import_, store)),
+        StoreService.export.to(lambda _: exporting.export(store)),
+        StoreService.import_.to(partial(importing.import_, store)),
         StoreService.check_store.to(
             lambda request: health.check(store, backups, request.caller or _local_caller(home))
         ),

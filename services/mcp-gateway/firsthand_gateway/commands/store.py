@@ -78,7 +78,10 @@ def export() -> None:
 @click.argument("file", type=click.File("rb"))
 @output.json_option
 def import_(file: BinaryIO, as_json: bool) -> None:
-    """Merge an export into memory, whole or not at all. FILE may be - for standard input."""
+    """Merge an export into memory. FILE may be - for standard input.
+
+    A bad file imports nothing. If an import breaks off, run it again.
+    """
     with Client() as client:
         done = client.import_(parts(file))
     counts = {kind: done.added.get(kind, 0) for kind in ("statement", "episode", "correction")}

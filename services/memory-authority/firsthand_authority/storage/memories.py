@@ -77,14 +77,13 @@ def closed_by(tx: Transaction, ids: Collection[str]) -> list[tuple[str, str, str
     ).fetchall()
 
 
-def wordings_on_line(tx: Transaction, line: str, first: Stamp, last: Stamp) -> list[str]:
-    """The wordings of a line's memories whose ranges touch a period."""
+def wordings_on_line(tx: Transaction, line: str, time: Stamp) -> list[str]:
+    """The wordings of a line's memories whose ranges touch a time."""
     return tx.column(
         """SELECT wording FROM memories
-        WHERE line = :line AND line != '' AND valid_to >= :first AND valid_from <= :last""",
+        WHERE line = :line AND line != '' AND valid_to >= :time AND valid_from <= :time""",
         line=line,
-        first=first,
-        last=last,
+        time=time,
     )
 
 
