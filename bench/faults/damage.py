@@ -16,10 +16,11 @@ LOAD_SECONDS = 6
 REFILL_SECONDS = 0.005
 
 
-def scramble(folder):
+def scramble(folder, pattern="*"):
     """Overwrites every second block of each file. Headers stay, so that the files still open."""
     chance = random.Random(0)
-    files = [path for path in folder.rglob("*") if path.is_file() and path.stat().st_size > BLOCK]
+    found = folder.rglob(pattern)
+    files = [path for path in found if path.is_file() and path.stat().st_size > BLOCK]
     assert files, f"{folder} has nothing to damage"
     for path in files:
         size = path.stat().st_size
@@ -55,12 +56,13 @@ def corrupt_cache(site):
 def corrupt_store(site):
     calls = under_load(site)
     site.client.backup()
+    calls += under_load(site)
     site.installation.stop()
-    scramble(homes.memory_folder(site.home))
+    scramble(homes.memory_folder(site.home), "*.sqlite3*")
     calls += under_load(site)
     site.client.restore()
     own = ("remember", "episodes", "recall")
-    yield judged(site, "store corrupt just after a backup, then restored", calls, own)
+    yield judged(site, "store corrupt some writes after a backup, then restored", calls, own)
 
 
 @contextmanager

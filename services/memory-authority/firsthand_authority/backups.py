@@ -1,12 +1,10 @@
 """Backups: made while serving, verified, rotated, and restored."""
 
-import errno
 import json
 import re
 import shutil
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,8 +13,10 @@ from firsthand import config
 from firsthand import home as homes
 from firsthand.errors import BadInput, Corrupt, Exhausted, NotFound, Refused, quoted
 from firsthand.messages.store import BackupRequest, BackupResponse, RestoreRequest, RestoreResponse
-from firsthand_authority.storage import files
+from firsthand_authority import journaling, stamps
+from firsthand_authority.storage import changes, files
 from firsthand_authority.storage.database import Store
+from firsthand_authority.storage.failures import file_errors
 
 # Rotation deletes only files that are named like this.
 ROTATED = re.compile(r"memory-\d{8}T\d{6}\.\d{6}Z\.sqlite3")
@@ -39,17 +39,22 @@ class Backups:
     def __init__(self, home: Path, store: Store) -> None:
         self._home = home
         self._store = store
-        self._turn = threading.Lock()
+        self._turn = store.journal.rewriting
         # Outside the store, so that it is still there when the store is not.
         self._register = store.path.with_name("backups.jsonl")
 
     def back_up(self, request: BackupRequest) -> BackupResponse:
         if request.keep < 0:
             raise BadInput(f"`keep` is {request.keep}.", "Give how many backups to keep.")
-        with self._turn, _file_errors():
+        with self._turn, file_errors(self._path(request.path or self._settings().folder)):
             target = self._target(request.path)
+            # What a backup that was killed has left.
+            for leftover in target.parent.glob(".memory-*.partial"):
+                files.discard(leftover)
             partial = target.with_name(f".{target.name}.partial")
-            with _scratch(partial):
+            # A copy elsewhere may be on its way to a drawer, where a restore would not find it.
+            stays = target.parent == self._folder()
+            with journaling.shortening(self._store) if stays else nullcontext(), _scratch(partial):
                 files.copy_out(self._store, partial)
                 with files.inspecting(partial) as tx:
                     memories, episodes = files.totals(tx)
@@ -64,30 +69,32 @@ class Backups:
             )
 
     def restore(self, request: RestoreRequest) -> RestoreResponse:
-        backup = self._path(request.path) if request.path else self.latest()
-        if backup is None or not backup.is_file():
-            raise NotFound(
-                f"There is no backup {quoted(backup)}." if backup else "There is no backup yet.",
-                "Give the path of a file that `firsthand backup` wrote.",
-                reason="NO_SUCH_BACKUP",
-            )
-        staged = self._store.path.with_name(".restore.partial")
-        aside = self._store.path.with_name(self._dated(SET_ASIDE))
-        with self._turn, _file_errors(), _scratch(staged):
-            try:
-                files.stage(backup, staged)
-            except Corrupt as error:
-                cause = str(error).partition(". ")[0].removesuffix(".")
-                raise Corrupt(
-                    f"{cause}.", "Nothing was replaced; try another backup.", reason=error.reason
-                ) from error
-            self._note(backup)
-            files.swap_in(self._store, staged, aside)
-        with self._store.reading() as tx:
-            memories, episodes = files.totals(tx)
+        """A sound store goes back to the backup. A damaged one also gets what was written since."""
+        store = self._store
+        staged = store.path.with_name(".restore.partial")
+        aside = store.path.with_name(self._dated(SET_ASIDE))
+        with self._turn, file_errors(staged), _scratch(staged):
+            is_damaged = files.is_damaged(store)
+            source = self._source(request.path, is_damaged=is_damaged)
+            if request.path or source != store.journal.path:
+                self._stage(source, staged)
+            with store.closed():
+                with files.preparing(staged, stamps.stamp(store.clock())) as tx:
+                    loss = journaling.replay(tx, store.journal) if is_damaged else ""
+                    changes.set_last_write(tx, max(changes.last_write(tx), store.journal.last()))
+                    memories, episodes = files.totals(tx)
+                files.swap_in(staged, store.path, aside)
+            with suppress(Exhausted):
+                journaling.renew(store)
         previous = str(aside) if aside.exists() else ""
+        if loss:
+            raise Corrupt(
+                f"The store is restored from {source} and serves, but {loss}.",
+                previous and f"The damaged store is kept as {previous}.",
+                reason="WRITES_LOST",
+            )
         return RestoreResponse(
-            path=str(backup), previous=previous, memories=memories, episodes=episodes
+            path=str(source), previous=previous, memories=memories, episodes=episodes
         )
 
     def known(self) -> list[Path]:
@@ -107,6 +114,30 @@ class Backups:
 
     def free_bytes(self) -> int:
         return shutil.disk_usage(self._store.path.parent).free
+
+    def _source(self, named: str, *, is_damaged: bool) -> Path:
+        journal = self._store.journal
+        # It needs no backup then, and an older one would bring back what was purged.
+        if is_damaged and not named and journal.is_whole():
+            return journal.path
+        backup = self._path(named) if named else self.latest()
+        if backup is None or not backup.is_file():
+            raise NotFound(
+                f"There is no backup {quoted(backup)}." if backup else "There is no backup yet.",
+                "Give the path of a file that `firsthand backup` wrote.",
+                reason="NO_SUCH_BACKUP",
+            )
+        return backup
+
+    def _stage(self, backup: Path, staged: Path) -> None:
+        try:
+            files.stage(backup, staged)
+        except Corrupt as error:
+            cause = str(error).partition(". ")[0].removesuffix(".")
+            raise Corrupt(
+                f"{cause}.", "Nothing was replaced; try another backup.", reason=error.reason
+            ) from error
+        self._note(backup)
 
     def _settings(self) -> Settings:
         return config.table(self._home, "backup", Settings)
@@ -157,15 +188,3 @@ def _scratch(path: Path) -> Iterator[None]:
         yield
     finally:
         files.discard(path)
-
-
-@contextmanager
-def _file_errors() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        kind = Exhausted if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) else Refused
-        raise kind(
-            f"Cannot write {error.filename or 'the copy'}: {error.strerror}.",
-            "Check the folder's permissions and free space.",
-        ) from error

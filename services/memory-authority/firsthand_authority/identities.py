@@ -5,6 +5,7 @@ from contextlib import suppress
 from firsthand.errors import Exhausted
 from firsthand.messages.common import Caller, Repository
 from firsthand_authority import derivation, ids, limits, scopes
+from firsthand_authority.export_format import KnownRepository
 from firsthand_authority.records import RepositoryAlias
 from firsthand_authority.storage import repositories
 from firsthand_authority.storage.database import Store
@@ -17,16 +18,19 @@ def learn(tx: Transaction, repository: Repository | None, proposed: str = "") ->
         return ""
     known = repositories.by_alias(tx, repository.aliases)
     kept = proposed if proposed and not known else scopes.repository_id(tx, repository)
-    for absorbed in sorted({row.repository for row in known} - {kept}):
+    others = sorted({row.repository for row in known} - {kept})
+    name = limits.tidied(repository.name, limits.POINTER, "repository")
+    for absorbed in others:
         moved = repositories.unite(tx, kept, absorbed)
         derivation.refresh(tx, [each for each in moved if each.startswith(ids.MEMORY)])
         tx.touched.update([each for each in moved if each.startswith(ids.EPISODE)])
     if new := set(repository.aliases) - {row.alias for row in known}:
-        name = limits.tidied(repository.name, limits.POINTER, "repository")
         for alias in new:
             limits.within(len(alias), limits.POINTER, "repository")
             tx.insert(RepositoryAlias(alias, kept, name))
         repositories.rename(tx, kept, name)
+    if others or new:
+        tx.recorded.append(KnownRepository(kept, name, list(repository.aliases)))
     return kept
 
 

@@ -38,7 +38,7 @@ class Merge:
             return is_new
         record = self._localised(tx, foreign)
         if isinstance(record, Span):
-            return episodes.add(tx, record) or _extend(tx, record)
+            return episodes.add(tx, record) or self._revise(tx, record)
         if not (statements.add(tx, record) if isinstance(record, Statement) else tx.insert(record)):
             return False
         match record:
@@ -54,6 +54,17 @@ class Merge:
         derivation.refresh(tx, self._to_refresh, arriving=arriving)
         self._corrections, self._to_refresh = [], set()
 
+    def _revise(self, tx: Transaction, span: Span) -> bool:
+        """The other store may have read further in a transcript, or extracted more from it."""
+        (old,) = episodes.get(tx, [span.id])
+        further = (
+            span.excerpt != old.excerpt or span.extraction == Extraction.DONE != old.extraction
+        )
+        if further and old.standing == Standing.LIVE and span.excerpt.startswith(old.excerpt):
+            episodes.update(tx, old, replace(span, standing=old.standing))
+            return True
+        return False
+
     def _localised(self, tx: Transaction, record: Any) -> Any:
         """The two stores may know one repository under different ids."""
 
@@ -67,13 +78,3 @@ class Merge:
             if label == "repository":
                 record = replace(record, **{name: scopes.container_of("", local(foreign))})
         return record
-
-
-def _extend(tx: Transaction, span: Span) -> bool:
-    """The other store may have read further in a transcript, or extracted more from it."""
-    (old,) = episodes.get(tx, [span.id])
-    further = span.excerpt != old.excerpt or span.extraction == Extraction.DONE != old.extraction
-    if further and old.standing == Standing.LIVE and span.excerpt.startswith(old.excerpt):
-        episodes.update(tx, old, replace(span, standing=old.standing))
-        return True
-    return False

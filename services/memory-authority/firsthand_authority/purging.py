@@ -7,7 +7,7 @@ from pathlib import Path
 from firsthand.errors import BadInput, Exhausted, FirsthandError, NotFound, quoted
 from firsthand.messages.common import Repository
 from firsthand.messages.store import PurgeRequest, PurgeResponse
-from firsthand_authority import derivation, ids, scopes
+from firsthand_authority import derivation, ids, journaling, scopes
 from firsthand_authority.records import MANUAL
 from firsthand_authority.storage import (
     changes,
@@ -58,13 +58,13 @@ def purge(store: Store, request: PurgeRequest, copies: Sequence[Path]) -> PurgeR
 
 
 def finish(store: Store) -> tuple[str, ...]:
-    """Clears what a purge deleted out of the file, or says why it could not."""
-    with store.reading() as tx:
-        if not erasure.is_unscrubbed(tx):
-            return ()
+    """Clears what a purge deleted out of the file and the journal, or says why it could not."""
     again = "Traces may remain in the file until the service next starts (`firsthand down`)."
     try:
-        scrubbed = erasure.scrub(store)
+        journaling.renew(store)
+        with store.reading() as tx:
+            is_due = erasure.is_unscrubbed(tx)
+        scrubbed = not is_due or erasure.scrub(store)
     except Exhausted:
         return (f"There is no room to rewrite the store; free some. {again}",)
     return () if scrubbed else (f"An export or a backup is reading the store. {again}",)

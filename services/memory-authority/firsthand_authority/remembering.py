@@ -219,6 +219,8 @@ def attach(
 ) -> None:
     limits.within(len(anchors), limits.ANCHORS, "anchors", "items")
     for anchor in anchors:
+        if not 0 <= anchor.confidence <= 1:
+            raise BadInput(f"An anchor's confidence is {anchor.confidence}.", "Give 0 to 1.")
         repository = identities.learn(tx, anchor.repository)
         for form in anchor.fingerprints or [Fingerprint()]:
             tx.insert(

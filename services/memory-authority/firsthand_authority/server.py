@@ -131,6 +131,6 @@ def _local_caller(home: Path) -> Caller:
 
 
 def _finish_purge(store: Store) -> None:
-    """A crash may have come between a purge's deletion and its rewriting of the file."""
+    """A crash may have come before a purge rewrote the file, or a restore the journal."""
     with suppress(FirsthandError):
         purging.finish(store)

@@ -54,7 +54,8 @@ def backup(path: str, keep: int | None, as_json: bool) -> None:
 def restore(path: str, as_json: bool) -> None:
     """Go back to a backup (default: the latest). The present store is set aside, not deleted.
 
-    The backup is verified first. PATH is on the host that keeps the memory.
+    The backup is verified first. If the store is damaged, what was written since the backup is
+    added from the journal. PATH is on the host that keeps the memory.
     """
     with Client() as client:
         done = client.restore(_on_memory_host(client.home, path))

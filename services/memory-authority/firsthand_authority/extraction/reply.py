@@ -71,7 +71,7 @@ def _fact(claim: object, episode: Pending, known: Mapping[str, Memory]) -> Fact:
         raise Malformed(f"a fact has the unknown kind {quoted(kind)}")
     if not (quote := evidence.find_quote(_text(claim, "quote"), episode.excerpt)):
         raise Unfounded("a fact's quote is not in the episode")
-    replaced = _replaced(_text(claim, "supersedes"), known)
+    replaced = known.get(_text(claim, "supersedes").upper())
     source = f"{episode.repository} {episode.summary} {episode.excerpt}"
     if not evidence.restates(text, source):
         raise Unfounded("a fact is not about what it quotes")
@@ -119,11 +119,6 @@ def _is_named(name: object, source: str) -> bool:
 
 def _drawn_from(text: str, source: str) -> str:
     return text if evidence.restates(text, source) else ""
-
-
-def _replaced(label: str, known: Mapping[str, Memory]) -> Memory | None:
-    """Only a memory that the model was shown."""
-    return known.get(label.upper())
 
 
 def _confidence(value: object) -> float:

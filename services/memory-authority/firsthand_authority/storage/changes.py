@@ -31,6 +31,23 @@ def memories_changed(tx: Transaction) -> int:
     return int(tx.value("SELECT value FROM meta WHERE key = 'memories_changed'") or 0)
 
 
+def last_write(tx: Transaction) -> int:
+    """The journal's number for the latest write. A store from before it does not start at zero."""
+    return int(tx.value("SELECT value FROM meta WHERE key = 'last_write'") or head(tx))
+
+
+def set_last_write(tx: Transaction, number: int) -> None:
+    tx.execute("REPLACE INTO meta VALUES ('last_write', :number)", number=number)
+
+
+def journaled_epoch(tx: Transaction) -> str:
+    return str(tx.value("SELECT value FROM meta WHERE key = 'journaled_epoch'"))
+
+
+def set_journaled_epoch(tx: Transaction, epoch: str) -> None:
+    tx.execute("REPLACE INTO meta VALUES ('journaled_epoch', :epoch)", epoch=epoch)
+
+
 def epoch(tx: Transaction) -> str:
     return str(tx.value("SELECT value FROM meta WHERE key = 'epoch'"))
 

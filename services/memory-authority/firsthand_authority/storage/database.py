@@ -1,16 +1,18 @@
-"""The SQLite file: one writer, many readers, and what its failures mean."""
+"""The SQLite file: one writer, and many readers."""
 
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from firsthand import calls
-from firsthand.errors import Corrupt, Exhausted, Refused, Unavailable
-from firsthand_authority.stamps import stamp
+from firsthand.errors import Exhausted
+from firsthand_authority.stamps import FOREVER, stamp
 from firsthand_authority.storage import changes, migrations
+from firsthand_authority.storage.failures import busy, damaged, explained
+from firsthand_authority.storage.journal import Journal
 from firsthand_authority.storage.transaction import Transaction
 
 BUSY_SECONDS = 10.0
@@ -35,6 +37,7 @@ class Store:
         self, path: Path, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
     ) -> None:
         self.path = path
+        self.journal = Journal(path.with_suffix(".journal"))
         self.writes = 0
         self.clock = clock
         self._latest = datetime.min.replace(tzinfo=UTC)
@@ -51,9 +54,13 @@ class Store:
         with self.writer() as connection:
             # No two writes share a time, so the order of recording is never in doubt.
             self._latest = max(self.clock(), self._latest + TICK)
-            with _transaction(connection, "IMMEDIATE"):
+            with ExitStack() as around_commit, _transaction(connection, "IMMEDIATE"):
                 tx = Transaction(connection, stamp(self._latest))
                 yield tx
+                if tx.recorded:
+                    number = changes.last_write(tx) + 1
+                    changes.set_last_write(tx, number)
+                    around_commit.enter_context(self.journal.entering(number, tx.recorded))
                 changes.record(tx)
         self._announce()
 
@@ -66,7 +73,7 @@ class Store:
     def writer(self) -> Iterator[sqlite3.Connection]:
         with self._my_turn(), explained(self.path):
             if self._writer is None:
-                self._writer = _open(self.path)
+                self._writer = _open(self.path, self.journal)
             yield self._writer
 
     @contextmanager
@@ -99,7 +106,7 @@ class Store:
                 writer, self._writer = self._writer, None
                 if not self._state.wait_for(lambda: not self._reading, BUSY_SECONDS):
                     self._writer = writer
-                    raise _busy()
+                    raise busy()
                 for connection in (*self._idle, *filter(None, [writer])):
                     connection.close()
                 self._idle.clear()
@@ -123,7 +130,7 @@ class Store:
     @contextmanager
     def _my_turn(self) -> Iterator[None]:
         if not self._turn.acquire(timeout=max(0, min(calls.current().remaining() - 1, 3600))):
-            raise _busy()
+            raise busy()
         try:
             yield
         finally:
@@ -158,11 +165,16 @@ def connect(path: Path, mode: str) -> sqlite3.Connection:
     )
 
 
-def _open(path: Path) -> sqlite3.Connection:
+def _open(path: Path, journal: Journal) -> sqlite3.Connection:
+    written = 0
     if path.exists():
         # A connection that can write would checkpoint a store that we then refuse.
         with closing(connect(path, "ro")) as probe:
-            migrations.format_of(probe, path)
+            if migrations.format_of(probe, path):
+                written = changes.last_write(Transaction(probe, FOREVER))
+    # SQLite takes an emptied file for a new one, and drops a damaged log without a word.
+    if written < journal.last():
+        raise damaged(path, "it lacks its latest writes")
     connection = connect(path, "rwc")
     try:
         for pragma in WRITER_PRAGMAS:
@@ -182,45 +194,3 @@ def _transaction(connection: sqlite3.Connection, kind: str) -> Iterator[None]:
         connection.execute("COMMIT")
     finally:
         connection.rollback()
-
-
-def _busy() -> Unavailable:
-    return Unavailable(
-        "The memory store is busy with an import, export, restore or purge.",
-        "Try again when that is done.",
-        reason="STORE_BUSY",
-    )
-
-
-@contextmanager
-def explained(path: Path) -> Iterator[None]:
-    """Turns SQLite's failures into ones that say what to do."""
-    try:
-        yield
-    except sqlite3.Error as error:
-        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
-            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-                raise Exhausted(
-                    f"Cannot write {path}: its disk is full or failing ({error}).",
-                    "Nothing was changed. Free some space, and try again.",
-                    reason="DISK_FULL",
-                ) from error
-            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-                raise damaged(path, str(error)) from error
-            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
-                raise _busy() from error
-            case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
-                raise Refused(
-                    f"Cannot use {path}: {error}.",
-                    "Check its permissions and the free space on its disk.",
-                    reason="STORE_UNUSABLE",
-                ) from error
-        raise
-
-
-def damaged(path: Path, cause: str) -> Corrupt:
-    return Corrupt(
-        f"{path} is damaged: {cause}.",
-        "Go back to a sound backup with `firsthand restore`.",
-        reason="STORE_CORRUPT",
-    )

@@ -1,19 +1,21 @@
 """The store as a file: copied, verified and replaced."""
 
-import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from firsthand.errors import Corrupt
-from firsthand_authority.stamps import FOREVER
-from firsthand_authority.storage import changes, migrations
-from firsthand_authority.storage.database import Store, connect, damaged, explained
+from firsthand.errors import Corrupt, Exhausted, Refused
+from firsthand_authority.stamps import FOREVER, Stamp
+from firsthand_authority.storage import changes, migrations, words
+from firsthand_authority.storage.database import Store, connect
+from firsthand_authority.storage.failures import damaged, explained
+from firsthand_authority.storage.journal import flush
 from firsthand_authority.storage.transaction import Transaction
 
 SIDECARS = ("-wal", "-shm", "-journal")
+UNREADABLE = "unreadable"
 
 
 @contextmanager
@@ -33,11 +35,11 @@ def copy_out(store: Store, target: Path) -> None:
         tx = Transaction(connection, FOREVER)
         verify(tx, store.path)
         tx.execute("REPLACE INTO meta VALUES ('checksum', :sum)", sum=_checksum(tx))
-    _flush(target)
+    flush(target)
 
 
 def stage(backup: Path, staged: Path) -> None:
-    """Makes a verified copy of a backup, in the present format and with an epoch of its own."""
+    """Makes a verified copy of a backup."""
     with inspecting(backup) as tx:
         verify(tx, backup)
         sealed = tx.value("SELECT value FROM meta WHERE key = 'checksum'")
@@ -45,25 +47,34 @@ def stage(backup: Path, staged: Path) -> None:
             raise damaged(backup, "its contents do not match its checksum")
         with explained(staged):
             tx.execute("VACUUM INTO :path", path=str(staged))
-    with explained(staged), closing(connect(staged, "rw")) as connection:
+
+
+@contextmanager
+def preparing(staged: Path, now: Stamp) -> Iterator[Transaction]:
+    """Readies a copy, or else a new file: in the present format, and with an epoch of its own."""
+    with explained(staged), closing(connect(staged, "rwc")) as connection:
+        connection.execute("PRAGMA foreign_keys = ON")
         migrations.migrate(connection, staged)
-        tx = Transaction(connection, FOREVER)
+        tx = Transaction(connection, now)
+        tx.execute("BEGIN")
+        yield tx
         tx.execute("DELETE FROM meta WHERE key = 'checksum'")
+        changes.record(tx)
         changes.new_epoch(tx)
-    _flush(staged)
+        tx.execute("COMMIT")
+    flush(staged)
 
 
-def swap_in(store: Store, staged: Path, aside: Path) -> None:
-    with store.closed():
-        for suffix in (*SIDECARS, ""):
-            if (present := Path(f"{store.path}{suffix}")).exists():
-                present.rename(f"{aside}{suffix}")
-        publish(staged, store.path)
+def swap_in(staged: Path, path: Path, aside: Path) -> None:
+    for suffix in (*SIDECARS, ""):
+        if (present := Path(f"{path}{suffix}")).exists():
+            present.rename(f"{aside}{suffix}")
+    publish(staged, path)
 
 
 def publish(finished: Path, path: Path) -> None:
     finished.replace(path)
-    _flush(path.parent)
+    flush(path.parent)
 
 
 def discard(path: Path) -> None:
@@ -77,6 +88,20 @@ def verify(tx: Transaction, path: Path) -> None:
         raise damaged(path, finding.splitlines()[-1])
     if table := tx.value("PRAGMA foreign_key_check"):
         raise damaged(path, f"a row of {table} refers to one that is missing")
+
+
+def is_damaged(store: Store) -> bool:
+    try:
+        with store.writing() as tx:
+            words.verify(tx)
+        # A connection of its own, whose cache cannot hide what is on the disk.
+        with inspecting(store.path) as tx:
+            verify(tx, store.path)
+            return _checksum(tx) == UNREADABLE
+    except (Corrupt, Exhausted, sqlite3.Error, UnicodeError):
+        return True
+    except Refused:
+        return False
 
 
 def totals(tx: Transaction) -> tuple[int, int]:
@@ -98,13 +123,5 @@ def _checksum(tx: Transaction) -> str:
             # Text that is no longer UTF-8 is Python's complaint, and has no SQLite code.
             if getattr(error, "sqlite_errorcode", None):
                 raise
-            return "unreadable"
+            return UNREADABLE
     return str(total)
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

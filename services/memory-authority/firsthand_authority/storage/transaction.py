@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from firsthand_authority import records
+from firsthand_authority import export_format, records
 from firsthand_authority.stamps import Stamp
 
 Record = TypeVar("Record")
@@ -43,6 +43,8 @@ class Transaction:
         self.now = now
         # The memories and episodes that it has changed, which the feed will give.
         self.touched: set[str] = set()
+        # What it has added to the record or changed in it, which the journal will keep.
+        self.recorded: list[object] = []
 
     def execute(self, sql: str, **values: Any) -> sqlite3.Cursor:
         text, collections = _expand(sql)
@@ -74,13 +76,21 @@ class Transaction:
             cursor = self._connection.execute(f"{sql} ON CONFLICT DO NOTHING", read(record))
         except sqlite3.IntegrityError as error:
             raise Dangling from error
-        return (cursor.lastrowid or 1) if cursor.rowcount else 0
+        if not cursor.rowcount:
+            return 0
+        self._note(record)
+        return cursor.lastrowid or 1
 
     def put(self, changed: Iterable[object]) -> None:
         """Adds records, or overwrites those that have the same first field."""
         for record in changed:
             sql, read = _insertion(type(record))
             self._connection.execute(sql + _overwriting(type(record)), read(record))
+            self._note(record)
+
+    def _note(self, record: object) -> None:
+        if type(record) in export_format.LABELS:
+            self.recorded.append(record)
 
 
 def _once_per_kind(function: Callable[[type], Record]) -> Callable[[type], Record]:

@@ -10,6 +10,7 @@ from firsthand_authority.storage.transaction import Transaction
 TERM = re.compile(rf"[{UNSPACED}]+|[^\s{UNSPACED}]+")
 CHARACTER = re.compile(f"[{UNSPACED}]")
 MOST_TERMS = 64
+INDEXES = ("episode_words", "statement_words")
 
 
 def expression(query: str, *, every: bool) -> str:
@@ -43,7 +44,7 @@ def add_statement(tx: Transaction, number: int, it: Statement) -> None:
 
 def rebuild(tx: Transaction) -> None:
     """A deleted word lingers in the index's pages, so a purge starts it afresh."""
-    for index in ("episode_words", "statement_words"):
+    for index in INDEXES:
         tx.execute(f"INSERT INTO {index} ({index}) VALUES ('delete-all')")
     numbers = tx.column("SELECT number FROM episodes ORDER BY number")
     for number, episode in zip(numbers, tx.scan(Span, "ORDER BY number"), strict=True):
@@ -51,6 +52,12 @@ def rebuild(tx: Transaction) -> None:
     numbers = tx.column("SELECT number FROM statements ORDER BY number")
     for number, statement in zip(numbers, tx.scan(Statement, "ORDER BY number"), strict=True):
         add_statement(tx, number, statement)
+
+
+def verify(tx: Transaction) -> None:
+    """SQLite's own check does not look inside these."""
+    for index in INDEXES:
+        tx.execute(f"INSERT INTO {index} ({index}) VALUES ('integrity-check')")
 
 
 def _add(tx: Transaction, index: str, number: int, texts: Iterable[str]) -> None:
