@@ -26,7 +26,8 @@ def test_keeps_names_whole_and_splits_them(text, expected):
 
 def test_tells_identifiers_from_words():
     text = "Set max_conn in app.toml. The multi-agent run raised ValueError E4021 on Tuesday."
-    assert terms.identifiers(text) == ["max_conn", "app.toml", "ValueError", "E4021"]
+    found = list(filter(terms.is_identifier, terms.tokens(text)))
+    assert found == ["max_conn", "app.toml", "ValueError", "E4021"]
 
 
 @given(st.text(max_size=200))

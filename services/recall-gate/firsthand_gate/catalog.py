@@ -16,7 +16,6 @@ from firsthand_gate.dense import Mask, Matrix
 from firsthand_gate.lexicon import Lexicon
 
 NOBODY = 0
-UNUSABLE_EPISODES = ("invalidated", "outdated", "purged")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +25,7 @@ class Record:
     memory: Memory
     audience: str
     repository: str
-    rows: range
+    rows: tuple[int, ...] = ()
     entities: tuple[str, ...] = ()
     beliefs: tuple[Belief, ...] = ()
     is_episode: bool = False
@@ -72,14 +71,13 @@ class Catalog:
         memory = fed.memory or Memory()
         labels = [memory.applies_to, memory.subject, memory.object]
         labels += [anchor.target for anchor in memory.anchors if anchor.derivation == "about"]
-        record = Record(memory, fed.audience, fed.repository, range(0), fed.entities, fed.beliefs)
+        record = Record(
+            memory, fed.audience, fed.repository, entities=fed.entities, beliefs=fed.beliefs
+        )
         self._put(record, passages.of_memory(memory), " ".join(labels))
 
     def put_episode(self, fed: FeedEpisode) -> None:
         if (episode := fed.episode) is None:
-            return
-        if episode.state in UNUSABLE_EPISODES:
-            self.remove(episode.id)
             return
         shape = Memory(
             id=episode.id,
@@ -89,7 +87,7 @@ class Catalog:
             repository=episode.repository,
             source=Source(episode=episode.id, kind=episode.kind, ref=episode.ref),
         )
-        record = Record(shape, fed.audience, fed.repository, range(0), is_episode=True)
+        record = Record(shape, fed.audience, fed.repository, is_episode=True)
         self._put(record, passages.of_episode(episode), "")
 
     def remove(self, record_id: str) -> None:
@@ -134,27 +132,29 @@ class Catalog:
         """`labels` are searched as words of the record, and not embedded."""
         known = self.records.get(record.memory.id)
         self.remove(record.memory.id)
-        wordings = [_with_labels(terms.terms(text), labels) for text in texts]
-        if known and wordings == [self.lexicon.terms(row) for row in known.rows]:
-            rows = known.rows
-        else:
-            rows = range(len(self.texts), len(self.texts) + len(texts))
-            for text, wording in zip(texts, wordings, strict=True):
-                self._append(record, text, wording)
+        # An episode comes again each time that it grows, and most of its passages are as they were.
+        rows = list(known.rows[: len(texts)]) if known else []
+        for at, text in enumerate(texts):
+            wording = _with_labels(terms.terms(text), labels)
+            if at == len(rows):
+                rows.append(self._append(record, text, wording))
+            elif (self.texts[rows[at]], self.lexicon.terms(rows[at])) != (text, wording):
+                rows[at] = self._append(record, text, wording)
         numbers = self._audience_numbers
         for row in rows:
             self._audiences[row] = numbers.setdefault(record.audience, len(numbers) + 1)
         for entity in record.entities:
             self.about[entity].add(record.memory.id)
-        self.records[record.memory.id] = replace(record, rows=rows)
+        self.records[record.memory.id] = replace(record, rows=tuple(rows))
 
-    def _append(self, record: Record, text: str, wording: tuple[str, ...]) -> None:
+    def _append(self, record: Record, text: str, wording: tuple[str, ...]) -> int:
         self.texts.append(text)
         self.owners.append(record.memory.id)
         self.lexicon.append(wording)
         self._audiences.append(NOBODY)
         self._is_episode.append(record.is_episode)
         self._is_embedded.append(False)
+        return len(self.texts) - 1
 
 
 def _with_labels(found: list[str], labels: str) -> tuple[str, ...]:

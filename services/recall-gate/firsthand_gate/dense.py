@@ -1,5 +1,7 @@
 """Unit vectors by row, in blocks, so that a write never copies the ones before it."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,6 +29,13 @@ class Matrix:
             part = block[: size - start] @ vector
             found[start : start + len(part)] = part
         return found
+
+
+def best_of(scores: Vector, rows: Iterable[int], allowed: Mask, count: int) -> list[int]:
+    """As `best`, among some rows. Those that were added after the mask was made are left out."""
+    chosen = np.zeros(len(allowed), bool)
+    chosen[[row for row in rows if row < len(allowed)]] = True
+    return best(scores, chosen & allowed, count)
 
 
 def best(scores: Vector, allowed: Mask, count: int) -> list[int]:

@@ -49,8 +49,8 @@ LISTS = (
     ("exposure", ("internal private", "public external")),
     *(("direction", pair) for pair in OPPOSITES),
 )
-# The word before one of these says which one is meant: the billing service, the EU region.
 ARTICLES = ("the", "a", "an", "our", "my")
+# The word before one of these says which one is meant: the billing service, the EU region.
 NAMED_THING = re.compile(
     r"\bthe ([\w-]+) (service|environment|cluster|region|host|table|topic|queue|bucket)\b", re.I
 )

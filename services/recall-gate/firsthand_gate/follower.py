@@ -52,6 +52,10 @@ class Follower:
             except FirsthandError as error:
                 log.debug("feed unavailable", reason=error.reason)
                 self._wanted.wait(RETRY_SECONDS)
+            except Exception:
+                # Were this thread to end, every later recall would be partial until a restart.
+                log.exception("following failed")
+                self._wanted.wait(RETRY_SECONDS)
 
     def stop(self) -> None:
         self._is_stopped = True

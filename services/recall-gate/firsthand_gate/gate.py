@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -68,18 +67,18 @@ class Gate:
         self._upkeep.stop()
 
     def recall(self, request: RecallRequest) -> RecallResponse:
-        with self._reading(request, request.stakes) as (index, asked):
-            return recall.recall(index, asked)
+        with self._upkeep.paused():
+            return recall.recall(*self._posed(request, request.stakes))
 
     def context(self, request: ContextRequest) -> ContextResponse:
         budget = context.checked_budget(request.budget)
-        with self._reading(request, Stakes.CHANGE) as (index, asked):
-            return context.context(index, asked, budget)
+        with self._upkeep.paused():
+            return context.context(*self._posed(request, Stakes.CHANGE), budget)
 
     def ask(self, request: AskRequest) -> AskResponse:
         model = model_api.configured(self._home)
-        with self._reading(request, Stakes.CHANGE) as (index, asked):
-            found = context.search(index, asked)
+        with self._upkeep.paused():
+            found = context.search(*self._posed(request, Stakes.CHANGE))
         return ask.ask(found, model)
 
     def evaluate(self, request: EvaluateRequest) -> Iterator[EvaluateResponse]:
@@ -124,11 +123,6 @@ class Gate:
         if self._loader.models and (done := follower.catalog.percent_embedded()) < 100:
             return replace(status, progress=_part("embedding", done))
         return status
-
-    @contextmanager
-    def _reading(self, request: Read, stakes: Stakes) -> Iterator[tuple[Index, Question]]:
-        with self._upkeep.paused():
-            yield self._posed(request, stakes)
 
     def _posed(self, request: Read, stakes: Stakes) -> tuple[Index, Question]:
         text = question.checked(request.query, may_be_empty=isinstance(request, ContextRequest))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from firsthand_gate import lineage
-from firsthand_gate.dense import Mask, Vector, best
+from firsthand_gate.dense import Mask, Vector, best, best_of
 from firsthand_gate.query import Query
 
 # With the customary 60, BM25's chance matches outvote the embedder's first choice.
@@ -49,9 +49,7 @@ def rankings(query: Query, similarity: Vector, among: Mask) -> list[Ranking]:
     catalog, view, pool = query.index.catalog, query.question.view, query.question.effort.pool
 
     def nearest(rows: Iterable[int]) -> list[int]:
-        chosen = np.zeros(len(among), bool)
-        chosen[[row for row in rows if row < len(among)]] = True
-        return best(similarity, chosen & among, pool)
+        return best_of(similarity, rows, among, pool)
 
     with catalog.lock:
         by_words = catalog.lexicon.search(query.weights, among, pool)

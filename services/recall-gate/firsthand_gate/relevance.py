@@ -11,7 +11,7 @@ from firsthand.messages.memory import Memory
 from firsthand_gate import gather, lineage, terms
 from firsthand_gate.cache import digest
 from firsthand_gate.catalog import Record
-from firsthand_gate.dense import Vector, best
+from firsthand_gate.dense import Vector, best_of
 from firsthand_gate.gather import MOST_EXACT_ROWS, Found, Ranking
 from firsthand_gate.query import Query
 
@@ -110,11 +110,10 @@ def expand(
     known = {each.memory.id: each for each in candidates}
     for _ in range(query.question.effort.graph_depth):
         entities = {entity for seed in seeds for entity in seed.record.entities}
-        beside = np.zeros(len(query.readable), bool)
         with catalog.lock:
             ids = {each for entity in entities for each in catalog.about[entity]} - known.keys()
-            beside[[row for row in gather.rows_of(query, ids) if row < len(beside)]] = True
-        nearest = Ranking("graph", best(similarity, beside & query.readable, GRAPH_NEIGHBOURS))
+            beside = list(gather.rows_of(query, ids))
+        nearest = Ranking("graph", best_of(similarity, beside, query.readable, GRAPH_NEIGHBOURS))
         seeds = score(query, gather.fuse(query, [nearest]), similarity)
         known = {each.memory.id: each for each in seeds} | known
     added = [each for each in known.values() if "graph" in each.found.ranks]
@@ -159,6 +158,7 @@ def _scored(query: Query, found: Found, similarity: Vector) -> Candidate | None:
     words = frozenset(term for row in rows for term in catalog.lexicon.terms(row))
     words |= frozenset(_entity_terms(query, record))
     passage = catalog.texts[row]
+    quoted = filter(query.wording.says, messages(passage, memory.symptom))
     return Candidate(
         memory=replace(memory, text=passage) if record.is_episode else memory,
         record=record,
@@ -167,7 +167,7 @@ def _scored(query: Query, found: Found, similarity: Vector) -> Candidate | None:
         passage=passage,
         terms=words,
         share=query.share(words),
-        exact=(*_identifiers(query, record, words), *_quotes(query, passage, memory.symptom)),
+        exact=(*_identifiers(query, record, words), *quoted),
         # A row that has no vector has a similarity of exactly zero.
         quick=float(similarity[row]) or None,
     )
@@ -186,7 +186,7 @@ def _identifiers(query: Query, record: Record, words: frozenset[str]) -> Iterato
             yield name
 
 
-def _quotes(query: Query, passage: str, symptom: str) -> Iterator[str]:
-    for quote in (*map("".join, QUOTED.findall(passage)), symptom):
-        if len(terms.tokens(quote)) >= QUOTE_WORDS and query.wording.says(quote):
-            yield quote
+def messages(passage: str, *more: str) -> list[str]:
+    """What a passage quotes, and any further texts, if they are too long to be names."""
+    quotes = (*map("".join, QUOTED.findall(passage)), *more)
+    return [quote for quote in quotes if len(terms.tokens(quote)) >= QUOTE_WORDS]

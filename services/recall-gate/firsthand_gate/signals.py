@@ -8,7 +8,7 @@ from firsthand_gate import passages, terms
 from firsthand_gate.differences import Wording
 from firsthand_gate.models import Verifier
 from firsthand_gate.query import Query
-from firsthand_gate.relevance import QUOTE_WORDS, QUOTED, Candidate
+from firsthand_gate.relevance import Candidate, messages
 
 Signals = dict[str, float]
 
@@ -79,9 +79,7 @@ def unmatched(query: Query, candidate: Candidate) -> list[str]:
 
 
 def _names_error(opening: str) -> bool:
-    quotes = ("".join(found) for found in QUOTED.findall(opening))
-    is_quoted = any(len(terms.tokens(quote)) >= QUOTE_WORDS for quote in quotes)
-    return is_quoted or bool(Wording(opening).errors)
+    return bool(messages(opening) or Wording(opening).errors)
 
 
 def _echo(query: Query, opening: str) -> float:

@@ -84,8 +84,3 @@ def is_identifier(token: str) -> bool:
     return token in ERRNO_NAMES or bool(
         CODE_SHAPE.search(token) or LETTERS_AND_DIGITS.search(token)
     )
-
-
-def identifiers(text: str) -> list[str]:
-    """The text's identifiers as written, each once."""
-    return list(dict.fromkeys(token for token in tokens(text) if is_identifier(token)))
