@@ -4,13 +4,15 @@ import signal
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
 from firsthand import launch
+from firsthand.errors import Refused
 from firsthand.home import GATEWAY
 from firsthand_gateway.hosts import hooks, injection, orientation
-from firsthand_gateway.ingest import backlog
+from firsthand_gateway.ingest import backlog, finding, worker
 from firsthand_gateway.mcp_server import Session
 from firsthand_gateway.operation import Profile
 from tests.harness import FIRSTHAND, eventually, installed
@@ -112,6 +114,24 @@ def test_one_worker_however_many_hooks_ask_and_a_failure_loses_nothing(home, mon
         backlog.drain(home, lock, growing)
     backlog.start_worker(home)
     assert (started, passes) == ([], [["/a", "/b"], ["/a"]])
+
+
+def test_a_path_that_is_no_transcript_does_not_hold_up_the_backlog(tmp_path):
+    sound = Claude().user("Hello").save(tmp_path / "a.jsonl")
+    (tmp_path / "agent-1.jsonl").symlink_to("gone")
+    os.mkfifo(tmp_path / "pipe")
+    asked = [tmp_path / "pipe", tmp_path / ("x" * 300), Path("nul\0"), tmp_path, sound]
+    assert [each.path for each in finding.find(worker.readable(asked))] == [sound]
+
+
+def test_old_sessions_are_forgotten_though_the_orientation_fails(home):
+    (home / "config.toml").write_text("[broken")
+    old, new = (hooks.Call(home, name, "", "/", "") for name in ("old", "new"))
+    old.told.touch()
+    os.utime(old.told, (0, 0))
+    with pytest.raises(Refused):
+        hooks.session_start(new, print)
+    assert list(new.told.parent.iterdir()) == [new.told]
 
 
 @pytest.mark.parametrize(

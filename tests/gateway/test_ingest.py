@@ -102,6 +102,15 @@ def test_a_file_of_several_batches(user, monkeypatch):
     assert [user.ingest().episodes.added, user.ingest().files.unchanged] == [5, 1]
 
 
+def test_the_ledger_forgets_a_transcript_that_was_deleted(user):
+    kept, gone = (Claude(name).user(name).save(user.folder / f"{name}.jsonl") for name in "ab")
+    user.ingest()
+    gone.unlink()
+    user.ingest()
+    with ledger.opened(user.home) as known:
+        assert [len(known.entry(path).sent) for path in (kept, gone)] == [1, 0]
+
+
 def test_what_since_left_out_is_sent_later(user):
     Claude().user("Old").save(user.folder / "a.jsonl")
     Claude("new", start=MONDAY + timedelta(9)).user("New").save(user.folder / "b.jsonl")

@@ -343,6 +343,14 @@ def test_markdown_by_section(tmp_path, form):
     assert len({each.key() for each in found}) == 4
 
 
+def test_a_notes_ambiguous_date_is_named(tmp_path):
+    notes, tally = "# Queue\n\nDate: 03/04/2026\n\nUse Redis.\n\nDate: to be set\n", Tally()
+    (section,) = read(write(tmp_path, {"adr.md": notes}) / "adr.md", tally)
+    assert "Use Redis." in section.excerpt()
+    assert tally.bad_lines == 1
+    assert tally.first_problem.startswith("line 3 was not taken as a date: The date '03/04/2026'")
+
+
 def test_run_logs(tmp_path):
     lines = [
         {"run": "a", "type": "task", "text": "Rotate", "time": "2 March 2026", "repo": "shop"},

@@ -11,6 +11,7 @@ from pathlib import Path
 from firsthand import text
 from firsthand.errors import Refused
 from firsthand.redaction import redact
+from firsthand_gateway.wording import cut
 
 LONGEST_SHOWN_LINE = 200
 
@@ -67,5 +68,4 @@ def plan(path: Path, edit: Callable[[str], str]) -> Change | None:
 
 
 def _shown(line: str) -> str:
-    line = redact(line).encode(errors="replace").decode()
-    return line if len(line) <= LONGEST_SHOWN_LINE else f"{line[:LONGEST_SHOWN_LINE]}…"
+    return cut(redact(line).encode(errors="replace").decode(), LONGEST_SHOWN_LINE)

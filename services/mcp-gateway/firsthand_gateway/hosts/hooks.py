@@ -71,10 +71,12 @@ def session_start(call: Call, say: Say) -> None:
     call.told.write_text("")
     # A session that crashed had no SessionEnd, and its transcript still waits.
     backlog.start_worker(call.home)
-    _orient(call, say)
+    # Before the orientation, which may fail or outlast the hook. Another hook may be doing it too.
     for record in call.told.parent.iterdir():
-        if record.stat().st_mtime < time.time() - SESSION_KEPT_SECONDS:
-            record.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            if record.stat().st_mtime < time.time() - SESSION_KEPT_SECONDS:
+                record.unlink()
+    _orient(call, say)
 
 
 def user_prompt_submit(call: Call, say: Say) -> None:

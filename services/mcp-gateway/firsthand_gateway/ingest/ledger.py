@@ -38,6 +38,13 @@ class Ledger:
                 database.execute("DELETE FROM files")
                 database.execute("REPLACE INTO store VALUES (1, ?)", (epoch,))
 
+    def forget_missing(self) -> None:
+        """Hosts delete their old transcripts."""
+        with self._connection as database:
+            rows = database.execute("SELECT path FROM files").fetchall()
+            gone = [row for row in rows if not os.path.exists(row[0])]  # noqa: PTH110 (never raises)
+            database.executemany("DELETE FROM files WHERE path = ?", gone)
+
     def entry(self, path: Path) -> Entry:
         query = "SELECT stamp, sent FROM files WHERE path = ?"
         stamp, sent = self._connection.execute(query, (os.fsencode(path),)).fetchone() or ("", "")

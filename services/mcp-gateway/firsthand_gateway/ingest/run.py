@@ -66,6 +66,7 @@ def ingest(
 
         reading = Pass(home, known, options, report, progress)
         known.follow(send(()).epoch)
+        known.forget_missing()
         # The next batch is read while the last is being stored.
         in_flight = None
         for batch in reading.batches(files):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from firsthand.redaction import redact
 from firsthand_gateway.ingest import spans
 from firsthand_gateway.ingest.turns import Speaker
+from firsthand_gateway.wording import cut
 
 # After a failure, the next few commands that change or test something are the repair.
 REPAIR_COMMANDS = 4
@@ -54,7 +55,7 @@ def brief_command(command: str) -> str:
     command = redact(spans.without_tagged(spans.printable(command)))
     heredoc = command.find("<<")
     end = command.find("\n", heredoc) if heredoc >= 0 else -1
-    return _cut(command if end < 0 else f"{command[:end]} [text left out]", LONGEST_COMMAND)
+    return cut(command if end < 0 else f"{command[:end]} [text left out]", LONGEST_COMMAND)
 
 
 def brief_error(output: str) -> str:
@@ -65,8 +66,4 @@ def brief_error(output: str) -> str:
         named = spans.troubled(lines[:-3])
         kept = named[:2] + named[2:][-2:] or lines[:2]
         lines = [*kept, f"[{len(lines) - len(kept) - 3} lines left out]", *lines[-3:]]
-    return "\n".join(_cut(line, LONGEST_ERROR_LINE) for line in lines)
-
-
-def _cut(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[:limit]}…"
+    return "\n".join(cut(line, LONGEST_ERROR_LINE) for line in lines)

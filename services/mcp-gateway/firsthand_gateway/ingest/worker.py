@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from firsthand import home as homes
@@ -12,21 +13,26 @@ HEAD_BYTES = 2048
 
 
 def ingest(transcripts: list[Path]) -> None:
-    subagents = [path.with_suffix("") / "subagents" for path in transcripts]
-    # Before 2.1 a subagent's file lay beside its parent's, and named it only inside.
-    siblings = [each for path in transcripts for each in _old_subagents(path)]
-    present = [path for path in (*transcripts, *subagents, *siblings) if path.exists()]
-    report = run.ingest(homes.current(), finding.find(present), run.Options())
+    report = run.ingest(homes.current(), finding.find(readable(transcripts)), run.Options())
     print("\n".join(report.text()), flush=True)
 
 
-def _old_subagents(transcript: Path) -> list[Path]:
-    found = []
-    for path in transcript.parent.glob("agent-*.jsonl"):
-        with path.open("rb") as file:
-            if os.fsencode(transcript.stem) in file.read(HEAD_BYTES):
-                found.append(path)
+def readable(transcripts: list[Path]) -> list[Path]:
+    """With their subagents' files. A path that raised would hold up the backlog for good."""
+    found: list[Path] = []
+    for path in transcripts:
+        with suppress(OSError, ValueError):
+            found += filter(Path.is_file, [path])
+            found += filter(Path.is_dir, [path.with_suffix("") / "subagents"])
+            # Before 2.1 a subagent's file lay beside its parent's, and named it only inside.
+            found += (each for each in path.parent.glob("agent-*.jsonl") if _names(each, path))
     return found
+
+
+def _names(subagent: Path, parent: Path) -> bool:
+    with suppress(OSError), subagent.open("rb") as file:
+        return os.fsencode(parent.stem) in file.read(HEAD_BYTES)
+    return False
 
 
 if __name__ == "__main__":

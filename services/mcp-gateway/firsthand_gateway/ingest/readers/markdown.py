@@ -41,6 +41,7 @@ def read(path: Path, tally: Tally) -> Iterator[Turn]:
     saved = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     # Private spans go first: one may hold headings.
     document = spans.without_tagged(document, keep_lines=True)
+    _name_ambiguous_dates(document, saved, tally)
     lines = FRONT_MATTER.sub(_blank, document).split("\n")
     headings = [Heading(0, "", 0, 0), *_headings(lines), Heading(0, "", len(lines), len(lines))]
     # What stands above the second heading speaks for the whole file.
@@ -90,3 +91,14 @@ def _date(body: str, title: str, saved: datetime) -> datetime | None:
             if (found := dates.parse(spelt.strip(), saved)) <= saved:
                 return found
     return None
+
+
+def _name_ambiguous_dates(document: str, saved: datetime, tally: Tally) -> None:
+    """Such a section is dated as if it had no date, and a date decides which fact is the later."""
+    for line in DATE_LINE.finditer(document):
+        try:
+            dates.parse(line[1].strip(), saved)
+        except BadInput as error:
+            if error.reason == "AMBIGUOUS_DATE":
+                number = document.count("\n", 0, line.start()) + 1
+                tally.reject(number, f"was not taken as a date: {error}".rstrip("."))
