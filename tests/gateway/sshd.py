@@ -5,7 +5,7 @@ import os
 import shutil
 import socket
 import subprocess
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -64,6 +64,18 @@ class Sshd:
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
             self.process.wait()
+
+    @contextmanager
+    def silent(self):
+        """Connections stay open and carry nothing, as they do when a laptop sleeps or roams."""
+        sessions = psutil.Process(self.process.pid).children(recursive=True)
+        for session in sessions:
+            session.suspend()
+        try:
+            yield
+        finally:
+            for session in sessions:
+                session.resume()
 
     def _listening(self):
         assert self.process.poll() is None, (self.folder / "log").read_text()

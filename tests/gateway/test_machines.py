@@ -113,6 +113,15 @@ def test_offline_code_works_and_writes_wait_for_the_tunnel(site):
     assert "Replaces nothing" in refused.read_text()
 
 
+def test_a_write_that_a_silent_tunnel_delivers_late_is_stored_once(site):
+    eventually(lambda: connected(site.second))
+    with site.sshd.silent():
+        assert site.second.client().remember("Pallets are counted on Fridays").queued
+    eventually(lambda: not outbox.waiting(site.second.home))
+    (arrived,) = site.server.client().list_memories(query="pallets").memories
+    assert arrived.source_count == 1
+
+
 def test_a_killed_tunnel_leaves_stale_sockets_and_is_replaced(site):
     eventually(lambda: connected(site.second))
     (ssh,) = psutil.Process(launch.running(site.second.home, TUNNEL).pid).children()
