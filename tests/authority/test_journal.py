@@ -126,7 +126,7 @@ def test_a_write_that_failed_or_was_torn_is_not_replayed(authority):
         file.write(b'{"record": "episode", "id": ')
     authority.remember("After.")
     damage(authority)
-    authority.restore()
+    assert authority.restore().lost == ""
     assert authority.texts() == ["After.", "Before."]
 
 
@@ -137,8 +137,7 @@ def test_a_damaged_journal_gives_what_it_can_and_says_so(authority):
     journal = authority.store.journal.path
     journal.write_bytes(journal.read_bytes().replace(b"Second", b"\xff\x00"))
     damage(authority)
-    with pytest.raises(Corrupt, match="was damaged too"):
-        authority.restore()
+    assert "was damaged too" in authority.restore().lost
     assert authority.texts() == ["First.", "Third."]
 
 
@@ -149,8 +148,7 @@ def test_an_older_backup_leaves_a_gap_and_says_so(authority):
     authority.correct("invalidate", between)
     authority.remember("Later.")
     damage(authority)
-    with pytest.raises(Corrupt, match="between this backup and the latest"):
-        authority.restore(early)
+    assert "between this backup and the latest" in authority.restore(early).lost
     assert (authority.texts(), authority.check_store().problems) == (["Later."], ())
 
 

@@ -60,6 +60,9 @@ def test_a_laptop_brings_its_memory_along_once(site):
         site.second.client().get_memory(site.early.id).memory.source.episode == site.early.episode
     )
     assert (site.first.home / "config.toml").read_text().startswith("# mine\n")
+    assert f"{site.first.home}/former was not" in site.first.text(
+        "purge", site.early.id, "--dry-run"
+    )
 
 
 def test_what_one_laptop_remembers_the_other_recalls_in_another_checkout(site):

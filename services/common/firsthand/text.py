@@ -1,6 +1,7 @@
 """Reads text files as people and Windows save them."""
 
 import codecs
+import re
 
 # UTF-32's marks come first, because UTF-16's are their prefixes.
 MARKS = (
@@ -11,6 +12,8 @@ MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 SNIFFED_BYTES = 4096
+# What a terminal's colours leave in pasted output.
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def wide_encoding(start: bytes) -> str | None:

@@ -80,21 +80,15 @@ class Backups:
                 self._stage(source, staged)
             with store.closed():
                 with files.preparing(staged, stamps.stamp(store.clock())) as tx:
-                    loss = journaling.replay(tx, store.journal) if is_damaged else ""
+                    lost = journaling.replay(tx, store.journal) if is_damaged else ""
                     changes.set_last_write(tx, max(changes.last_write(tx), store.journal.last()))
                     memories, episodes = files.totals(tx)
                 files.swap_in(staged, store.path, aside)
             with suppress(Exhausted):
                 journaling.renew(store)
         previous = str(aside) if aside.exists() else ""
-        if loss:
-            raise Corrupt(
-                f"The store is restored from {source} and serves, but {loss}.",
-                previous and f"The damaged store is kept as {previous}.",
-                reason="WRITES_LOST",
-            )
         return RestoreResponse(
-            path=str(source), previous=previous, memories=memories, episodes=episodes
+            path=str(source), previous=previous, memories=memories, episodes=episodes, lost=lost
         )
 
     def known(self) -> list[Path]:

@@ -4,6 +4,7 @@ import re
 
 from firsthand.redaction import redact
 from firsthand.statements import LIMITS, within
+from firsthand.text import COLOUR
 
 __all__ = ["admitted", "tidied", "within"]
 
@@ -20,7 +21,6 @@ ANCHORS = 200
 MOVED_MEMORIES = 10_000
 
 CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
-COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def tidied(text: str, limit: int, what: str) -> str:

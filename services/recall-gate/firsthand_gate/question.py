@@ -1,17 +1,16 @@
 """A request, read and checked: who asks what, about which time, and how hard to look."""
 
-import re
 from dataclasses import dataclass
 from datetime import datetime
 
 from firsthand.errors import BadInput
 from firsthand.messages.feed import ReaderView
 from firsthand.messages.recall import Mode
+from firsthand.text import COLOUR
 from firsthand_gate.settings import Thresholds
 
 QUERY_LIMIT = 20_000
 # An error that was copied from a terminal brings these with it.
-COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 @dataclass(frozen=True)

@@ -810,7 +810,8 @@ class Calls(_methods.Transport):
         return self.download(_store.StoreService.export, _store.ExportRequest())
 
     def import_(self, parts: _Iterable[_store.ExportPart]) -> _store.ImportResponse:
-        """Merges an export into the store, whole or not at all."""
+        """Merges an export into the store. A bad one adds nothing; one that broke off can be
+        sent again."""
         return self.upload(_store.StoreService.import_, parts)
 
     def check_store(self) -> _store.CheckStoreResponse:

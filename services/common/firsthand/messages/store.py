@@ -59,6 +59,12 @@ class RestoreResponse:
     )
     memories: int = _field(default=0, metadata={"doc": "The memories now stored."})
     episodes: int = _field(default=0, metadata={"doc": "The episodes now stored."})
+    lost: str = _field(
+        default="",
+        metadata={
+            "doc": "Which writes to a damaged store could not be recovered; empty when none is lost."
+        },
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -190,7 +196,7 @@ class StoreService:
         response=ImportResponse,
         served_by="memory-authority",
         deadline=3600,
-        doc="Merges an export into the store, whole or not at all.",
+        doc="Merges an export into the store. A bad one adds nothing; one that broke off can be sent again.",
     )
     check_store = _methods.Unary(
         service="firsthand.v1.StoreService",

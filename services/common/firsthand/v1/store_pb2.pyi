@@ -40,16 +40,18 @@ class RestoreRequest(_message.Message):
     def __init__(self, path: _Optional[str] = ...) -> None: ...
 
 class RestoreResponse(_message.Message):
-    __slots__ = ("path", "previous", "memories", "episodes")
+    __slots__ = ("path", "previous", "memories", "episodes", "lost")
     PATH_FIELD_NUMBER: _ClassVar[int]
     PREVIOUS_FIELD_NUMBER: _ClassVar[int]
     MEMORIES_FIELD_NUMBER: _ClassVar[int]
     EPISODES_FIELD_NUMBER: _ClassVar[int]
+    LOST_FIELD_NUMBER: _ClassVar[int]
     path: str
     previous: str
     memories: int
     episodes: int
-    def __init__(self, path: _Optional[str] = ..., previous: _Optional[str] = ..., memories: _Optional[int] = ..., episodes: _Optional[int] = ...) -> None: ...
+    lost: str
+    def __init__(self, path: _Optional[str] = ..., previous: _Optional[str] = ..., memories: _Optional[int] = ..., episodes: _Optional[int] = ..., lost: _Optional[str] = ...) -> None: ...
 
 class ExportRequest(_message.Message):
     __slots__ = ()

@@ -88,7 +88,7 @@ class StoreServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Import(self, request_iterator, context):
-        """Merges an export into the store, whole or not at all.
+        """Merges an export into the store. A bad one adds nothing; one that broke off can be sent again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -2,21 +2,18 @@
 
 import sys
 import time
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 import click
-import tomlkit
 
 from firsthand import config, launch, systemd
 from firsthand import home as homes
 from firsthand.errors import BadInput, FirsthandError, Refused, Unavailable
 from firsthand.messages.lifecycle import ServiceState
 from firsthand_gateway.commands import output
+from firsthand_gateway.configuring import configure
 from firsthand_gateway.deploy import merging, ssh, tunnel, units
-from firsthand_gateway.hosts import changes
 from firsthand_gateway.joins.status import describe
 from firsthand_gateway.wording import counted
 
@@ -56,7 +53,7 @@ def server(remove: bool, as_json: bool) -> None:
             "Run `firsthand setup laptop --remove` first.",
         )
     if "keep" not in config.read(home).get("backup", {}):
-        _configure(home, {"backup": {"keep": KEPT_BACKUPS}})
+        configure(home, {"backup": {"keep": KEPT_BACKUPS}})
     outcome = _install(home, units.SERVER)
     outcome.notes.append("On each laptop, run: firsthand setup laptop --memory-host THIS_HOST")
     return outcome.show(as_json=as_json)
@@ -84,7 +81,7 @@ def laptop(
     remote = _reach(config.server(home), memory_host, memory_home, ssh_option)
     # Hostnames change with the network, and refs to files must keep naming this machine.
     identity = {"machine": config.identity(home).machine}
-    _configure(home, {"identity": identity, "server": vars(remote)})
+    configure(home, {"identity": identity, "server": vars(remote)})
     _stop(home)
     merging.set_aside(home)
     outcome = _install(home, replace(units.LAPTOP, jobs=()) if no_ingest else units.LAPTOP)
@@ -144,7 +141,7 @@ def _install(home: Path, role: units.Role) -> Outcome:
     # What a client started would keep the units from taking its place.
     _stop(home)
     if outcome.systemd:
-        _configure(home, {"deployment": {"units": role.services}})
+        configure(home, {"deployment": {"units": role.services}}, drop=["deployment"])
         if not (systemd.control("daemon-reload") and systemd.control("enable", *role.enabled)):
             raise Refused("systemd refused the units.", "See `journalctl --user -xe`.")
         if not systemd.control("start", *role.enabled):
@@ -152,7 +149,7 @@ def _install(home: Path, role: units.Role) -> Outcome:
         outcome.notes += [f"Enabled and started {', '.join(role.enabled)}.", LINGER]
         return outcome
     resident = homes.REMOTE if role is units.SERVER else ()
-    _configure(home, {"deployment": {"jobs": role.jobs, "resident": resident}})
+    configure(home, {"deployment": {"jobs": role.jobs, "resident": resident}}, drop=["deployment"])
     for service in (*resident, homes.GATEWAY):
         launch.ensure(home, service)
     outcome.notes.append(
@@ -168,7 +165,7 @@ def _install(home: Path, role: units.Role) -> Outcome:
 def _remove(home: Path, role: units.Role) -> Outcome:
     host = config.server(home).host if role is units.LAPTOP else ""
     _withdraw(home, role)
-    _configure(home, {"deployment": None, **({"server": None} if host else {})})
+    configure(home, {}, drop=["deployment", "server"] if host else ["deployment"])
     _stop(home)
     notes = [f"Removed the {role.name}'s units. Services start on demand again."]
     if host:
@@ -188,22 +185,3 @@ def _withdraw(home: Path, *roles: units.Role) -> None:
 def _stop(home: Path) -> None:
     for service in homes.STOP_ORDER:
         launch.stop(home, service)
-
-
-def _configure(home: Path, tables: Mapping[str, Mapping[str, Any] | None]) -> None:
-    """Sets or drops tables of config.toml, and keeps the rest with its comments."""
-
-    def edit(before: str) -> str:
-        document = tomlkit.parse(before)
-        if "deployment" in tables:
-            document.pop("deployment", None)
-        for name, values in tables.items():
-            if values is None:
-                document.pop(name, None)
-            else:
-                document.setdefault(name, tomlkit.table()).update(values)
-        return tomlkit.dumps(document)
-
-    homes.folder(home)
-    if change := changes.plan(config.path(home), edit):
-        change.write()

@@ -2,12 +2,12 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
-import tomlkit
 
 from firsthand import config, launch, model_api
 from firsthand import home as homes
@@ -15,7 +15,7 @@ from firsthand.client import Client
 from firsthand.errors import BadInput, FirsthandError, quoted
 from firsthand_gateway.commands import output
 from firsthand_gateway.commands.setup import changes_text
-from firsthand_gateway.hosts import changes
+from firsthand_gateway.configuring import configure
 
 CHECK_SECONDS = 60.0
 
@@ -47,7 +47,10 @@ def model(
     current = config.table(home, "model", model_api.Settings)
     if remove:
         model_api.key_path(home, current).unlink(missing_ok=True)
-        lines = [*_edit(home, None), "No model is configured. Extracted memories stay."]
+        lines = [
+            *_edit(home, {}, drop=["model"]),
+            "No model is configured. Extracted memories stay.",
+        ]
     elif not (name or base_url or current.name) and sys.stdin.isatty() and not as_json:
         interview(home)
         return
@@ -109,25 +112,13 @@ def _save(home: Path, settings: model_api.Settings, key: str | None, cap: int | 
     ]
 
 
-def _edit(home: Path, tables: dict[str, dict[str, Any]] | None) -> list[str]:
-    def edit(text: str) -> str:
-        document = tomlkit.parse(text)
-        if tables is None:
-            document.pop("model", None)
-        for table, values in (tables or {}).items():
-            for key, value in values.items():
-                if document.get(table, {}).get(key) != value:
-                    document.setdefault(table, {})[key] = value
-        return tomlkit.dumps(document)
-
-    homes.folder(home)
-    if change := changes.plan(config.path(home), edit):
-        change.write()
+def _edit(home: Path, tables: dict[str, dict[str, Any]], drop: Sequence[str] = ()) -> list[str]:
+    made = configure(home, tables, drop=drop)
     # An empty batch wakes the extractor, which reads the settings again.
     if launch.running(home, homes.AUTHORITY):
         with suppress(FirsthandError), Client("/", home) as client:
             client.add_episodes()
-    return changes_text([change] if change else [], dry_run=False)
+    return changes_text(made, dry_run=False)
 
 
 def _check(home: Path) -> str:

@@ -61,6 +61,8 @@ def restore(path: str, as_json: bool) -> None:
         done = client.restore(_on_memory_host(client.home, path))
         host = _host_prefix(client.home)
     lines = [f"Restored {_contents(done.memories, done.episodes)} from {host}{done.path}"]
+    if done.lost:
+        lines.append(f"Not all is recovered: {done.lost}.")
     if done.previous:
         lines.append(f"The store that it replaced is kept as {host}{done.previous}")
     output.answer(done, "\n".join(lines), as_json=as_json)
@@ -160,6 +162,7 @@ def purge(
     done = authority.call(PurgeService.purge, request)
     if not dry_run:
         done = replace(done, notes=(*done.notes, *_clear_gate(home)))
+    done = replace(done, notes=(*done.notes, *_unsearched(home)))
     lines = [
         f"{'Would purge' if dry_run else 'Purged'} {_contents(done.memories, done.episodes)}.",
         *(f"Still in the backup {_host_prefix(home)}{each}" for each in done.backups),
@@ -181,6 +184,13 @@ def _clear_gate(home: Path) -> Iterator[str]:
         Peer(home, homes.GATE).call(GateCacheService.sweep_cache, SweepCacheRequest())
     except FirsthandError as error:
         yield f"The gate will clear its cache when it next runs. For now: {error}"
+
+
+def _unsearched(home: Path) -> Iterator[str]:
+    """A laptop's own copies, of which the server knows nothing."""
+    for folder in (home / "former", home / "outbox"):
+        if any(path.is_file() for path in folder.rglob("*")):
+            yield f"This machine's {folder} was not searched, and may hold it too."
 
 
 def _repository(home: Path, given: str) -> Repository:
