@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import shutil
 import threading
 import time
@@ -14,6 +15,7 @@ from typing import Self
 import structlog
 
 from firsthand import calls, repository
+from firsthand import home as homes
 from firsthand.errors import FirsthandError, Unavailable
 from firsthand.messages.code import IndexEvent, RepoStatus
 from firsthand.messages.common import Progress, State
@@ -70,10 +72,10 @@ class WorkTrees:
         with self._lock:
             if self._closed.is_set():
                 raise Unavailable("The indexer is stopping.", "Ask again.")
-            self._used[root] = self._clock()
             if root not in self._open:
                 self._open[root] = WorkTree(self.home, root, self._domains)
                 status.record(self._open[root])
+            self._used[root] = self._clock()
             return self._open[root]
 
     def view(self, repo: str, wait_for: Collection[str] = (), seconds: float | None = None) -> View:
@@ -129,11 +131,6 @@ class WorkTrees:
         )
         return sorted([*found, *filter(None, closed)], key=lambda each: each.path)
 
-    def known(self) -> list[Path]:
-        """The roots of the work trees that have an index, open or not."""
-        roots = map(status.recorded_root, self._folders())
-        return sorted(root for root in roots if root and root.is_dir())
-
     def sweep(self) -> None:
         """Frees the memory of idle work trees, and the disk of long-unused or deleted ones."""
         limits, now = settings.read(self.home), self._clock()
@@ -151,10 +148,11 @@ class WorkTrees:
                     log.info("released", folder=folder.name)
 
     def _folders(self) -> list[Path]:
-        return [each for each in (self.home / "repos").glob("*") if each.is_dir()]
+        return [each for each in homes.graphs_folder(self.home).glob("*") if each.is_dir()]
 
     def _close(self, root: Path) -> None:
         tree = self._open.pop(root)
+        self._used.pop(root, None)
         status.record(tree)
         tree.close()
         self._has_garbage = True
@@ -165,6 +163,9 @@ class WorkTrees:
             if self._has_garbage:
                 self._has_garbage = False
                 collect_long_lived()
+            elif self._open:
+                # At this process's threshold, the oldest generation's turn would never come.
+                gc.collect()
             with suppress(FirsthandError, OSError):
                 self.sweep()
 

@@ -64,6 +64,7 @@ def batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
 @contextmanager
 def long_lived() -> Iterator[None]:
     """Keeps what is made here from the cycle collector, whose passes would stall every reader."""
+    gc.collect()  # Freezing takes all that there is, so garbage would be kept with it.
     gc.disable()
     try:
         yield

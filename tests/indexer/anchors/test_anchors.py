@@ -110,6 +110,13 @@ def test_a_change_is_traced_to_an_edit_and_then_to_its_commit(shop):
     assert (check.commit, check.uncommitted) == (culprit, False)
 
 
+def test_a_cause_is_quoted_in_the_encoding_of_its_commit(shop):
+    anchor = shop.anchor("order_total")
+    write(shop.root, {"shop/cart.py": ROUNDED, ".git/message": "Arrondi à 1".encode("latin-1")})
+    git(shop.root, "-c", "i18n.commitEncoding=ISO-8859-1", "commit", "-qaF", ".git/message")
+    assert shop.check(anchor).message.endswith("('Arrondi à 1')")
+
+
 def test_a_confirmed_anchor_fits_both_branches(shop):
     anchor = shop.anchor("order_total")
     git(shop.root, "switch", "--create", "rounding")

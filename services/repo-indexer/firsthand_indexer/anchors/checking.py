@@ -16,6 +16,7 @@ from firsthand_indexer.anchors.checkout import Checkout, Found, NotReady
 from firsthand_indexer.anchors.fingerprints import Digest
 from firsthand_indexer.anchors.resolving import fingerprint, named
 from firsthand_indexer.domains.git.authorship import COMMIT
+from firsthand_indexer.domains.git.checkout import message_of
 from firsthand_indexer.graph.spelling import ENDPOINT, TABLE
 from firsthand_indexer.nodes import FILE
 
@@ -159,7 +160,7 @@ def _cause(checkout: Checkout, remembered: _Remembered, check: AnchorCheck) -> C
 def _account(cause: Cause, *, is_gone: bool) -> str:
     verb = "was removed" if is_gone else "changed"
     if cause.commit:
-        subject = cause.commit.raw_message.decode(errors="replace").partition("\n")[0]
+        subject = message_of(cause.commit).partition("\n")[0]
         return f"{verb} in commit {str(cause.commit.id)[:SHORT_HASH]} ({quoted(subject)})"
     if cause.uncommitted:
         return f"{verb} in an uncommitted edit"

@@ -3,7 +3,6 @@
 import os
 import shutil
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import pygit2
@@ -59,10 +58,7 @@ class Rules:
         """The files outside the tree that the rules come from."""
         if self.git_folder is None:
             return ()
-        shared = self.git_folder
-        with suppress(OSError):
-            shared = (shared / (shared / "commondir").read_text().strip()).resolve()
-        return (shared / "info/exclude",)
+        return (shared_folder(self.git_folder) / "info/exclude",)
 
     def ignores(self, path: str, *, is_folder: bool) -> bool:
         if is_folder and path.rpartition("/")[2] in NEVER_INDEXED:
@@ -99,11 +95,23 @@ class Rules:
 
 
 def repository_at(root: Path) -> pygit2.Repository | None:
+    """A handle that closes with its last reference. It has no `branches`, `references`, `remotes`
+    or `submodules`: they refer back to it, and would keep its pack files open and mapped until a
+    pass of the cycle collector, thousands of requests later."""
     try:
         repository = pygit2.Repository(str(root), pygit2.enums.RepositoryOpenFlag.NO_SEARCH)
     except (pygit2.GitError, OSError, ValueError):
         return None
+    del repository.branches, repository.references, repository.remotes, repository.submodules
     return None if repository.is_bare else repository
+
+
+def shared_folder(git_folder: Path) -> Path:
+    """What a linked work tree has in common with the others: refs, objects and rules."""
+    try:
+        return (git_folder / (git_folder / "commondir").read_text().strip()).resolve()
+    except (OSError, ValueError):
+        return git_folder
 
 
 def _stand_in(folder: Path, work_folder: Path | None) -> pygit2.Repository:

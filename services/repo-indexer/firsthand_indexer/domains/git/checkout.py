@@ -11,6 +11,7 @@ from pygit2.enums import RepositoryOpenFlag
 
 from firsthand import text
 from firsthand.errors import Refused
+from firsthand_indexer.tree.ignore import shared_folder
 
 MAILMAP = ".mailmap"
 IGNORE_REVS = ".git-blame-ignore-revs"
@@ -53,7 +54,7 @@ def opened(root: Path) -> Iterator[pygit2.Repository]:
 def read_checkout(root: Path) -> Checkout:
     with opened(root) as repository:
         own = Path(repository.path)
-        shared = (own / _text(own / "commondir").strip()).resolve()
+        shared = shared_folder(own)
         branch = Path(str(repository.references["HEAD"].target))
         ref_folders = [shared / folder for folder in branch.parents]
         return Checkout(
@@ -72,6 +73,13 @@ def find_commit(repository: pygit2.Repository, revision: str) -> pygit2.Commit |
     with suppress(KeyError, ValueError, pygit2.GitError):
         return repository.revparse_single(revision).peel(pygit2.Commit)
     return None
+
+
+def message_of(commit: pygit2.Commit) -> str:
+    try:
+        return commit.raw_message.decode(commit.message_encoding or "utf-8", "replace")
+    except LookupError:
+        return commit.raw_message.decode(errors="replace")
 
 
 def _ignored_commits(root: Path, repository: pygit2.Repository) -> frozenset[str]:

@@ -18,7 +18,7 @@ from firsthand.messages.history import (
 )
 from firsthand.paging import paginate
 from firsthand_indexer.domains.git.blame import Hunk, blame
-from firsthand_indexer.domains.git.checkout import opened
+from firsthand_indexer.domains.git.checkout import message_of, opened
 from firsthand_indexer.domains.git.co_change import DOMAIN
 from firsthand_indexer.domains.git.command import git
 from firsthand_indexer.domains.git.domain import caveats, ledger_of
@@ -125,7 +125,7 @@ def _whole_commit(
 ) -> WholeCommit:
     with opened(root) as repository:
         commit = repository.revparse_single(record.sha).peel(pygit2.Commit)
-        message, parents = _message_of(commit), [str(parent) for parent in commit.parent_ids]
+        message, parents = message_of(commit), [str(parent) for parent in commit.parent_ids]
     try:
         files = list(_changed_files(root, record.sha, parents))
     except (Refused, TimedOut) as error:
@@ -143,13 +143,6 @@ def _whole_commit(
         files=tuple(files[:MOST_FILES]),
         total_files=len(files),
     )
-
-
-def _message_of(commit: pygit2.Commit) -> str:
-    try:
-        return commit.raw_message.decode(commit.message_encoding or "utf-8", "replace")
-    except LookupError:
-        return commit.raw_message.decode(errors="replace")
 
 
 def _changed_files(root: Path, sha: str, parents: Sequence[str]) -> Iterator[ChangedFile]:
