@@ -1,5 +1,8 @@
 """Exchanges, put straight into the store, as `requests` and the graph see them."""
 
+import subprocess
+import sys
+import threading
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -7,7 +10,7 @@ import pytest
 
 from firsthand.errors import BadInput, NotFound
 from firsthand.messages.common import State
-from firsthand.messages.runtime import Exchange, HttpMessage, RequestsListing
+from firsthand.messages.runtime import Exchange, HttpMessage, ProxyStatus, RequestsListing
 from firsthand_indexer.domains.http import paths
 from firsthand_indexer.domains.http.capture import settings, store
 from firsthand_indexer.domains.http.domain import HttpDomain
@@ -102,6 +105,36 @@ def test_exchanges_expire_after_thirty_minutes_and_leave_the_disk(app, home):
         b"invoices" not in each.read_bytes() for each in app.domain.captures.folder.iterdir()
     )
     assert app.requests(show=RequestsListing.EXCHANGES).total == 0
+
+
+def test_the_file_shrinks_once_all_has_expired_and_goes_once_no_proxy_uses_it(home, tmp_path):
+    captures, now = store.Captures.of(home, tmp_path), datetime.now(UTC)
+    large = Exchange(at=now, request=HttpMessage(body="x" * 1_000_000))
+    assert captures.put(large, timedelta(minutes=1)) == "1"
+    [file] = captures.folder.iterdir()
+    store.expire_all(home, now + timedelta(days=1))
+    assert file.stat().st_size < 100_000
+    assert captures.put(large, timedelta(minutes=1)) == "2"
+    with captures.announced(ProxyStatus(pid=1)):
+        store.expire_all(home, now + timedelta(days=8))
+        assert file.exists()
+    store.expire_all(home, now + timedelta(days=8))
+    assert not captures.folder.exists()
+
+
+def test_a_look_at_the_file_does_not_drop_another_threads_lock(app):
+    captures = app.domain.captures
+    [file] = captures.folder.iterdir()
+    write = "import sqlite3, sys; sqlite3.connect(sys.argv[1], 0).execute('BEGIN IMMEDIATE')"
+    look = threading.Thread(target=captures.stamp)
+    with captures._opened() as database:
+        database.execute("BEGIN IMMEDIATE")
+        look.start()
+        other = subprocess.run(
+            [sys.executable, "-c", write, file], capture_output=True, check=False
+        )
+    look.join()
+    assert b"database is locked" in other.stderr
 
 
 def test_damaged_captures_cost_only_themselves(app):

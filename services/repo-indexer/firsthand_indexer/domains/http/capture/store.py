@@ -6,7 +6,9 @@ It is a scratch file: nothing in it is older than its expiry, and a damaged one 
 import fcntl
 import json
 import os
+import shutil
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, replace
@@ -21,6 +23,11 @@ from firsthand.messages.runtime import Exchange, HttpHeader, HttpMessage, ProxyS
 FOLDER = "captures"
 MAX_EXCHANGES = 10_000
 BUSY_SECONDS = 5.0
+# A file that nothing has written for this long is deleted. Its ids then start again from 1.
+UNUSED = timedelta(days=7)
+
+# Closing any descriptor of a file drops every lock that the process has on it, SQLite's too.
+_ONE_DESCRIPTOR = threading.Lock()
 
 _SETUP = """
     PRAGMA secure_delete = ON;
@@ -79,14 +86,25 @@ class Captures:
         return min((row[0] for row in self._select("expires", "1", now)), default=float("inf"))
 
     def expire(self, now: datetime) -> None:
-        if self._file.exists():
-            with self._opened() as database:
-                database.execute("DELETE FROM exchanges WHERE expires <= ?", [now.timestamp()])
+        if not self._file.exists():
+            return
+        with self._opened() as database:
+            expired = "DELETE FROM exchanges WHERE expires <= ?"
+            removed = database.execute(expired, [now.timestamp()]).rowcount
+            if removed and not database.execute("SELECT 1 FROM exchanges LIMIT 1").fetchall():
+                database.executescript("VACUUM")  # Or the file stays as large as it ever was.
+
+    def release(self, now: datetime) -> None:
+        """Deletes the folder if no proxy has used it for long."""
+        paths = (self.folder, *self.folder.iterdir())
+        used = max(path.stat().st_mtime for path in paths)
+        if used < (now - UNUSED).timestamp() and not self.proxies():
+            shutil.rmtree(self.folder)
 
     def stamp(self) -> bytes:
         """Changes with every write: the file's header counts them. Empty when there is no file."""
         try:
-            with self._file.open("rb") as file:
+            with _ONE_DESCRIPTOR, self._file.open("rb") as file:
                 return file.read(100)
         except OSError:
             return b""
@@ -129,7 +147,11 @@ class Captures:
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self._file, BUSY_SECONDS)) as database, database:
+            with (
+                _ONE_DESCRIPTOR,
+                closing(sqlite3.connect(self._file, BUSY_SECONDS)) as database,
+                database,
+            ):
                 database.executescript(_SETUP)
                 yield database
         except sqlite3.DatabaseError as error:
@@ -145,8 +167,10 @@ class Captures:
 
 def expire_all(home: Path, now: datetime) -> None:
     for folder in (home / FOLDER).glob("*"):
-        with suppress(Refused):
-            Captures(folder).expire(now)
+        captures = Captures(folder)
+        with suppress(Refused, OSError):
+            captures.expire(now)
+            captures.release(now)
 
 
 def _searchable(exchange: Exchange) -> Iterator[str]:
