@@ -49,6 +49,14 @@ def defines(owner: str, node: str, path: str) -> Link:
     return Link(owner, node, DEFINES, CODE, "scope", 1.0, path)
 
 
+def by_end(links: Iterable[Link]) -> dict[str, list[Link]]:
+    ends: dict[str, list[Link]] = {}
+    for link in links:
+        for end in {link.source, link.target}:
+            ends.setdefault(end, []).append(link)
+    return ends
+
+
 def code_links(path: str, edges: Iterable[Sequence[Any]]) -> list[Link]:
     return [
         Link(source, target, kind, CODE, derivation, confidence, path, line, "", column)

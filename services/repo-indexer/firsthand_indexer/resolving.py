@@ -10,10 +10,9 @@ from firsthand_indexer.code.facts import FileFacts
 from firsthand_indexer.code.graph import Resolution, Symbol, symbol_id
 from firsthand_indexer.code.parsing import parse
 from firsthand_indexer.code.project import Project
+from firsthand_indexer.store.cache import Key
 from firsthand_indexer.store.segment import Reading, Segment, pack
 from firsthand_indexer.workers import long_lived
-
-File = tuple[str, str]  # A path, and the digest of its content.
 
 
 def packed_facts(path: str, content: bytes) -> bytes:
@@ -29,7 +28,7 @@ def load_project(facts: Iterable[bytes], configs: Mapping[str, bytes]) -> Projec
         return Project(map(FileFacts.from_bytes, facts), configs)
 
 
-def segments_of(project: Project, files: Sequence[File]) -> list[Segment]:
+def segments_of(project: Project, files: Sequence[Key]) -> list[Segment]:
     return [_segment(project, path, digest) for path, digest in files]
 
 
@@ -40,7 +39,7 @@ def share_project(file: Path, facts: Iterable[bytes], configs: Mapping[str, byte
         marshal.dump((list(facts), dict(configs)), stream)
 
 
-def segments_from_shared(file: Path, files: Sequence[File]) -> list[Segment]:
+def segments_from_shared(file: Path, files: Sequence[Key]) -> list[Segment]:
     return segments_of(_shared_project(file), files)
 
 

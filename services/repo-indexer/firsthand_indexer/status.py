@@ -9,7 +9,7 @@ from firsthand.messages.code import DomainStatus, RepoStatus
 from firsthand.messages.common import State
 from firsthand.paging import MAX_LIMIT
 from firsthand_indexer.nodes import CODE
-from firsthand_indexer.store.generations import replace_file
+from firsthand_indexer.store.files import replace_file
 from firsthand_indexer.work_tree import WorkTree
 
 RECORD = "work_tree.json"
@@ -78,7 +78,7 @@ def record(tree: WorkTree) -> None:
         counts["files"] = sum(tree.condition.languages.values())
         counts["symbols"] = sum(each.symbol_count for each in parsed.values())
     with suppress(OSError):
-        replace_file(tree.folder / RECORD, json.dumps({**counts, "root": str(tree.root)}))
+        replace_file(tree.folder / RECORD, json.dumps({**counts, "root": str(tree.root)}).encode())
 
 
 def recorded_root(folder: Path) -> Path | None:

@@ -11,7 +11,7 @@ import structlog
 
 from firsthand.messages.common import State
 from firsthand_indexer.code import text as source_text
-from firsthand_indexer.code.graph import Resolution, Symbol, symbol_id
+from firsthand_indexer.code.graph import INHERITS, Resolution, Symbol, symbol_id
 from firsthand_indexer.domains.protocol import Contribution, Domain
 from firsthand_indexer.nodes import FILE, Link, Node, code_links, defines, is_symbol
 from firsthand_indexer.queries import naming
@@ -105,6 +105,14 @@ class View:
 
     def edges_in(self, node: str) -> list[Link]:
         return self._edges(records.EDGES_IN + node)
+
+    def lineage(self, node: str) -> list[str]:
+        """A class, then its ancestors inside the project, nearest first."""
+        found = [node]
+        for each in found:
+            bases = (edge.target for edge in self.edges_out(each) if edge.kind == INHERITS)
+            found += [base for base in dict.fromkeys(bases) if base not in found]
+        return found
 
     def edges_of(self, path: str) -> list[Link]:
         """The code's edges whose sites are in a file, in source order."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import structlog
@@ -187,7 +188,8 @@ class WorkTree:
                 self._retry_at = time.monotonic() + RETRY_SECONDS
                 self.backlog.finish(number)
             if first and not failure:
-                self._code.warm()
+                with suppress(Exception):  # The first edit tries again, and reports a failure.
+                    self._code.warm()
 
     def _recover(self) -> None:
         """Takes up the last good generation, if there is one."""

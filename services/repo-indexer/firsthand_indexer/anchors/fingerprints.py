@@ -20,8 +20,9 @@ from firsthand_indexer.code.text import decode
 _REPEAT_MARK = re.compile(r"#\d+")
 # Go's `const X = 1` is the same definition when it joins others in `const (...)`.
 _GROUPS = frozenset({"const_declaration", "var_declaration", "var_spec_list", "type_declaration"})
-# A syntax tree takes some fifty times the memory of its text.
-_FILES_KEPT = 32
+# A syntax tree takes some fifty times the memory of its text, so few large files are kept.
+_LARGE_BYTES = 64 * 1024
+_SMALL_FILES_KEPT, _LARGE_FILES_KEPT = 32, 4
 
 
 class Digest(NamedTuple):
@@ -118,9 +119,12 @@ class Content:
         return "\n".join(lines).encode(errors="replace")
 
 
-@lru_cache(maxsize=_FILES_KEPT)
+_small = lru_cache(_SMALL_FILES_KEPT)(Content)
+_large = lru_cache(_LARGE_FILES_KEPT)(Content)
+
+
 def read(path: str, content: bytes) -> Content:
-    return Content(path, content)
+    return (_large if len(content) > _LARGE_BYTES else _small)(path, content)
 
 
 def _nodes(root: Node, draft: Draft, language: str) -> list[Node]:

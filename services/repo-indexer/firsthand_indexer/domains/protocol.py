@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
 from firsthand.messages.common import State
 from firsthand_indexer.code.graph import Edge, Symbol
-from firsthand_indexer.nodes import Link, Node
+from firsthand_indexer.nodes import Link, Node, by_end
 
 if TYPE_CHECKING:
     from firsthand_indexer.view import View
@@ -86,11 +86,7 @@ class Contribution:
 
     @cached_property
     def links_by_end(self) -> Mapping[str, Sequence[Link]]:
-        ends: dict[str, list[Link]] = {}
-        for link in self.links:
-            for end in {link.source, link.target}:
-                ends.setdefault(end, []).append(link)
-        return ends
+        return by_end(self.links)
 
 
 class Domain:

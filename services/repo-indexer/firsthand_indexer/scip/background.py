@@ -79,11 +79,12 @@ class Background:
                 failure = self._wait(process, order) if (process := self._start(order)) else ""
             except OSError as error:
                 failure = f"could not be started ({error.strerror})"
-        with self._lock:
-            self._is_running, self._process = False, None
-            if self._wanted is not order:
-                return
-            self._wanted, self._outcome = None, Outcome(order, failure)
+            # Before the next run can begin, or this would forget that one's process.
+            with self._lock:
+                self._is_running, self._process = False, None
+                if self._wanted is not order:
+                    return
+                self._wanted, self._outcome = None, Outcome(order, failure)
         self._finished()
 
     def _start(self, order: Order) -> subprocess.Popen[bytes] | None:

@@ -15,8 +15,9 @@ from firsthand.errors import Corrupt
 from firsthand_indexer.code.parsing import MAX_SOURCE_BYTES, language_of
 from firsthand_indexer.code.text import decode
 from firsthand_indexer.scip.reader import Document, Occurrence, documents, is_local
-from firsthand_indexer.scip.symbols import Spelling, canonical, spelling
+from firsthand_indexer.scip.symbols import CONSTRUCTOR, Spelling, canonical, spelling
 from firsthand_indexer.store.cache import digest
+from firsthand_indexer.store.files import replace_file
 from firsthand_indexer.tree.files import read_file
 
 # Raise this when the stored form or its meaning changes. The index is then imported again.
@@ -68,9 +69,7 @@ class Imported:
     def save(self, file: Path) -> None:
         files = {path: tuple(entry) for path, entry in self.files.items()}
         targets = [tuple(each) for each in self.targets]
-        partial = file.with_suffix(".partial")
-        partial.write_bytes(marshal.dumps((VERSION, self.stamp, targets, files, self.described)))
-        partial.replace(file)
+        replace_file(file, marshal.dumps((VERSION, self.stamp, targets, files, self.described)))
 
 
 def load(file: Path) -> Imported | None:
@@ -187,7 +186,7 @@ class _Reading:
             line = lines[each.line - 1] if each.line <= len(lines) else ""
             column, end = _in_characters(line, each, document.column_encoding)
             written = found[0] if (found := _NAME.match(line, column)) else ""
-            if each.is_definition and not each.symbol.endswith("<constructor>`()."):
+            if each.is_definition and not each.symbol.endswith(CONSTRUCTOR):
                 self._places.setdefault(number, []).append((path, each.line))
             if spelt:
                 name = spelt.names[-1]

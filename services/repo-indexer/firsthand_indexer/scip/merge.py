@@ -127,7 +127,7 @@ def _in_file(namesakes: Sequence[Symbol], target: Target, is_current: bool) -> M
 
 def _by_dotted_name(view: View, target: Target) -> Meaning:
     """Under `src/`, scip-python uses a symbol by one name and defines it by another."""
-    found = [each for each in view.named(target.name) if each.symbol == target.dotted]
+    found = view.dotted(target.dotted)
     return Meaning(tuple(each.id for each in found), False, found[0].kind if found else "")
 
 

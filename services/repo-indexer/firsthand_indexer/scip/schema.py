@@ -15,7 +15,7 @@ _Field = descriptor_pb2.FieldDescriptorProto
 _MESSAGES = {
     # Documents stay bytes until they are asked for, so only one is decoded at a time.
     "Index": (("metadata", 1, "Metadata"), ("documents", 2, "[bytes]")),
-    "Metadata": (("tool_info", 2, "ToolInfo"), ("project_root", 3, "string")),
+    "Metadata": (("tool_info", 2, "ToolInfo"),),
     "ToolInfo": (("name", 1, "string"),),
     "Document": (
         ("relative_path", 1, "string"),

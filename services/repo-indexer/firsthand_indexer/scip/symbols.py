@@ -8,7 +8,7 @@ _DESCRIPTOR = re.compile(
     r"(?:`(?P<escaped>(?:[^`]|``)+)`|(?P<simple>[\w+$-]+))(?P<suffix>\([^()]*\)\.|[/#.:!])"
 )
 # scip-typescript names a class's constructor where the text names the class.
-_CONSTRUCTOR = "`<constructor>`()."
+CONSTRUCTOR = "`<constructor>`()."
 
 
 class Spelling(NamedTuple):
@@ -18,7 +18,7 @@ class Spelling(NamedTuple):
 
 
 def canonical(symbol: str) -> str:
-    return symbol.removesuffix(_CONSTRUCTOR)
+    return symbol.removesuffix(CONSTRUCTOR)
 
 
 def spelling(symbol: str) -> Spelling | None:

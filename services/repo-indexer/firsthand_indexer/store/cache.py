@@ -4,14 +4,16 @@ import hashlib
 import sqlite3
 import threading
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 Key = tuple[str, str]  # A path, and the digest of its content.
 
-# Beside the entries in use, this many earlier ones are kept for a switch back to another branch.
+# Beside the entries in use, the latest others are kept for a switch back to another branch.
 SPARE_ENTRIES = 5000
+SPARE_BYTES = 64 << 20
 _TABLE = """
     CREATE TABLE IF NOT EXISTS entries (
         kind TEXT, path TEXT, digest TEXT, checksum INTEGER, value BLOB, UNIQUE (kind, path, digest)
@@ -24,7 +26,7 @@ def digest(content: bytes) -> str:
 
 
 class Cache:
-    """A `kind` names a function and its version."""
+    """A `kind` names a function and, after a space, its version."""
 
     def __init__(self, file: Path) -> None:
         self._file = file
@@ -46,11 +48,10 @@ class Cache:
             database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", rows)
 
     def prune(self, in_use: Collection[Key]) -> None:
-        query = "SELECT rowid, path, digest FROM entries ORDER BY rowid DESC"
+        query = "SELECT rowid, kind, path, digest, length(value) FROM entries ORDER BY rowid DESC"
         with suppress(sqlite3.Error), self._opened() as database:
-            rows = database.execute(query).fetchall()
-            spare = [(row[0],) for row in rows if row[1:] not in in_use]
-            database.executemany("DELETE FROM entries WHERE rowid = ?", spare[SPARE_ENTRIES:])
+            unwanted = _unwanted(database.execute(query).fetchall(), in_use)
+            database.executemany("DELETE FROM entries WHERE rowid = ?", unwanted)
 
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
@@ -65,3 +66,16 @@ class Cache:
                 with suppress(OSError):
                     self._file.unlink()
                 raise
+
+
+def _unwanted(newest_first: Iterable[Any], in_use: Collection[Key]) -> Iterator[tuple[int]]:
+    """What an earlier version of a function made, and the spare entries past the limits."""
+    latest: dict[str, str] = {}
+    spare_entries = spare_bytes = 0
+    for row, kind, path, content, size in newest_first:
+        if latest.setdefault(kind.partition(" ")[0], kind) != kind:
+            yield (row,)
+        elif (path, content) not in in_use:
+            spare_entries, spare_bytes = spare_entries + 1, spare_bytes + size
+            if spare_entries > SPARE_ENTRIES or spare_bytes > SPARE_BYTES:
+                yield (row,)

@@ -10,7 +10,6 @@ from __future__ import annotations
 
 import json
 import marshal
-import os
 import pickle
 import shutil
 import zlib
@@ -23,6 +22,7 @@ from typing import Any
 from firsthand_indexer.code.graph import Symbol
 from firsthand_indexer.nodes import FILE, Link, Node, code_links, defines
 from firsthand_indexer.store import kuzu_graph
+from firsthand_indexer.store.files import replace_file
 from firsthand_indexer.store.segment import Segment
 from firsthand_indexer.workers import Workers, batches
 
@@ -130,8 +130,8 @@ class Generations:
             _write_pieces(folder / _JOINED, map(pickle.dumps, batches(rows, _ROWS_AT_ONCE)))
             checksums = by.run(_join, folder)
             manifest = Manifest(FORMAT_VERSION, self._content_version, signature, checksums)
-            replace_file(folder / MANIFEST, json.dumps(asdict(manifest)))
-            replace_file(self._pointer, str(number))
+            replace_file(folder / MANIFEST, json.dumps(asdict(manifest)).encode())
+            replace_file(self._pointer, str(number).encode())
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
@@ -141,16 +141,6 @@ class Generations:
         kept = {generation.folder for generation in keep}
         for folder in set(self._folder.glob("*")) - kept:
             shutil.rmtree(folder, ignore_errors=True)
-
-
-def replace_file(file: Path, text: str) -> None:
-    """Readers find the old text or the new, whenever the writer dies."""
-    partial = file.with_suffix(".partial")
-    with partial.open("w") as stream:
-        stream.write(text)
-        stream.flush()
-        os.fsync(stream.fileno())
-    partial.replace(file)
 
 
 def _join(folder: Path) -> dict[str, int]:

@@ -5,6 +5,8 @@ import os
 import stat
 from pathlib import Path
 
+from firsthand_indexer.code.text import decode
+
 # Above every reader's own limit, so that each can tell that a file is too large for it.
 LARGEST_READ = 64 * 1024 * 1024
 
@@ -19,3 +21,11 @@ def read_file(file: Path | str, limit: int = LARGEST_READ) -> bytes:
         return os.read(descriptor, min(found.st_size, limit) + 1)
     finally:
         os.close(descriptor)
+
+
+def read_lines(file: Path) -> list[str]:
+    """A source file's lines as the code graph counts them; none if it cannot be read."""
+    try:
+        return (decode(read_file(file)) or "").split("\n")
+    except OSError:
+        return []

@@ -1,19 +1,18 @@
 """Keeps each report as it was read, and reads it again only when its file changes."""
 
-import hashlib
 import os
 import time
-import zlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from firsthand_indexer.domains.coverage.readers import READERS, reader_for
 from firsthand_indexer.domains.coverage.report import Report
-from firsthand_indexer.domains.coverage.source import line_marks, read_lines
+from firsthand_indexer.domains.coverage.source import line_marks
+from firsthand_indexer.store.cache import digest
+from firsthand_indexer.store.files import read_compressed, write_compressed
+from firsthand_indexer.tree.files import read_lines
 
 LARGEST_REPORT_BYTES = 512 << 20
 # Past this, reading takes long enough to slow the queries that share the interpreter.
@@ -70,21 +69,18 @@ class Shelf:
         They are kept on disk, since an edit may come at any time after that, or after a restart.
         """
         written_ns = self._readings[path].written_ns
-        try:
-            kept_for, marks = orjson.loads(zlib.decompress(self._marks_file(path).read_bytes()))
-        except (OSError, zlib.error):
-            kept_for, marks = None, {}
+        kept_for, marks = read_compressed(self._marks_file(path)) or (None, {})
         known: dict[str, Sequence[int]] = marks if kept_for == written_ns else {}
         unseen = (self._root / source for source in sources if source not in known)
         unchanged = [file for file in unseen if modified_ns(file) <= written_ns]
         for file in unchanged:
             known[file.relative_to(self._root).as_posix()] = line_marks(read_lines(file))
         if unchanged:
-            self._marks_file(path).write_bytes(zlib.compress(orjson.dumps((written_ns, known)), 1))
+            write_compressed(self._marks_file(path), (written_ns, known))
         return known
 
     def _marks_file(self, path: Path) -> Path:
-        return self._folder / f"{hashlib.sha256(os.fsencode(path)).hexdigest()[:16]}.json.z"
+        return self._folder / f"{digest(os.fsencode(path))[:16]}.json.z"
 
 
 def modified_ns(file: Path) -> int:

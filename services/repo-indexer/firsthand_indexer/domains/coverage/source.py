@@ -3,22 +3,12 @@
 import difflib
 import zlib
 from collections.abc import Sequence
-from pathlib import Path
 
-from firsthand_indexer.code import text as source_text
 from firsthand_indexer.code.graph import Symbol
 from firsthand_indexer.domains.coverage.lines import Lines, span
-from firsthand_indexer.tree.files import read_file
 
 OPENING, CLOSING = "([", ")]"
 LONGEST_HEADER = 200
-
-
-def read_lines(file: Path) -> list[str]:
-    try:
-        return (source_text.decode(read_file(file)) or "").split("\n")
-    except OSError:
-        return []
 
 
 def line_marks(lines: Sequence[str]) -> list[int]:

@@ -1,18 +1,19 @@
 """Reads commits from git, each of them once: what was read before is kept in a file."""
 
-import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import orjson
-
 from firsthand_indexer.domains.git.checkout import Checkout
 from firsthand_indexer.domains.git.command import git
+from firsthand_indexer.store.files import read_compressed, write_compressed
 
 LOG_SECONDS = 1800
 # The name changes with the shape of a record, so an older file is not read.
 STORE = "commits-1.json.z"
+# Of the commits that no longer lead to HEAD (other branches, and all that a rebase or an amendment
+# left behind), the last that were read are kept for a switch back.
+SPARE_COMMITS = 5000
 HEADER = "%H%x00%an%x00%ae%x00%at%x00%s"
 HEADER_FIELDS = 5
 SHORTEST_HASH = 40
@@ -38,7 +39,7 @@ class Log:
     def __init__(self, root: Path, folder: Path) -> None:
         self._root = root
         self._store = folder / STORE
-        self._known = self._load()
+        self._known = {row[0]: Record(*row) for row in read_compressed(self._store) or ()}
 
     def read(self, checkout: Checkout, most: int) -> list[Record]:
         """The newest commits that lead to HEAD, no parent before its children."""
@@ -50,7 +51,10 @@ class Log:
         # A boundary commit's changes will be different once the clone is deepened.
         if lasting := new.keys() - checkout.boundary:
             self._known.update((sha, new[sha]) for sha in lasting)
-            self._save()
+            current = set(wanted)
+            for sha in [sha for sha in self._known if sha not in current][:-SPARE_COMMITS]:
+                del self._known[sha]
+            write_compressed(self._store, [tuple(record) for record in self._known.values()])
         return [new.get(sha) or self._known[sha] for sha in wanted]
 
     def _show(self, hashes: Sequence[str], checkout: Checkout) -> Iterator[Record]:
@@ -61,18 +65,6 @@ class Log:
         options = ("--no-walk=unsorted", "--stdin", "-z", "--name-status", f"--format={HEADER}")
         stdin = "\n".join(hashes) + "\n"
         return parse(git(self._root, "log", *options, renames, seconds=LOG_SECONDS, stdin=stdin))
-
-    def _load(self) -> dict[str, Record]:
-        try:
-            rows = orjson.loads(zlib.decompress(self._store.read_bytes()))
-        except (OSError, zlib.error):
-            return {}
-        return {row[0]: Record(*row) for row in rows}
-
-    def _save(self) -> None:
-        """A torn file fails zlib's checksum, and is then only read from git again."""
-        rows = [tuple(record) for record in self._known.values()]
-        self._store.write_bytes(zlib.compress(orjson.dumps(rows), level=1))
 
 
 def parse(output: str) -> Iterator[Record]:

@@ -11,6 +11,7 @@ from firsthand_indexer.code.graph import Symbol
 from firsthand_indexer.nodes import FILE
 from firsthand_indexer.queries import results
 from firsthand_indexer.queries.naming import relative_path
+from firsthand_indexer.tree.files import read_file
 from firsthand_indexer.view import View
 
 LINES = re.compile(r"(?P<path>.+?):(?P<first>\d{1,9})(?:-(?P<last>\d{1,9})|:\d+)?")
@@ -58,7 +59,7 @@ def of_symbol(symbol: Symbol) -> Subject:
 
 def line_count(path: Path) -> int:
     try:
-        content = path.read_bytes()
+        content = read_file(path)
     except OSError:
         return 0
     return content.count(b"\n") + (not content.endswith(b"\n") and bool(content))

@@ -1,11 +1,10 @@
 """From the value that a route is given to the symbol that serves it."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from firsthand_indexer.code.facts import CALLABLE_KINDS
-from firsthand_indexer.code.graph import INHERITS, Symbol
+from firsthand_indexer.code.graph import Symbol
 from firsthand_indexer.view import View
 
 from .values import Closure, Invocation, Thing, Value
@@ -72,19 +71,9 @@ def _can_be_wrapped(argument: Value, symbol: Symbol) -> bool:
     )
 
 
-def _lineage(symbol: Symbol, view: View) -> list[Symbol]:
-    found = [symbol]
-    for each in found:
-        bases = (edge.target for edge in view.edges_out(each.id) if edge.kind == INHERITS)
-        found += [base for base in view.symbols_of(bases) if base not in found]
-    return found
-
-
 def methods(symbol: Symbol, view: View) -> dict[str, Thing]:
     """A class's methods by name, with those that it inherits inside the project."""
-    members: Iterator[Symbol] = (
-        member for each in reversed(_lineage(symbol, view)) for member in view.children(each.id)
-    )
+    members = (each for owner in reversed(view.lineage(symbol.id)) for each in view.children(owner))
     return {each.name: thing(each, BY_NAME) for each in members if each.kind in CALLABLE_KINDS}
 
 
@@ -97,7 +86,7 @@ def verb_methods(value: Value, view: View) -> dict[str, Value]:
 
 def base_names(symbol: Symbol, view: View) -> list[str]:
     """The bases from outside the project, which the code graph does not hold."""
-    lineage = _lineage(symbol, view)
+    lineage = view.symbols_of(view.lineage(symbol.id))
     names = (name for each in lineage for name in _BASE.findall(each.signature.partition("(")[2]))
     return [name for name in names if all(name != each.name for each in lineage)]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from firsthand.messages.runtime import Exchange
-from firsthand_indexer.nodes import Link, Node
+from firsthand_indexer.nodes import Link, Node, by_end
 from firsthand_indexer.view import View
 
 from . import guesses
@@ -41,11 +41,7 @@ class Traffic:
     @cached_property
     def links_by_end(self) -> dict[str, list[Link]]:
         """Empty when nothing is captured: the stored edges then say all that there is."""
-        ends: dict[str, list[Link]] = {}
-        for link in self._links() if self.exchanges else ():
-            for end in (link.source, link.target):
-                ends.setdefault(end, []).append(link)
-        return ends
+        return by_end(self._links()) if self.exchanges else {}
 
     def _links(self) -> Iterator[Link]:
         for name in self._endpoints.routes:

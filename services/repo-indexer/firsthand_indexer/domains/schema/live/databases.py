@@ -12,6 +12,7 @@ from firsthand.errors import Refused
 from firsthand.messages.runtime import DatabaseStatus, ForeignKey
 from firsthand_indexer.domains.schema import catalog, changes
 from firsthand_indexer.domains.schema.catalog import Catalog
+from firsthand_indexer.store.files import replace_file
 
 from .addresses import Address
 
@@ -75,9 +76,7 @@ class Databases:
 
     def _save(self, snapshots: Mapping[str, Snapshot]) -> None:
         self.snapshots = snapshots
-        draft = self._file.with_suffix(".new")
-        draft.write_bytes(pickle.dumps(snapshots))
-        draft.replace(self._file)
+        replace_file(self._file, pickle.dumps(snapshots))
 
     def _load(self) -> Mapping[str, Snapshot]:
         try:

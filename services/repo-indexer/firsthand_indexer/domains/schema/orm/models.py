@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from firsthand.messages.runtime import Table
-from firsthand_indexer.code.graph import INHERITS
 from firsthand_indexer.domains.outline.reading import Outline
 from firsthand_indexer.domains.outline.terms import Assign, Class, Function, Term, name_of
 from firsthand_indexer.domains.schema import catalog, changes
@@ -62,12 +61,7 @@ class Classes:
 
     def lineage(self, declared: Declared) -> list[Declared]:
         """The class, then its ancestors, nearest first."""
-        found = [declared]
-        for each in found:
-            edges = self.view.edges_out(each.id)
-            bases = (self._by_id.get(edge.target) for edge in edges if edge.kind == INHERITS)
-            found += [base for base in bases if base and base not in found]
-        return found
+        return [self._by_id[each] for each in self.view.lineage(declared.id) if each in self._by_id]
 
     def base_names(self, declared: Declared) -> set[str]:
         return {name_of(base) for each in self.lineage(declared) for base in each.term.bases}
