@@ -1,5 +1,8 @@
 import codecs
 import random
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +11,7 @@ from firsthand.messages.common import State
 from firsthand.messages.runtime import SchemaListing
 from firsthand_indexer.domains.schema import catalog, changes, sql_files
 from firsthand_indexer.domains.schema.domain import SchemaDomain
+from firsthand_indexer.domains.schema.live import addresses, sqlite
 from tests.indexer.domains.runtime import described
 
 SHOP = """\
@@ -83,6 +87,81 @@ def test_replay_order(ordered):
 
 def test_a_down_file_is_known_by_its_up_file():
     assert sql_files.replay_order(["1_a_down.sql", "1_a_up.sql"]) == ["1_a_up.sql"]
+
+
+SQLITE = [
+    "CREATE VIRTUAL TABLE a USING fts5 (words, content = '', tokenize = 'porter unicode61')",
+    "CREATE VIRTUAL TABLE IF NOT EXISTS a USING fts5(title, body UNINDEXED, prefix='2 3')",
+    'CREATE VIRTUAL TABLE a USING fts4(title TEXT, "the body", tokenize porter)',
+    "CREATE VIRTUAL TABLE a USING rtree(id, low, high, +label TEXT)",
+    "CREATE TABLE a (x INT PRIMARY KEY, y ANY) STRICT",
+    "CREATE TABLE a (x UNSIGNED BIG INT, y NATIVE CHARACTER(70) NOT NULL REFERENCES a (x))",
+    "CREATE TABLE a (x INTEGER, y INT, PRIMARY KEY (x AUTOINCREMENT))",
+    "CREATE TABLE a (x INT PRIMARY KEY, y INT REFERENCES a NOT DEFERRABLE INITIALLY IMMEDIATE)",
+    "CREATE TABLE a (x INT); CREATE INDEX main.i ON a (x)",
+    "CREATE TABLE [a] ([x] INT); ALTER TABLE [a] ADD y; ALTER TABLE a ADD COLUMN [z] BIG INT",
+    "CREATE TABLE a (unlogged INT, tablespace TEXT)",
+]
+MIGRATIONS = sorted(Path(__file__).parents[4].glob("services/**/0001_*.sql"))
+
+
+@pytest.mark.parametrize("script", [*SQLITE, *MIGRATIONS], ids=lambda each: str(each)[-60:])
+def test_a_script_reads_as_sqlite_itself_takes_it(script, tmp_path):
+    script = script.read_text() if isinstance(script, Path) else script
+    with closing(sqlite3.connect(tmp_path / "a.db")) as database:
+        database.executescript(script)
+        listed = database.execute("PRAGMA table_list").fetchall()
+    own = {name for _, name, kind, *_ in listed if kind != "shadow"}
+    live = changes.replay(sqlite.read(addresses.parse("a.db", tmp_path), 5))
+    tables = catalog.merged([live]).tables
+    expected = {name: described(table) for name, table in tables.items() if name in own}
+    assert {name: described(table) for name, table in replayed(script).items()} == expected
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("CREATE UNIQUE INDEX i ON a (x) NULLS NOT DISTINCT TABLESPACE t", {"a": "x unique(x)"}),
+        (
+            "CREATE UNIQUE INDEX i ON a (x); ALTER TABLE a ADD PRIMARY KEY USING INDEX i",
+            {"a": "x*"},
+        ),
+        (
+            'CREATE UNIQUE INDEX i ON a (x); ALTER TABLE a ADD CONSTRAINT "u" UNIQUE USING INDEX i;'
+            "ALTER TABLE a DROP CONSTRAINT u",
+            {"a": "x"},
+        ),
+        ("ALTER TABLE a ADD CHECK (x > 0) NO INHERIT, ADD y bit varying(3)", {"a": "x y"}),
+        (
+            "ALTER TABLE a ADD FOREIGN KEY (x) REFERENCES b (y) ON DELETE SET NULL (x)",
+            {"a": "x x>b.y/set null"},
+        ),
+        ("ALTER TABLE a SET SCHEMA old", {"old.a": "x"}),
+        ("CREATE FOREIGN TABLE b (y int) SERVER s", {"a": "x", "b": "y"}),
+        ("CREATE FOREIGN TABLE b (y int) SERVER s; DROP FOREIGN TABLE b", {"a": "x"}),
+        (
+            "CREATE VIEW b WITH (security_invoker=on) AS SELECT x FROM a WITH CHECK OPTION",
+            {"a": "x", "b": "x"},
+        ),
+        (
+            "CREATE ALGORITHM=MERGE DEFINER=`r`@`h` SQL SECURITY DEFINER VIEW b AS SELECT x FROM a",
+            {"a": "x", "b": "x"},
+        ),
+        (
+            "CREATE FULLTEXT INDEX i ON `a` (x); CREATE UNIQUE INDEX j USING BTREE ON a (x)",
+            {"a": "x index(x) unique(x)"},
+        ),
+        ("ALTER TABLE [dbo].[a] CHECK CONSTRAINT [c]", {"a": "x"}),
+    ],
+)
+def test_ddl_that_sqlglot_refuses_is_read(script, expected):
+    tables = replayed(f"CREATE TABLE a (x int); {script}")
+    assert {name: described(table) for name, table in tables.items()} == expected
+
+
+def test_a_type_of_several_words_and_a_default_that_looks_like_a_clause_are_kept():
+    x, y = replayed("CREATE TABLE a (x unsigned big int, y text DEFAULT 'no inherit')")["a"].columns
+    assert (x.type, y.default) == ("UNSIGNED BIG INT", "'no inherit'")
 
 
 def test_what_cannot_be_read_is_named_and_costs_only_itself(indexed_application):

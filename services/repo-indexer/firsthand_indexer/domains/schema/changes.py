@@ -66,6 +66,14 @@ class SetPrimaryKey:
 
 
 @dataclass(frozen=True)
+class PromoteIndex:
+    """Makes a unique index the primary key."""
+
+    table: str
+    name: str
+
+
+@dataclass(frozen=True)
 class DropConstraint:
     """Of a constraint or an index. Without a table, wherever it is."""
 
@@ -84,7 +92,7 @@ class SetEnumValue:
 
 
 ColumnChange: TypeAlias = SetColumn | AlterColumn | RenameColumn | DropColumn | SetPrimaryKey
-TableChange: TypeAlias = ColumnChange | ForeignKey | TableIndex
+TableChange: TypeAlias = ColumnChange | ForeignKey | TableIndex | PromoteIndex
 Change: TypeAlias = Create | Drop | Rename | DropConstraint | EnumType | SetEnumValue | TableChange
 
 
@@ -181,6 +189,15 @@ def _altered(table: Table, change: TableChange) -> Table:
             )
         case SetPrimaryKey(_, names):
             return _with_primary_key(table, names)
+        case PromoteIndex(_, name):
+            for index in table.indexes:
+                if key(index.name) == key(name):
+                    return _with_primary_key(_without_index(table, index), index.columns)
+            return table
+
+
+def _without_index(table: Table, index: TableIndex) -> Table:
+    return replace(table, indexes=tuple(each for each in table.indexes if each is not index))
 
 
 def _same_reference(one: ForeignKey, other: ForeignKey) -> bool:

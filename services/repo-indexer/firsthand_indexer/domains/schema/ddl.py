@@ -14,11 +14,19 @@ from .parsing import parse, table_name
 from .statements import Statement
 
 _FLAGS = re.IGNORECASE | re.DOTALL
-_NAME = r"""(?:[\w$]+|"[^"]+"|`[^`]+`)(?:\.(?:[\w$]+|"[^"]+"|`[^`]+`))?"""
+_WORD = r"""(?:[\w$]+|"[^"]+"|`[^`]+`|\[[^\]]+\])"""
+_NAME = rf"{_WORD}(?:\.{_WORD})?"
+_QUOTED = r"""'[^']*'|"[^"]*"|`[^`]*`"""
 _VALUE = r"'((?:[^']|'')*)'"
+# Words between a verb and its object that say nothing which a catalog keeps.
+_MODIFIERS = re.compile(
+    r"^(CREATE|ALTER|DROP)(?:\s+(?:OR\s+(?:REPLACE|ALTER)|UNLOGGED|FOREIGN|RECURSIVE|FULLTEXT"
+    r"|SPATIAL|(?:ALGORITHM|DEFINER)\s*=\s*\S+|SQL\s+SECURITY\s+\w+)(?=\s))+",
+    _FLAGS,
+)
 _STRUCTURAL = re.compile(
-    r"CREATE\s+(?:OR\s+REPLACE\s+)?(?:(?:UNLOGGED|VIRTUAL|MATERIALIZED|UNIQUE|FULLTEXT|SPATIAL"
-    r"|(?:NON)?CLUSTERED)\s+)*(?:TABLE|VIEW|INDEX|TYPE\s+\S+\s+AS\s+ENUM)\b"
+    r"CREATE\s+(?:(?:VIRTUAL|MATERIALIZED|UNIQUE|(?:NON)?CLUSTERED)\s+)*"
+    r"(?:TABLE|VIEW|INDEX|TYPE\s+\S+\s+AS\s+ENUM)\b"
     r"|(?:ALTER|DROP|RENAME)\s+(?:MATERIALIZED\s+)?(?:TABLE|VIEW|INDEX|TYPE)\b",
     _FLAGS,
 )
@@ -28,17 +36,55 @@ _ALTER_TABLE = re.compile(
 # The other actions of ALTER TABLE set owners, storage, triggers and the like.
 _STRUCTURAL_ACTION = re.compile(
     r"(?:ADD|DROP|RENAME|MODIFY|CHANGE)\b(?!\s+(?:PARTITION|CONSTRAINT\s+\S+\s+(?:TO|CHECK))\b)"
-    r"|ALTER\s+(?:COLUMN\s+)?\S+\s+(?:TYPE|(?:SET|DROP)\s+(?:DATA|NOT|DEFAULT))\b",
+    r"|ALTER\s+(?:COLUMN\s+)?\S+\s+(?:TYPE|(?:SET|DROP)\s+(?:DATA|NOT|DEFAULT))\b"
+    r"|SET\s+SCHEMA\b",
     _FLAGS,
 )
-_LIST_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|[(),]""")
+_LIST_TOKEN = re.compile(rf"{_QUOTED}|[(),]")
 # Clauses that sqlglot refuses, and that say nothing which a catalog keeps.
+_INERT_CLAUSES = (
+    r"WITH\s+(?:NO\s+)?DATA$",
+    r"WITH\s+(?:LOCAL\s+|CASCADED\s+)?CHECK\s+OPTION$",
+    r"WITH\s+(?:NO)?CHECK(?=\s+ADD)",
+    r"WITH\s*\(\s*(?:security_\w+|check_option)\b[^()]*\)",
+    r"WITHOUT\s+ROWID\b,?",
+    r"ON\s+CONFLICT\s+(?:ROLLBACK|ABORT|FAIL|IGNORE|REPLACE)\b",
+    r"AUTOINCREMENT(?=\s*\))",
+    r"NOT\s+DEFERRABLE\b(?:\s+INITIALLY\s+\w+)?",
+    r"NO\s+INHERIT\b",
+    r"NULLS\s+(?:NOT\s+)?DISTINCT\b",
+    rf"TABLESPACE\s+{_WORD}(?=$|\s+WHERE\b)",
+    r"USING\s+(?:BTREE|HASH)(?=\s+ON\s+(?!DELETE|UPDATE))",
+    r"(?<=\bON )ONLY\b",
+    rf"main\.(?={_WORD}\s+ON\s+{_WORD}\s*\()",
+)
 _INERT = re.compile(
-    r"\bWITH\s+(?:NO\s+)?DATA$|\bWITHOUT\s+ROWID\b,?|(?<=\bON )ONLY\b|\bUNLOGGED\b"
-    r"|\bON\s+CONFLICT\s+(?:ROLLBACK|ABORT|FAIL|IGNORE|REPLACE)\b|\bWITH\s+(?:NO)?CHECK(?=\s+ADD)",
-    _FLAGS,
+    rf"({_QUOTED})|\b(?:{'|'.join(_INERT_CLAUSES)})|(?<=\bON DELETE SET NULL)\s*\([^()]*\)", _FLAGS
 )
 _CREATE_TABLE = re.compile(rf"(CREATE\s+TABLE\s+(?:IF\s+NOT\s+EXISTS\s+)?{_NAME})\s*\((.*)", _FLAGS)
+_VIRTUAL_TABLE = re.compile(
+    rf"CREATE\s+VIRTUAL\s+TABLE\s+(IF\s+NOT\s+EXISTS\s+)?({_NAME})\s+USING\s+(\w+)\s*\(?(.*)",
+    _FLAGS,
+)
+# The modules whose arguments are columns, apart from options. Any other's columns are its own.
+_MODULES_WITH_COLUMNS = re.compile(r"fts[345]|rtree(?:_i32)?|vec0", _FLAGS)
+_MODULE_COLUMN = re.compile(rf"\+?(?!tokenize\b)({_WORD}|'[^']+')(?:\s+[^=\s].*)?", _FLAGS)
+_ADD_COLUMN = re.compile(r"ADD\s+(?:COLUMN\s+)?(?:IF\s+NOT\s+EXISTS\s+)?(.*)", _FLAGS)
+_RULE = (
+    r"(?:CONSTRAINT|PRIMARY|FOREIGN|UNIQUE|CHECK|NOT|NULL|DEFAULT|COLLATE|REFERENCES|GENERATED"
+    r"|AS)\b"
+)
+# A name, a type of any words or of none, and the rules that follow.
+_PLAIN_COLUMN = re.compile(
+    rf"(?!{_RULE}|(?:KEY|INDEX|EXCLUDE|LIKE|FULLTEXT|SPATIAL)\b)({_WORD})"
+    rf"((?:\s+(?!{_RULE})\w+)*(?:\s*\([\d\s,]*\))?)(\s+{_RULE}.*)?",
+    _FLAGS,
+)
+_FROM_INDEX = re.compile(
+    rf"ADD\s+(?:CONSTRAINT\s+({_WORD})\s+)?(?:(PRIMARY\s+KEY)|UNIQUE)\s+USING\s+INDEX\s+({_WORD})",
+    _FLAGS,
+)
+_SET_SCHEMA = re.compile(rf"SET\s+SCHEMA\s+({_WORD})", _FLAGS)
 _CREATE_VIEW = re.compile(
     rf"[\w\s]{{1,40}}?\bVIEW\s+(?:IF\s+NOT\s+EXISTS\s+)?({_NAME})\s+AS\b", _FLAGS
 )
@@ -89,9 +135,10 @@ def _simple_statements(statement: str) -> Iterator[str]:
     """One for each action, so that an action that cannot be read costs only itself."""
     block = _ANONYMOUS_BLOCK.match(statement)
     for text in _GUARDED.findall(block[2]) if block else [statement]:
+        text = _MODIFIERS.sub(r"\1", text)
         if not _STRUCTURAL.match(text):
             continue
-        text = _INERT.sub("", text).strip()
+        text = _INERT.sub(r"\1", text).strip()
         if altered := _ALTER_TABLE.match(text):
             actions = filter(_STRUCTURAL_ACTION.match, _listed(altered[2]))
             yield from (f"{altered[1]} {action}" for action in actions)
@@ -116,8 +163,12 @@ def _read(text: str, dialect: str, evidence: str) -> Iterator[Change | None]:
     """None stands for what could not be read."""
     if re.match(r"ALTER\s+(?!TABLE)|RENAME", text, _FLAGS):
         yield from _unknown_to_sqlglot(text)
+    elif virtual := _VIRTUAL_TABLE.match(text):
+        yield _virtual_table(virtual, evidence)
     elif parsed := parse(text, dialect):
         yield from _statement(*parsed, evidence)
+    elif altered := _ALTER_TABLE.match(text):
+        yield from _refused_action(altered[2], _Place(_named_by(altered[1]), dialect, evidence))
     elif created := _CREATE_TABLE.match(text):
         yield from _piecemeal(created[1], created[2], dialect, evidence)
     else:
@@ -139,23 +190,73 @@ def _unknown_to_sqlglot(text: str) -> Iterator[Change]:
             yield changes.Rename(_unquoted(old), _unquoted(new))
 
 
+def _bare(word: str) -> str:
+    return re.sub(r'["`]|\[([^\]]+)\]', r"\1", word)
+
+
 def _unquoted(name: str) -> str:
-    schema, _, bare = re.sub(r'["`]', "", name).rpartition(".")
+    schema, _, bare = _bare(name).rpartition(".")
     return catalog.qualified(schema, bare)
+
+
+def _named_by(heading: str) -> str:
+    return _unquoted(re.findall(_NAME, heading)[-1])
+
+
+def _virtual_table(statement: re.Match[str], evidence: str) -> Change:
+    if_missing, name, module, arguments = statement.groups()
+    table = _table(_unquoted(name), catalog.TABLE, evidence)
+    listed = _listed(arguments) if _MODULES_WITH_COLUMNS.fullmatch(module) else ()
+    names = (_bare(each[1]).strip("'") for each in map(_MODULE_COLUMN.fullmatch, listed) if each)
+    parts = (changes.SetColumn(table.name, TableColumn(name=each, nullable=True)) for each in names)
+    return changes.Create(table, bool(if_missing), parts=tuple(parts))
 
 
 def _piecemeal(heading: str, rest: str, dialect: str, evidence: str) -> Iterator[Change | None]:
     """A table that sqlglot refuses for one column or option still has its others."""
-    name = _unquoted(re.findall(_NAME, heading)[-1])
-    parts: list[Change] = []
-    for element in _listed(rest):
-        parsed = parse(f"{heading} ({element})", dialect)
-        if parsed and isinstance(schema := parsed[0].this, exp.Schema):
-            parts += _elements(schema.expressions, _Place(name, parsed[1], evidence))
-        else:
-            yield None
-    table = _table(name, catalog.TABLE, evidence)
-    yield changes.Create(table, if_missing="EXISTS" in heading.upper(), parts=tuple(parts))
+    place = _Place(_named_by(heading), dialect, evidence)
+    parts = [part for element in _listed(rest) for part in _element(element, place)]
+    table = _table(place.table, catalog.TABLE, evidence)
+    yield changes.Create(table, "EXISTS" in heading.upper(), parts=tuple(filter(None, parts)))
+    if None in parts:
+        yield None
+
+
+def _element(text: str, place: _Place) -> list[Change | None]:
+    """A column or a constraint. SQLite takes any words for a type, and sqlglot does not."""
+    if (found := _parsed_element(text, place)) is not None:
+        return [*found]
+    if column := _PLAIN_COLUMN.fullmatch(text):
+        name, kind, rules = column.groups("")
+        if found := _parsed_element(f"{name} text{rules}", place):
+            spelt = " ".join(kind.upper().split())
+            return [*found, changes.AlterColumn(place.table, _bare(name), {"type": spelt})]
+    return [None]
+
+
+def _parsed_element(text: str, place: _Place) -> list[Change] | None:
+    parsed = parse(f"CREATE TABLE t ({text})", place.dialect)
+    if parsed and isinstance(schema := parsed[0].this, exp.Schema):
+        return list(_elements(schema.expressions, replace(place, dialect=parsed[1])))
+    return None
+
+
+def _refused_action(action: str, place: _Place) -> Iterator[Change | None]:
+    """An action of ALTER TABLE that sqlglot does not read."""
+    table = place.table
+    if found := _SET_SCHEMA.match(action):
+        yield changes.Rename(table, catalog.qualified(_bare(found[1]), table.rpartition(".")[2]))
+    elif found := _FROM_INDEX.match(action):
+        name, is_primary, index = map(_bare, found.groups(""))
+        yield (
+            changes.PromoteIndex(table, index)
+            if is_primary
+            else changes.Rename(index, name or index)
+        )
+    elif (found := _ADD_COLUMN.match(action)) and _PLAIN_COLUMN.fullmatch(found[1]):
+        yield from _element(found[1], place)
+    else:
+        yield None
 
 
 def _table(name: str, kind: str, evidence: str) -> Table:

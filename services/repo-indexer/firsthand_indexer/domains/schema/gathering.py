@@ -20,7 +20,7 @@ from .orm import blueprints, listed, prisma
 from .orm.models import Classes, Model
 
 # Raise this when what is read from a file changes, so that cached readings are thrown away.
-VERSION = 1
+VERSION = 2
 
 Found = Iterator[tuple[str, Access]]
 
