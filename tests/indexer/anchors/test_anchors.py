@@ -1,4 +1,6 @@
+import time
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 
@@ -28,14 +30,14 @@ class Shop:
     def __init__(self, trees, root):
         self.trees, self.root = trees, root
 
-    def resolve(self, *about, text="", seconds=60):
+    def resolve(self, *about, text="", seconds=60, at=None):
         request = ResolveAnchorsRequest(
-            repo=str(self.root), about=about, text=text, budget_seconds=seconds
+            repo=str(self.root), about=about, text=text, budget_seconds=seconds, remembered_at=at
         )
         return resolve_anchors(self.trees, request)
 
-    def anchor(self, target):
-        (anchor,) = self.resolve(target).anchors
+    def anchor(self, target, at=None):
+        (anchor,) = self.resolve(target, at=at).anchors
         return anchor
 
     def check(self, anchor):
@@ -45,7 +47,7 @@ class Shop:
 
 @pytest.fixture
 def shop(home, tmp_path):
-    commit(tmp_path, FILES)
+    commit(tmp_path, FILES, GIT_COMMITTER_DATE="2024-01-01T00:00:00Z")
     with WorkTrees(home) as trees:
         yield Shop(trees, tmp_path)
 
@@ -208,3 +210,60 @@ def test_a_symbol_is_found_before_the_index_as_it_is_with_it(shop):
     for target in ("Card.charge", "order_total", "users.save", "shop/cart.py:2"):
         assert cold.find(checkout, target).symbol == shop.anchor(target).target
     assert [cold.find(checkout, each) for each in ("save", "absent", "", "../a.py:1")] == [None] * 4
+
+
+def moment():
+    """After every write so far, and before the next by the coarser clock of file times."""
+    now = datetime.now(UTC)
+    time.sleep(0.05)
+    return now
+
+
+@pytest.mark.parametrize("then", ["edited", "committed", "cloned"])
+def test_a_late_anchor_shows_an_edit_made_since_its_memory(shop, then, tmp_path_factory):
+    remembered = moment()
+    edits = {"shop/cart.py": ROUNDED + "def save(): ...\n", "shop/web.py": WEB.replace("...", "id")}
+    write(shop.root, {**edits, "db/2.sql": "ALTER TABLE users ADD name text;"})
+    culprit = commit(shop.root, {}) if then != "edited" else ""
+    if then == "cloned":
+        git(shop.root, "clone", ".", clone := tmp_path_factory.mktemp("clone"))
+        shop.root = clone
+    expected = {
+        "order_total": ("changed", culprit),
+        "file:shop/cart.py": ("changed", culprit),
+        "GET /orders/1": ("changed", culprit),
+        "table:users": ("changed", ""),
+        "cart.save": ("unchanged", ""),
+        "UserStore": ("unchanged", ""),
+        "table:order_lines": ("unchanged", ""),
+    }
+    checks = {target: shop.check(shop.anchor(target, remembered)) for target in expected}
+    assert {target: (each.drift, each.commit) for target, each in checks.items()} == expected
+
+
+def test_a_late_anchor_is_of_the_edit_or_the_branch_that_its_memory_saw(shop):
+    git(shop.root, "branch", "other")
+    write(shop.root, {"shop/cart.py": ROUNDED})
+    assert shop.check(shop.anchor("order_total", moment())).drift == "unchanged"
+    commit(shop.root, {}, GIT_COMMITTER_DATE="2024-01-02T00:00:00Z")
+    remembered = moment()
+    git(shop.root, "switch", "other")
+    anchor = shop.anchor("order_total", remembered)
+    assert shop.check(anchor).drift == "changed"
+    git(shop.root, "switch", "main")
+    assert shop.check(anchor).drift == "unchanged"
+
+
+def test_a_late_anchor_that_git_cannot_help_is_doubted_until_confirmed(home, tmp_path):
+    with WorkTrees(home) as trees:
+        shop = Shop(trees, write(tmp_path, FILES))
+        remembered = moment()
+        write(tmp_path, {"shop/cart.py": ROUNDED})
+        assert shop.check(shop.anchor("UserStore", remembered)).drift == "unchanged"
+        check = shop.check(anchor := shop.anchor("order_total", remembered))
+        assert (check.drift, check.message.partition(" (")[0]) == (
+            "changed",
+            "shop.cart.order_total may have changed",
+        )
+        confirmed = replace(anchor, fingerprints=(*anchor.fingerprints, check.fingerprint))
+        assert shop.check(confirmed).drift == "unchanged"

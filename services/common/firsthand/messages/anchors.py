@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass as _dataclass
 from dataclasses import field as _field
+from datetime import datetime as _datetime
 from enum import StrEnum as _StrEnum
 
 from firsthand import methods as _methods
@@ -60,6 +61,12 @@ class ResolveAnchorsRequest:
         default=0.0,
         metadata={
             "doc": "How long to wait for a repository that is still being indexed. Zero does not wait."
+        },
+    )
+    remembered_at: _datetime | None = _field(
+        default=None,
+        metadata={
+            "doc": "When the memory was made, if it is anchored later. Fingerprints are then of the code as it was at that time, so that an edit made since shows as a change."
         },
     )
 

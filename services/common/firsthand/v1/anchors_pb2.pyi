@@ -1,5 +1,8 @@
+import datetime
+
 from firsthand.v1 import common_pb2 as _common_pb2
 from firsthand.v1 import options_pb2 as _options_pb2
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -34,16 +37,18 @@ DRIFT_GONE: Drift
 DRIFT_UNCHECKED: Drift
 
 class ResolveAnchorsRequest(_message.Message):
-    __slots__ = ("repo", "about", "text", "budget_seconds")
+    __slots__ = ("repo", "about", "text", "budget_seconds", "remembered_at")
     REPO_FIELD_NUMBER: _ClassVar[int]
     ABOUT_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
     BUDGET_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    REMEMBERED_AT_FIELD_NUMBER: _ClassVar[int]
     repo: str
     about: _containers.RepeatedScalarFieldContainer[str]
     text: str
     budget_seconds: float
-    def __init__(self, repo: _Optional[str] = ..., about: _Optional[_Iterable[str]] = ..., text: _Optional[str] = ..., budget_seconds: _Optional[float] = ...) -> None: ...
+    remembered_at: _timestamp_pb2.Timestamp
+    def __init__(self, repo: _Optional[str] = ..., about: _Optional[_Iterable[str]] = ..., text: _Optional[str] = ..., budget_seconds: _Optional[float] = ..., remembered_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class ResolveAnchorsResponse(_message.Message):
     __slots__ = ("anchors", "unresolved", "complete")

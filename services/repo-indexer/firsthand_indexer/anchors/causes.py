@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import pygit2
@@ -64,11 +64,6 @@ def of_table(
     if then is None:
         return Cause()
 
-    def declaring(files: list[str]) -> list[str]:
-        return [
-            each for each in files if each in paths or each.endswith(".sql") or "migrat" in each
-        ]
-
     def naming(files: list[str]) -> list[str]:
         versions = ((checkout.content(each), checkout.committed(then, each)) for each in files)
         named = (any(one and one.mentions(name) for one in pair) for pair in versions)
@@ -76,11 +71,16 @@ def of_table(
 
     changed = ("diff", "-z", "--name-only", "--no-renames")
     untracked = checkout.git("ls-files", "-z", "--others", "--exclude-standard")
-    if naming(declaring(checkout.git(*changed, "HEAD") + untracked)):
+    if naming(declaring(checkout.git(*changed, "HEAD") + untracked, paths)):
         return Cause(uncommitted=True)
-    files = naming(declaring(checkout.git(*changed, str(then.id), "HEAD")))
+    files = naming(declaring(checkout.git(*changed, str(then.id), "HEAD"), paths))
     commits = _touching(checkout, files, then) if files else []
     return Cause(commits[-1]) if commits else Cause()
+
+
+def declaring(files: Iterable[str], known: Collection[str]) -> list[str]:
+    """The files that may hold a part of a table, besides those that are known to."""
+    return [each for each in files if each in known or each.endswith(".sql") or "migrat" in each]
 
 
 def _touching(

@@ -13,7 +13,7 @@ from firsthand.messages.common import Anchor
 from firsthand_indexer.anchors import causes, moves, targets
 from firsthand_indexer.anchors.causes import Cause
 from firsthand_indexer.anchors.checkout import Checkout, Found, NotReady
-from firsthand_indexer.anchors.fingerprints import Digest
+from firsthand_indexer.anchors.fingerprints import UNSEEN, Digest
 from firsthand_indexer.anchors.resolving import fingerprint, named
 from firsthand_indexer.domains.git.authorship import COMMIT
 from firsthand_indexer.domains.git.checkout import message_of
@@ -61,6 +61,9 @@ def _explained(checkout: Checkout, anchor: Anchor, check: AnchorCheck) -> Anchor
     has_drifted = check.drift in (Drift.CHANGED, Drift.GONE)
     if not has_drifted or (remembered := _remembered(checkout, anchor)) is None:
         return check
+    if check.drift == Drift.CHANGED and all(each.hash == UNSEEN for each in remembered.digests):
+        why = "its file was edited between the memory and its fingerprint"
+        return replace(check, message=f"{check.target} may have changed ({why})")
     cause = _cause(checkout, remembered, check) if checkout.remaining() else Cause()
     return replace(
         check,

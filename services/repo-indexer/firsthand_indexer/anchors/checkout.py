@@ -95,6 +95,13 @@ class Checkout:
         """By its hash alone, as a fingerprint holds it."""
         return self.revision(sha) if HASH.fullmatch(sha) else None
 
+    def reflog(self) -> list[tuple[int, str]]:
+        """When HEAD moved, and to which commit, newest first."""
+        with suppress(KeyError, ValueError, pygit2.GitError):
+            entries = self._repository.lookup_reference("HEAD").log() if self._repository else ()
+            return [(entry.committer.time, str(entry.oid_new)) for entry in entries]
+        return []
+
     def committed(self, commit: pygit2.Commit, path: str) -> Content | None:
         with suppress(KeyError, ValueError, pygit2.GitError):
             if isinstance(blob := commit.tree[path], pygit2.Blob):

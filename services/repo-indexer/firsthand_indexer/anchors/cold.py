@@ -1,7 +1,7 @@
 """Finds a symbol during the first index, by parsing only the files that may hold it.
 
-Otherwise a memory made in a large repository's first seconds would get its fingerprint later, and
-miss any edit in between.
+Otherwise a memory made in a large repository's first seconds would get its fingerprint later, when
+an edit in between can only be told from what git holds (`late`).
 """
 
 from __future__ import annotations

@@ -17,6 +17,9 @@ from firsthand_indexer.code.builder import Draft, FactsBuilder
 from firsthand_indexer.code.parsing import MAX_SOURCE_BYTES, language_of
 from firsthand_indexer.code.text import decode
 
+# In place of the hash of code that was edited before it could be fingerprinted. It matches nothing.
+UNSEEN = "unseen"
+
 _REPEAT_MARK = re.compile(r"#\d+")
 # Go's `const X = 1` is the same definition when it joins others in `const (...)`.
 _GROUPS = frozenset({"const_declaration", "var_declaration", "var_spec_list", "type_declaration"})

@@ -16,6 +16,7 @@ from firsthand.messages.anchors import (
 from firsthand.messages.common import Anchor, Fingerprint, Repository
 from firsthand_indexer.anchors import cold, targets
 from firsthand_indexer.anchors.checkout import Checkout, Found, NotReady
+from firsthand_indexer.anchors.late import Earlier
 from firsthand_indexer.code.facts import CALLABLE_KINDS
 from firsthand_indexer.code.graph import Symbol
 from firsthand_indexer.domains.git.authorship import AUTHOR, COMMIT
@@ -61,13 +62,16 @@ def resolve(
         complete = all(each.problem != TargetProblem.NOT_READY for each in unresolved)
     except NotReady:
         complete = False
+    earlier = Earlier(checkout, request.remembered_at) if request.remembered_at else None
     anchors = tuple(
         Anchor(
             repository=identity,
             target=found.target,
             derivation=derivation,
             confidence=CONFIDENCE[derivation],
-            fingerprints=(fingerprint(checkout, found),),
+            fingerprints=(
+                (earlier and earlier.fingerprint(found)) or fingerprint(checkout, found),
+            ),
         )
         for found, derivation in made.values()
     )
