@@ -57,6 +57,7 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
         "CREATE PROCEDURE p() BEGIN SELECT 1; DROP TABLE a; END//\nDELIMITER ;\n",
         "COPY b FROM stdin;\nit's\n\\.\nCREATE TABLE a (x int);",
         "CREATE TABLE [dbo].[a] ([x] int)\nGO\nCREATE TEMP TABLE b (y int)\nGO",
+        "create table b (y int)\ngo\ncreate table a (x int)\ngo\ndrop table b\ngo",
         "CREATE TABLE a (x int); CREATE TABLE IF NOT EXISTS a (x int NOT NULL, y int PRIMARY KEY);",
         "CREATE TABLE b (x int); CREATE TABLE a (LIKE b INCLUDING ALL); DROP TABLE b;",
         "CREATE TABLE A (x int, y int); alter table a drop Y; ALTER TABLE missing ADD z int;",
@@ -170,6 +171,11 @@ def test_what_cannot_be_read_is_named_and_costs_only_itself(indexed_application)
     assert [described(table) for table in answer.tables] == ["x", "y z"]
     assert answer.state is State.PARTIAL
     assert answer.notes[0].startswith("a.sql:2, 3 has DDL that could not be read.")
+
+
+def test_a_statement_lost_for_want_of_a_semicolon_is_named():
+    read = sql_files.read("a.sql", b"CREATE TABLE a (x int)\nCREATE TABLE b (y int);")
+    assert read.problem == "a.sql:1 has DDL that could not be read"
 
 
 def test_describing_searching_and_listing(indexed_application):

@@ -35,7 +35,8 @@ _ALTER_TABLE = re.compile(
 )
 # The other actions of ALTER TABLE set owners, storage, triggers and the like.
 _STRUCTURAL_ACTION = re.compile(
-    r"(?:ADD|DROP|RENAME|MODIFY|CHANGE)\b(?!\s+(?:PARTITION|CONSTRAINT\s+\S+\s+(?:TO|CHECK))\b)"
+    r"(?:ADD|DROP|RENAME|MODIFY|CHANGE)\b"
+    r"(?!\s+(?:PARTITION|CHECK|CONSTRAINT\s+\S+\s+(?:TO|CHECK))\b)"
     r"|ALTER\s+(?:COLUMN\s+)?\S+\s+(?:TYPE|(?:SET|DROP)\s+(?:DATA|NOT|DEFAULT))\b"
     r"|SET\s+SCHEMA\b",
     _FLAGS,
@@ -62,6 +63,8 @@ _INERT = re.compile(
     rf"({_QUOTED})|\b(?:{'|'.join(_INERT_CLAUSES)})|(?<=\bON DELETE SET NULL)\s*\([^()]*\)", _FLAGS
 )
 _CREATE_TABLE = re.compile(rf"(CREATE\s+TABLE\s+(?:IF\s+NOT\s+EXISTS\s+)?{_NAME})\s*\((.*)", _FLAGS)
+# Another statement after a table's closing bracket, for want of a semicolon.
+_RUN_ON = re.compile(r"\n\s*(?:CREATE|ALTER|DROP)\s+(?:UNIQUE\s+)?(?:TABLE|INDEX|VIEW)\b", _FLAGS)
 _VIRTUAL_TABLE = re.compile(
     rf"CREATE\s+VIRTUAL\s+TABLE\s+(IF\s+NOT\s+EXISTS\s+)?({_NAME})\s+USING\s+(\w+)\s*\(?(.*)",
     _FLAGS,
@@ -218,7 +221,7 @@ def _piecemeal(heading: str, rest: str, dialect: str, evidence: str) -> Iterator
     parts = [part for element in _listed(rest) for part in _element(element, place)]
     table = _table(place.table, catalog.TABLE, evidence)
     yield changes.Create(table, "EXISTS" in heading.upper(), parts=tuple(filter(None, parts)))
-    if None in parts:
+    if None in parts or _RUN_ON.search(rest):
         yield None
 
 

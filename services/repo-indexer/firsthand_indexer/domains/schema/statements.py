@@ -32,7 +32,7 @@ def _tokens(mysql: bool) -> re.Pattern[str]:
         |(?P<dollars>\$(?:[A-Za-z_]\w*)?\$).*?(?:(?P=dollars)|\Z)
         |(?P<end>(?i:from\ stdin);.*?(?:^\\\.[ \t]*$|\Z)
             |^(?i:delimiter)\ (?!;).*?(?:^(?i:delimiter)\ ;|\Z)
-            |^GO[ \t]*$|;|\Z)""",
+            |^(?i:go)[ \t]*$|;|\Z)""",
         re.VERBOSE | re.DOTALL | re.MULTILINE,
     )
 
