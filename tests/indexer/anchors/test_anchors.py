@@ -1,3 +1,4 @@
+import threading
 import time
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -8,6 +9,7 @@ from firsthand.messages.anchors import CheckAnchorsRequest, ResolveAnchorsReques
 from firsthand.messages.common import Anchor, Fingerprint
 from firsthand_indexer.anchors import cold
 from firsthand_indexer.anchors.checkout import Checkout
+from firsthand_indexer.domains.http.domain import HttpDomain
 from firsthand_indexer.server.anchors import check_anchors, resolve_anchors
 from firsthand_indexer.work_trees import WorkTrees
 from tests.harness import commit, git, write
@@ -210,6 +212,16 @@ def test_a_symbol_is_found_before_the_index_as_it_is_with_it(shop):
     for target in ("Card.charge", "order_total", "users.save", "shop/cart.py:2"):
         assert cold.find(checkout, target).symbol == shop.anchor(target).target
     assert [cold.find(checkout, each) for each in ("save", "absent", "", "../a.py:1")] == [None] * 4
+
+
+def test_a_request_line_waits_for_the_routes_and_is_not_called_unknown(shop, monkeypatch):
+    released, refresh = threading.Event(), HttpDomain.refresh
+    monkeypatch.setattr(HttpDomain, "refresh", lambda *given: released.wait(60) and refresh(*given))
+    shop.anchor("table:users")
+    early = shop.resolve("GET /orders/1", seconds=0.1)
+    released.set()
+    assert [each.problem for each in early.unresolved] == ["not_ready"]
+    assert shop.anchor("GET /orders/1").target == "endpoint:GET /orders/{id}"
 
 
 def moment():

@@ -119,7 +119,7 @@ def _nodes(checkout: Checkout, target: str) -> list[str]:
         return []
     if target.startswith((AUTHOR, *spelling.REMEMBERED)):
         raise BadInput(f"{quoted(target)} is not code.", "Name a symbol, file, table or endpoint.")
-    if not prefix and " " in target and spelling.REQUEST_LINE.fullmatch(target):
+    if not prefix and spelling.REQUEST_LINE.match(target):
         prefix = ENDPOINT
     domain = spelling.DOMAIN_OF[prefix] if prefix in (TABLE, ENDPOINT) else ""
     return spelling.find_nodes(checkout.view(domain), None, target)
