@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, fields
 from enum import StrEnum
+from functools import cache
 from typing import Any
 
 from firsthand.errors import BadInput, quoted
@@ -58,8 +59,14 @@ class Argument:
         raise BadInput(f"`{self.name}` is {quoted(value)}.", f"Give a valid {wanted}.")
 
 
-def arguments_of(method: Method[Any, Any]) -> dict[str, Argument]:
-    found = map(_argument, fields(method.request))
+def arguments_of(method: Method[Any, Any]) -> Mapping[str, Argument]:
+    request: type = method.request
+    return _arguments_in(request)
+
+
+@cache
+def _arguments_in(request: type) -> Mapping[str, Argument]:
+    found = map(_argument, fields(request))
     return {argument.name: argument for argument in found if argument}
 
 

@@ -39,7 +39,7 @@ class Operation(Generic[Request, Response]):
         return self.method.word
 
     @property
-    def arguments(self) -> dict[str, Argument]:
+    def arguments(self) -> Mapping[str, Argument]:
         return arguments_of(self.method)
 
     def request(self, given: Mapping[str, object]) -> Request:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from firsthand.confidence import RESOLVED
 from firsthand_gateway.operation import Operation, Profile
 from firsthand_gateway.operations import OPERATIONS
 
@@ -17,9 +18,10 @@ INSTRUCTIONS = {
     Profile.LOCAL: (
         "Code, parsed from this machine's files and current after each save: on entering a "
         "repository read `graph_report`, then ask narrow questions (`defs`, `callers`, `refs`, "
-        "`impact`) instead of grepping. A symbol is a name, a dotted name or path:line. `repo` is "
-        "any path inside a repository, by default the project. Each result says how it was "
-        "derived: confidence 0.8 and above is resolved, and anything lower is a guess to check."
+        "`impact`) instead of grepping. A symbol is a name, a dotted name, path:line or `GET "
+        "/route`; for a message or a key, use `refs` with text=true. `repo` is any path inside a "
+        "repository, by default the project. Each result says how it was derived: confidence "
+        f"{RESOLVED} and above is resolved, and anything lower is a guess to check."
     ),
 }
 

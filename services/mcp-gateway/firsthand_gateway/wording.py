@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
-from firsthand.messages.common import Progress, Remembered
-
-RESOLVED = 0.8
+from firsthand.confidence import RESOLVED
+from firsthand.messages.common import Progress, Remembered, State
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -31,6 +30,13 @@ def more(shown: int, total: int, next_page: int | None) -> Iterator[str]:
         yield f"{shown:,} of {total:,} shown. For the rest: page={next_page}, or a larger limit."
     elif total and not shown:
         yield f"That page is past the end of the {counted(total, 'result')}."
+
+
+def caveats(state: State, notes: Iterable[str]) -> Iterator[str]:
+    """How an answer ends when it is not complete and current."""
+    if state not in (State.READY, State.UNSPECIFIED):
+        yield f"State: {state}."
+    yield from notes
 
 
 def progress_line(progress: Progress) -> str:

@@ -47,9 +47,10 @@ def test_a_wrong_cookie_is_not(cookie):
     [
         (b"\x7fELF\0\0\0\x01" * 9, "binary"),
         (b"var a=1;" * 999, "minified"),
+        ((b"f(a,b);" * 200 + b"x=`\n`;") * 9, "minified"),
         (b"\n" * (MAX_SOURCE_BYTES + 1), "larger than 4 MB"),
     ],
-    ids=["binary", "minified", "huge"],
+    ids=["binary", "minified", "bundle", "huge"],
 )
 def test_what_is_not_source_is_skipped_with_its_reason(source, reason):
     facts = parse("a.js", source)

@@ -1,12 +1,11 @@
-"""Asks the indexer's graph and history handlers in this process, with real work trees."""
+"""Asks the indexer's code, graph and history handlers in this process, with real work trees."""
 
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from firsthand import wire
 from firsthand_gateway.operations import OPERATIONS
-from firsthand_indexer.queries import impact
-from firsthand_indexer.server import graph, history
+from firsthand_indexer.server import code, graph, history
 from firsthand_indexer.work_trees import WorkTrees
 
 # No generation is built until Cypher asks for one.
@@ -19,7 +18,6 @@ class Asker:
     def __init__(self, trees, root, handlers):
         self.trees, self.root = trees, root
         self.handlers = {handler.method.name: handler.function for handler in handlers}
-        self.handlers["Impact"] = lambda request: impact.impact(self.view(), request)
 
     def __getattr__(self, name):
         return partial(self.answer, name)
@@ -47,5 +45,7 @@ def asking(home, root, config=""):
     home.mkdir(parents=True, exist_ok=True)
     (home / "config.toml").write_text(CONFIG + config)
     with WorkTrees(home) as trees, ExitStack() as cleanup:
-        handlers = (*graph.handlers(trees, cleanup), *history.handlers(trees, cleanup))
+        handlers = [
+            each for area in (code, graph, history) for each in area.handlers(trees, cleanup)
+        ]
         yield Asker(trees, root.resolve(), handlers)

@@ -243,3 +243,8 @@ def test_the_search_finds_the_strongest_of_the_shortest_routes(links, source, ta
     assert min((link.confidence for link in found.links), default=1) == best
     assert (found.nodes[0], found.nodes[-1]) == (source, target)
     assert [{*link[:2]} for link in found.links] == [*map(set, itertools.pairwise(found.nodes))]
+
+
+def test_a_route_that_turns_at_a_shared_callee_says_so(shop):
+    assert "both sides call store.write." in shop.text("path", "save", "reconcile_all")
+    assert "both sides" not in shop.text("path", "checkout", "write")

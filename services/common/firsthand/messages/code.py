@@ -125,7 +125,10 @@ class DefsRequest:
     """Names what to find the definition of."""
 
     symbol: str = _field(
-        default="", metadata={"doc": "A name, a dotted name, `path:line`, or a file to outline."}
+        default="",
+        metadata={
+            "doc": "A name, a dotted name, `path:line`, a file to outline, or a folder to list."
+        },
     )
     repo: str = _field(default="", metadata={"doc": "Any path inside the repository."})
     limit: int = _field(default=0, metadata={"doc": "Results on a page, up to 10,000."})
@@ -140,6 +143,12 @@ class RefsRequest:
     repo: str = _field(default="", metadata={"doc": "Any path inside the repository."})
     limit: int = _field(default=0, metadata={"doc": "Results on a page, up to 10,000."})
     page: int = _field(default=0, metadata={"doc": "The page, from 1."})
+    text: bool = _field(
+        default=False,
+        metadata={
+            "doc": "Take `symbol` as exact text, and list the lines of every file that hold it."
+        },
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -172,7 +181,7 @@ class ImpactRequest:
     symbol: str = _field(
         default="",
         metadata={
-            "doc": "A name, a dotted name, `path:line` or a file. Without it, the uncommitted changes."
+            "doc": "A name, a dotted name, `path:line`, a file, a folder or `table:NAME`. Without it, the uncommitted changes."
         },
     )
     repo: str = _field(default="", metadata={"doc": "Any path inside the repository."})
@@ -276,6 +285,27 @@ class CodeAnswer:
         default=False,
         metadata={"doc": "Set when the results are the outline of the target's file."},
     )
+    mentions: tuple[CodeResult, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "Lines that no edge accounts for and that may belong among the results: a member of the name on a value of unknown type or, for a symbol with no uses, its name anywhere. They are paged by themselves, and `next_page` does not count them."
+        },
+    )
+    mentions_total: int = _field(default=0, metadata={"doc": "Mentions on all pages."})
+    entries: tuple[FolderEntry, ...] = _field(
+        default=(), metadata={"doc": "What lies directly in the folder that `defs` was given."}
+    )
+    entries_total: int = _field(default=0, metadata={"doc": "Entries on all pages."})
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class FolderEntry:
+    """A file or a folder, inside a folder."""
+
+    name: str = _field(default="", metadata={"doc": "Its name. A folder's ends in `/`."})
+    files: int = _field(
+        default=0, metadata={"doc": "The files that it holds at any depth; 1 for a file."}
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -340,6 +370,12 @@ class ImpactAnswer:
     totals: _Mapping[str, int] = _field(
         default_factory=dict,
         metadata={"doc": "The length of each list over all pages, by the list's name."},
+    )
+    mentions: tuple[CodeResult, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "Lines that take a member of its name from a value of unknown type. They are not followed."
+        },
     )
 
 

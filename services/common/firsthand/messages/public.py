@@ -86,12 +86,12 @@ class Calls(_methods.Transport):
         )
 
     def refs(
-        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0
+        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0, text: bool = False
     ) -> _code.CodeAnswer:
         """Lists every use of a symbol."""
         return self.call(
             _code.CodeService.refs,
-            _code.RefsRequest(symbol=symbol, repo=repo, limit=limit, page=page),
+            _code.RefsRequest(symbol=symbol, repo=repo, limit=limit, page=page, text=text),
         )
 
     def callers(

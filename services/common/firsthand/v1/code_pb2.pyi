@@ -117,16 +117,18 @@ class DefsRequest(_message.Message):
     def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ...) -> None: ...
 
 class RefsRequest(_message.Message):
-    __slots__ = ("symbol", "repo", "limit", "page")
+    __slots__ = ("symbol", "repo", "limit", "page", "text")
     SYMBOL_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     PAGE_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
     symbol: str
     repo: str
     limit: int
     page: int
-    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ...) -> None: ...
+    text: bool
+    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., text: _Optional[bool] = ...) -> None: ...
 
 class CallsRequest(_message.Message):
     __slots__ = ("symbol", "repo", "limit", "page", "depth")
@@ -211,7 +213,7 @@ class CodeResult(_message.Message):
     def __init__(self, symbol: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ..., domain: _Optional[str] = ..., derivation: _Optional[str] = ..., confidence: _Optional[float] = ..., kind: _Optional[str] = ..., source_line: _Optional[str] = ..., signature: _Optional[str] = ..., doc: _Optional[str] = ..., end_line: _Optional[int] = ..., depth: _Optional[int] = ..., via: _Optional[str] = ..., definition: _Optional[_Union[Location, _Mapping]] = ...) -> None: ...
 
 class CodeAnswer(_message.Message):
-    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "candidates_total", "outline")
+    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "candidates_total", "outline", "mentions", "mentions_total", "entries", "entries_total")
     TARGET_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     TOTAL_FIELD_NUMBER: _ClassVar[int]
@@ -222,6 +224,10 @@ class CodeAnswer(_message.Message):
     REMEMBERED_FIELD_NUMBER: _ClassVar[int]
     CANDIDATES_TOTAL_FIELD_NUMBER: _ClassVar[int]
     OUTLINE_FIELD_NUMBER: _ClassVar[int]
+    MENTIONS_FIELD_NUMBER: _ClassVar[int]
+    MENTIONS_TOTAL_FIELD_NUMBER: _ClassVar[int]
+    ENTRIES_FIELD_NUMBER: _ClassVar[int]
+    ENTRIES_TOTAL_FIELD_NUMBER: _ClassVar[int]
     target: Location
     results: _containers.RepeatedCompositeFieldContainer[CodeResult]
     total: int
@@ -232,10 +238,22 @@ class CodeAnswer(_message.Message):
     remembered: _containers.RepeatedCompositeFieldContainer[_common_pb2.Remembered]
     candidates_total: int
     outline: bool
-    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ..., candidates_total: _Optional[int] = ..., outline: _Optional[bool] = ...) -> None: ...
+    mentions: _containers.RepeatedCompositeFieldContainer[CodeResult]
+    mentions_total: int
+    entries: _containers.RepeatedCompositeFieldContainer[FolderEntry]
+    entries_total: int
+    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ..., candidates_total: _Optional[int] = ..., outline: _Optional[bool] = ..., mentions: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., mentions_total: _Optional[int] = ..., entries: _Optional[_Iterable[_Union[FolderEntry, _Mapping]]] = ..., entries_total: _Optional[int] = ...) -> None: ...
+
+class FolderEntry(_message.Message):
+    __slots__ = ("name", "files")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    files: int
+    def __init__(self, name: _Optional[str] = ..., files: _Optional[int] = ...) -> None: ...
 
 class ImpactAnswer(_message.Message):
-    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "changed", "tests", "measured_tests", "tables", "endpoints", "co_changed", "totals")
+    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "changed", "tests", "measured_tests", "tables", "endpoints", "co_changed", "totals", "mentions")
     class TotalsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -258,6 +276,7 @@ class ImpactAnswer(_message.Message):
     ENDPOINTS_FIELD_NUMBER: _ClassVar[int]
     CO_CHANGED_FIELD_NUMBER: _ClassVar[int]
     TOTALS_FIELD_NUMBER: _ClassVar[int]
+    MENTIONS_FIELD_NUMBER: _ClassVar[int]
     target: Location
     results: _containers.RepeatedCompositeFieldContainer[CodeResult]
     total: int
@@ -273,4 +292,5 @@ class ImpactAnswer(_message.Message):
     endpoints: _containers.RepeatedCompositeFieldContainer[_common_pb2.Edge]
     co_changed: _containers.RepeatedCompositeFieldContainer[_common_pb2.Edge]
     totals: _containers.ScalarMap[str, int]
-    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ..., changed: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., measured_tests: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., tables: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., endpoints: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., co_changed: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., totals: _Optional[_Mapping[str, int]] = ...) -> None: ...
+    mentions: _containers.RepeatedCompositeFieldContainer[CodeResult]
+    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ..., changed: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., measured_tests: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., tables: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., endpoints: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., co_changed: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., totals: _Optional[_Mapping[str, int]] = ..., mentions: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ...) -> None: ...

@@ -3,12 +3,25 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
-from typing import Any
+from typing import Any, TypeVar
 
-from firsthand.messages.code import CodeAnswer, CodeResult, CodeService, ImpactAnswer, Location
+from firsthand.confidence import RESOLVED
+from firsthand.errors import quoted
+from firsthand.messages.code import (
+    CodeAnswer,
+    CodeResult,
+    CodeService,
+    FolderEntry,
+    ImpactAnswer,
+    Location,
+    RefsRequest,
+)
 from firsthand.messages.common import Edge, State
+from firsthand.messages.history import TestResult
 from firsthand_gateway.operation import Operation, Profile
-from firsthand_gateway.wording import RESOLVED, counted, cut, evidence, more, remembered_section
+from firsthand_gateway.wording import caveats, counted, cut, evidence, more, remembered_section
+
+Result = TypeVar("Result", CodeResult, TestResult)
 
 # JSON has the longer text.
 LONGEST_TEXT = 110
@@ -16,7 +29,6 @@ EDGE_LISTS = {
     "measured_tests": "Tests that ran it, by coverage",
     "endpoints": "Endpoints",
     "tables": "Tables",
-    "co_changed": "Files that change with it",
 }
 
 
@@ -25,10 +37,12 @@ def clipped(text: str) -> str:
 
 
 def located(place: Location) -> str:
+    if place.symbol == f"file:{place.path}" or not place.path:
+        return place.symbol
     return f"{place.symbol} ({place.path}:{place.line})"
 
 
-def within_file(result: CodeResult) -> str:
+def within_file(result: CodeResult | TestResult) -> str:
     """A dotted name without the part that its file's heading already gives."""
     folder, name = ["", *result.path.split("/")][-2:]
     stem = name.rpartition(".")[0] or name
@@ -44,7 +58,7 @@ def tag(result: CodeResult) -> str:
     return f"[{evidence(result.derivation, result.confidence)}{route}]"
 
 
-def by_file(results: Iterable[CodeResult], line: Callable[[CodeResult], str]) -> Iterator[str]:
+def by_file(results: Iterable[Result], line: Callable[[Result], str]) -> Iterator[str]:
     for path, group in groupby(results, key=lambda result: result.path):
         yield path
         yield from (f"  {result.line} {line(result)}" for result in group)
@@ -52,6 +66,18 @@ def by_file(results: Iterable[CodeResult], line: Callable[[CodeResult], str]) ->
 
 def use_line(result: CodeResult) -> str:
     return f"{within_file(result)}: {clipped(result.source_line)} {tag(result)}"
+
+
+def text_line(result: CodeResult) -> str:
+    holder = "" if result.symbol.startswith("file:") else f"{within_file(result)}: "
+    return f"{holder}{clipped(result.source_line)}"
+
+
+def mention_lines(mentions: Sequence[CodeResult], total: int) -> Iterator[str]:
+    if mentions:
+        rest = f" ({len(mentions):,} shown; a larger limit gives more)" * (len(mentions) < total)
+        yield f"Not resolved, but the name is also on {counted(total, 'line')} to check{rest}:"
+        yield from by_file(mentions, text_line)
 
 
 def callee_line(result: CodeResult) -> str:
@@ -70,9 +96,7 @@ def candidate_lines(name: str, candidates: Sequence[Location], total: int) -> It
 
 def closing_lines(answer: CodeAnswer | ImpactAnswer) -> Iterator[str]:
     yield from remembered_section(answer.remembered)
-    if answer.state != State.READY:
-        yield f"State: {answer.state}."
-    yield from answer.notes
+    yield from caveats(answer.state, answer.notes)
 
 
 def render_list(
@@ -84,11 +108,22 @@ def render_list(
         order = ", guesses last" if guesses else ""
         lines.append(f"{located(answer.target)}: {counted(answer.total, noun)}{order}")
         lines += by_file(answer.results, line)
-        lines += more(len(answer.results), answer.total, answer.next_page)
+        if answer.results or not answer.mentions:
+            lines += more(len(answer.results), answer.total, answer.next_page)
+        lines += mention_lines(answer.mentions, answer.mentions_total)
     elif answer.candidates_total:
         lines += candidate_lines(request.symbol, answer.candidates, answer.candidates_total)
         lines += more(len(answer.candidates), answer.candidates_total, answer.next_page)
     return "\n".join([*lines, *closing_lines(answer)])
+
+
+def render_refs(request: RefsRequest, answer: CodeAnswer) -> str:
+    if not request.text:
+        return render_list("use", use_line, request, answer)
+    lines = [f"The text {quoted(request.symbol)}: {counted(answer.total, 'line')}"]
+    lines += by_file(answer.results, text_line)
+    lines += more(len(answer.results), answer.total, answer.next_page)
+    return "\n".join([*(lines if answer.state != State.BUILDING else ()), *closing_lines(answer)])
 
 
 def definition_lines(result: CodeResult) -> Iterator[str]:
@@ -102,6 +137,10 @@ def outline_line(result: CodeResult) -> str:
     return f"{'  ' * result.depth}{result.line} {text}{doc}"
 
 
+def entry_name(entry: FolderEntry) -> str:
+    return f"{entry.name} ({entry.files:,})" if entry.name.endswith("/") else entry.name
+
+
 def render_defs(_request: Any, answer: CodeAnswer) -> str:
     lines: list[str] = []
     if answer.outline and answer.target:
@@ -111,13 +150,23 @@ def render_defs(_request: Any, answer: CodeAnswer) -> str:
         if answer.total > 1:
             lines.append(f"{counted(answer.total, 'definition')}:")
         lines += (line for result in answer.results for line in definition_lines(result))
-    lines += more(len(answer.results), answer.total, answer.next_page)
+    if answer.entries:
+        lines.append(f"The folder holds: {', '.join(map(entry_name, answer.entries))}")
+    shown, total = len(answer.results) + len(answer.entries), answer.total + answer.entries_total
+    lines += more(shown, total, answer.next_page)
     return "\n".join([*lines, *closing_lines(answer)])
 
 
 def edge_line(edge: Edge) -> str:
     how = evidence(edge.derivation, edge.confidence)
     return f"  {edge.source} {edge.kind} {edge.target} [{how}; {clipped(edge.evidence)}]"
+
+
+def co_change_line(edge: Edge, subject: Location | None) -> str:
+    """Without the file that was asked about."""
+    paths = [end.removeprefix("file:") for end in (edge.source, edge.target)]
+    others = " and ".join(path for path in paths if not subject or path != subject.path)
+    return f"  {others} [{evidence(edge.derivation, edge.confidence)}; {clipped(edge.evidence)}]"
 
 
 def impact_sections(answer: ImpactAnswer) -> Iterator[str]:
@@ -132,12 +181,16 @@ def impact_sections(answer: ImpactAnswer) -> Iterator[str]:
         yield from (f"  {located(each)}" for each in answer.changed)
     yield heading("Code that depends on it", "results")
     yield from by_file(answer.results, name_line)
+    yield from mention_lines(answer.mentions, answer.totals.get("mentions", 0))
     yield heading("Tests that reach it", "tests")
     yield from by_file(answer.tests, name_line)
     for name, title in EDGE_LISTS.items():
         if answer.totals.get(name):
             yield heading(title, name)
             yield from map(edge_line, getattr(answer, name))
+    if answer.totals.get("co_changed"):
+        yield heading("Files that change with it", "co_changed")
+        yield from (co_change_line(edge, answer.target) for edge in answer.co_changed)
 
 
 def render_impact(request: Any, answer: ImpactAnswer) -> str:
@@ -157,18 +210,18 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         CodeService.defs,
         Profile.LOCAL,
-        "Where a symbol is defined, with its signature and doc line. Given a file, its outline.",
+        "Where a symbol is defined, with its signature and doc line. Outlines a file or a folder.",
         render_defs,
         required=("symbol",),
-        hints={"symbol": "Name, dotted name, path:line or file"},
+        hints={"symbol": "Name, dotted name, path:line, file or folder"},
     ),
     Operation(
         CodeService.refs,
         Profile.LOCAL,
         "Every use of a symbol (calls, imports, types), resolved through imports. Use before grep.",
-        partial(render_list, "use", use_line),
+        render_refs,
         required=("symbol",),
-        hints=SYMBOL,
+        hints={**SYMBOL, "text": "Search all files for symbol as exact text: a message, a key"},
     ),
     Operation(
         CodeService.callers,
@@ -198,6 +251,6 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         "What a change may break: dependent code, tests, tables, endpoints and co-changed files.",
         render_impact,
         optional=("symbol",),
-        hints={"symbol": "Symbol or file; omit for the uncommitted diff"},
+        hints={"symbol": "Symbol, file, folder or table:NAME; omit for the uncommitted diff"},
     ),
 )

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
+from firsthand.confidence import RESOLVED
 from firsthand.messages.common import Edge, State
 from firsthand.messages.graph import (
     Community,
@@ -18,7 +20,7 @@ from firsthand.messages.graph import (
     PathResponse,
 )
 from firsthand_gateway.operation import Operation, Profile
-from firsthand_gateway.wording import RESOLVED, counted, cut, evidence, more
+from firsthand_gateway.wording import caveats, counted, cut, evidence, more
 
 # JSON has the rest of each.
 LONGEST_EVIDENCE = 160
@@ -41,13 +43,19 @@ def step_line(edge: Edge, start: str) -> str:
 def framed(
     answer: PathResponse | GraphQueryResponse | GraphReportResponse, lines: Iterable[str]
 ) -> str:
-    state = [] if answer.state in (State.READY, State.UNSPECIFIED) else [f"State: {answer.state}."]
-    return "\n".join([*lines, *state, *answer.notes])
+    return "\n".join([*lines, *caveats(answer.state, answer.notes)])
 
 
 def candidate_lines(candidates: Iterable[GraphNode]) -> Iterator[str]:
     yield "Ask again with one of these, by name or path:line:"
     yield from (f"  {placed(node)}" for node in candidates)
+
+
+def shared_callee(answer: PathResponse) -> str:
+    for first, second in pairwise(answer.edges):
+        if first.kind == second.kind == "calls" and first.target == second.target:
+            return first.target
+    return ""
 
 
 def path_lines(request: PathRequest, answer: PathResponse) -> Iterator[str]:
@@ -59,6 +67,8 @@ def path_lines(request: PathRequest, answer: PathResponse) -> Iterator[str]:
             mark = " WEAKEST" if index == answer.weakest else ""
             yield f"  {step_line(edge, answer.nodes[index].name)}{mark}"
             yield placed(answer.nodes[index + 1])
+        if shared := shared_callee(answer):
+            yield f"This is not one chain of calls: both sides call {shared}."
         if any(edge.confidence < RESOLVED for edge in answer.edges):
             yield f"This route rests on a guess. min_confidence={RESOLVED} follows none."
     elif answer.nodes:

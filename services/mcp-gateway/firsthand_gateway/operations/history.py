@@ -1,10 +1,10 @@
 """Questions about git history and test runs."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from firsthand.messages.common import State
 from firsthand.messages.history import (
     BlameRecord,
     ChangedFile,
@@ -25,8 +25,14 @@ from firsthand.messages.history import (
     WholeCommit,
 )
 from firsthand_gateway.operation import Operation, Profile
-from firsthand_gateway.operations.code import candidate_lines, clipped, located
-from firsthand_gateway.wording import counted, day, evidence, more, remembered_section
+from firsthand_gateway.operations.code import (
+    by_file,
+    candidate_lines,
+    clipped,
+    located,
+    within_file,
+)
+from firsthand_gateway.wording import caveats, counted, day, evidence, more, remembered_section
 
 SHORT_HASH = 10
 # JSON has the rest of each.
@@ -44,8 +50,7 @@ def framed(symbol: str, answer: Answer, lines: Iterable[str]) -> str:
             *candidate_lines(symbol, answer.candidates, answer.total),
             *more(len(answer.candidates), answer.total, answer.next_page),
         ]
-    state = [] if answer.state == State.READY else [f"State: {answer.state}."]
-    return "\n".join([*lines, *state, *answer.notes])
+    return "\n".join([*lines, *caveats(answer.state, answer.notes)])
 
 
 def commit_line(commit: Commit, path: str) -> str:
@@ -144,10 +149,16 @@ def coverage_line(coverage: LineCoverage) -> str:
     return f"Lines run: {coverage.covered:,}{out_of} ({', '.join(coverage.reports)}){not_run}"
 
 
-def result_line(test: TestResult) -> str:
-    place = f" ({test.path}:{test.line})" if test.path else ""
-    how = evidence(test.derivation, test.confidence)
-    return f"  {test.symbol}{place} [{how}; {test.evidence}]"
+def result_lines(tests: Iterable[TestResult], subject: str) -> Iterator[str]:
+    def tag(test: TestResult) -> str:
+        words = re.sub(rf"(?<= ){re.escape(subject)}(?=,|$)", "it", test.evidence)
+        return f"[{evidence(test.derivation, test.confidence)}; {words}]"
+
+    for is_placed, run in groupby(tests, key=lambda test: bool(test.path)):
+        if is_placed:
+            yield from by_file(run, lambda test: f"{within_file(test)} {tag(test)}")
+        else:
+            yield from (f"{test.symbol} {tag(test)}" for test in run)
 
 
 def tests_lines(answer: TestsResponse) -> Iterator[str]:
@@ -162,7 +173,7 @@ def tests_lines(answer: TestsResponse) -> Iterator[str]:
         yield coverage_line(answer.coverage)
     for measured, tests in groupby(answer.results, key=lambda test: test.measured):
         yield "Measured to run it:" if measured else "Reachable through the code, not measured:"
-        yield from map(result_line, tests)
+        yield from result_lines(tests, answer.target.symbol)
     yield from more(len(answer.results), answer.total, answer.next_page)
 
 

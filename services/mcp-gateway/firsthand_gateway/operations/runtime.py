@@ -22,7 +22,7 @@ from firsthand.messages.runtime import (
     TableUse,
 )
 from firsthand_gateway.operation import Operation, Profile
-from firsthand_gateway.wording import counted, evidence, more
+from firsthand_gateway.wording import caveats, counted, cut, evidence, more
 
 # A list of tables shows about this many column names in all, and at least a few for each.
 LISTED_COLUMNS = 320
@@ -31,6 +31,7 @@ FEWEST_COLUMNS = 4
 BODY_CHARACTERS = 2500
 URL_CHARACTERS = 160
 LISTED_HANDLERS = 3
+MENTION = "mention"
 
 # Traffic is anybody's text, and must not steer a terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -38,9 +39,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 def _closing(answer: SchemaAnswer | RequestsAnswer, shown: int) -> Iterator[str]:
     yield from more(shown, answer.total, answer.next_page)
-    if answer.state not in (State.READY, State.EMPTY):
-        yield f"State: {answer.state}."
-    yield from answer.notes
+    # That there are none has been said already.
+    yield from caveats(State.READY if answer.state == State.EMPTY else answer.state, answer.notes)
 
 
 def _section(title: str, lines: Iterable[str]) -> Iterator[str]:
@@ -99,13 +99,22 @@ def _use(use: TableUse) -> str:
     return f"{use.access} {use.symbol} {use.path}:{use.line} [{how}]"
 
 
+def _mentions(uses: Iterable[TableUse]) -> Iterator[str]:
+    lines: dict[str, list[str]] = {}
+    for use in uses:
+        if use.access == MENTION:
+            lines.setdefault(use.path, []).append(str(use.line))
+    return (f"{path}:{', '.join(numbers)}" for path, numbers in lines.items())
+
+
 def _described(table: Table, answer: SchemaAnswer) -> Iterator[str]:
     yield f"{table.name} {_origin(table)}"
     yield from (f"  {_column(column)}" for column in table.columns)
     yield from _section("Foreign keys", map(_relation, answer.relations))
     yield from _section("Indexes", map(_index, answer.indexes))
     yield from _section("Enums", map(_enum, answer.enums))
-    yield from _section("Used by", map(_use, answer.uses))
+    yield from _section("Used by", (_use(use) for use in answer.uses if use.access != MENTION))
+    yield from _section("Guesses, where only its name is spelt", _mentions(answer.uses))
 
 
 def render_schema(request: SchemaRequest, answer: SchemaAnswer) -> str:
@@ -143,8 +152,7 @@ def _endpoint(endpoint: Endpoint, *, whole: bool = True) -> str:
 
 def _exchange(exchange: Exchange, *, whole: bool = False) -> str:
     url = f"{exchange.path}?{exchange.query}" if exchange.query else exchange.path
-    if len(url) > URL_CHARACTERS and not whole:
-        url = f"{url[:URL_CHARACTERS]}…"
+    url = url if whole else cut(url, URL_CHARACTERS)
     route = exchange.endpoint.partition(" ")[2]
     parts = [
         f"{exchange.id} {exchange.at:%H:%M:%S} {exchange.method} {url}",
@@ -186,6 +194,9 @@ def render_requests(request: RequestsRequest, answer: RequestsAnswer) -> str:
         shown = len(lines)
         if not answer.total:
             lines.append(f"No {request.show or 'exchanges or endpoints'} match.")
+            lines += ["`search` reads captured exchanges; `path` finds a route."] * bool(
+                request.search
+            )
         lines += [f"Capturing at {each.url} for {each.target}." for each in answer.proxies]
         lines += _closing(answer, shown)
     return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", "\n".join(lines))
@@ -209,6 +220,6 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         " one.",
         render_requests,
         optional=("id",),
-        hints={"status": "404, 5xx or error"},
+        hints={"path": "Part of a route", "status": "404, 5xx or error", "search": "In exchanges"},
     ),
 )

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from . import graph
 
 # Raise this when facts or their resolution change, so that cached ones are thrown away.
-FACTS_VERSION = 3
+FACTS_VERSION = 4
 
 # An expression is `(operator, text, *operands)`; an operand is an index into the file's table.
 Expression = tuple[Any, ...]
@@ -64,7 +64,8 @@ OVERLOADED = 64  # Only its overloads have been seen, and no implementation.
 
 CLASS_KINDS = frozenset({"class", "interface", "struct", "trait", "enum"})
 CALLABLE_KINDS = frozenset({"function", "method"})
-# The other kinds: module, namespace, type (an alias), variable, constant, attribute, property.
+MEMBER_KINDS = frozenset({"method", "property", "attribute"})
+# The other kinds: module, namespace, type (an alias), variable and constant.
 
 
 _TEST_PATH = re.compile(

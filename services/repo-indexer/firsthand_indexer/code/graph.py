@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from firsthand.confidence import RESOLVED as RESOLVED
+
 CALLS = "calls"
 REFERENCES = "references"
 IMPORTS = "imports"
@@ -12,9 +14,6 @@ INHERITS = "inherits"
 IMPLEMENTS = "implements"
 OVERRIDES = "overrides"
 USES_FIXTURE = "uses_fixture"
-
-# An edge at this confidence or above is resolved; below it, a guess.
-RESOLVED = 0.8
 
 # How an edge was derived, and how far that is trusted. These rank the derivations; they are not
 # fitted probabilities. docs/benchmarks.md has the share of each that a compiler agrees with.
@@ -78,4 +77,4 @@ class Resolution:
     path: str
     symbols: tuple[Symbol, ...]
     edges: tuple[Edge, ...]
-    reads: bytes  # Opaque: what the result depended on, for `Change.affects`.
+    reads: bytes  # Opaque: what the result depended on, and the members that it left unresolved.

@@ -17,7 +17,10 @@ MAX_CANDIDATES = 3
 MAX_NAMESAKES = 24
 
 _METHOD_KINDS = frozenset({"method"})
-_MEMBER_KINDS = frozenset({"method", "property", "attribute"})
+# Receivers whose member, if it is not the project's, is plainly a library's.
+_PLAIN_RECEIVERS = frozenset(
+    {facts.MODULE, facts.FREE, facts.OUTSIDE, facts.BUILTIN, facts.SELF, facts.SUPER}
+)
 
 
 def methods_named_like(
@@ -32,7 +35,7 @@ def methods_named_like(
 
 def member_named_like(evaluator: Evaluator, file: FileFacts, expression: Expression) -> list[Named]:
     """The only member of a name. A private one is seldom read far from its class."""
-    candidates = _candidates(evaluator, file, expression, _MEMBER_KINDS)
+    candidates = _candidates(evaluator, file, expression, facts.MEMBER_KINDS)
     if len(candidates) != 1:
         return []
     is_private = expression[1].startswith("_")
@@ -47,6 +50,15 @@ def returned_from_outside(
         return []
     candidates = _candidates(evaluator, file, expression, _METHOD_KINDS)
     return _of_mentioned_classes(evaluator, file, candidates) if len(candidates) == 1 else []
+
+
+def may_be_anyones(evaluator: Evaluator, file: FileFacts, expression: Expression) -> bool:
+    """Whether a member that was not resolved may still be one of the project's."""
+    if expression[0] != facts.MEMBER or expression[1] in evaluator.language.builtin_members:
+        return False
+    receiver = file.expressions[expression[2]]
+    is_imported = receiver[0] == facts.MEMBER and file.expressions[receiver[2]][0] == facts.MODULE
+    return not (is_imported or receiver[0] in _PLAIN_RECEIVERS)
 
 
 def _comes_from_a_call(file: FileFacts, index: int) -> bool:

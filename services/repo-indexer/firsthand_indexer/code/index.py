@@ -7,6 +7,7 @@ one of its questions changes. `answers` lists the answers that a file gives.
 
 from __future__ import annotations
 
+import sys
 import zlib
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -25,12 +26,29 @@ T = TypeVar("T")
 # Up to here, searching the bytes for each question beats unpacking them.
 _MAX_SEARCHED_QUESTIONS = 24
 
+_WORD = array("I").itemsize
+
 _as_bytes = methodcaller("encode", "utf-8", "replace")
 
 
 def fingerprints(questions: Iterable[Question]) -> Iterator[int]:
     """The same in every process. A collision only resolves a file again for nothing."""
     return map(zlib.crc32, map(_as_bytes, map("\0".join, questions)))
+
+
+def _packed(fingerprint: int) -> bytes:
+    return array("I", [fingerprint]).tobytes()
+
+
+def leaves_unresolved(language: str, name: str) -> Callable[[bytes], bool]:
+    """Tells from a file's `reads` whether it takes a member of this name from an unknown value."""
+    mark = _packed(*fingerprints([(language, name)]))
+
+    def test(reads: bytes) -> bool:
+        count = int.from_bytes(reads[:_WORD], sys.byteorder)
+        return reads.find(mark, _WORD, _WORD * (1 + count)) >= 0
+
+    return test
 
 
 @dataclass(frozen=True)
@@ -47,11 +65,11 @@ class Change:
         if len(self.questions) > _MAX_SEARCHED_QUESTIONS:
             return not self.questions.isdisjoint(memoryview(reads).cast("I"))
         # A match across two numbers is as rare, and as harmless, as a collision.
-        return any(map(reads.__contains__, self._packed))
+        return any(map(reads.__contains__, self._needles))
 
     @cached_property
-    def _packed(self) -> list[bytes]:
-        return [array("I", [question]).tobytes() for question in self.questions]
+    def _needles(self) -> list[bytes]:
+        return list(map(_packed, self.questions))
 
 
 def ancestors(path: str) -> Iterator[str]:
@@ -128,10 +146,17 @@ class Reader:
         self._index = index
         self._asked: set[Question] = set()
         self._borrowed: set[int] = set()
+        self._unresolved: set[Question] = set()
         self.ask = self._asked.add
 
     def reads(self) -> bytes:
-        return array("I", sorted(self._borrowed.union(fingerprints(self._asked)))).tobytes()
+        """The unresolved members come first, after their count: each `callers` searches those."""
+        members = sorted(fingerprints(self._unresolved))
+        questions = sorted(self._borrowed.union(fingerprints(self._asked)))
+        return array("I", [len(members), *members, *questions]).tobytes()
+
+    def leave_unresolved(self, language: str, name: str) -> None:
+        self._unresolved.add((language, name))
 
     def shared(self, key: Hashable, work: Callable[[Reader], T]) -> T:
         """An answer that many files need, worked out once. It must depend on the key alone."""

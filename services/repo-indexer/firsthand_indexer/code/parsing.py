@@ -12,8 +12,10 @@ from .text import decode
 
 # Hand-written files stay below this; larger ones are bundles or generated tables.
 MAX_SOURCE_BYTES = 4 * 1024 * 1024
-# A file is minified when most of it lies on lines this long, and its commas lack their spaces.
-MINIFIED_LINE_BYTES = 2000
+# A file is minified when most of it lies on long lines, and its commas lack their spaces. A bundle
+# keeps the line breaks inside its template strings, so it is not always one line.
+MINIFIED_BYTES = 2000
+MINIFIED_LINE_BYTES = 500
 MINIFIED_SHARE = 0.9
 
 _BY_EXTENSION = {extension: each for each in LANGUAGES for extension in each.extensions}
@@ -60,7 +62,7 @@ def parse(path: str, source: bytes) -> FileFacts:
 
 def _is_minified(source: bytes) -> bool:
     long_lines = (size for size in map(len, source.split(b"\n")) if size > MINIFIED_LINE_BYTES)
-    is_long = sum(long_lines) > MINIFIED_SHARE * len(source)
+    is_long = sum(long_lines) > max(MINIFIED_SHARE * len(source), MINIFIED_BYTES)
     return is_long and 2 * source.count(b", ") <= source.count(b",")
 
 

@@ -10,7 +10,7 @@ from . import facts, graph
 from .evaluator import Evaluator, as_types, as_values
 from .facts import CALLABLE_KINDS, CLASS_KINDS, FileFacts
 from .graph import CONFIDENCE, Edge, Resolution, Symbol, symbol_id
-from .guesses import returned_from_outside
+from .guesses import may_be_anyones, returned_from_outside
 from .values import EXTERNAL, External, Instance, Module, Named, Value, Variable
 
 # A receiver that may be of more types than this makes each of their members only a guess.
@@ -44,10 +44,12 @@ def resolve(file: FileFacts, evaluator: Evaluator) -> Resolution:
 
 
 def _links(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list[_Link]:
-    meanings = evaluator.meaning(file, index)
+    meanings, expression = evaluator.meaning(file, index), file.expressions[index]
+    if (meanings is EXTERNAL or not meanings) and may_be_anyones(evaluator, file, expression):
+        evaluator.reader.leave_unresolved(file.language, expression[1])
     if meanings is EXTERNAL:
         is_call = site == facts.CALL_SITE
-        targets = returned_from_outside(evaluator, file, file.expressions[index]) if is_call else ()
+        targets = returned_from_outside(evaluator, file, expression) if is_call else ()
         return [
             (target.id, graph.CALLS, "name", graph.SHARED_NAME_CONFIDENCE) for target in targets
         ]

@@ -15,6 +15,7 @@ from firsthand_indexer.view import View
 
 DOMAINS = (CODE, "git", "schema", "http", "coverage")
 GATEWAY_DOMAINS = ("memory", "link")
+LONGEST_CAUSE = 240
 # From the worst to the best.
 STATES = (State.BUILDING, State.STALE, State.PARTIAL, State.READY)
 
@@ -29,6 +30,15 @@ def chosen_domains(given: Sequence[str]) -> tuple[str, ...]:
                 f"Use: {', '.join(DOMAINS + GATEWAY_DOMAINS)}.",
             )
     return tuple(domain for domain in DOMAINS if domain in names or not names)
+
+
+def shortfall(view: View, domain: str) -> str:
+    """What a domain lacks. Many answers repeat this, so a long cause is left to `status`."""
+    contribution = view.contribution(domain)
+    cause = contribution.cause
+    if len(cause) > LONGEST_CAUSE:
+        cause = f"{cause[: LONGEST_CAUSE // 3]}… `status` has the rest."
+    return f"The {domain} domain is {contribution.state}. {cause}".strip()
 
 
 def standing(
@@ -48,7 +58,7 @@ def standing(
             notes.append(f"The {name} domain is still being read.")
         elif name in used and contribution.state in (State.STALE, State.PARTIAL):
             states.append(contribution.state)
-            notes.append(f"The {name} domain is {contribution.state}. {contribution.cause}".strip())
+            notes.append(shortfall(view, name))
     worst = next((state for state in STATES if state in states), view.state)
     return worst, tuple(notes)
 

@@ -7,7 +7,10 @@ from dataclasses import replace
 from firsthand.errors import BadInput, NotFound, quoted
 from firsthand.messages.common import State
 from firsthand.messages.graph import PathRequest, PathResponse, RouteRequest, RouteResponse
+from firsthand_indexer.code.graph import RESOLVED
 from firsthand_indexer.domains.git.authorship import AUTHOR, COMMIT
+from firsthand_indexer.domains.schema.accesses import MENTION
+from firsthand_indexer.domains.schema.links import QUERIES, access_of
 from firsthand_indexer.graph.neighbourhood import Neighbourhood, chosen_domains, standing
 from firsthand_indexer.graph.search import Route, Search
 from firsthand_indexer.graph.spelling import shown_edge, shown_node
@@ -72,10 +75,19 @@ def _shortest(
             return search.shortest(sources, target)
         return found
     if hubs or any(end.startswith(FILE) for end in ends):
-        return search.shortest(sources, target)
+        return _past_mentions(search, sources, target)
     # That two files import each other, or change together, must not hide a chain of calls.
-    direct = replace(search, through_files=False).shortest(sources, target)
-    return direct or search.shortest(sources, target)
+    direct = _past_mentions(replace(search, through_files=False), sources, target)
+    return direct or _past_mentions(search, sources, target)
+
+
+def _past_mentions(search: Search, sources: Sequence[str], target: str) -> Route | None:
+    """A word that is spelt like a table must not hide the calls that lead to its query."""
+    found = search.shortest(sources, target)
+    if found and any(link.kind == QUERIES and access_of(link) == MENTION for link in found.links):
+        resolved = replace(search, floor=RESOLVED).shortest(sources, target)
+        return resolved if resolved and resolved.is_straight else found
+    return found
 
 
 def _answer(graph: Neighbourhood, found: Route | None) -> PathResponse:

@@ -1,12 +1,15 @@
 """`graph_query` without Cypher: finds nodes by name, and lists a node's edges."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from firsthand.errors import BadInput, quoted
 from firsthand.messages.common import State
 from firsthand.messages.graph import EdgeDirection, GraphQueryRequest, GraphQueryResponse
 from firsthand.paging import paginate
-from firsthand_indexer.code.graph import RESOLVED
+from firsthand_indexer.code.facts import is_test_path
+from firsthand_indexer.code.graph import ID_SEPARATOR, RESOLVED
 from firsthand_indexer.domains.git.authorship import AUTHORED_BY, CHANGED, COMMIT, MERGED
 from firsthand_indexer.graph.neighbourhood import Neighbourhood, chosen_domains, standing
 from firsthand_indexer.graph.spelling import (
@@ -16,13 +19,24 @@ from firsthand_indexer.graph.spelling import (
     shown_edge,
     shown_node,
 )
-from firsthand_indexer.nodes import CODE, Link
+from firsthand_indexer.nodes import CODE, FILE, Link
+from firsthand_indexer.queries.text import hint
 from firsthand_indexer.view import View
 
 DEFAULT_LIMIT = 40
 MOST_WILDCARDS = 20
 # The commits of a busy file would bury its other edges.
 LISTED_LAST = (CHANGED, AUTHORED_BY)
+_WORDS = re.compile(r"[\w ]+")
+
+Matcher = Callable[[str], bool]
+
+
+class _Named(NamedTuple):
+    node: str
+    name: str
+    kind: str
+    owner: str = ""
 
 
 def neighbours(view: View, request: GraphQueryRequest) -> GraphQueryResponse:
@@ -64,14 +78,19 @@ def neighbours(view: View, request: GraphQueryRequest) -> GraphQueryResponse:
 def search(view: View, request: GraphQueryRequest) -> GraphQueryResponse:
     graph = Neighbourhood(view, chosen_domains(request.domains), request.min_confidence)
     text, kind = request.search.strip().casefold(), request.kind.lower()
-    fits = _matcher(text)
-    ranked = sorted(
-        (not name.casefold().endswith((f".{text}", f":{text}", f"/{text}")), len(name), name, node)
-        for node, name, own_kind in _named_nodes(graph, kind)
-        if kind in ("", own_kind) and fits(name.casefold())
-    )
+    words = [_matcher(word) for word in text.split()]
+    named = [
+        each
+        for each in _named_nodes(graph, kind)
+        if kind in ("", each.kind) and all(fits(each.name.casefold()) for fits in words)
+    ]
+    if not kind and _WORDS.fullmatch(text):
+        named = _without_contents(named, words)
+    ranked = sorted((_relevance(each, text), each.node) for each in named)
     page = paginate(ranked, request.limit, request.page, DEFAULT_LIMIT)
     state, notes = standing(view, graph.domains - {"coverage"})
+    if text and not ranked and (found := hint(view, request.search.strip())):
+        notes = (found, *notes)
     return GraphQueryResponse(
         nodes=tuple(shown_node(view, node) for *_, node in page.items),
         total=page.total,
@@ -81,8 +100,25 @@ def search(view: View, request: GraphQueryRequest) -> GraphQueryResponse:
     )
 
 
-def _named_nodes(graph: Neighbourhood, kind: str) -> Iterator[tuple[str, str, str]]:
-    """Each node's id, name and kind. Commits are many and nameless, so they come only by kind."""
+def _without_contents(named: Sequence[_Named], words: Sequence[Matcher]) -> list[_Named]:
+    """Leaves out what fits only by the name of its class or module, which is listed itself."""
+    listed = {each.node for each in named}
+    return [
+        each
+        for each in named
+        if each.owner not in listed
+        or any(fits(each.name.rpartition(".")[2].casefold()) for fits in words)
+    ]
+
+
+def _relevance(named: _Named, text: str) -> tuple[bool, bool, int, str]:
+    is_whole = named.name.casefold().endswith((f".{text}", f":{text}", f"/{text}"))
+    path = named.node.removeprefix(FILE).partition(ID_SEPARATOR)[0]
+    return not is_whole, is_test_path(path), len(named.name), named.name
+
+
+def _named_nodes(graph: Neighbourhood, kind: str) -> Iterator[_Named]:
+    """Commits are many and nameless, so they come only by kind."""
     others = [node.id for node in graph.view.nodes()]
     if graph.authorship:
         others += graph.authorship.authors
@@ -90,14 +126,15 @@ def _named_nodes(graph: Neighbourhood, kind: str) -> Iterator[tuple[str, str, st
     for node in others:
         prefix = prefix_of(node)
         if DOMAIN_OF[prefix] in graph.domains:
-            yield node, node, prefix.rstrip(":")
+            yield _Named(node, node, prefix.rstrip(":"))
     if CODE in graph.domains and f"{kind}:" not in DOMAIN_OF:
         for symbol in graph.view.symbols():
             if symbol.parent or kind == symbol.kind:
-                yield canonical(symbol.id), symbol.symbol, symbol.kind
+                node, owner = canonical(symbol.id), canonical(symbol.parent)
+                yield _Named(node, symbol.symbol, symbol.kind, owner)
 
 
-def _matcher(text: str) -> Callable[[str], bool]:
+def _matcher(text: str) -> Matcher:
     parts = text.split("*")
     if len(parts) > MOST_WILDCARDS:
         raise BadInput(f"`search` has more than {MOST_WILDCARDS} `*`.", "Use fewer.")

@@ -38,6 +38,14 @@ class Route:
     nodes: tuple[str, ...]
     links: tuple[Link, ...]
 
+    @property
+    def is_straight(self) -> bool:
+        """Whether all of its edges run one way."""
+        sides = [
+            _far_end(link, node)[1] for link, node in zip(self.links, self.nodes, strict=False)
+        ]
+        return not {ENTERS, LEAVES} <= set(sides)
+
 
 class _Trail(NamedTuple):
     """A walk from one end of the search to `node`."""
@@ -75,6 +83,8 @@ class Search:
     graph: Neighbourhood
     through_hubs: bool
     through_files: bool
+    floor: float = 0.0
+    """No edge that is less sure is followed."""
 
     def shortest(self, sources: Sequence[str], target: str) -> Route | None:
         """Of several as short, the one whose weakest edge is strongest, then the straightest."""
@@ -138,7 +148,7 @@ class Search:
         steps: dict[tuple[str, str], Link] = {}
         for link in self.graph.links(trail.node, uses=ENTERS in open_sides):
             step = node, side = _far_end(link, trail.node)
-            allowed = side in open_sides and node not in walked
+            allowed = side in open_sides and node not in walked and link.confidence >= self.floor
             if allowed and (step not in steps or link.confidence > steps[step].confidence):
                 steps[step] = link
         return steps

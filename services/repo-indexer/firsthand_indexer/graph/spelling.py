@@ -4,7 +4,7 @@ import difflib
 import re
 
 from firsthand.errors import BadInput, NotFound, quoted
-from firsthand.messages.common import Edge
+from firsthand.messages.common import Edge, State
 from firsthand.messages.graph import GraphNode
 from firsthand_indexer.code.graph import ID_SEPARATOR
 from firsthand_indexer.domains.definition import Definition
@@ -13,14 +13,13 @@ from firsthand_indexer.domains.git.domain import caveats
 from firsthand_indexer.domains.http.domain import HttpDomain
 from firsthand_indexer.domains.schema.domain import SchemaDomain
 from firsthand_indexer.nodes import CODE, FILE, Link, is_symbol
-from firsthand_indexer.queries.naming import LONGEST_NAME, relative_path
+from firsthand_indexer.queries.naming import LONGEST_NAME, SUGGESTIONS, did_you_mean, relative_path
 from firsthand_indexer.view import View
 
 TABLE = "table:"
 ENDPOINT = "endpoint:"
 DOMAIN_OF = {FILE: CODE, TABLE: "schema", ENDPOINT: "http", COMMIT: "git", AUTHOR: "git"}
 REMEMBERED = ("entity:", "memory:")
-SUGGESTIONS = 5
 REQUEST_LINE = re.compile(r"[A-Z]+ /")
 
 
@@ -32,6 +31,10 @@ def canonical(node: str) -> str:
 def prefix_of(node: str) -> str:
     """Empty for a symbol."""
     return "" if is_symbol(node) else node[: node.index(":") + 1]
+
+
+def is_endpoint(text: str) -> bool:
+    return text.lower().startswith(ENDPOINT) or bool(REQUEST_LINE.match(text))
 
 
 def shown_node(view: View, node: str) -> GraphNode:
@@ -81,7 +84,7 @@ def find_nodes(view: View, authorship: Authorship | None, text: str) -> list[str
         return authorship.find_commit(name) if prefix == COMMIT else authorship.find_author(name)
     if prefix == TABLE:
         return [_declared(view, TABLE, name, view.domain(SchemaDomain).definition(view, name))]
-    if prefix == ENDPOINT or (not prefix and REQUEST_LINE.match(name)):
+    if is_endpoint(text):
         return [_declared(view, ENDPOINT, name, view.domain(HttpDomain).definition(view, name))]
     if (path := relative_path(view, name)) in view.files:
         return [FILE + path]
@@ -97,13 +100,12 @@ def _declared(view: View, prefix: str, name: str, definition: Definition | None)
     known = [node.id.removeprefix(prefix) for node in view.nodes() if node.id.startswith(prefix)]
     noun = prefix.rstrip(":")
     near = [prefix + each for each in difflib.get_close_matches(name, known, SUGGESTIONS)]
-    if near:
-        step = f"Did you mean {', '.join(near)}?"
-    else:
-        step = f"`graph_query` with kind={noun} lists them." if known else "It has none."
-    lack = view.contribution(DOMAIN_OF[prefix]).cause
+    listing = f"`graph_query` with kind={noun} lists them." if known else "It has none."
+    contribution = view.contribution(DOMAIN_OF[prefix])
+    if contribution.state == State.BUILDING:
+        listing = f"The {DOMAIN_OF[prefix]} domain is still being read; ask again."
     raise NotFound(
         f"There is no {noun} {quoted(name)} in {view.root}.",
-        f"{step} {lack}",
+        f"{did_you_mean(near) or listing} {contribution.cause}",
         reason="NO_SUCH_NODE",
     )

@@ -9,9 +9,11 @@ import structlog
 from firsthand.messages.code import CodeResult, ImpactAnswer, ImpactRequest, Location
 from firsthand.messages.common import Edge, State
 from firsthand.paging import Page, paginate
-from firsthand_indexer.code.graph import RESOLVED, Symbol
+from firsthand_indexer.code.graph import IMPORTS, RESOLVED, Symbol
+from firsthand_indexer.graph.neighbourhood import shortfall
+from firsthand_indexer.graph.spelling import ENDPOINT, TABLE, find_nodes, shown_node
 from firsthand_indexer.nodes import FILE, Link, is_symbol
-from firsthand_indexer.queries import naming, reach, results, uncommitted
+from firsthand_indexer.queries import folders, mentions, naming, reach, results, uncommitted
 from firsthand_indexer.queries.reach import Reached
 from firsthand_indexer.view import View
 
@@ -21,7 +23,7 @@ Item = TypeVar("Item")
 DEFAULT_LIMIT = 20
 DEFAULT_EDGE_LIMIT = 6
 # Which list an edge of another domain goes to, by how the id of one of its ends begins.
-LISTS = {"endpoint:": "endpoints", "table:": "tables", FILE: "co_changed"}
+LISTS = {ENDPOINT: "endpoints", TABLE: "tables", FILE: "co_changed"}
 MEASURED = "measured_tests"
 
 log = structlog.get_logger()
@@ -36,6 +38,8 @@ class _Subject:
     symbols: Sequence[Symbol] = ()
     removed: Sequence[Symbol] = ()
     files: Sequence[str] = ()  # Those that are not parsed.
+    table_uses: Sequence[Link] = ()
+    unsure: mentions.Mentions = field(default_factory=mentions.Mentions)
     notes: list[str] = field(default_factory=list)
 
 
@@ -45,20 +49,22 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
 
     depth = results.checked_depth(request.depth, reach.UNLIMITED)
     subject = _named(view, request.symbol) if request.symbol.strip() else _uncommitted(view)
-    dangling = uncommitted.dangling_uses(view, subject.removed)
+    dangling = [*uncommitted.dangling_uses(view, subject.removed), *subject.table_uses]
     found = reach.dependants(view, subject.symbols, depth, dangling)
     changed_tests = [_itself(each) for each in subject.symbols if each.is_test]
     changed = [*map(results.location, (*subject.symbols, *subject.removed))]
     changed += [Location(symbol=FILE + path, path=path, line=1) for path in subject.files]
+    if subject.target and not changed:
+        changed = [subject.target]
     related, failures = _related(view, subject, found)
 
-    code = page_of([each for each in found if not each.symbol.is_test])
+    code = page_of(_without_repeated_imports([each for each in found if not each.symbol.is_test]))
     tests = page_of(changed_tests + [each for each in found if each.symbol.is_test])
     edges = {name: page_of(links, DEFAULT_EDGE_LIMIT) for name, links in related.items()}
     candidates = results.candidates(subject.candidates, request.limit, request.page, DEFAULT_LIMIT)
-    changed_page = page_of(changed)
+    changed_page, unsure = page_of(changed), page_of(subject.unsure.hits, DEFAULT_EDGE_LIMIT)
     pages: dict[str, Page[Any]] = {"results": code, "tests": tests, **edges}
-    pages |= {"changed": changed_page, "candidates": candidates}
+    pages |= {"changed": changed_page, "candidates": candidates, "mentions": unsure}
     shown = {name: tuple(_edge(view, link) for link in page.items) for name, page in edges.items()}
     return ImpactAnswer(
         target=subject.target,
@@ -67,13 +73,14 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
         next_page=next((each.next_page for each in pages.values() if each.next_page), None),
         state=view.state,
         candidates=candidates.items,
-        notes=(*view.notes, *subject.notes, *failures),
+        notes=(*view.notes, *subject.notes, *subject.unsure.notes, *failures),
         changed=changed_page.items,
         tests=tuple(_test(view, each) for each in tests.items),
         measured_tests=shown[MEASURED],
         tables=shown["tables"],
         endpoints=shown["endpoints"],
         co_changed=shown["co_changed"],
+        mentions=mentions.results(view, unsure.items),
         totals={name: each.total for name, each in pages.items()},
     )
 
@@ -82,11 +89,45 @@ def _named(view: View, text: str) -> _Subject:
     path = naming.relative_path(view, text)
     if path in view.files and path not in view.sources:
         return _Subject(Location(symbol=FILE + path, path=path, line=1), files=[path])
+    if path.startswith(TABLE):
+        return _table(view, text)
+    if (folder := folders.named(view, text)) is not None:
+        inside = sorted(each for each in view.files if each.startswith(folder))
+        symbols = [symbol for each in inside for symbol in view.symbols_in(each)]
+        others = [each for each in inside if each not in view.sources]
+        return _Subject(folders.location(folder), symbols=symbols, files=others)
     found = view.find(text)
     if len(found) != 1:
         return _Subject(candidates=found)
     symbols = reach.with_members(view, naming.repeats(view, found[0]))
-    return _Subject(results.location(found[0]), symbols=symbols)
+    unsure = mentions.of_member(view, found[0])
+    return _Subject(results.location(found[0]), symbols=symbols, unsure=unsure)
+
+
+def _table(view: View, text: str) -> _Subject:
+    (table,) = find_nodes(view, None, text)
+    declared = shown_node(view, table)
+    uses = [
+        link
+        for link in view.links(table)
+        if is_symbol(link.source) and link.confidence > reach.FOLLOWED
+    ]
+    target = Location(symbol=table, path=declared.path, line=declared.line or 0)
+    return _Subject(target, table_uses=uses)
+
+
+def _without_repeated_imports(found: Sequence[Reached]) -> list[Reached]:
+    """A file's import says nothing new where its use of the same symbol is listed as surely."""
+    used = {
+        (each.symbol.path, each.link.target)
+        for each in found
+        if each.link.kind != IMPORTS and each.confidence >= RESOLVED
+    }
+    return [
+        each
+        for each in found
+        if each.link.kind != IMPORTS or (each.symbol.path, each.link.target) not in used
+    ]
 
 
 def _uncommitted(view: View) -> _Subject:
@@ -109,9 +150,9 @@ def _related(
     links = [link for node in files for link in view.links(node, live=False)]
     notes = []
     for domain in view.domains if subject.symbols or found else ():
-        contribution = view.contribution(domain.name)
-        if contribution.state not in (State.READY, State.EMPTY) and not domain.refines_code:
-            notes.append(f"The {domain.name} domain is {contribution.state}. {contribution.cause}")
+        state = view.contribution(domain.name).state
+        if state not in (State.READY, State.EMPTY) and not domain.refines_code:
+            notes.append(shortfall(view, domain.name))
         try:
             links += domain.impact(view, subject.symbols, dependants)
         except Exception as error:  # A domain fails alone.
@@ -121,7 +162,7 @@ def _related(
     for link in sorted(_weakened(links, certainty), key=lambda link: link.confidence < RESOLVED):
         if name := _list_for(link):
             lists[name].append(link)
-    return {name: _distinct(each) for name, each in lists.items()}, [each.strip() for each in notes]
+    return {name: _distinct(each) for name, each in lists.items()}, notes
 
 
 def _weakened(links: Iterable[Link], certainty: dict[str, float]) -> Iterator[Link]:

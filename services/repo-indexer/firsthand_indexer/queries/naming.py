@@ -16,9 +16,11 @@ from firsthand_indexer.nodes import FILE
 if TYPE_CHECKING:
     from firsthand_indexer.view import View
 
+NO_SUCH_SYMBOL = "NO_SUCH_SYMBOL"
 LONGEST_NAME = 1000
 MOST_PARTS = 32
 SUGGESTIONS = 5
+SHORTEST_PART = 4  # Of a name, for the names that hold it to be suggested.
 NEAR_ENOUGH = 0.75  # difflib's ratio: one slip in four letters.
 _PLACE = re.compile(r"(?P<path>.+?)(?::|#L)(?P<line>\d{1,9})(?::\d+)?")
 _IN_FILE = re.compile(r"(?P<path>[^:#]+\.\w+)(?:::?|#)(?P<name>.+)")
@@ -72,15 +74,24 @@ def not_found(view: View, text: str) -> FirsthandError:
         cause = f"{path} has no line {place['line']}."
         step = f"Give a line from 1 to {symbols[0].end_line}."
     elif path in view.files:
-        cause, step = f"{path} is not in a language that is parsed.", "Search it as text."
+        cause, step = (
+            f"{path} is not in a language that is parsed.",
+            "`refs` with text=true searches it.",
+        )
+    elif path.startswith("table:"):
+        cause, step = f"{quoted(path)} is not code.", "`schema` and `impact` take a table."
+    elif any(each.startswith(f"{path}/") for each in view.files):
+        cause, step = f"{path} is a folder.", "`defs`, `impact` and `history` take one."
     elif place or "/" in path:
         near = difflib.get_close_matches(path, view.sources, SUGGESTIONS, NEAR_ENOUGH)
         cause = f"File {quoted(path)} was not found in the index of {view.root}."
-        step = _suggest(near) or "Give its path from there; ignored files are not indexed."
+        step = did_you_mean(near) or "Give its path from there; ignored files are not indexed."
     else:
         cause = f"Symbol {quoted(text)} was not found in {view.root}."
-        step = _suggest(_near_symbols(view, text)) or "Only the repository's own code is indexed."
-    return NotFound(cause, " ".join((step, *view.notes)), reason="NO_SUCH_SYMBOL")
+        step = (
+            did_you_mean(_near_symbols(view, text)) or "Only the repository's own code is indexed."
+        )
+    return NotFound(cause, " ".join((step, *view.notes)), reason=NO_SUCH_SYMBOL)
 
 
 def _by_place(view: View, text: str) -> list[Symbol]:
@@ -183,8 +194,10 @@ def _near_symbols(view: View, text: str) -> list[str]:
     for known in sorted(view.names()):
         spellings.setdefault(known.lower(), []).append(known)
     near = difflib.get_close_matches(name.lower(), spellings, SUGGESTIONS, NEAR_ENOUGH)
+    if not near and len(name) >= SHORTEST_PART:
+        near = sorted((each for each in spellings if name.lower() in each), key=len)
     return [known for each in near for known in spellings[each]][:SUGGESTIONS]
 
 
-def _suggest(near: list[str]) -> str:
+def did_you_mean(near: list[str]) -> str:
     return f"Did you mean {', '.join(near)}?" if near else ""

@@ -17,6 +17,7 @@ from firsthand_indexer.code.graph import (
 )
 from firsthand_indexer.code.parsing import language_of
 from firsthand_indexer.nodes import Link, defines
+from firsthand_indexer.queries.requested import Requests
 from firsthand_indexer.view import View
 
 UNLIMITED = 1_000_000
@@ -86,7 +87,8 @@ def dependants(
     starts: dict[str, list[Link]] = {symbol.id: [] for symbol in symbols}
     for link in dangling:
         starts.setdefault(link.target, []).append(link)
-    return reached(view, walk(starts, partial(_users, view, starts, set()), depth))
+    users = partial(_users, view, starts, set(), Requests(view))
+    return reached(view, walk(starts, users, depth))
 
 
 def tests_reaching(view: View, symbols: Sequence[Symbol]) -> list[Reached]:
@@ -133,13 +135,15 @@ def constructions(view: View, symbol: Symbol) -> list[Link]:
 
 
 def _users(
-    view: View, starts: dict[str, list[Link]], bases_seen: set[str], node: str
+    view: View, starts: dict[str, list[Link]], bases_seen: set[str], requests: Requests, node: str
 ) -> list[tuple[str, Link]]:
     # A module that merely uses the changed code passes nothing on to those that import it.
     if node.endswith(ID_SEPARATOR) and node not in starts:
         return []
     links = view.edges_in(node) + starts.get(node, [])
     symbol = view.symbol(node)
+    if symbol:
+        links += requests.to(symbol)
     if symbol and symbol.kind in CALLABLE_KINDS and not symbol.is_test:
         links += constructions(view, symbol) + _enclosing(view, symbol)
         if symbol.kind == "method":

@@ -11,6 +11,9 @@ from firsthand_indexer.view import View
 
 MAX_DEPTH = 100
 LONGEST_SOURCE_LINE = 200
+# A line is shown from its start when what was found in it begins by this column.
+LATEST_COLUMN = 80
+LEAD_IN = 30
 
 
 def checked_depth(depth: int, default: int) -> int:
@@ -51,11 +54,17 @@ def definition(
     )
 
 
+def excerpt(line: str, column: int = 0) -> str:
+    indent = len(line) - len(line.lstrip())
+    text = f"…{line[column - LEAD_IN :]}" if column - indent > LATEST_COLUMN else line
+    text = text.strip()
+    return text if len(text) <= LONGEST_SOURCE_LINE else f"{text[:LONGEST_SOURCE_LINE]}…"
+
+
 def use(view: View, link: Link, depth: int, *, outward: bool = False) -> CodeResult:
     """A site, named for the symbol that holds it; or if `outward`, for the one that it uses."""
     near, far = (link.target, link.source) if outward else (link.source, link.target)
     used = view.symbol(link.target) if outward else None
-    text = view.source_line(link.path, link.line)
     return CodeResult(
         symbol=view.label(near),
         path=link.path,
@@ -64,7 +73,7 @@ def use(view: View, link: Link, depth: int, *, outward: bool = False) -> CodeRes
         derivation=link.derivation,
         confidence=link.confidence,
         kind=link.kind,
-        source_line=text if len(text) <= LONGEST_SOURCE_LINE else f"{text[:LONGEST_SOURCE_LINE]}…",
+        source_line=excerpt(view.source_line(link.path, link.line)),
         depth=depth,
         via=view.label(far),
         definition=location(used) if used else None,

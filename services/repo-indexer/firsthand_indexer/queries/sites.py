@@ -17,7 +17,8 @@ from firsthand.paging import paginate
 from firsthand_indexer.code.facts import CALLABLE_KINDS, CLASS_KINDS, is_test_path
 from firsthand_indexer.code.graph import CALLS, IMPLEMENTS, INHERITS, OVERRIDES, RESOLVED, Symbol
 from firsthand_indexer.nodes import Link
-from firsthand_indexer.queries import naming, reach, results
+from firsthand_indexer.queries import folders, mentions, naming, reach, results, text
+from firsthand_indexer.queries.mentions import Mentions
 from firsthand_indexer.view import View
 
 Item = TypeVar("Item")
@@ -27,12 +28,26 @@ Site = tuple[Link, int]  # With its depth.
 # A page of this many results is about 2,000 tokens as text.
 DEFAULT_LIMIT = 50
 OUTLINE_LIMIT = 80
+MENTIONS_LIMIT = 12
+ENTRIES_LIMIT = 200
 _OWN_BODY = CALLABLE_KINDS | CLASS_KINDS
 
 
 def defs(view: View, request: DefsRequest) -> CodeAnswer:
-    """A name's definitions, all of them when it is ambiguous; a module's outline."""
-    found = view.find(request.symbol)
+    """A name's definitions, all of them when it is ambiguous; a module's outline; a listing."""
+    folder = folders.named(view, request.symbol)
+    if folder is None:
+        return _definitions(view, request, view.find(request.symbol))
+    if package := folders.package(view, folder):
+        answer = _definitions(view, request, [package])
+    else:
+        answer = CodeAnswer(target=folders.location(folder), state=view.state, notes=view.notes)
+    page = paginate(folders.entries(view, folder), request.limit, request.page, ENTRIES_LIMIT)
+    next_page = answer.next_page or page.next_page
+    return replace(answer, entries=page.items, entries_total=page.total, next_page=next_page)
+
+
+def _definitions(view: View, request: DefsRequest, found: Sequence[Symbol]) -> CodeAnswer:
     if len(found) == 1 and found[0].kind == "module":
         answer = _answer(view, request, found, _outline(view, found[0]), _nested, OUTLINE_LIMIT)
         return replace(answer, outline=True)
@@ -47,7 +62,18 @@ def refs(view: View, request: RefsRequest) -> CodeAnswer:
     found = view.find(request.symbol)
     links = (link for node in _ids(view, found) for link in view.edges_in(node))
     sites = [(link, 1) for link in links if link.kind != OVERRIDES]
-    return _answer(view, request, found, _ordered(sites), lambda site: results.use(view, *site))
+    answer = _answer(view, request, found, _ordered(sites), lambda site: results.use(view, *site))
+    if len(found) != 1:
+        return answer
+    unsure = mentions.of_member(view, found[0])
+    if not (sites or unsure.hits or unsure.notes):
+        unsure = mentions.of_unused(view, found[0])
+    return _with_mentions(view, request, answer, unsure)
+
+
+def lines_with(view: View, request: RefsRequest) -> CodeAnswer:
+    hits, notes = text.search(view, request.symbol)
+    return _answer(view, request, (), hits, text.describer(view), notes=notes)
 
 
 def callers(view: View, request: CallsRequest) -> CodeAnswer:
@@ -61,7 +87,11 @@ def callers(view: View, request: CallsRequest) -> CodeAnswer:
     starts = _ids(view, found)
     sites = _sites(starts, calls_of, depth)
     notes = _indirect_uses(view, starts, has_callers=bool(sites))
-    return _answer(view, request, found, sites, lambda site: results.use(view, *site), notes=notes)
+    answer = _answer(
+        view, request, found, sites, lambda each: results.use(view, *each), notes=notes
+    )
+    unsure = mentions.of_member(view, found[0], calls_only=True) if starts else Mentions()
+    return _with_mentions(view, request, answer, unsure)
 
 
 def callees(view: View, request: CallsRequest) -> CodeAnswer:
@@ -75,7 +105,9 @@ def callees(view: View, request: CallsRequest) -> CodeAnswer:
     depth = results.checked_depth(request.depth, 1)
     found = view.find(request.symbol)
     starts = _ids(view, found)
-    return _answer(view, request, found, _sites(starts, calls_by, depth), result)
+    answer = _answer(view, request, found, _sites(starts, calls_by, depth), result)
+    unsure = mentions.called_by(view, found[0]) if starts else Mentions()
+    return _with_mentions(view, request, answer, unsure)
 
 
 def impls(view: View, request: ImplsRequest) -> CodeAnswer:
@@ -114,6 +146,16 @@ def _answer(
         candidates=candidates.items,
         candidates_total=candidates.total,
         notes=(*view.notes, *notes),
+    )
+
+
+def _with_mentions(view: View, request: Request, answer: CodeAnswer, found: Mentions) -> CodeAnswer:
+    page = paginate(found.hits, request.limit, request.page, MENTIONS_LIMIT)
+    return replace(
+        answer,
+        mentions=mentions.results(view, page.items),
+        mentions_total=page.total,
+        notes=(*answer.notes, *found.notes),
     )
 
 
@@ -168,6 +210,9 @@ def _indirect_uses(view: View, nodes: Sequence[str], *, has_callers: bool) -> It
     for base in dict.fromkeys(each for node in nodes for each in reach.overridden(view, node)):
         if count := sum(link.kind == CALLS for link in view.edges_in(base)):
             yield f"It overrides {view.label(base)}, whose calls ({count:,}) may run it too."
+    served = view.contribution("http").links_by_end
+    if endpoints := [link.target for node in nodes for link in served.get(node, ())]:
+        yield f"Requests run it: it serves {', '.join(dict.fromkeys(endpoints))}."
     if not has_callers and (count := sum(len(view.edges_in(node)) for node in nodes)):
         yield f"It has uses that are not calls ({count:,}); `refs` lists them."
 

@@ -11,16 +11,14 @@ from pygit2.enums import DiffOption
 from firsthand.errors import Refused
 from firsthand_indexer.code.facts import CALLABLE_KINDS
 from firsthand_indexer.code.graph import CONFIDENCE, REFERENCES, RESOLVED, Symbol
-from firsthand_indexer.code.parsing import MAX_SOURCE_BYTES, language_of, parse
+from firsthand_indexer.code.parsing import language_of, parse
 from firsthand_indexer.code.project import Project
 from firsthand_indexer.code.text import decode
 from firsthand_indexer.nodes import CODE, Link
-from firsthand_indexer.tree.files import read_file
+from firsthand_indexer.queries.folders import PACKAGE_FILES
+from firsthand_indexer.queries.text import source_of
 from firsthand_indexer.tree.ignore import repository_at
 from firsthand_indexer.view import View, innermost
-
-# Files named for their folder.
-_PACKAGE_FILES = ("__init__", "index", "mod")
 
 
 @dataclass
@@ -65,7 +63,7 @@ def dangling_uses(view: View, removed: Sequence[Symbol]) -> list[Link]:
     return [
         link
         for path in sorted(view.sources)
-        if names.search(text := _text(view, path))
+        if names.search(text := source_of(view.root, path))
         for link in _mentions(view, path, text, names, by_name)
     ]
 
@@ -86,20 +84,13 @@ def _committed(repository: pygit2.Repository, path: str) -> bytes:
     return blob.data if isinstance(blob, pygit2.Blob) else b""
 
 
-def _text(view: View, path: str) -> str:
-    try:
-        return decode(read_file(view.root / path, MAX_SOURCE_BYTES)) or ""
-    except OSError:
-        return ""
-
-
 def _symbols_as_committed(view: View, path: str, committed: bytes) -> Sequence[Symbol]:
     # A module's dotted name depends on which of the folders above it are packages.
     file = PurePosixPath(path)
     markers = {
         (folder / name).with_suffix(file.suffix).as_posix()
         for folder in file.parents
-        for name in _PACKAGE_FILES
+        for name in PACKAGE_FILES
     }
     packages = [parse(each, b"") for each in (markers & view.sources) - {path}]
     project = Project([*packages, parse(path, committed)], view.snapshot.configs)
@@ -111,7 +102,7 @@ def _compare(view: View, path: str, committed: bytes, found: Changes) -> None:
     before = _symbols_as_committed(view, path, committed) if committed else ()
     patch = pygit2.Patch.create_from(
         (decode(committed) or "").encode(errors="replace"),
-        _text(view, path).encode(errors="replace"),
+        source_of(view.root, path).encode(errors="replace"),
         flag=DiffOption.FORCE_TEXT,
         context_lines=0,
     )
@@ -148,5 +139,5 @@ def _may_use(path: str, text: str, gone: Symbol) -> bool:
     if language_of(path) is not language_of(gone.path):
         return False
     home = PurePosixPath(gone.path)
-    holders = {home.stem, home.parent.name, *gone.symbol.split(".")[-2:-1]} - {"", *_PACKAGE_FILES}
+    holders = {home.stem, home.parent.name, *gone.symbol.split(".")[-2:-1]} - {"", *PACKAGE_FILES}
     return PurePosixPath(path).parent == home.parent or any(each in text for each in holders)

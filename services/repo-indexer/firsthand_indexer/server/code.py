@@ -1,16 +1,21 @@
 """Handlers for questions about code."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
 from firsthand.messages.code import (
+    CodeAnswer,
     CodeService,
     ImpactAnswer,
     ImpactRequest,
     ListReposResponse,
+    RefsRequest,
 )
 from firsthand.methods import Handler
+from firsthand_indexer.graph.spelling import TABLE
 from firsthand_indexer.queries import impact, sites
+from firsthand_indexer.server.naming import Answer, Request, answer
+from firsthand_indexer.view import View
 from firsthand_indexer.work_trees import WorkTrees
 
 # Tables, endpoints and measured tests are worth a short wait; code answers never wait for history.
@@ -19,18 +24,27 @@ IMPACT_PATIENCE_SECONDS = 3.0
 
 
 def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
+    def about(query: Callable[[View, Request], Answer]) -> Callable[[Request], Answer]:
+        return lambda request: answer(trees, trees.view(request.repo), request, query)
+
+    def find_uses(request: RefsRequest) -> CodeAnswer:
+        view = trees.view(request.repo)
+        if request.text:
+            return sites.lines_with(view, request)
+        return answer(trees, view, request, sites.refs)
+
     def assess(request: ImpactRequest) -> ImpactAnswer:
-        trees.view(request.repo)
+        trees.view(request.repo, ("schema",) if request.symbol.startswith(TABLE) else ())
         view = trees.view(request.repo, IMPACT_DOMAINS, IMPACT_PATIENCE_SECONDS)
-        return impact.impact(view, request)
+        return answer(trees, view, request, impact.impact)
 
     return (
         CodeService.index.to(lambda request: trees.index(request.repo)),
         CodeService.list_repos.to(lambda _: ListReposResponse(repos=tuple(trees.statuses()))),
-        CodeService.defs.to(lambda request: sites.defs(trees.view(request.repo), request)),
-        CodeService.refs.to(lambda request: sites.refs(trees.view(request.repo), request)),
-        CodeService.callers.to(lambda request: sites.callers(trees.view(request.repo), request)),
-        CodeService.callees.to(lambda request: sites.callees(trees.view(request.repo), request)),
-        CodeService.impls.to(lambda request: sites.impls(trees.view(request.repo), request)),
+        CodeService.defs.to(about(sites.defs)),
+        CodeService.refs.to(find_uses),
+        CodeService.callers.to(about(sites.callers)),
+        CodeService.callees.to(about(sites.callees)),
+        CodeService.impls.to(about(sites.impls)),
         CodeService.impact.to(assess),
     )

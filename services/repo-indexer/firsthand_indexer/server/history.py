@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from functools import partial
 
 from firsthand.messages.history import (
     HistoryRequest,
@@ -17,18 +18,20 @@ from firsthand.methods import Handler
 from firsthand_indexer.domains.coverage.tests import tests
 from firsthand_indexer.domains.git.history import history
 from firsthand_indexer.domains.git.intent import intent
+from firsthand_indexer.server.naming import answer
 from firsthand_indexer.work_trees import WorkTrees
 
 
 def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
     def explain(request: IntentRequest) -> IntentResponse:
-        return intent(trees.view(request.repo, wait_for=("git",)), request)
+        return answer(trees, trees.view(request.repo, wait_for=("git",)), request, intent)
 
     def recount(request: HistoryRequest) -> HistoryResponse:
-        return history(trees.view(request.repo, wait_for=("git",)), request, datetime.now(UTC))
+        view = trees.view(request.repo, wait_for=("git",))
+        return answer(trees, view, request, partial(history, now=datetime.now(UTC)))
 
     def list_tests(request: TestsRequest) -> TestsResponse:
-        return tests(trees.view(request.repo, wait_for=("coverage",)), request)
+        return answer(trees, trees.view(request.repo, ("coverage", "http")), request, tests)
 
     return (
         HistoryService.intent.to(explain),
