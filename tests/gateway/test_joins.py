@@ -141,8 +141,10 @@ def test_a_memory_stored_before_the_index_is_anchored_later(site, repo):
     client = site.client(repo)
     memory = decide(client, "round_half_even stays, because the auditors require it.")
     assert client.get_memory(memory).memory.anchors == ()
+    write(repo, {"prices.py": CHANGED})
     list(client.index())
     assert eventually(lambda: client.defs("round_half_even").remembered)[0].id == memory
+    assert [each.memory.id for each in client.stale_memories().memories] == [memory]
 
 
 def test_an_anchor_that_missed_the_indexer_gets_its_fingerprint_unasked(site, client):
@@ -154,6 +156,20 @@ def test_an_anchor_that_missed_the_indexer_gets_its_fingerprint_unasked(site, cl
         os.kill(indexer, signal.SIGCONT)
     eventually(lambda: any(each.fingerprints for each in client.get_memory(memory).memory.anchors))
     assert remembered(lambda: client.defs("total")) == [(memory, "prices.total")]
+
+
+def test_an_edit_made_before_a_late_anchor_lowers_the_verdict(site, client, repo):
+    indexer = launch.running(site.home, INDEXER).pid
+    os.kill(indexer, signal.SIGSTOP)
+    try:
+        memory = decide(client, about="round_half_even")
+        write(repo, {"prices.py": CHANGED})
+    finally:
+        os.kill(indexer, signal.SIGCONT)
+    eventually(lambda: any(each.fingerprints for each in client.get_memory(memory).memory.anchors))
+    assert client.recall(QUESTION).verdict == "WEAK"
+    client.correct("confirm", id=memory)
+    assert client.recall(QUESTION).verdict == "STRONG"
 
 
 def test_one_path_leads_from_an_entity_through_a_memory_into_the_code(client, repo):

@@ -103,7 +103,7 @@ class AnchoredMemories:
             bare = [anchor.target for anchor in memory.anchors if not anchor.fingerprints]
             if memory.id in shelf.tried or (memory.anchors and not bare):
                 continue
-            found = resolve(self._backends, request.repo, bare, memory.text)
+            found = resolve(self._backends, request.repo, bare, memory.text, memory.recorded_at)
             if not found.complete:
                 return
             if found.anchors:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -101,10 +102,13 @@ class Checkouts:
         return {str(root): repository.identify(root, machine) for root in roots if root.is_dir()}
 
 
-def resolve(backends: Backends, repo: str, about: Sequence[str], text: str) -> Anchoring:
+def resolve(
+    backends: Backends, repo: str, about: Sequence[str], text: str, at: datetime | None = None
+) -> Anchoring:
     """The anchors for a statement, and a note on each `about` that gave none.
 
-    A bad `about` costs its anchor and never the memory. Mentions alone start no index.
+    A bad `about` costs its anchor and never the memory. Mentions alone start no index. A statement
+    that was made earlier, `at` some time, is held against the code as it was then.
     """
     home = backends.home
     about = [target for target in about if not target.startswith("entity:")]
@@ -114,7 +118,7 @@ def resolve(backends: Backends, repo: str, about: Sequence[str], text: str) -> A
             return Anchoring(complete=False)
     seconds = ABOUT_SECONDS if about else MENTION_SECONDS
     request = ResolveAnchorsRequest(
-        repo=repo, about=tuple(about), text=text, budget_seconds=seconds
+        repo=repo, about=tuple(about), text=text, budget_seconds=seconds, remembered_at=at
     )
     try:
         found = _ask_indexer(backends, AnchorService.resolve_anchors, request, seconds)

@@ -4,6 +4,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from firsthand import statements
 from firsthand.errors import FirsthandError
@@ -50,11 +51,13 @@ def correct(backends: Backends, request: CorrectRequest) -> CorrectResponse:
 
 
 def _anchor_once_indexed(backends: Backends, request: RememberRequest, memory: str) -> None:
-    """An edit made before the fingerprint is taken would go unnoticed, so it is taken at once."""
+    """Git knows nothing of an uncommitted file's earlier form, so this is done at once."""
+    at = request.caller.sent_at if request.caller else None
+    attempt = partial(resolve, backends, request.repo, request.about, request.text, at)
     deadline = time.monotonic() + LATE_SECONDS
     # After a failure, the next question about the repository completes the anchors.
     with suppress(FirsthandError):
-        while not (found := resolve(backends, request.repo, request.about, request.text)).complete:
+        while not (found := attempt()).complete:
             if time.monotonic() > deadline:
                 return
             time.sleep(LATE_PAUSE_SECONDS)
