@@ -69,6 +69,12 @@ def test_it_takes_one_question(shop, fields):
         shop.graph_query(**fields)
 
 
+@pytest.mark.parametrize("field", ["node", "search"])
+def test_cypher_in_place_of_a_name_is_pointed_to_its_argument(shop, field):
+    with pytest.raises(BadInput, match="Give it as `cypher`"):
+        shop.graph_query(**{field: "MATCH (f:Symbol) RETURN f.name"})
+
+
 def test_the_report_finds_the_packages_and_the_link_between_them(shop):
     report = shop.graph_report()
     assert [(each.label, each.size) for each in report.communities] == [

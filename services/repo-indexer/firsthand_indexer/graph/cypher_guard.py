@@ -12,6 +12,7 @@ from firsthand_indexer.store.kuzu_graph import SCHEMA
 
 LONGEST_STATEMENT = 10_000
 FIRST_WORDS = ("MATCH", "OPTIONAL", "UNWIND", "WITH", "RETURN")
+MATCH = re.compile(r"\s*match\s*\(.*\breturn\b", re.DOTALL | re.IGNORECASE)
 # Kuzu needs no space between a number and a word, so a digit does not hide one.
 REFUSED_WORD = re.compile(
     r"(?<![a-z_])(load|call|create|merge|set|delete|detach)(?![a-z0-9_])", re.ASCII | re.IGNORECASE

@@ -58,6 +58,8 @@ def _query(trees: WorkTrees, request: GraphQueryRequest) -> GraphQueryResponse:
         )
     if request.cypher.strip():
         return _cypher(trees, request)
+    if asked and cypher_guard.MATCH.match(asked[0]):
+        raise BadInput("That is a Cypher statement, not a name.", "Give it as `cypher`.")
     view = _view(trees, request.repo, request.domains, request.node, f"{request.kind}:")
     return (query.neighbours if request.node.strip() else query.search)(view, request)
 
