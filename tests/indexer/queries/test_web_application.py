@@ -292,3 +292,87 @@ def test_a_search_takes_several_words_and_leaves_out_what_only_its_owner_names(s
 def test_a_part_of_a_name_suggests_the_whole(site):
     with pytest.raises(NotFound, match="Did you mean test_wrong_method"):
         site.defs("wrong")
+
+
+MOUNTED = {
+    "api.py": """\
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, FastAPI
+
+app, router = FastAPI(), APIRouter()
+
+
+def load_account(): ...
+
+
+Account = Annotated[
+    dict, Depends(load_account)
+]
+
+
+@router.get("/orders/{number}")
+def show(account: Account, number: int): ...
+
+
+@router.get("/admin/orders/{number}")
+def audit(number: int): ...
+
+
+@router.get("/{page}")
+def fallback(page: str): ...
+
+
+app.include_router(router, prefix="/api/v2")
+""",
+    "tests/test_api.py": """\
+def test_formatted(client):
+    client.get(f"{settings.API}/orders/{7}")
+
+
+def test_added(client):
+    client.get(server.url + "/api/v2/orders/7")
+
+
+def test_audit(client):
+    client.get(f"{API}/admin/orders/7")
+
+
+def test_elsewhere(client):
+    client.get(f"{OTHER}/weather")
+""",
+}
+
+
+def test_a_request_may_start_with_a_computed_base(tmp_path, home):
+    commit(tmp_path, MOUNTED)
+    with asking(home, tmp_path) as asker:
+        found = {each: names(asker.tests(each).results) for each in ("show", "audit", "fallback")}
+    assert found == {
+        "show": ["test_formatted", "test_added"],
+        "audit": ["test_audit"],
+        "fallback": [],
+    }
+
+
+def test_a_top_level_variable_passes_a_change_on(tmp_path, home):
+    commit(tmp_path, MOUNTED)
+    with asking(home, tmp_path) as asker:
+        answer = asker.impact("load_account")
+    assert names(answer.results) == ["Account", "show"]
+    assert [each.target for each in answer.endpoints] == ["endpoint:GET /api/v2/orders/{number}"]
+    assert names(answer.tests) == ["test_formatted", "test_added"]
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.py", "def load(): ...\nkept = memo(load)\ndef use():\n    kept()\n"),
+        ("a.ts", "function load() {}\nconst kept = memo(load)\nfunction use() { kept() }\n"),
+        ("a.go", "package a\nfunc load() {}\nvar kept = memo(load)\nfunc use() { kept() }\n"),
+    ],
+)
+def test_it_does_so_in_each_language(tmp_path, home, path, source):
+    commit(tmp_path, {path: source})
+    with asking(home, tmp_path) as asker:
+        assert names(asker.impact("load").results) == ["kept", "use"]

@@ -1,7 +1,7 @@
 """Walks from symbols to what they reach or what reaches them, by the most certain route."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from firsthand_indexer.code.facts import CALLABLE_KINDS
@@ -10,6 +10,7 @@ from firsthand_indexer.code.graph import (
     CONFIDENCE,
     ID_SEPARATOR,
     IMPLEMENTS,
+    IMPORTS,
     INHERITS,
     OVERRIDES,
     RESOLVED,
@@ -18,13 +19,14 @@ from firsthand_indexer.code.graph import (
 from firsthand_indexer.code.parsing import language_of
 from firsthand_indexer.nodes import Link, defines
 from firsthand_indexer.queries.requested import Requests
-from firsthand_indexer.view import View
+from firsthand_indexer.view import View, innermost
 
 UNLIMITED = 1_000_000
 # A weaker guess is listed, but a walk does not go on from it: it would reach everything.
 FOLLOWED = CONFIDENCE["name"]
 # A call of a base's method may or may not run a given override.
 DISPATCH_CONFIDENCE = 0.6
+VALUE_KINDS = ("variable", "constant")
 
 # From a node, each next node and the edge that leads there.
 Step = Callable[[str], Iterable[tuple[str, Link]]]
@@ -87,7 +89,20 @@ def dependants(
     starts: dict[str, list[Link]] = {symbol.id: [] for symbol in symbols}
     for link in dangling:
         starts.setdefault(link.target, []).append(link)
-    users = partial(_users, view, starts, set(), Requests(view))
+    uses = partial(_uses, view, starts, set(), Requests(view))
+    symbols_in, serving = cache(view.symbols_in), view.contribution("http").links_by_end
+
+    def users(node: str) -> Iterator[tuple[str, Link]]:
+        for link in uses(node):
+            # A top-level `CurrentUser = Depends(load)` passes the change on; its module would not.
+            is_top_level = link.source.endswith(ID_SEPARATOR) and link.kind != IMPORTS
+            holder = innermost(symbols_in(link.path), link.line) if is_top_level else None
+            if holder and holder.kind in (*VALUE_KINDS, "type") and holder.id != node:
+                yield holder.id, link._replace(source=holder.id)
+                if link.source not in serving:
+                    continue
+            yield link.source, link
+
     return reached(view, walk(starts, users, depth))
 
 
@@ -134,9 +149,9 @@ def constructions(view: View, symbol: Symbol) -> list[Link]:
     return [link for node in classes for link in view.edges_in(node) if link.kind == CALLS]
 
 
-def _users(
+def _uses(
     view: View, starts: dict[str, list[Link]], bases_seen: set[str], requests: Requests, node: str
-) -> list[tuple[str, Link]]:
+) -> list[Link]:
     # A module that merely uses the changed code passes nothing on to those that import it.
     if node.endswith(ID_SEPARATOR) and node not in starts:
         return []
@@ -151,7 +166,7 @@ def _users(
             bases = [each for each in overridden(view, node) if each not in bases_seen]
             bases_seen.update(bases)
             links += _dispatches(view, bases)
-    return [(link.source, link) for link in links]
+    return links
 
 
 def _dispatches(view: View, bases: Iterable[str]) -> list[Link]:
@@ -167,7 +182,7 @@ def _dispatches(view: View, bases: Iterable[str]) -> list[Link]:
 def _enclosing(view: View, symbol: Symbol) -> list[Link]:
     """A nested function is part of the one that defines it, even if only a decorator uses it."""
     owner = view.symbol(symbol.parent) if symbol.kind == "function" else None
-    if owner is None or owner.kind not in (*CALLABLE_KINDS, "variable", "constant"):
+    if owner is None or owner.kind not in (*CALLABLE_KINDS, *VALUE_KINDS):
         return []
     return [defines(owner.id, symbol.id, symbol.path)._replace(line=symbol.line)]
 
