@@ -324,6 +324,10 @@ def fallback(page: str): ...
 
 
 app.include_router(router, prefix="/api/v2")
+
+
+@app.get("/{rest:path}")
+def anything(rest: str): ...
 """,
     "tests/test_api.py": """\
 def test_formatted(client):
@@ -340,6 +344,7 @@ def test_audit(client):
 
 def test_elsewhere(client):
     client.get(f"{OTHER}/weather")
+    client.get("/weather")
 """,
 }
 
@@ -348,6 +353,7 @@ def test_a_request_may_start_with_a_computed_base(tmp_path, home):
     commit(tmp_path, MOUNTED)
     with asking(home, tmp_path) as asker:
         found = {each: names(asker.tests(each).results) for each in ("show", "audit", "fallback")}
+        assert asker.tests("anything").results == ()
     assert found == {
         "show": ["test_formatted", "test_added"],
         "audit": ["test_audit"],

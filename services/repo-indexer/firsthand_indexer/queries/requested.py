@@ -28,6 +28,8 @@ _REQUEST = re.compile(
     r"""(?P<base>\$?\{[^{}\n]{1,80}\})?(?P<path>/(?:(?!(?P=quote)).){0,300})(?P=quote)""",
     re.IGNORECASE,
 )
+# Such a route would also take the requests that a test makes of a server of its own.
+_EVERY_PATH = re.compile(r"/\{\w*\.\.\.\}")
 _COMPUTED = re.compile(r"\$?\{[^{}]*\}|%[sdv]")
 _CONTINUED = re.compile(r"\s*[+.]\s")
 
@@ -62,7 +64,8 @@ class Requests:
         ]
 
     def _answered_by(self, endpoints: Endpoints, name: str) -> list[_Request]:
-        patterns = [route.pattern for route in endpoints.routes.get(name, ())]
+        routes = endpoints.routes.get(name, ())
+        patterns = [each.pattern for each in routes if not _EVERY_PATH.fullmatch(each.pattern)]
         beginnings = tuple(pattern.partition("{")[0].rstrip("/") for pattern in patterns)
         return [
             each
