@@ -31,6 +31,7 @@ def scenarios(minutes):
         FULL_DISK: damage.full_disk,
         "limits": limits.exceeded,
         "soak": partial(soak.soak, minutes),
+        "rush": partial(soak.rush, minutes),
     }
 
 
@@ -58,7 +59,7 @@ def run_on_small_disk(folder, *, models):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("only", nargs="*", metavar="SCENARIO", help=", ".join(scenarios(0)))
-    parser.add_argument("--minutes", type=float, default=10, help="the length of the soak")
+    parser.add_argument("--minutes", type=float, default=10, help="the length of soak and of rush")
     parser.add_argument("--models", action="store_true", help="load the gate's default models")
     parser.add_argument("--small-disk-in", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()

@@ -100,6 +100,7 @@ ACTIONS = (
     Action("recall", RecallService.context.deadline, context, 3),
     Action("status", GatewayService.status.deadline, status, 1.5),
 )
+WRITES = (edit_and_find, post, remember)
 DOMAINS = tuple(dict.fromkeys(action.domain for action in ACTIONS))
 
 
