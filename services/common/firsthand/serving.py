@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import time
+import weakref
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -184,6 +185,15 @@ def _whole(parts: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[by
     raise Unavailable("The upload broke off.", "Send it again.")
 
 
+def _activity(context: grpc.ServicerContext) -> Callable[[], bool]:
+    """gRPC keeps a call's context variables in its state, so a strong reference would be a cycle.
+
+    Every answered call would then wait for the cycle collector, whose pass stalls the others.
+    """
+    held = weakref.ref(context)
+    return lambda: (living := held()) is not None and living.is_active()
+
+
 @contextmanager
 def _answering(name: str, handler: Handler, context: grpc.ServicerContext) -> Iterator[None]:
     started = time.monotonic()
@@ -195,7 +205,7 @@ def _answering(name: str, handler: Handler, context: grpc.ServicerContext) -> It
     call = calls.Call(
         str(headers.get(calls.ID_HEADER) or secrets.token_hex(6)),
         started + remaining,
-        context.is_active,
+        _activity(context),
     )
     calls.CURRENT.set(call)
     structlog.contextvars.bind_contextvars(request=call.id)
@@ -204,7 +214,8 @@ def _answering(name: str, handler: Handler, context: grpc.ServicerContext) -> It
         yield
     except FirsthandError as error:
         outcome = error.reason
-        statuses.abort(context, error)
+        # Its traceback would be a cycle too, through the frame that threw it in here.
+        statuses.abort(context, error.with_traceback(None))
     except Exception as error:
         outcome = FirsthandError.code
         log.exception("failed")
