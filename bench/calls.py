@@ -18,13 +18,13 @@ from typing import NamedTuple
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser
 
-from firsthand_indexer.code.graph import CALLS, OVERRIDES, RESOLVED, Resolution, Symbol
-from firsthand_indexer.code.parsing import is_config, language_of, parse
-from firsthand_indexer.code.project import Project
-from firsthand_indexer.code.python.annotations import GRAMMAR as PYTHON_GRAMMAR
-from firsthand_indexer.code.text import decode
-from firsthand_indexer.code.typescript.grammar import GRAMMARS as SCRIPT_GRAMMARS
-from firsthand_indexer.scip.reader import Document, Occurrence, documents, is_local, name_of
+from firsthand_indexer.analysis.languages.python.annotations import GRAMMAR as PYTHON_GRAMMAR
+from firsthand_indexer.analysis.languages.typescript.grammar import GRAMMARS as SCRIPT_GRAMMARS
+from firsthand_indexer.analysis.parsing import is_config, language_of, parse
+from firsthand_indexer.analysis.project import Project
+from firsthand_indexer.domains.scip.reader import Document, Occurrence, documents, is_local, name_of
+from firsthand_indexer.model.symbols import CALLS, OVERRIDES, RESOLVED, Resolution, Symbol
+from firsthand_indexer.syntax.text import decode
 
 ELSEWHERE = "elsewhere"
 SKIPPED_FOLDERS = {".git", ".venv", "node_modules"}

@@ -15,9 +15,10 @@ import structlog
 
 from firsthand.messages.common import Caller
 from firsthand.messages.memory import AddEpisodesRequest, EpisodesRequest, NewEpisode
-from firsthand_authority import browsing, intake
 from firsthand_authority.extraction import Extractor
-from firsthand_authority.storage.database import Store
+from firsthand_authority.read import browsing
+from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.write import episodes
 
 EPISODES = {
     "a diagnosed bug": """\
@@ -71,7 +72,7 @@ def main() -> None:
 def extract(store: Store, extractor: Extractor, name: str, excerpt: str) -> None:
     caller = Caller(user="bench", machine="bench", sent_at=datetime.now(UTC))
     new = NewEpisode(key=name, kind="transcript", ref=name, excerpt=excerpt)
-    (added,) = intake.add_episodes(store, AddEpisodesRequest(episodes=(new,), caller=caller)).ids
+    (added,) = episodes.add_episodes(store, AddEpisodesRequest(episodes=(new,), caller=caller)).ids
     extractor.step()
     found = browsing.trace(store, EpisodesRequest(id=added, caller=caller))
     episode = found.episodes[0]

@@ -13,9 +13,11 @@ import structlog
 
 from bench import gate_sets
 from firsthand.messages.recall import Mode, Stakes
-from firsthand_gate import evaluation, models, settings
-from firsthand_gate.catalog import Catalog
-from firsthand_gate.index import Index
+from firsthand_gate import settings
+from firsthand_gate.answers import evaluation
+from firsthand_gate.models import sentence_transformers
+from firsthand_gate.replica.catalog import Catalog
+from firsthand_gate.replica.index import Index
 from firsthand_gateway.commands.evaluate import table
 
 
@@ -35,7 +37,9 @@ def main():
     chosen = list(map(gate_sets.load, names))
     chosen = list(map(gate_sets.alone, chosen)) if given.alone else chosen
     chosen += [gate_sets.graft(given.graft, italian=given.italian)] if given.graft else []
-    index = Index(Catalog(), models=models.load(settings.Settings(embedder=given.embedder)))
+    index = Index(
+        Catalog(), models=sentence_transformers.load(settings.Settings(embedder=given.embedder))
+    )
     for labelled in chosen:
         pose = labelled.pose(index, given.mode, given.stakes)
         if given.crowd:

@@ -17,11 +17,15 @@ from bench import gate_plot, gate_sets
 from bench.gate_plot import Point
 from bench.gate_sets import LabelledSet
 from firsthand.messages.recall import Mode, TrialQuery
-from firsthand_gate import models, recall, signals, support, verify
-from firsthand_gate.catalog import Catalog
-from firsthand_gate.index import Index
+from firsthand_gate.answers import recall
+from firsthand_gate.models import sentence_transformers
+from firsthand_gate.replica.catalog import Catalog
+from firsthand_gate.replica.index import Index
 from firsthand_gate.settings import Settings
-from firsthand_gate.support import Decision, Rule
+from firsthand_gate.verdict import features as signals
+from firsthand_gate.verdict import verify
+from firsthand_gate.verdict import weights as support
+from firsthand_gate.verdict.weights import Decision, Rule
 
 # Above this relevance a wrong candidate is on the query's topic: `same_case` has to refuse it.
 ON_TOPIC = 0.5
@@ -133,7 +137,7 @@ def main() -> None:
     parser.add_argument("--plot", type=Path)
     given, settings = parser.parse_args(), Settings()
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
-    index = Index(Catalog(), models=models.load(settings))
+    index = Index(Catalog(), models=sentence_transformers.load(settings))
     sets = list(map(gate_sets.load, (*gate_sets.FITTED, *gate_sets.HELD_OUT)))
     for mode, like in ((Mode.BALANCED, support.VERIFIED), (Mode.SIMPLE, support.UNVERIFIED)):
         observations = [each for labelled in sets for each in observe(index, labelled, mode)]

@@ -12,8 +12,8 @@ from pathlib import Path
 from firsthand.messages.feed import FeedEpisode, FeedMemory
 from firsthand.messages.memory import Episode, Kind, Memory
 from firsthand.messages.recall import EvaluateRequest, Mode, Stakes, TrialMemory, TrialQuery
-from firsthand_gate import evaluation
-from firsthand_gate.index import Index
+from firsthand_gate.answers import evaluation
+from firsthand_gate.replica.index import Index
 from firsthand_gate.settings import Settings
 from firsthand_gateway.commands.evaluate import read_memories, read_queries
 

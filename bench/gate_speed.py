@@ -20,14 +20,17 @@ import psutil
 
 from bench import gate_sets
 from firsthand import home as homes
-from firsthand import launch
-from firsthand_authority import derivation, ids, remembering, server
-from firsthand_authority.records import GLOBAL
-from firsthand_authority.scopes import Reader
+from firsthand.process import launch
+from firsthand_authority import server
+from firsthand_authority.access.scopes import Reader
+from firsthand_authority.derive import update
+from firsthand_authority.model import ids
+from firsthand_authority.model.records import GLOBAL
 from firsthand_authority.storage import memories
-from firsthand_authority.storage.database import Store
+from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.write import remember
 from firsthand_gate import settings
-from firsthand_gate.cache import Cache, digest
+from firsthand_gate.replica.vector_cache import Cache, digest
 from tests.harness import eventually, installed
 
 BATCH = 2_000
@@ -52,10 +55,10 @@ def fill(home, size):
         }
         with store.writing() as tx:
             for statement, text in texts.items():
-                fact = remembering.Fact(text=text, valid_from=gate_sets.NOW.replace(year=2020))
-                episode = remembering.add_manual_episode(tx, reader, statement, fact, GLOBAL, "")
-                remembering.state(tx, fact, episode, statement)
-            derivation.refresh(tx, texts)
+                fact = remember.Fact(text=text, valid_from=gate_sets.NOW.replace(year=2020))
+                episode = remember.add_manual_episode(tx, reader, statement, fact, GLOBAL, "")
+                remember.state(tx, fact, episode, statement)
+            update.refresh(tx, texts)
             cache.mark_compared(*map(digest, memories.holding(tx, list(texts)).values()))
         for model, width in DIMENSIONS.items():
             vectors = noise.normal(0, width**-0.5, (len(texts), width)).astype(np.float32)

@@ -21,7 +21,7 @@ import pygit2
 
 from firsthand_indexer.domains.git.domain import GitDomain
 from firsthand_indexer.domains.protocol import Site
-from firsthand_indexer.workers import ALLOCATIONS_BETWEEN_COLLECTIONS
+from firsthand_indexer.jobs.workers import ALLOCATIONS_BETWEEN_COLLECTIONS
 
 TARGET = 3.0
 RUNS = 3

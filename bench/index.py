@@ -26,8 +26,9 @@ from typing import NamedTuple
 
 import psutil
 
-from firsthand import Client, launch
+from firsthand import Client
 from firsthand.home import GATEWAY, INDEXER, graph_folder
+from firsthand.process import launch
 from tests.harness import Installation, eventually, installed
 
 EDITS = 20

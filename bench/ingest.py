@@ -20,8 +20,8 @@ from pathlib import Path
 import orjson
 import psutil
 
-from firsthand import launch
 from firsthand.home import AUTHORITY, GATEWAY
+from firsthand.process import launch
 from tests.harness import FIRSTHAND, Installation, installed
 from tests.transcripts import MONDAY, Claude, Codex, jsonl
 

@@ -21,7 +21,7 @@ from firsthand.home import AUTHORITY
 from firsthand.messages.memory import MemoryService, RememberRequest
 from firsthand.messages.review import GetEntityRequest, ReviewService
 from firsthand.messages.store import CheckStoreRequest, ExportRequest, StoreService
-from firsthand.peer import Peer
+from firsthand.rpc.connection import Peer
 from tests.harness import installed
 
 WRITERS = 8

@@ -15,11 +15,14 @@ from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
 
-from firsthand_authority import derivation, ids, remembering, server
-from firsthand_authority.records import GLOBAL
-from firsthand_authority.remembering import Fact
-from firsthand_authority.scopes import Reader
-from firsthand_authority.storage.database import Store
+from firsthand_authority import server
+from firsthand_authority.access.scopes import Reader
+from firsthand_authority.derive import update
+from firsthand_authority.model import ids
+from firsthand_authority.model.records import GLOBAL
+from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.write import remember
+from firsthand_authority.write.remember import Fact
 from tests.harness import installed
 
 SMALL = 1_000
@@ -56,9 +59,9 @@ def fill(home, size):
             }
             for statement, number in stated.items():
                 new = fact(number, chance)
-                episode = remembering.add_manual_episode(tx, reader, statement, new, GLOBAL, "")
-                remembering.state(tx, new, episode, statement)
-            derivation.refresh(tx, stated)
+                episode = remember.add_manual_episode(tx, reader, statement, new, GLOBAL, "")
+                remember.state(tx, new, episode, statement)
+            update.refresh(tx, stated)
     store.close()
 
 

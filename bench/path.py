@@ -16,7 +16,7 @@ from pathlib import Path
 
 from firsthand import Client
 from firsthand import home as homes
-from firsthand_indexer.store import kuzu_graph
+from firsthand_indexer.snapshot.store import kuzu_graph
 from tests.harness import eventually, installed
 
 TARGET_MS = 100
@@ -49,7 +49,7 @@ def main() -> None:
     options = parser.parse_args()
     root = options.repository.resolve()
     with tempfile.TemporaryDirectory() as home, installed(home) as firsthand:
-        firsthand.text("index", root)
+        firsthand.text.decode("index", root)
         client = firsthand.client(root)
         eventually(lambda: client.graph_query(cypher="RETURN 1").state == "ready", 600)
         ends = [row[0] for row in client.graph_query(cypher=ENDS, limit=5000).rows]

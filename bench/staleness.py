@@ -25,9 +25,9 @@ import structlog
 
 from firsthand.messages.anchors import AnchorCheck, CheckAnchorsRequest, ResolveAnchorsRequest
 from firsthand.messages.common import Anchor
-from firsthand_indexer.code.facts import CALLABLE_KINDS
+from firsthand_indexer.analysis.facts import CALLABLE_KINDS
 from firsthand_indexer.server.anchors import check_anchors, resolve_anchors
-from firsthand_indexer.work_trees import WorkTrees
+from firsthand_indexer.workspace.registry import WorkTrees
 from tests.harness import git
 
 BUDGET_SECONDS = 600

@@ -50,7 +50,7 @@ from dataclasses import dataclass as _dataclass, field as _field
 from datetime import datetime as _datetime
 from enum import StrEnum as _StrEnum
 from typing import Any as _Any
-from firsthand import methods as _methods
+from firsthand.rpc import methods as _methods
 """
 
 

@@ -16,9 +16,10 @@ from typing import Any
 import click
 
 from firsthand import Client, v1
-from firsthand_gateway import cli, tools
-from firsthand_gateway.operation import Profile
+from firsthand_gateway import cli
+from firsthand_gateway.mcp import tools
 from firsthand_gateway.operations import OPERATIONS
+from firsthand_gateway.operations.entry import Profile
 from firsthand_gateway.review.web import PUBLIC
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -9,8 +9,9 @@ import time
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
-from firsthand import Client, launch
+from firsthand import Client
 from firsthand.home import STOP_ORDER
+from firsthand.process import launch
 
 FIRSTHAND = str(Path(sys.executable).with_name("firsthand"))
 GIT_ENVIRONMENT = {

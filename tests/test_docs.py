@@ -20,18 +20,18 @@ import click
 import pytest
 
 from firsthand import config, model_api
-from firsthand_authority import backups
 from firsthand_authority.extraction import extractor
+from firsthand_authority.transfer import backups
 from firsthand_gate import settings as gate
 from firsthand_gateway import cli
 from firsthand_gateway.ingest import projects
-from firsthand_gateway.joins.remembered import LAGGING
+from firsthand_gateway.service.joins.remembered import LAGGING
 from firsthand_indexer import settings as index
 from firsthand_indexer.domains.coverage.domain import CoverageSettings
 from firsthand_indexer.domains.git.domain import GitSettings
 from firsthand_indexer.domains.http.capture import settings as proxy
 from firsthand_indexer.domains.schema import settings as schema
-from firsthand_indexer.scip import indexers
+from firsthand_indexer.domains.scip import indexers
 from tests.harness import commit, eventually, git, installed
 
 ROOT = Path(__file__).parents[1]

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from bench.faults import load
 from bench.faults.rows import judged
 from firsthand import home as homes
-from firsthand import launch
+from firsthand.process import launch
 
 BLOCK = 4096
 LOAD_SECONDS = 6

@@ -16,7 +16,7 @@ from firsthand.messages.gateway import GatewayService
 from firsthand.messages.graph import GraphService
 from firsthand.messages.memory import MemoryService
 from firsthand.messages.recall import RecallService
-from firsthand.peer import BEYOND_WAIT_SECONDS
+from firsthand.rpc.connection import BEYOND_WAIT_SECONDS
 
 WRONG = "WRONG_ANSWER"
 # A call that times out returns just after its deadline, by as much as the scheduler adds.

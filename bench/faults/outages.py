@@ -4,9 +4,9 @@ import time
 
 from bench.faults import load
 from bench.faults.rows import judged
-from firsthand import watchdog
 from firsthand.home import AUTHORITY, GATE, GATEWAY, INDEXER, socket_path
-from firsthand.launch import listening
+from firsthand.process import watchdog
+from firsthand.process.launch import listening
 from tests.harness import eventually
 
 OWN_DOMAINS = {

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 import psutil
 
-from firsthand import launch
 from firsthand.paging import MAX_LIMIT
+from firsthand.process import launch
 from tests.harness import commit, installed
 
 ROOM = "faults"

@@ -8,8 +8,9 @@ from firsthand.messages.feed import ChangesRequest, FeedService
 from firsthand.messages.memory import NewEpisode
 from firsthand.messages.public import Calls
 from firsthand.messages.store import ExportPart, PurgeRequest, PurgeService
-from firsthand_authority import backlog, server
-from firsthand_authority.storage.database import Store
+from firsthand_authority import server
+from firsthand_authority.extraction import queue
+from firsthand_authority.storage.sqlite.database import Store
 
 START = datetime(2026, 6, 15, 12, tzinfo=UTC)
 SHOP = Repository(aliases=("remote:example.org/team/shop", "root:aaa"), name="shop")
@@ -72,7 +73,7 @@ class Authority(Calls):
 
     def extract(self, *facts, summary=""):
         """Stands where the extractor does, for the oldest pending episode."""
-        return backlog.complete(self.store, backlog.next_pending(self.store), summary, facts)
+        return queue.complete(self.store, queue.next_pending(self.store), summary, facts)
 
     def purge(self, **fields):
         return self.call(PurgeService.purge, PurgeRequest(**fields))

@@ -4,8 +4,8 @@ from firsthand import jsonform
 from firsthand.messages.common import Anchor, Fingerprint
 from firsthand.messages.feed import FeedService, ReportConflictRequest
 from firsthand.messages.memory import MemoryService, RememberRequest
-from firsthand_authority import backlog
-from firsthand_authority.backlog import Fact, Named
+from firsthand_authority.extraction import queue
+from firsthand_authority.extraction.queue import Fact, Named
 from tests.authority.fixture import SHOP, span
 
 
@@ -31,7 +31,7 @@ def fill(authority):
     authority.add_episodes([span(key, f"Talk of the pool, part {key}") for key in "abc"])
     named = [Named("pgbouncer", "tool", ("the pooler",))]
     authority.extract(Fact(text="It has a pool.", quote="pool", confidence=0.6, entities=named))
-    backlog.fail(authority.store, backlog.next_pending(authority.store), "It timed out.")
+    queue.fail(authority.store, queue.next_pending(authority.store), "It timed out.")
     authority.purge(id=authority.remember("A leak.").id)
 
 

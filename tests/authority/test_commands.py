@@ -8,12 +8,12 @@ import sys
 import pytest
 
 from bench import memory_faults
-from firsthand import launch
 from firsthand.errors import BadInput, Exhausted
 from firsthand.home import AUTHORITY
 from firsthand.messages.memory import EpisodesRequest, MemoryService, RememberRequest
 from firsthand.messages.store import BackupRequest, CheckStoreRequest, StoreService
-from firsthand.peer import Peer
+from firsthand.process import launch
+from firsthand.rpc.connection import Peer
 from firsthand_authority.server import store_path
 from firsthand_gateway.commands import store
 from firsthand_gateway.operations import OPERATIONS
@@ -40,8 +40,10 @@ def test_a_person_looks_after_the_store(firsthand, tmp_path):
     firsthand.configure("[backup]\nkeep = 3\n")
     with firsthand.client() as client:
         kept = client.remember("Kept. 保留").id
-        (tmp_path / "export.jsonl").write_text(firsthand.text("export"), "utf-16", newline="\r\n")
-        assert "Nothing new" in firsthand.text("import", "export.jsonl", cwd=tmp_path)
+        (tmp_path / "export.jsonl").write_text(
+            firsthand.text.decode("export"), "utf-16", newline="\r\n"
+        )
+        assert "Nothing new" in firsthand.text.decode("import", "export.jsonl", cwd=tmp_path)
         assert "Line 1 " in firsthand.error("import", "-", input="rubbish\n")
         made = firsthand.json("backup", "copy.sqlite3", cwd=tmp_path)
         assert (made["path"], made["memories"]) == (str(tmp_path / "copy.sqlite3"), 1)
@@ -50,7 +52,7 @@ def test_a_person_looks_after_the_store(firsthand, tmp_path):
         launch.stop(firsthand.home, AUTHORITY)
         store_path(firsthand.home).write_bytes(b"\x01" * 9_000)
         assert "firsthand restore" in firsthand.error("episodes")
-        assert "Restored 1 memory" in firsthand.text("restore")
+        assert "Restored 1 memory" in firsthand.text.decode("restore")
         assert client.get_memory(kept).memory.text == "Kept. 保留"
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from firsthand.errors import BadInput, NotFound, Refused
 from firsthand.messages.feed import FeedService, ReportConflictRequest
-from firsthand_authority.backlog import Fact
+from firsthand_authority.extraction.queue import Fact
 from tests.authority.fixture import day, span
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from firsthand.errors import NotFound, Refused
 from firsthand.messages.common import Repository
-from firsthand_authority.backlog import Fact, Named
+from firsthand_authority.extraction.queue import Fact, Named
 from tests.authority.fixture import BLOG, SHOP, span
 
 

@@ -1,8 +1,9 @@
 import pytest
 
 from firsthand.errors import BadInput
-from firsthand_authority import backlog, health
-from firsthand_authority.backlog import Fact
+from firsthand_authority import health
+from firsthand_authority.extraction import queue
+from firsthand_authority.extraction.queue import Fact
 from tests.authority.fixture import SHOP, day, span
 
 
@@ -76,8 +77,8 @@ def test_extraction_stores_what_it_can_and_dates_it_by_the_episode(authority):
     known = authority.remember("The pgbouncer pool holds 10.", valid_from="2026-01-01")
     authority.remember("The pgbouncer pool is mine.", scope="user")
     (episode,) = authority.add_episodes([span("k", "We raised the pgbouncer pool\nto 20.")]).ids
-    pending = backlog.next_pending(authority.store)
-    assert [each.id for each in backlog.related(authority.store, pending)] == [known.id]
+    pending = queue.next_pending(authority.store)
+    assert [each.id for each in queue.related(authority.store, pending)] == [known.id]
     outcome = authority.extract(
         Fact(text="Invented.", quote="never said"),
         Fact(text="Backwards.", quote="We raised", valid_to=day("2026-01-01")),
@@ -91,7 +92,7 @@ def test_extraction_stores_what_it_can_and_dates_it_by_the_episode(authority):
     assert (learned.confidence, learned.source.quote) == (0.7, "pool to 20")
     assert (opened.episodes[0].state, opened.episodes[0].summary) == ("done", "A larger limit.")
     assert authority.episodes(query="larger").total == 1
-    assert backlog.next_pending(authority.store) is None
+    assert queue.next_pending(authority.store) is None
 
 
 def test_an_older_conversation_cannot_close_a_newer_fact(authority):
@@ -103,20 +104,20 @@ def test_an_older_conversation_cannot_close_a_newer_fact(authority):
 
 def test_an_episode_that_grew_meanwhile_stays_pending(authority):
     authority.add_episodes([span("k", "Start")])
-    pending = backlog.next_pending(authority.store)
+    pending = queue.next_pending(authority.store)
     authority.add_episodes([span("k", "Start and end")])
-    backlog.complete(authority.store, pending, "", [Fact(text="Early.", quote="Start")])
-    assert backlog.next_pending(authority.store).excerpt == "Start and end"
+    queue.complete(authority.store, pending, "", [Fact(text="Early.", quote="Start")])
+    assert queue.next_pending(authority.store).excerpt == "Start and end"
 
 
 def test_a_failed_episode_stays_searchable_and_can_be_retried(authority):
     authority.add_episodes([span("k", "Still here")])
-    backlog.fail(authority.store, backlog.next_pending(authority.store), "The reply was empty.")
+    queue.fail(authority.store, queue.next_pending(authority.store), "The reply was empty.")
     assert excerpts(authority, query="here") == ["Still here"]
     assert "The reply was empty" in health.describe(authority.store, authority.caller()).detail
     assert authority.review_queue().failed[0].cause == "The reply was empty."
     authority.correct("retry", "all")
-    assert backlog.next_pending(authority.store).attempts == 1
+    assert queue.next_pending(authority.store).attempts == 1
 
 
 def test_ingesting_again_revives_nothing_that_was_invalidated(authority):

@@ -6,7 +6,7 @@ import pytest
 
 from firsthand.errors import BadInput, Exhausted, Refused, Unavailable
 from firsthand.messages.common import Repository
-from firsthand_authority import importing
+from firsthand_authority.transfer import imports
 from tests.authority.fixture import span
 from tests.authority.lived_in import answers, fill
 
@@ -99,8 +99,8 @@ def test_an_export_that_is_cut_short_or_newer_is_refused(other, lines):
 @pytest.fixture
 def between_writes(other, monkeypatch):
     """Makes an import's transactions as short as can be, and runs a step before each of them."""
-    monkeypatch.setattr(importing, "BATCH_BYTES", 1)
-    batches = importing._Import._batches
+    monkeypatch.setattr(imports, "BATCH_BYTES", 1)
+    batches = imports._Import._batches
 
     def install(step):
         def interrupted(self):
@@ -108,7 +108,7 @@ def between_writes(other, monkeypatch):
                 step(number)
                 yield batch
 
-        monkeypatch.setattr(importing._Import, "_batches", interrupted)
+        monkeypatch.setattr(imports._Import, "_batches", interrupted)
 
     return install
 

@@ -9,8 +9,8 @@ import pytest
 from firsthand.errors import BadInput, Corrupt, Exhausted, NotFound
 from firsthand.messages.common import Anchor, Repository
 from firsthand.messages.memory import MemoryService, RememberRequest
-from firsthand_authority import purging
-from firsthand_authority.storage import files
+from firsthand_authority.storage.sqlite import files
+from firsthand_authority.write import purge
 from tests.authority.fixture import Authority, span
 from tests.authority.lived_in import answers, fill
 
@@ -155,7 +155,7 @@ def test_an_older_backup_leaves_a_gap_and_says_so(authority):
 def test_a_store_from_before_the_journal_gets_one_at_the_start(authority, other):
     authority.remember("Old.")
     shutil.copy(authority.backup().path, other.store.path)
-    purging.finish(other.store)
+    purge.finish(other.store)
     damage(other)
     other.restore()
     assert other.texts() == ["Old."]

@@ -4,9 +4,9 @@ from contextlib import closing
 import pytest
 
 from firsthand.errors import BadInput, NotFound, Refused
-from firsthand_authority import purging
-from firsthand_authority.backlog import Fact, Named
+from firsthand_authority.extraction.queue import Fact, Named
 from firsthand_authority.storage import erasure
+from firsthand_authority.write import purge
 from tests.authority.fixture import BLOG, SHOP, Authority, day, span
 
 SECRET = "zebrafjord"
@@ -102,7 +102,7 @@ def test_a_purge_that_a_crash_cut_short_is_finished_at_the_next_start(
         assert "Traces may remain" in authority.purge(id=leaked[0]).notes[0]
     with closing(Authority(shutil.copytree(authority.home, tmp_path / "crashed"))) as restarted:
         assert on_disk(restarted)
-        purging.finish(restarted.store)
+        purge.finish(restarted.store)
         assert not on_disk(restarted)
 
 

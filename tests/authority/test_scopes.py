@@ -4,7 +4,8 @@ from firsthand import jsonform
 from firsthand.errors import FirsthandError, Refused
 from firsthand.messages.feed import FeedService, ReportConflictRequest
 from firsthand.messages.links import LinkService, MemoryEdgesRequest, MemoryPathRequest
-from firsthand_authority import backlog, health
+from firsthand_authority import health
+from firsthand_authority.extraction import queue
 from tests.authority.fixture import SHOP, span
 
 PRIVATE = [{"scope": "user", "user": "bob"}, {"scope": "container", "container": "team-b: 'x'"}]
@@ -81,7 +82,7 @@ def test_anothers_scope_changes_no_answer(authority, other, private):
     request = ReportConflictRequest(first=shared.id, second=secret.id)
     assert authority.call(FeedService.report_conflict, request).linked
     added = authority.add_episodes([span("k", "the vault", scope=private["scope"])], **owner)
-    backlog.fail(authority.store, backlog.next_pending(authority.store), "The vault is shut.")
+    queue.fail(authority.store, queue.next_pending(authority.store), "The vault is shut.")
     hidden = [secret.id, secret.episode, merged.id, *added.ids]
     assert list(answers(authority, hidden)) == list(answers(other, hidden))
     assert authority.memory(secret.id, **owner).conflicts == (shared.id,)

@@ -8,7 +8,7 @@ import pytest
 
 from firsthand.errors import Corrupt, Exhausted, NotFound, Refused
 from firsthand_authority import health
-from firsthand_authority.storage.migrations import FORMAT
+from firsthand_authority.storage.sqlite.migrations import FORMAT
 from tests.authority.lived_in import answers, fill
 
 FORMATS = Path(__file__).with_name("formats")

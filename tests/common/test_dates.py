@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firsthand.dates import parse
 from firsthand.errors import BadInput
+from firsthand.text.dates import parse
 
 NOW = datetime(2026, 3, 31, 15, 30, tzinfo=UTC)  # a Tuesday
 

@@ -11,11 +11,12 @@ from contextlib import closing
 import psutil
 import pytest
 
-from firsthand import FirsthandError, launch, logs, watchdog
+from firsthand import FirsthandError
 from firsthand import home as homes
 from firsthand.home import AUTHORITY, GATEWAY
 from firsthand.messages.gateway import GatewayService, StatusRequest
-from firsthand.peer import Peer
+from firsthand.process import launch, logs, watchdog
+from firsthand.rpc.connection import Peer
 from tests.harness import FIRSTHAND, eventually, installed
 
 

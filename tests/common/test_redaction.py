@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firsthand.redaction import MARK, redact
+from firsthand.text.redaction import MARK, redact
 
 # Made here and joined at run time, so that no scanner takes this file for a leak.
 RANDOM = "Zq7xK2mW9vB4nT6yH1cR8dL3fJ5gP0sA2eU4"

@@ -4,11 +4,11 @@ from contextlib import closing, suppress
 
 import pytest
 
-from firsthand import calls, serving
 from firsthand.errors import NotFound
 from firsthand.home import INDEXER
 from firsthand.messages.rooms import RoomMessageRequest, RoomMessageResponse, RoomService
-from firsthand.peer import Peer
+from firsthand.rpc import context, server
+from firsthand.rpc.connection import Peer
 from tests.harness import eventually
 
 
@@ -25,14 +25,14 @@ def test_an_answered_call_is_freed_without_the_cycle_collector(home, fails):
     seen = []
 
     def answer(_request):
-        call = calls.current()
+        call = context.current()
         seen.append((weakref.ref(call), call.is_active, call.is_active()))
         if fails:
             raise NotFound("There is no such room.", "Join one.")
         return RoomMessageResponse()
 
-    service = serving.Service([RoomService.room_message.to(answer)])
-    with serving.listening(home, INDEXER, service), closing(Peer(home, INDEXER)) as peer:
+    service = server.Service([RoomService.room_message.to(answer)])
+    with server.listening(home, INDEXER, service), closing(Peer(home, INDEXER)) as peer:
         for _ in range(3):
             with suppress(NotFound):
                 peer.call(RoomService.room_message, RoomMessageRequest())

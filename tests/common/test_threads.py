@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from firsthand.threads import Threads
+from firsthand.rpc.threads import Threads
 from tests.harness import eventually
 
 

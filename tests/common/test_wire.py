@@ -11,9 +11,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firsthand import FirsthandError, jsonform, messages, wire
+from firsthand import FirsthandError, jsonform, messages
 from firsthand.messages.memory import Kind, Memory, RememberRequest
 from firsthand.messages.recall import RecallResponse, Verdict
+from firsthand.rpc import codec
 from firsthand.v1 import memory_pb2
 
 MESSAGES = [
@@ -51,18 +52,18 @@ def values(kind, depth=0):
 @given(data=st.data())
 def test_every_message_survives_the_wire(kind, data):
     message = data.draw(values(kind))
-    assert wire.decode(kind, wire.encode(message)) == message
+    assert codec.decode(kind, codec.encode(message)) == message
     assert list(jsonform.plain(message)) == [field.name for field in fields(kind)]
 
 
 def test_a_value_from_a_newer_release_reads_as_unspecified():
     newer = memory_pb2.Memory(id="m", kind=99).SerializeToString() + b"\xf8\x07\x01"
-    assert wire.decode(Memory, newer) == Memory(id="m", kind=Kind.UNSPECIFIED)
+    assert codec.decode(Memory, newer) == Memory(id="m", kind=Kind.UNSPECIFIED)
 
 
 def test_text_that_is_not_unicode_is_refused():
     with pytest.raises(FirsthandError, match="not valid Unicode"):
-        wire.encode(RememberRequest(text="caf\udce9"))
+        codec.encode(RememberRequest(text="caf\udce9"))
 
 
 def test_json_spells_enums_times_and_absences_as_documented():

@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from firsthand import home as homes
-from firsthand import serving
 from firsthand.messages.common import Caller
 from firsthand.messages.lifecycle import DescribeRequest, ServiceState
 from firsthand.messages.public import Calls
+from firsthand.rpc import server
 from firsthand_authority import server as authority_server
 from firsthand_gate import server as gate_server
 from tests.harness import eventually
@@ -59,7 +59,7 @@ def running(home, toml=""):
     (home / "config.toml").write_text(toml)
     with (
         authority_server.opened(home) as authority,
-        serving.listening(home, homes.AUTHORITY, authority),
+        server.listening(home, homes.AUTHORITY, authority),
     ):
         with gate_server.opened(home) as gate:
             memory = Memory(home, authority, gate)

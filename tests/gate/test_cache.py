@@ -1,7 +1,7 @@
 import numpy as np
 
-from firsthand_gate.cache import STORED, Cache, digest
-from firsthand_gate.dense import BLOCK_ROWS, Matrix, best
+from firsthand_gate.replica.vector_cache import STORED, Cache, digest
+from firsthand_gate.replica.vectors import BLOCK_ROWS, Matrix, best
 
 SECRET, OTHER = digest("a secret"), digest("something else")
 VECTOR = np.linspace(0.25, 1, 64, dtype=STORED).astype(np.float32)

@@ -2,8 +2,8 @@
 
 from firsthand.messages.feed import ChangesResponse, FeedCursor, FeedEpisode
 from firsthand.messages.memory import Episode
-from firsthand_gate import follower
-from firsthand_gate.catalog import Catalog
+from firsthand_gate.replica import follower
+from firsthand_gate.replica.catalog import Catalog
 
 TALK = "\n".join(f"Agent: Step {n} is done. " + "It went well. " * 40 for n in range(6))
 

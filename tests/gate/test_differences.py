@@ -1,13 +1,13 @@
 import pytest
 
-from firsthand_gate import differences
-from firsthand_gate.differences import Wording
+from firsthand_gate.verdict import mismatches
+from firsthand_gate.verdict.mismatches import Wording
 
 NAMES = {"otterly", "badgerly"}
 
 
 def found(query, memory):
-    listed = differences.between(
+    listed = mismatches.between(
         Wording(query), Wording(memory), NAMES.__contains__, lambda word: word not in NAMES
     )
     return [(each.what, each.asked, each.stored) for each in listed]
@@ -76,4 +76,4 @@ def test_what_only_one_side_says_is_no_difference(query, memory):
     ],
 )
 def test_applies_to_is_read_as_ranges(query, applies_to, differs):
-    assert bool(differences.from_declared(Wording(query), applies_to)) is differs
+    assert bool(mismatches.from_declared(Wording(query), applies_to)) is differs

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firsthand_gate import passages, terms
+from firsthand_gate.text import passages, terms
 
 
 @pytest.mark.parametrize(

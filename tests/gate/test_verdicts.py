@@ -10,11 +10,13 @@ from firsthand.messages.lifecycle import ServiceState
 from firsthand.messages.memory import Kind, Memory
 from firsthand.messages.recall import GateCacheService, SweepCacheRequest
 from firsthand.messages.store import PurgeRequest, PurgeService
-from firsthand_gate import conflicts, evaluation, models, recall
-from firsthand_gate.cache import digest
-from firsthand_gate.catalog import Catalog
-from firsthand_gate.index import Index
+from firsthand_gate.answers import evaluation, recall
+from firsthand_gate.models import sentence_transformers
+from firsthand_gate.replica.catalog import Catalog
+from firsthand_gate.replica.index import Index
+from firsthand_gate.replica.vector_cache import digest
 from firsthand_gate.settings import Settings
+from firsthand_gate.verdict import conflicts
 from tests.authority.fixture import BLOG, SHOP, span
 from tests.gate.fixture import running
 from tests.harness import eventually
@@ -27,15 +29,17 @@ FIX = (
 
 @pytest.fixture(scope="module")
 def index():
-    return Index(Catalog(), models=models.load(Settings()))
+    return Index(Catalog(), models=sentence_transformers.load(Settings()))
 
 
 @pytest.fixture
 def embedded(monkeypatch):
     """Every text that an embedder is given from now on."""
-    texts, embed = [], models.Embedder.embed
+    texts, embed = [], sentence_transformers.Embedder.embed
     monkeypatch.setattr(
-        models.Embedder, "embed", lambda self, given: texts.extend(given) or embed(self, given)
+        sentence_transformers.Embedder,
+        "embed",
+        lambda self, given: texts.extend(given) or embed(self, given),
     )
     return texts
 

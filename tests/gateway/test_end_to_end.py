@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from firsthand import home as homes
-from firsthand import launch, logs
+from firsthand.process import launch, logs
 from tests.harness import commit, installed, write
 
 pytestmark = pytest.mark.anyio

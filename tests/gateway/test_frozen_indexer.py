@@ -3,11 +3,11 @@
 import os
 import signal
 
-from firsthand import launch
 from firsthand.home import INDEXER
-from firsthand.peer import PROBE_SECONDS, Peer
-from firsthand_gateway.backends import Backends
-from firsthand_gateway.joins.anchors import resolve
+from firsthand.process import launch
+from firsthand.rpc.connection import PROBE_SECONDS, Peer
+from firsthand_gateway.service.backends import Backends
+from firsthand_gateway.service.joins.anchors import resolve
 from tests.harness import commit, eventually
 
 
@@ -30,7 +30,7 @@ def test_a_frozen_indexer_is_waited_for_once_and_used_again_when_it_wakes(
     os.kill(indexer, signal.SIGSTOP)
     try:
         with monkeypatch.context() as patch:
-            patch.setattr("firsthand_gateway.joins.anchors.ABOUT_SECONDS", 0)
+            patch.setattr("firsthand_gateway.service.joins.anchors.ABOUT_SECONDS", 0)
             patch.setattr(Peer, "call_raw", noted)
             assert [anchor().fingerprints for _ in range(3)] == [(), (), ()]
     finally:

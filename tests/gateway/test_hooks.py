@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from firsthand import launch
 from firsthand.errors import Refused
 from firsthand.home import GATEWAY
-from firsthand_gateway.hosts import hooks, injection, orientation
-from firsthand_gateway.ingest import backlog, finding, worker
-from firsthand_gateway.mcp_server import Session
-from firsthand_gateway.operation import Profile
+from firsthand.process import launch
+from firsthand_gateway.agents import hooks, injection, orientation
+from firsthand_gateway.ingest import backlog, discovery, worker
+from firsthand_gateway.mcp.server import Session
+from firsthand_gateway.operations.entry import Profile
 from tests.harness import FIRSTHAND, eventually, installed
 from tests.transcripts import Claude
 
@@ -121,7 +121,7 @@ def test_a_path_that_is_no_transcript_does_not_hold_up_the_backlog(tmp_path):
     (tmp_path / "agent-1.jsonl").symlink_to("gone")
     os.mkfifo(tmp_path / "pipe")
     asked = [tmp_path / "pipe", tmp_path / ("x" * 300), Path("nul\0"), tmp_path, sound]
-    assert [each.path for each in finding.find(worker.readable(asked))] == [sound]
+    assert [each.path for each in discovery.find(worker.readable(asked))] == [sound]
 
 
 def test_old_sessions_are_forgotten_though_the_orientation_fails(home):
@@ -163,7 +163,7 @@ def test_a_hook_gives_up_on_frozen_services_and_on_silent_input(taught):
 
 
 def test_hooks_load_nothing_heavy():
-    code = "import sys, firsthand_gateway.cli, firsthand_gateway.hosts.hooks; print(*sys.modules)"
+    code = "import sys, firsthand_gateway.cli, firsthand_gateway.agents.hooks; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"grpc", "mcp", "orjson", "structlog"} & set(loaded)
 

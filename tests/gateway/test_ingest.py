@@ -8,7 +8,7 @@ import pytest
 import zstandard
 
 from firsthand.errors import NotFound
-from firsthand_gateway.ingest import finding, ledger, run
+from firsthand_gateway.ingest import discovery, ledger, run
 from tests.harness import commit, eventually, git, installed, write
 from tests.model_server import model_server
 from tests.transcripts import MONDAY, Claude, Codex
@@ -30,7 +30,7 @@ class User:
 
     def ingest(self, **options):
         chosen = run.Options(scope="user", user=self.name, **options)
-        return run.ingest(self.home, finding.find([self.folder]), chosen)
+        return run.ingest(self.home, discovery.find([self.folder]), chosen)
 
     def episodes(self, **asked):
         return self.client.episodes(scope="user", user=self.name, limit=100, **asked)
@@ -184,10 +184,10 @@ def test_a_file_that_cannot_be_read_costs_only_itself(user):
     write(user.folder, {"data.jsonl": '{"a": 1}\n', "image.md": b"\x89PNG\0", "a.md": "Sound"})
     counts = user.ingest().files
     assert (counts.read, counts.skipped, counts.failed) == (1, 1, 1)
-    named = run.rehearse(user.home, finding.find([user.folder / "data.jsonl"]), run.Options())
+    named = run.rehearse(user.home, discovery.find([user.folder / "data.jsonl"]), run.Options())
     assert "It is not a Claude Code transcript" in named.problems[0]
     with pytest.raises(NotFound):
-        finding.find([user.folder / "missing"])
+        discovery.find([user.folder / "missing"])
 
 
 def test_a_failed_extraction_shows_in_status_and_can_be_retried(firsthand, tmp_path):
@@ -196,10 +196,10 @@ def test_a_failed_extraction_shows_in_status_and_can_be_retried(firsthand, tmp_p
     path = Claude().user("Why?").agent(lesson).save(tmp_path / "a.jsonl")
     client = firsthand.client()
     with model_server("no JSON here") as server:
-        run.ingest(firsthand.home, finding.find([path]), run.Options())
-        firsthand.text("setup", "model", "--name", "small", "--base-url", server.url)
+        run.ingest(firsthand.home, discovery.find([path]), run.Options())
+        firsthand.text.decode("setup", "model", "--name", "small", "--base-url", server.url)
         eventually(lambda: client.episodes(query="libpq").episodes[0].state == "failed")
-        assert "not valid JSON" in firsthand.text("status")
+        assert "not valid JSON" in firsthand.text.decode("status")
         server.script(json.dumps(answer))
         episode = client.episodes(query="libpq").episodes[0]
         client.correct("retry", id=episode.id)

@@ -6,8 +6,8 @@ import signal
 
 import pytest
 
-from firsthand import launch
 from firsthand.home import AUTHORITY, INDEXER
+from firsthand.process import launch
 from tests.harness import commit, eventually, git, installed, write
 
 PRICES = """\
@@ -34,7 +34,7 @@ QUESTION = "Why do invoice amounts use banker's rounding?"
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     with installed(tmp_path_factory.mktemp("home")) as firsthand:
-        firsthand.text("up")
+        firsthand.text.decode("up")
         yield firsthand
 
 

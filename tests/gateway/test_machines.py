@@ -7,10 +7,11 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from firsthand import FirsthandError, launch
+from firsthand import FirsthandError
 from firsthand import home as homes
 from firsthand.home import AUTHORITY, GATE, GATEWAY, TUNNEL
-from firsthand_gateway import outbox
+from firsthand.process import launch
+from firsthand_gateway.service import outbox
 from tests.gateway.sshd import Sshd
 from tests.gateway.user_systemd import of_user
 from tests.harness import commit, eventually, git, installed

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from firsthand.errors import BadInput
-from firsthand_gateway.hosts import injection
+from firsthand_gateway.agents import injection
 from firsthand_gateway.ingest import exchanges, readers, records, spans
 from firsthand_gateway.ingest.turns import Tally
 from tests.fuzzing import places

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from firsthand import __version__, launch
+from firsthand import __version__
 from firsthand.home import AUTHORITY, GATEWAY, INDEXER, SERVICES
-from firsthand_gateway import outbox
+from firsthand.process import launch
+from firsthand_gateway.service import outbox
 from tests.gateway.sshd import Sshd
 from tests.gateway.user_systemd import of_user
 from tests.harness import commit, eventually, installed

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from firsthand import model_api
 from firsthand.errors import Refused
+from firsthand_gateway.agents import hooks, jsonc
 from firsthand_gateway.commands import setup_model
 from firsthand_gateway.commands.setup import setup
-from firsthand_gateway.hosts import hooks, jsonc
 from tests.harness import FIRSTHAND, write
 from tests.model_server import model_server
 from tests.transcripts import Claude

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from firsthand import FirsthandError
-from firsthand_gateway import tools
-from firsthand_gateway.operation import Profile
+from firsthand_gateway.mcp import tools
 from firsthand_gateway.operations import OPERATIONS
+from firsthand_gateway.operations.entry import Profile
 
 LOCAL = (
     "status defs refs callers callees impls tests impact intent history schema requests "

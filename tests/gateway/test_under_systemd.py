@@ -7,9 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from firsthand import launch
 from firsthand.home import AUTHORITY, GATE, GATEWAY, INDEXER, TUNNEL
-from firsthand.systemd import unit
+from firsthand.process import launch
+from firsthand.process.systemd import unit
 from firsthand_gateway.deploy import units
 from tests.gateway import user_systemd
 from tests.gateway.sshd import Sshd

@@ -3,8 +3,8 @@
 from contextlib import contextmanager
 
 from firsthand.messages.code import CallsRequest
-from firsthand_indexer.queries import sites
-from firsthand_indexer.work_trees import WorkTrees
+from firsthand_indexer.answers.code import sites
+from firsthand_indexer.workspace.registry import WorkTrees
 
 # A limit for a busy machine, not a target.
 PATIENCE = 120

@@ -7,12 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from firsthand import config, launch
+from firsthand import config
 from firsthand import home as homes
 from firsthand.errors import BadInput
 from firsthand.messages.public import Calls
-from firsthand.methods import Download, Request, Response, Unary, Upload
-from firsthand.peer import Peer
+from firsthand.process import launch
+from firsthand.rpc.connection import Peer
+from firsthand.rpc.methods import Download, Request, Response, Unary, Upload
 
 
 class Client(Calls):

@@ -13,8 +13,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from firsthand import text
 from firsthand.errors import Refused, quoted
+from firsthand.text import decode
 
 Settings = TypeVar("Settings")
 
@@ -125,11 +125,11 @@ def deployment(home: Path) -> Deployment:
 
 @lru_cache(maxsize=4)
 def _parse(data: bytes) -> Mapping[str, Any]:
-    return tomllib.loads(text.decode(data))
+    return tomllib.loads(decode.decode(data))
 
 
 def _lookalike(data: bytes, error: tomllib.TOMLDecodeError) -> str:
-    lines = text.decode(data).split("\n")
+    lines = decode.decode(data).split("\n")
     place = re.search(r"at line (\d+)", str(error))
     line = lines[int(place[1]) - 1 if place else -1]
     causes = (cause for pattern, cause in LOOKALIKES.items() if re.search(pattern, line))

@@ -1,5 +1,6 @@
-from firsthand import home, serving
-from firsthand_gateway.server import opened
+from firsthand import home
+from firsthand.rpc import server
+from firsthand_gateway.service.server import opened
 
 if __name__ == "__main__":
-    serving.run(home.GATEWAY, opened)
+    server.run(home.GATEWAY, opened)

@@ -65,7 +65,7 @@ def main() -> NoReturn:
     if arguments[:1] == ["--json"]:
         arguments = [*arguments[1:2], "--json", *arguments[2:]]
     if arguments[:1] == ["hook"] and "--help" not in arguments:
-        from firsthand_gateway.hosts import hooks
+        from firsthand_gateway.agents import hooks
 
         hooks.run(arguments[1:])
     try:

@@ -1,5 +1,6 @@
-from firsthand import home, serving
+from firsthand import home
+from firsthand.rpc import server
 from firsthand_authority.server import opened
 
 if __name__ == "__main__":
-    serving.run(home.AUTHORITY, opened)
+    server.run(home.AUTHORITY, opened)

@@ -6,11 +6,13 @@ from firsthand.errors import FirsthandError
 from firsthand.messages.common import Caller
 from firsthand.messages.lifecycle import ServiceState, ServiceStatus
 from firsthand.messages.store import CheckStoreResponse
-from firsthand_authority import browsing, scopes
-from firsthand_authority.backups import Backups, made_at
-from firsthand_authority.records import Extraction
-from firsthand_authority.storage import episodes, erasure, files, memories, migrations
-from firsthand_authority.storage.database import Store
+from firsthand_authority.access import scopes
+from firsthand_authority.model.records import Extraction
+from firsthand_authority.read import browsing
+from firsthand_authority.storage import episodes, erasure, memories
+from firsthand_authority.storage.sqlite import files, migrations
+from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.transfer.backups import Backups, made_at
 
 
 @dataclass(frozen=True)

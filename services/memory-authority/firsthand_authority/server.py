@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from firsthand import config, serving
+from firsthand import config
 from firsthand import home as homes
 from firsthand.errors import FirsthandError
 from firsthand.messages.common import Caller
@@ -19,40 +19,33 @@ from firsthand.messages.links import LinkService
 from firsthand.messages.memory import MemoryService
 from firsthand.messages.review import ReviewService
 from firsthand.messages.store import PurgeService, StoreService
-from firsthand.methods import Handler, Unary
-from firsthand_authority import (
-    browsing,
-    correcting,
-    exporting,
-    feed,
-    health,
-    identities,
-    importing,
-    intake,
-    links,
-    purging,
-    remembering,
-)
-from firsthand_authority.backups import Backups
+from firsthand.rpc import server
+from firsthand.rpc.methods import Handler, Unary
+from firsthand_authority import health
+from firsthand_authority.derive import repositories
 from firsthand_authority.extraction import Extractor
-from firsthand_authority.storage.database import Store
+from firsthand_authority.read import browsing, feed, paths
+from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.transfer import exports, imports
+from firsthand_authority.transfer.backups import Backups
+from firsthand_authority.write import corrections, episodes, purge, remember
 
 # Each takes the store and a request that says who asks.
 ON_BEHALF: dict[Unary[Any, Any], Callable[[Store, Any], Any]] = {
-    MemoryService.remember: remembering.remember,
+    MemoryService.remember: remember.remember,
     MemoryService.episodes: browsing.trace,
-    MemoryService.add_episodes: intake.add_episodes,
-    CorrectionService.correct: correcting.correct,
+    MemoryService.add_episodes: episodes.add_episodes,
+    CorrectionService.correct: corrections.correct,
     CorrectionService.list_corrections: browsing.list_corrections,
     ReviewService.get_memory: browsing.get_memory,
     ReviewService.list_memories: browsing.list_memories,
     ReviewService.get_entity: browsing.get_entity,
     ReviewService.list_entities: browsing.list_entities,
     ReviewService.review_queue: browsing.review_queue,
-    LinkService.attach_anchors: links.attach_anchors,
-    LinkService.anchored: links.anchored,
-    LinkService.memory_edges: links.surroundings,
-    LinkService.memory_path: links.shortest_path,
+    LinkService.attach_anchors: paths.attach_anchors,
+    LinkService.anchored: paths.anchored,
+    LinkService.memory_edges: paths.surroundings,
+    LinkService.memory_path: paths.shortest_path,
 }
 # These may leave episodes to extract.
 WAKING = (
@@ -68,7 +61,7 @@ def store_path(home: Path) -> Path:
 
 
 @contextmanager
-def opened(home: Path) -> Iterator[serving.Service]:
+def opened(home: Path) -> Iterator[server.Service]:
     """It serves even when the store cannot be opened, so that `restore` can replace it."""
     store = Store(store_path(home))
     extractor = Extractor(home, store)
@@ -91,7 +84,7 @@ def opened(home: Path) -> Iterator[serving.Service]:
     threading.Thread(target=_finish_purge, args=(store,), name="scrub", daemon=True).start()
     extractor.start()
     try:
-        yield serving.Service([waking(each) for each in handlers(home, store)], describe)
+        yield server.Service([waking(each) for each in handlers(home, store)], describe)
     finally:
         extractor.stop()
         with suppress(FirsthandError):
@@ -104,7 +97,7 @@ def handlers(home: Path, store: Store) -> list[Handler]:
     def on_behalf(function: Callable[[Store, Any], Any], request: Any) -> Any:
         if request.caller is None:
             request = replace(request, caller=_local_caller(home))
-        identities.recognise(store, request.caller)
+        repositories.recognise(store, request.caller)
         return function(store, request)
 
     return [
@@ -113,13 +106,13 @@ def handlers(home: Path, store: Store) -> list[Handler]:
         FeedService.report_conflict.to(partial(feed.report_conflict, store)),
         StoreService.backup.to(backups.back_up),
         StoreService.restore.to(backups.restore),
-        StoreService.export.to(lambda _: exporting.export(store)),
-        StoreService.import_.to(partial(importing.import_, store)),
+        StoreService.export.to(lambda _: exports.export(store)),
+        StoreService.import_.to(partial(imports.import_, store)),
         StoreService.check_store.to(
             lambda request: health.check(store, backups, request.caller or _local_caller(home))
         ),
         PurgeService.purge.to(
-            lambda request: purging.purge(store, request, [*backups.known(), *backups.set_aside()])
+            lambda request: purge.purge(store, request, [*backups.known(), *backups.set_aside()])
         ),
     ]
 
@@ -133,4 +126,4 @@ def _local_caller(home: Path) -> Caller:
 def _finish_purge(store: Store) -> None:
     """A crash may have come before a purge rewrote the file, or a restore the journal."""
     with suppress(FirsthandError):
-        purging.finish(store)
+        purge.finish(store)

@@ -1,10 +1,11 @@
 import os
 
-from firsthand import home, serving
+from firsthand import home
+from firsthand.rpc import server
 
 if __name__ == "__main__":
     # One thread beats two on a busy machine. NumPy reads this when it is first imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from firsthand_gate.server import opened
 
-    serving.run(home.GATE, opened)
+    server.run(home.GATE, opened)

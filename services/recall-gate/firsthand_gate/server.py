@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from firsthand import serving
 from firsthand.messages.recall import GateCacheService, RecallService
-from firsthand_gate.gate import Gate
+from firsthand.rpc import server
+from firsthand_gate.service import Gate
 
 
 @contextmanager
-def opened(home: Path) -> Iterator[serving.Service]:
+def opened(home: Path) -> Iterator[server.Service]:
     gate = Gate(home)
     handlers = [
         RecallService.recall.to(gate.recall),
@@ -21,6 +21,6 @@ def opened(home: Path) -> Iterator[serving.Service]:
     ]
     gate.start()
     try:
-        yield serving.Service(handlers, gate.describe)
+        yield server.Service(handlers, gate.describe)
     finally:
         gate.stop()

@@ -2,8 +2,9 @@ import gc
 import os
 import sys
 
-from firsthand import home, serving
-from firsthand_indexer.workers import ALLOCATIONS_BETWEEN_COLLECTIONS
+from firsthand import home
+from firsthand.rpc import server
+from firsthand_indexer.jobs.workers import ALLOCATIONS_BETWEEN_COLLECTIONS
 
 # A reader that needs the interpreter's lock waits this long for it each time, behind an update.
 SWITCH_SECONDS = 0.0005
@@ -16,4 +17,4 @@ if __name__ == "__main__":
 
     from firsthand_indexer.server import opened
 
-    serving.run(home.INDEXER, opened)
+    server.run(home.INDEXER, opened)

@@ -7,7 +7,8 @@ from dataclasses import dataclass as _dataclass
 from dataclasses import field as _field
 from enum import StrEnum as _StrEnum
 
-from firsthand import methods as _methods
+from firsthand.rpc import methods as _methods
+
 from firsthand.messages import common as _common
 from firsthand.messages import memory as _memory
 

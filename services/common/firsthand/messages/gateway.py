@@ -7,7 +7,8 @@ from collections.abc import Mapping as _Mapping
 from dataclasses import dataclass as _dataclass
 from dataclasses import field as _field
 
-from firsthand import methods as _methods
+from firsthand.rpc import methods as _methods
+
 from firsthand.messages import code as _code
 from firsthand.messages import lifecycle as _lifecycle
 from firsthand.messages import memory as _memory

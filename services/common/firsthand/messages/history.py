@@ -8,7 +8,8 @@ from dataclasses import field as _field
 from datetime import datetime as _datetime
 from enum import StrEnum as _StrEnum
 
-from firsthand import methods as _methods
+from firsthand.rpc import methods as _methods
+
 from firsthand.messages import code as _code
 from firsthand.messages import common as _common
 

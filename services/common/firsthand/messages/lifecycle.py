@@ -9,7 +9,8 @@ from dataclasses import field as _field
 from enum import StrEnum as _StrEnum
 from typing import Any as _Any
 
-from firsthand import methods as _methods
+from firsthand.rpc import methods as _methods
+
 from firsthand.messages import common as _common
 
 

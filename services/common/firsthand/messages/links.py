@@ -6,7 +6,8 @@ from __future__ import annotations
 from dataclasses import dataclass as _dataclass
 from dataclasses import field as _field
 
-from firsthand import methods as _methods
+from firsthand.rpc import methods as _methods
+
 from firsthand.messages import common as _common
 from firsthand.messages import memory as _memory
 

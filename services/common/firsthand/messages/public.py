@@ -8,7 +8,8 @@ from collections.abc import Iterator as _Iterator
 from collections.abc import Sequence as _Sequence
 from typing import Any as _Any
 
-from firsthand import methods as _methods
+from firsthand.rpc import methods as _methods
+
 from firsthand.messages import code as _code
 from firsthand.messages import corrections as _corrections
 from firsthand.messages import gateway as _gateway

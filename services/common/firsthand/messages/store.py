@@ -8,7 +8,8 @@ from dataclasses import dataclass as _dataclass
 from dataclasses import field as _field
 from datetime import datetime as _datetime
 
-from firsthand import methods as _methods
+from firsthand.rpc import methods as _methods
+
 from firsthand.messages import common as _common
 
 

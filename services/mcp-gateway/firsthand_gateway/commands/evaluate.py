@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from firsthand import text
 from firsthand.client import Client
 from firsthand.errors import BadInput
 from firsthand.messages.memory import Kind
@@ -21,7 +20,8 @@ from firsthand.messages.recall import (
     TrialMemory,
     TrialQuery,
 )
-from firsthand.methods import choice
+from firsthand.rpc.methods import choice
+from firsthand.text import decode
 from firsthand_gateway.commands import output
 
 MOST_BYTES = 20 * 2**20
@@ -136,7 +136,7 @@ def _rows(path: Path, *required: str) -> list[tuple[int, Mapping[str, Any]]]:
         raise BadInput(f"Cannot read {path}: {error.strerror}.", "Check the path.") from error
     if len(data) > MOST_BYTES:
         raise BadInput(f"{path} is over {MOST_BYTES // 2**20} MB.", "Score it in parts.")
-    lines = enumerate(text.decode(data).split("\n"), 1)
+    lines = enumerate(decode.decode(data).split("\n"), 1)
     rows = [(at, _row(line, f"{path}:{at}", required)) for at, line in lines if line.strip()]
     if not rows:
         raise BadInput(f"{path} is empty.", "Give one JSON object on each line.")

@@ -2,7 +2,7 @@
 
 import click
 
-from firsthand_gateway.hosts import hooks
+from firsthand_gateway.agents import hooks
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import click
 
-from firsthand import dates, jsonform
 from firsthand import home as homes
+from firsthand import jsonform
 from firsthand.messages.memory import NewEpisode
+from firsthand.text import dates
+from firsthand_gateway.agents import folders
 from firsthand_gateway.commands import output
-from firsthand_gateway.hosts import folders
-from firsthand_gateway.ingest import finding, projects, run
+from firsthand_gateway.ingest import discovery, projects, run
 from firsthand_gateway.wording import day
 
 
@@ -45,7 +46,7 @@ def ingest(
         user=user,
         container=container,
     )
-    home, files = homes.current(), finding.find(paths or None)
+    home, files = homes.current(), discovery.find(paths or None)
     unsent: list[NewEpisode] = []
     if dry_run:
         report = run.rehearse(home, files, options, unsent.append if as_json else _show)

@@ -17,9 +17,9 @@ def mcp(profile: str, as_json: bool) -> None:
     """Serve MCP on standard input and output."""
     # A host allows seconds for the start, and collecting during the SDK's import wastes them.
     gc.disable()
-    from firsthand_gateway import mcp_server
-    from firsthand_gateway.operation import Profile
+    from firsthand_gateway.mcp import server
+    from firsthand_gateway.operations.entry import Profile
 
     gc.freeze()
     gc.enable()
-    mcp_server.serve(Profile[profile.upper()], as_json=as_json)
+    server.serve(Profile[profile.upper()], as_json=as_json)

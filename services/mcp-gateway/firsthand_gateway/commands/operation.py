@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from firsthand.errors import quoted
-from firsthand_gateway.arguments import Argument
 from firsthand_gateway.commands.output import json_option
-from firsthand_gateway.operation import Operation
+from firsthand_gateway.operations.arguments import Argument
+from firsthand_gateway.operations.entry import Operation
 
 METAVARS = {"integer": "N", "number": "X"}
 

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from firsthand import config, launch
+from firsthand import config
 from firsthand import home as homes
 from firsthand.messages.common import Progress
 from firsthand.messages.lifecycle import ServiceState
+from firsthand.process import launch
 from firsthand_gateway.commands import output
 
 if TYPE_CHECKING:

@@ -8,9 +8,9 @@ import click
 
 from firsthand import config, model_api, repository
 from firsthand import home as homes
+from firsthand_gateway.agents.changes import Change
+from firsthand_gateway.agents.registry import HOSTS, Host
 from firsthand_gateway.commands import output
-from firsthand_gateway.hosts.changes import Change
-from firsthand_gateway.hosts.registry import HOSTS, Host
 
 # What else can be set up, as `module:name` under `commands`.
 OTHERS = {
@@ -108,7 +108,7 @@ def _outcome(host: Host, *, changed: bool, remove: bool, dry_run: bool) -> str:
 def _offers(home: Path, host: Host, *, interactive: bool, backfill: bool) -> list[str]:
     """Asks at a terminal. Anywhere else, it returns what to run."""
     from firsthand_gateway.commands import setup_model
-    from firsthand_gateway.ingest import finding, run
+    from firsthand_gateway.ingest import discovery, run
 
     notes: list[str] = []
     say = click.echo if interactive else notes.append
@@ -122,7 +122,7 @@ def _offers(home: Path, host: Host, *, interactive: bool, backfill: bool) -> lis
             setup_model.interview(home)
         else:
             say("To have lessons extracted: firsthand setup model")
-    files = finding.find(None)
+    files = discovery.find(None)
     with output.progress() as progress:
         waiting = run.rehearse(home, files, run.Options(), progress=progress)
     if waiting.episodes.sent:

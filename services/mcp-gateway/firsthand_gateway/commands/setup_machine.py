@@ -7,14 +7,15 @@ from pathlib import Path
 
 import click
 
-from firsthand import config, launch, systemd
+from firsthand import config
 from firsthand import home as homes
 from firsthand.errors import BadInput, FirsthandError, Refused, Unavailable
 from firsthand.messages.lifecycle import ServiceState
+from firsthand.process import launch, systemd
 from firsthand_gateway.commands import output
-from firsthand_gateway.configuring import configure
-from firsthand_gateway.deploy import merging, ssh, tunnel, units
-from firsthand_gateway.joins.status import describe
+from firsthand_gateway.deploy import memory_merge, ssh, tunnel, units
+from firsthand_gateway.deploy.config_edits import configure
+from firsthand_gateway.service.joins.status import describe
 from firsthand_gateway.wording import counted
 
 CONNECT_SECONDS = 20.0
@@ -83,12 +84,12 @@ def laptop(
     identity = {"machine": config.identity(home).machine}
     configure(home, {"identity": identity, "server": vars(remote)})
     _stop(home)
-    merging.set_aside(home)
+    memory_merge.set_aside(home)
     outcome = _install(home, replace(units.LAPTOP, jobs=()) if no_ingest else units.LAPTOP)
     try:
         _await_memory(home)
-        for former in merging.unmerged(home):
-            added = sum(merging.merge(home, former).added.values())
+        for former in memory_merge.unmerged(home):
+            added = sum(memory_merge.merge(home, former).added.values())
             outcome.notes.append(
                 f"Merged this machine's memory into {remote.host}'s "
                 f"({counted(added, 'new record')}). The old store is kept in {former}."

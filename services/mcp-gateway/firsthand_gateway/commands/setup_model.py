@@ -9,13 +9,14 @@ from typing import Any
 
 import click
 
-from firsthand import config, launch, model_api
+from firsthand import config, model_api
 from firsthand import home as homes
 from firsthand.client import Client
 from firsthand.errors import BadInput, FirsthandError, quoted
+from firsthand.process import launch
 from firsthand_gateway.commands import output
 from firsthand_gateway.commands.setup import changes_text
-from firsthand_gateway.configuring import configure
+from firsthand_gateway.deploy.config_edits import configure
 
 CHECK_SECONDS = 60.0
 

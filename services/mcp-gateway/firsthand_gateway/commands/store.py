@@ -10,14 +10,15 @@ from typing import BinaryIO
 
 import click
 
-from firsthand import config, repository, text
+from firsthand import config, repository
 from firsthand import home as homes
 from firsthand.client import Client
 from firsthand.errors import BadInput, FirsthandError, Refused
 from firsthand.messages.common import Repository
 from firsthand.messages.recall import GateCacheService, SweepCacheRequest
 from firsthand.messages.store import ExportPart, PurgeRequest, PurgeResponse, PurgeService
-from firsthand.peer import Peer
+from firsthand.rpc.connection import Peer
+from firsthand.text import decode
 from firsthand_gateway.commands import output
 from firsthand_gateway.wording import counted
 
@@ -100,7 +101,7 @@ def import_(file: BinaryIO, as_json: bool) -> None:
 def parts(file: BinaryIO) -> Iterator[ExportPart]:
     """An export's lines, in whatever encoding and with whatever line ends a shell gave them."""
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
-    encoding = text.wide_encoding(buffered.peek()) or "utf-8"
+    encoding = decode.wide_encoding(buffered.peek()) or "utf-8"
     reader = io.TextIOWrapper(buffered, encoding, errors="firsthand-mark")
     lines: list[str] = []
     size = 0

@@ -11,16 +11,17 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
-from firsthand import __version__, config, launch, logs, model_api, repository, systemd
+from firsthand import __version__, config, model_api, repository
 from firsthand import home as homes
 from firsthand.errors import FirsthandError
 from firsthand.messages.lifecycle import ServiceState, ServiceStatus
 from firsthand.messages.store import CheckStoreRequest, CheckStoreResponse, StoreService
-from firsthand.peer import Peer
-from firsthand_gateway import outbox
-from firsthand_gateway.deploy import merging, tunnel, units
-from firsthand_gateway.hosts.registry import HOSTS
-from firsthand_gateway.joins.status import describe
+from firsthand.process import launch, logs, systemd
+from firsthand.rpc.connection import Peer
+from firsthand_gateway.agents.registry import HOSTS
+from firsthand_gateway.deploy import memory_merge, tunnel, units
+from firsthand_gateway.service import outbox
+from firsthand_gateway.service.joins.status import describe
 from firsthand_gateway.wording import counted, day
 
 OLD_BACKUP = timedelta(days=7)
@@ -171,7 +172,7 @@ def _tunnel(machine: Machine) -> Found:
         cause = tunnel.last_failure(machine.home) or "it is still connecting"
         fix = f"It retries by itself. `ssh {machine.host}` must work with a key, and ask nothing."
         yield Level.PROBLEM, f"Not connected to {machine.host}: {cause}.", fix
-    if merging.unmerged(machine.home):
+    if memory_merge.unmerged(machine.home):
         detail = f"This machine's former memory is not yet merged into {machine.host}'s."
         yield Level.PROBLEM, detail, "firsthand setup laptop"
 

@@ -11,11 +11,12 @@ from pathlib import Path
 
 import structlog
 
-from firsthand import config, launch
+from firsthand import config
 from firsthand import home as homes
 from firsthand.errors import FirsthandError
-from firsthand.watchdog import Watchdog
-from firsthand_gateway.hosts import entries
+from firsthand.process import launch
+from firsthand.process.watchdog import Watchdog
+from firsthand_gateway.agents import entries
 
 # Commands of the CLI, and the seconds between runs. The timers in deploy/systemd match.
 JOBS = {"ingest": 15 * 60, "backup": 24 * 3600}

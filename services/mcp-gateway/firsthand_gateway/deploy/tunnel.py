@@ -11,9 +11,10 @@ from typing import NoReturn
 import psutil
 import structlog
 
-from firsthand import config, launch, logs, systemd
+from firsthand import config
 from firsthand import home as homes
 from firsthand.errors import FirsthandError, Refused, Unavailable
+from firsthand.process import launch, logs, systemd
 from firsthand_gateway.deploy import ssh
 
 FIRST_PAUSE_SECONDS = 0.5

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from firsthand import home as homes
-from firsthand import systemd
-from firsthand_gateway.hosts import entries
+from firsthand.process import systemd
+from firsthand_gateway.agents import entries
 
 PACKAGED = Path(__file__).with_name("systemd")
 IN_CHECKOUT = Path(__file__).parents[4] / "deploy/systemd"

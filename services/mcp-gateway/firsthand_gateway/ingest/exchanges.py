@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
 
-from firsthand.redaction import redact
+from firsthand.text.redaction import redact
 from firsthand_gateway.ingest.turns import Speaker, Turn
 
 # About 1,700 tokens: one tool result shows it whole, and a 4,096-token model can extract from it.

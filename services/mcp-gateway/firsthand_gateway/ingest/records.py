@@ -11,8 +11,8 @@ from typing import Any, cast
 import orjson
 import zstandard
 
-from firsthand import text
 from firsthand.errors import BadInput
+from firsthand.text import decode
 from firsthand_gateway.ingest.turns import Tally
 
 Record = dict[str, Any]
@@ -79,7 +79,7 @@ def moment(value: object) -> datetime | None:
 def _leniently(line: bytes) -> object:
     """Takes what orjson does not: a BOM, Windows-1252, NaN, and half of a cut surrogate pair."""
     try:
-        record = json.loads(text.decode(line.lstrip(b"\0")), strict=False)
+        record = json.loads(decode.decode(line.lstrip(b"\0")), strict=False)
         return json.loads(SURROGATE.sub("\ufffd", json.dumps(record, ensure_ascii=False)))
     except (ValueError, RecursionError):
         return None
@@ -108,8 +108,8 @@ def _decompressed(file: Any) -> Any:
 
 
 def _line_reader(stream: Any) -> Callable[[int], bytes]:
-    start = stream.peek(text.SNIFFED_BYTES)
-    encoding = text.wide_encoding(start) or "utf-8-sig"
+    start = stream.peek(decode.SNIFFED_BYTES)
+    encoding = decode.wide_encoding(start) or "utf-8-sig"
     if encoding == "utf-8-sig" and b"}\r{" not in start:
         return cast(Callable[[int], bytes], stream.readline)
     decoded = io.TextIOWrapper(stream, encoding, errors="replace")

@@ -16,8 +16,8 @@ from firsthand.errors import BadInput
 from firsthand.messages.common import Progress
 from firsthand.messages.memory import AddEpisodesResponse, NewEpisode, Scope
 from firsthand_gateway.ingest import exchanges, ledger, projects, readers
+from firsthand_gateway.ingest.discovery import Found
 from firsthand_gateway.ingest.exchanges import Exchange, digest
-from firsthand_gateway.ingest.finding import Found
 from firsthand_gateway.ingest.report import Report
 from firsthand_gateway.ingest.turns import Tally
 from firsthand_gateway.wording import counted

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from firsthand.redaction import redact
+from firsthand.text.redaction import redact
 from firsthand_gateway.ingest import spans
 from firsthand_gateway.ingest.turns import Speaker
 from firsthand_gateway.wording import cut

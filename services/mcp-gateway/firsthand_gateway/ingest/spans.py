@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from firsthand_gateway.hosts.injection import TAG as OWN_TAG
+from firsthand_gateway.agents.injection import TAG as OWN_TAG
 
 # What hosts, IDEs and Firsthand itself put into messages.
 INJECTED_TAGS = (

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from firsthand import home as homes
 from firsthand.errors import FirsthandError
-from firsthand_gateway.ingest import backlog, finding, run
+from firsthand_gateway.ingest import backlog, discovery, run
 
 HEAD_BYTES = 2048
 
 
 def ingest(transcripts: list[Path]) -> None:
-    report = run.ingest(homes.current(), finding.find(readable(transcripts)), run.Options())
+    report = run.ingest(homes.current(), discovery.find(readable(transcripts)), run.Options())
     print("\n".join(report.text()), flush=True)
 
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from firsthand_gateway.operation import Operation
 from firsthand_gateway.operations import (
     code,
     graph,
@@ -13,6 +12,7 @@ from firsthand_gateway.operations import (
     runtime,
     status,
 )
+from firsthand_gateway.operations.entry import Operation
 
 OPERATIONS: dict[str, Operation[Any, Any]] = {
     operation.name: operation

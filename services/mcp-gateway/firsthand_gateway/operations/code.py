@@ -18,7 +18,7 @@ from firsthand.messages.code import (
 )
 from firsthand.messages.common import Edge, State
 from firsthand.messages.history import TestResult
-from firsthand_gateway.operation import Operation, Profile
+from firsthand_gateway.operations.entry import Operation, Profile
 from firsthand_gateway.wording import caveats, counted, cut, evidence, more, remembered_section
 
 Result = TypeVar("Result", CodeResult, TestResult)

@@ -19,7 +19,7 @@ from firsthand.messages.graph import (
     PathRequest,
     PathResponse,
 )
-from firsthand_gateway.operation import Operation, Profile
+from firsthand_gateway.operations.entry import Operation, Profile
 from firsthand_gateway.wording import caveats, counted, cut, evidence, more
 
 # JSON has the rest of each.

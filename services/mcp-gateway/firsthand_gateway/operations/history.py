@@ -24,7 +24,6 @@ from firsthand.messages.history import (
     TestsResponse,
     WholeCommit,
 )
-from firsthand_gateway.operation import Operation, Profile
 from firsthand_gateway.operations.code import (
     by_file,
     candidate_lines,
@@ -32,6 +31,7 @@ from firsthand_gateway.operations.code import (
     located,
     within_file,
 )
+from firsthand_gateway.operations.entry import Operation, Profile
 from firsthand_gateway.wording import caveats, counted, day, evidence, more, remembered_section
 
 SHORT_HASH = 10

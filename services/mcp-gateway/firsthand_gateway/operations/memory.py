@@ -19,7 +19,7 @@ from firsthand.messages.memory import (
     Scope,
     Turn,
 )
-from firsthand_gateway.operation import Operation, Profile
+from firsthand_gateway.operations.entry import Operation, Profile
 from firsthand_gateway.wording import counted, day, more
 
 # The characters that a list shares out among its excerpts and statements: about 1,200 tokens.

@@ -13,7 +13,7 @@ from firsthand.messages.recall import (
     RecallResponse,
     RecallService,
 )
-from firsthand_gateway.operation import Operation, Profile
+from firsthand_gateway.operations.entry import Operation, Profile
 from firsthand_gateway.wording import day
 
 ANSWER_CHARACTERS = 4000

@@ -17,7 +17,7 @@ from firsthand.messages.rooms import (
     Task,
     TaskState,
 )
-from firsthand_gateway.operation import Operation, Profile
+from firsthand_gateway.operations.entry import Operation, Profile
 from firsthand_gateway.wording import counted, more
 
 # In a room's overview, a longer message ends in an ellipsis. `room_message` reads it whole.

@@ -21,7 +21,7 @@ from firsthand.messages.runtime import (
     TableIndex,
     TableUse,
 )
-from firsthand_gateway.operation import Operation, Profile
+from firsthand_gateway.operations.entry import Operation, Profile
 from firsthand_gateway.wording import caveats, counted, cut, evidence, more
 
 # A list of tables shows about this many column names in all, and at least a few for each.

@@ -7,7 +7,7 @@ from firsthand.messages.code import RepoStatus
 from firsthand.messages.common import State
 from firsthand.messages.gateway import GatewayService, StatusRequest, StatusResponse
 from firsthand.messages.lifecycle import ServiceStatus
-from firsthand_gateway.operation import Operation, Profile
+from firsthand_gateway.operations.entry import Operation, Profile
 from firsthand_gateway.wording import counted, progress_line
 
 SKIPPED_SHOWN = 12

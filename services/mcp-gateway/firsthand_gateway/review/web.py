@@ -19,8 +19,8 @@ from firsthand.messages.graph import GraphService
 from firsthand.messages.memory import MemoryService
 from firsthand.messages.recall import RecallService
 from firsthand.messages.review import ReviewService
-from firsthand.methods import Unary
-from firsthand_gateway.arguments import read_request
+from firsthand.rpc.methods import Unary
+from firsthand_gateway.operations.arguments import read_request
 
 PUBLIC: dict[str, Unary[Any, Any]] = {
     "/v1/context": RecallService.context,

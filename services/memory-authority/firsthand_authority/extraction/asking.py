@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from firsthand.messages.memory import Memory
 from firsthand.model_api import Model, ModelError, Reply
-from firsthand_authority.backlog import Pending
 from firsthand_authority.extraction import prompt, reply
 from firsthand_authority.extraction.budget import Budget, CapReached
+from firsthand_authority.extraction.queue import Pending
 from firsthand_authority.extraction.reply import Reading
 
 # What is set aside for the input must not fall short, so this is denser than any estimate.

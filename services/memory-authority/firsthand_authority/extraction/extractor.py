@@ -12,12 +12,11 @@ import structlog
 from firsthand import config, model_api
 from firsthand.errors import FirsthandError
 from firsthand.model_api import Model, ModelError, ModelUnavailable
-from firsthand_authority import backlog
-from firsthand_authority.backlog import Pending
-from firsthand_authority.extraction import prompt
+from firsthand_authority.extraction import prompt, queue
 from firsthand_authority.extraction.asking import Asker
 from firsthand_authority.extraction.budget import Budget, CapReached
-from firsthand_authority.storage.database import Store
+from firsthand_authority.extraction.queue import Pending
+from firsthand_authority.storage.sqlite.database import Store
 
 FIRST_PAUSE_SECONDS = 5.0
 LONGEST_PAUSE_SECONDS = 900.0
@@ -87,7 +86,7 @@ class Extractor:
             self._working_with, self._not_before, self._trouble = configuration, 0.0, ""
         if (waiting := self._not_before - time.monotonic()) > 0:
             return waiting
-        if model is None or (episode := backlog.next_pending(self._store)) is None:
+        if model is None or (episode := queue.next_pending(self._store)) is None:
             self._trouble = ""
             return None
         try:
@@ -108,7 +107,7 @@ class Extractor:
             log.exception("extraction broke", episode=episode.id)
             cause = f"Extraction broke with {type(error).__name__}; see the authority's log."
         if cause:
-            backlog.fail(self._store, episode, cause)
+            queue.fail(self._store, episode, cause)
         self._failures = self._failures + 1 if cause else 0
         if self._failures >= FAILURES_BEFORE_PAUSING:
             return self._pause(f"{self._failures} episodes in a row have failed. {cause}")
@@ -121,7 +120,7 @@ class Extractor:
 
     def _extract(self, asker: Asker, episode: Pending) -> str:
         """Stores what is sound. Returns why the episode failed, if it did."""
-        known = prompt.labelled(backlog.related(self._store, episode))
+        known = prompt.labelled(queue.related(self._store, episode))
         try:
             reading = asker.extract(episode, known, episode.excerpt)
         except ModelUnavailable:
@@ -131,7 +130,7 @@ class Extractor:
             return str(error)
         if self._stopping.is_set():
             return ""
-        outcome = backlog.complete(
+        outcome = queue.complete(
             self._store, episode, reading.summary or episode.summary, reading.facts
         )
         dropped = (*reading.malformed, *reading.unfounded, *outcome.dropped)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from firsthand.messages.memory import EntityType, Kind, Memory
-from firsthand_authority.backlog import Pending
+from firsthand_authority.extraction.queue import Pending
 
 KINDS = [kind.value for kind in Kind if kind]
 ENTITY_TYPES = [kind.value for kind in EntityType if kind]

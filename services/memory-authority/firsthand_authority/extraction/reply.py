@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from firsthand import dates
 from firsthand.errors import BadInput, quoted
 from firsthand.messages.memory import EntityType, Kind, Memory
 from firsthand.model_api import ModelError
-from firsthand_authority.backlog import Fact, Named, Pending
+from firsthand.text import dates
 from firsthand_authority.extraction import evidence, prompt
+from firsthand_authority.extraction.queue import Fact, Named, Pending
 
 LONGEST_SUMMARY = 1000
 # Small models give a whole sentence as a name.

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from firsthand_authority.records import Link, Run
+from firsthand_authority.model.records import Link, Run
 from firsthand_authority.storage.corrections import in_force
 from firsthand_authority.storage.transaction import Transaction, columns
 

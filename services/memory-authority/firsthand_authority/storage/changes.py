@@ -2,7 +2,7 @@
 
 import uuid
 
-from firsthand_authority import ids
+from firsthand_authority.model import ids
 from firsthand_authority.storage.transaction import Transaction
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from firsthand_authority.records import Amendment, Change, Effect
+from firsthand_authority.model.records import Amendment, Change, Effect
 from firsthand_authority.storage.transaction import Transaction
 
 

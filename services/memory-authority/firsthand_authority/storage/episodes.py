@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from firsthand_authority.records import MANUAL, Extraction, Span
+from firsthand_authority.model.records import MANUAL, Extraction, Span
 from firsthand_authority.storage import words
 from firsthand_authority.storage.transaction import Transaction
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 from typing import Literal
 
-from firsthand_authority import ids, naming
-from firsthand_authority.records import Span, Tombstone
-from firsthand_authority.stamps import Stamp
+from firsthand_authority.model import ids, names
+from firsthand_authority.model.records import Span, Tombstone
+from firsthand_authority.model.timestamps import Stamp
 from firsthand_authority.storage import words
-from firsthand_authority.storage.database import Store
+from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.storage.transaction import Transaction
 
 GONE = "(purged)"
@@ -78,7 +78,7 @@ def containing(tx: Transaction, text: str) -> tuple[list[str], list[str]]:
             WHERE instr(text || symptom || applies_to || subject || relation || object, :text)
             UNION SELECT statement FROM mentions WHERE instr(key, :key) AND :key != ''""",
             text=text,
-            key=naming.key(text),
+            key=names.key(text),
         ),
         tx.column(
             "SELECT id FROM episodes WHERE instr(summary || excerpt || cause, :text)", text=text

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
-from firsthand_authority.records import Span, Statement
+from firsthand_authority.model.records import Span, Statement
 from firsthand_authority.storage.transaction import TABLES, Transaction
 
 Record = TypeVar("Record")

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from firsthand_authority.records import Belief, Run
-from firsthand_authority.stamps import Stamp
+from firsthand_authority.model.records import Belief, Run
+from firsthand_authority.model.timestamps import Stamp
 from firsthand_authority.storage.transaction import Transaction, columns
 
 HOLDS = "standing = 'live' AND valid_from <= :time AND valid_to > :time"

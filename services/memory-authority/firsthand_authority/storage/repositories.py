@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from firsthand.messages.common import Repository
-from firsthand_authority.records import RepositoryAlias
+from firsthand_authority.model.records import RepositoryAlias
 from firsthand_authority.storage.transaction import Transaction
 
 WITH_REPOSITORY = ("repository_aliases", "episodes", "statements", "names", "anchors")

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from firsthand_authority.records import Claim, Mention, Statement
-from firsthand_authority.stamps import Stamp
+from firsthand_authority.model.records import Claim, Mention, Statement
+from firsthand_authority.model.timestamps import Stamp
 from firsthand_authority.storage import words
 from firsthand_authority.storage.transaction import Transaction
 

@@ -9,8 +9,8 @@ from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from firsthand_authority import export_format, records
-from firsthand_authority.stamps import Stamp
+from firsthand_authority.model import export_format, records
+from firsthand_authority.model.timestamps import Stamp
 
 Record = TypeVar("Record")
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from firsthand_authority.naming import UNSPACED
-from firsthand_authority.records import MANUAL, Span, Statement
+from firsthand_authority.model.names import UNSPACED
+from firsthand_authority.model.records import MANUAL, Span, Statement
 from firsthand_authority.storage.transaction import Transaction
 
 TERM = re.compile(rf"[{UNSPACED}]+|[^\s{UNSPACED}]+")

@@ -5,7 +5,7 @@ from firsthand_indexer.domains.git.domain import GitDomain
 from firsthand_indexer.domains.http.domain import HttpDomain
 from firsthand_indexer.domains.protocol import Domain
 from firsthand_indexer.domains.schema.domain import SchemaDomain
-from firsthand_indexer.scip.domain import ScipDomain
+from firsthand_indexer.domains.scip.domain import ScipDomain
 
 DOMAINS: tuple[type[Domain], ...] = (
     ScipDomain,

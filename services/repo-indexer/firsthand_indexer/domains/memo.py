@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from firsthand import __version__
-from firsthand_indexer.extraction import Extractor, Job, pickled
-from firsthand_indexer.store.cache import Key, digest
-from firsthand_indexer.tree.files import read_file
-from firsthand_indexer.tree.listing import COARSEST_TICK_NS, Stamp, stamp_at
-from firsthand_indexer.view import View
+from firsthand_indexer.files.content import read_file
+from firsthand_indexer.files.listing import COARSEST_TICK_NS, Stamp, stamp_at
+from firsthand_indexer.jobs.cache import Key, digest
+from firsthand_indexer.jobs.extraction import Extractor, Job, pickled
+from firsthand_indexer.snapshot.view import View
 
 Result = TypeVar("Result")
 

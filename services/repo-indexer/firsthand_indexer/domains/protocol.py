@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
 from firsthand.messages.common import State
-from firsthand_indexer.code.graph import Edge, Symbol
-from firsthand_indexer.nodes import Link, Node, by_end
+from firsthand_indexer.model.nodes import Link, Node, by_end
+from firsthand_indexer.model.symbols import Edge, Symbol
 
 if TYPE_CHECKING:
-    from firsthand_indexer.view import View
+    from firsthand_indexer.snapshot.view import View
 
 Result = TypeVar("Result")
 

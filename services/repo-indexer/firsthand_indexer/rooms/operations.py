@@ -2,7 +2,6 @@
 
 import time
 
-from firsthand import calls
 from firsthand.errors import Exhausted
 from firsthand.messages.rooms import (
     RoomAction,
@@ -15,6 +14,7 @@ from firsthand.messages.rooms import (
     TaskAction,
 )
 from firsthand.paging import paginate
+from firsthand.rpc import context
 from firsthand_indexer.rooms import directory, limits
 from firsthand_indexer.rooms.board import UNFINISHED, Board, end_lapsed_leases
 from firsthand_indexer.rooms.channel import Channel
@@ -94,7 +94,7 @@ def _post(store: Store, request: RoomMessageRequest) -> RoomMessageResponse:
 
 
 def _read(store: Store, request: RoomMessageRequest) -> RoomMessageResponse:
-    call = calls.current()
+    call = context.current()
     deadline = time.monotonic() + min(request.wait_seconds, call.remaining() - WAKE_SECONDS)
     # The lock is held from the read to the wait, so no message can slip between them.
     with store.turn:

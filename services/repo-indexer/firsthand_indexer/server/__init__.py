@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from firsthand import serving
+from firsthand.rpc import server
 from firsthand_indexer.server import anchors, code, graph, history, rooms, runtime
-from firsthand_indexer.work_trees import WorkTrees
+from firsthand_indexer.workspace.registry import WorkTrees
 
 AREAS = (code, graph, history, runtime, anchors, rooms)
 
 
 @contextmanager
-def opened(home: Path) -> Iterator[serving.Service]:
+def opened(home: Path) -> Iterator[server.Service]:
     with WorkTrees(home) as trees, ExitStack() as cleanup:
-        yield serving.Service([each for area in AREAS for each in area.handlers(trees, cleanup)])
+        yield server.Service([each for area in AREAS for each in area.handlers(trees, cleanup)])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from firsthand import calls, config, repository
+from firsthand import config, repository
 from firsthand.messages.anchors import (
     AnchorService,
     CheckAnchorsRequest,
@@ -11,10 +11,11 @@ from firsthand.messages.anchors import (
     ResolveAnchorsRequest,
     ResolveAnchorsResponse,
 )
-from firsthand.methods import Handler
-from firsthand_indexer.anchors import checking, resolving
-from firsthand_indexer.anchors.checkout import Checkout
-from firsthand_indexer.work_trees import WorkTrees
+from firsthand.rpc import context
+from firsthand.rpc.methods import Handler
+from firsthand_indexer.answers.anchors import check, resolve
+from firsthand_indexer.answers.anchors.checkout import Checkout
+from firsthand_indexer.workspace.registry import WorkTrees
 
 DEFAULT_CHECK_SECONDS = 2.0
 
@@ -22,16 +23,16 @@ DEFAULT_CHECK_SECONDS = 2.0
 def resolve_anchors(trees: WorkTrees, request: ResolveAnchorsRequest) -> ResolveAnchorsResponse:
     checkout = _checkout(trees, request.repo, request.budget_seconds)
     identity = repository.identify(checkout.root, config.identity(trees.home).machine)
-    return resolving.resolve(checkout, identity, request)
+    return resolve.resolve(checkout, identity, request)
 
 
 def check_anchors(trees: WorkTrees, request: CheckAnchorsRequest) -> CheckAnchorsResponse:
     checkout = _checkout(trees, request.repo, request.budget_seconds or DEFAULT_CHECK_SECONDS)
-    return CheckAnchorsResponse(checks=checking.check_all(checkout, request.anchors))
+    return CheckAnchorsResponse(checks=check.check_all(checkout, request.anchors))
 
 
 def _checkout(trees: WorkTrees, repo: str, seconds: float) -> Checkout:
-    return Checkout(trees, repo, min(seconds, calls.current().remaining()))
+    return Checkout(trees, repo, min(seconds, context.current().remaining()))
 
 
 def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:

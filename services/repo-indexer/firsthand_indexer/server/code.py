@@ -11,12 +11,12 @@ from firsthand.messages.code import (
     ListReposResponse,
     RefsRequest,
 )
-from firsthand.methods import Handler
-from firsthand_indexer.graph.spelling import TABLE
-from firsthand_indexer.queries import impact, sites
-from firsthand_indexer.server.naming import Answer, Request, answer
-from firsthand_indexer.view import View
-from firsthand_indexer.work_trees import WorkTrees
+from firsthand.rpc.methods import Handler
+from firsthand_indexer.answers.code import impact, sites
+from firsthand_indexer.answers.lookup.spelling import TABLE
+from firsthand_indexer.server.symbol_requests import Answer, Request, answer
+from firsthand_indexer.snapshot.view import View
+from firsthand_indexer.workspace.registry import WorkTrees
 
 # Tables, endpoints and measured tests are worth a short wait; code answers never wait for history.
 IMPACT_DOMAINS = ("schema", "http", "coverage")

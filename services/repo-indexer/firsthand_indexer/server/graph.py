@@ -16,13 +16,15 @@ from firsthand.messages.graph import (
     RouteResponse,
     RouteService,
 )
-from firsthand.methods import Handler
+from firsthand.rpc.methods import Handler
+from firsthand_indexer.answers.cypher import guard
+from firsthand_indexer.answers.cypher import query as cypher
+from firsthand_indexer.answers.graph import path, query, report
+from firsthand_indexer.answers.graph.neighbourhood import DOMAINS, chosen_domains
 from firsthand_indexer.domains.git.authorship import AUTHOR, COMMIT
-from firsthand_indexer.graph import cypher, cypher_guard, path, query, report
-from firsthand_indexer.graph.neighbourhood import DOMAINS, chosen_domains
-from firsthand_indexer.store.kuzu_graph import SCHEMA
-from firsthand_indexer.view import View
-from firsthand_indexer.work_trees import WorkTrees
+from firsthand_indexer.snapshot.store.kuzu_graph import SCHEMA
+from firsthand_indexer.snapshot.view import View
+from firsthand_indexer.workspace.registry import WorkTrees
 
 # How long a question that can do without history waits for it.
 HISTORY_PATIENCE_SECONDS = 1.0
@@ -58,7 +60,7 @@ def _query(trees: WorkTrees, request: GraphQueryRequest) -> GraphQueryResponse:
         )
     if request.cypher.strip():
         return _cypher(trees, request)
-    if asked and cypher_guard.MATCH.match(asked[0]):
+    if asked and guard.MATCH.match(asked[0]):
         raise BadInput("That is a Cypher statement, not a name.", "Give it as `cypher`.")
     view = _view(trees, request.repo, request.domains, request.node, f"{request.kind}:")
     return (query.neighbours if request.node.strip() else query.search)(view, request)
@@ -70,7 +72,7 @@ def _cypher(trees: WorkTrees, request: GraphQueryRequest) -> GraphQueryResponse:
             "`kind`, `direction`, `min_confidence` and `domains` do not apply to Cypher.",
             "Filter with WHERE.",
         )
-    statement = cypher_guard.read_only(request.cypher)
+    statement = guard.read_only(request.cypher)
     _view(trees, request.repo, ())
     try:
         return cypher.run(*trees.graph(request.repo), statement, request)

@@ -14,12 +14,12 @@ from firsthand.messages.history import (
     TestsRequest,
     TestsResponse,
 )
-from firsthand.methods import Handler
+from firsthand.rpc.methods import Handler
 from firsthand_indexer.domains.coverage.tests import tests
 from firsthand_indexer.domains.git.history import history
 from firsthand_indexer.domains.git.intent import intent
-from firsthand_indexer.server.naming import answer
-from firsthand_indexer.work_trees import WorkTrees
+from firsthand_indexer.server.symbol_requests import answer
+from firsthand_indexer.workspace.registry import WorkTrees
 
 
 def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:

@@ -5,10 +5,10 @@ from contextlib import ExitStack, closing
 from functools import partial
 
 from firsthand.messages.rooms import RoomService
-from firsthand.methods import Handler
+from firsthand.rpc.methods import Handler
 from firsthand_indexer.rooms import operations
 from firsthand_indexer.rooms.store import Store
-from firsthand_indexer.work_trees import WorkTrees
+from firsthand_indexer.workspace.registry import WorkTrees
 
 
 def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:

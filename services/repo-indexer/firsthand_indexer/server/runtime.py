@@ -12,13 +12,13 @@ from firsthand.messages.runtime import (
     SchemaAnswer,
     SchemaRequest,
 )
-from firsthand.methods import Handler
+from firsthand.rpc.methods import Handler
 from firsthand_indexer.domains.http import answers as http_answers
 from firsthand_indexer.domains.http.capture.store import expire_all
 from firsthand_indexer.domains.http.domain import HttpDomain
 from firsthand_indexer.domains.schema import answers as schema_answers
 from firsthand_indexer.domains.schema.domain import SchemaDomain
-from firsthand_indexer.work_trees import WorkTrees
+from firsthand_indexer.workspace.registry import WorkTrees
 
 # How long an expired exchange may stay on disk when no proxy runs and nobody asks.
 EXPIRY_SECONDS = 60.0

@@ -7,7 +7,7 @@ import pytest
 
 from firsthand_indexer.domains.coverage import domain, shelf
 from tests.harness import commit, write
-from tests.indexer.graph.asking import asking
+from tests.indexer.answers.graph.asking import asking
 
 CART = """\
 def total(

@@ -7,7 +7,7 @@ from firsthand.errors import BadInput, NotFound
 from firsthand_indexer.domains.git import log
 from firsthand_indexer.domains.git.lineage import committed_name
 from tests.harness import commit, git, write
-from tests.indexer.graph.asking import asking
+from tests.indexer.answers.graph.asking import asking
 
 PRICES = """\
 def total(items):

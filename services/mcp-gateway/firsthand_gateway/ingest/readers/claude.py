@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from firsthand_gateway.hosts import folders
+from firsthand_gateway.agents import folders
 from firsthand_gateway.ingest.readers.base import Reader
 from firsthand_gateway.ingest.records import Record, moment, string, table, texts
 from firsthand_gateway.ingest.spans import spoken

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import orjson
 
-from firsthand_gateway.hosts import folders
+from firsthand_gateway.agents import folders
 from firsthand_gateway.ingest.readers.base import Reader
 from firsthand_gateway.ingest.records import Record, moment, string, table, texts
 from firsthand_gateway.ingest.spans import spoken

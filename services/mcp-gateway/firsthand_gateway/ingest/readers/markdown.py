@@ -10,8 +10,8 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from firsthand import dates, text
 from firsthand.errors import BadInput
+from firsthand.text import dates, decode
 from firsthand_gateway.ingest import spans
 from firsthand_gateway.ingest.turns import Setting, Speaker, Tally, Turn
 
@@ -67,7 +67,7 @@ def read(path: Path, tally: Tally) -> Iterator[Turn]:
 def _load(path: Path) -> str:
     if path.stat().st_size > LARGEST_BYTES:
         raise BadInput(f"It is over {LARGEST_BYTES // 2**20} MB.", "Split it.")
-    document = text.decode(path.read_bytes())
+    document = decode.decode(path.read_bytes())
     if "\0" in document:
         raise BadInput("It is not text.")
     return spans.printable(document)

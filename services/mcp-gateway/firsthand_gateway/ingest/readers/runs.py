@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from firsthand import dates
 from firsthand.errors import BadInput, quoted
+from firsthand.text import dates
 from firsthand_gateway.ingest import shell
 from firsthand_gateway.ingest.readers.base import Reader
 from firsthand_gateway.ingest.records import Record, moment, string

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from firsthand.repository import PROJECT_FILES
-from firsthand_indexer.code.facts import is_test_path
+from firsthand_indexer.analysis.facts import is_test_path
 
 # Below a project's own folder.
 FOLDERS = (

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from firsthand import config
 from firsthand.messages.common import State
-from firsthand_indexer.code.graph import Symbol
-from firsthand_indexer.code.parsing import language_of
+from firsthand_indexer.analysis.parsing import language_of
 from firsthand_indexer.domains.coverage import discovery
 from firsthand_indexer.domains.coverage.mapping import PathMap
 from firsthand_indexer.domains.coverage.measured import DOMAIN, Measured, functions_in, links_to
 from firsthand_indexer.domains.coverage.measurement import FileMeasurement, Run
-from firsthand_indexer.domains.coverage.naming import find_test
 from firsthand_indexer.domains.coverage.shelf import Reading, Shelf
+from firsthand_indexer.domains.coverage.test_names import find_test
 from firsthand_indexer.domains.protocol import Contribution, Domain, Site, Sources
-from firsthand_indexer.nodes import Link
-from firsthand_indexer.view import View
+from firsthand_indexer.model.nodes import Link
+from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.snapshot.view import View
 
 # A large suite has millions. `tests` and `impact` read the reports, and so have no such limit.
 MOST_EDGES = 200_000

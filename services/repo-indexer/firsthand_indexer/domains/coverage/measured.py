@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from firsthand_indexer.code.facts import CALLABLE_KINDS
-from firsthand_indexer.code.graph import Symbol
+from firsthand_indexer.analysis.facts import CALLABLE_KINDS
 from firsthand_indexer.domains.coverage.lines import numbers_in
 from firsthand_indexer.domains.coverage.measurement import CURRENT, FileMeasurement, Hit, Run
-from firsthand_indexer.domains.coverage.naming import find_test
 from firsthand_indexer.domains.coverage.shelf import modified_ns
-from firsthand_indexer.nodes import Link
-from firsthand_indexer.view import View
+from firsthand_indexer.domains.coverage.test_names import find_test
+from firsthand_indexer.model.nodes import Link
+from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.snapshot.view import View
 
 DOMAIN = "coverage"
 COVERS = "covers"

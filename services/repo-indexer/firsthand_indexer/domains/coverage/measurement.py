@@ -7,12 +7,12 @@ from operator import or_
 from pathlib import Path
 
 from firsthand.messages.history import LineCoverage
-from firsthand_indexer.code.facts import CALLABLE_KINDS
-from firsthand_indexer.code.graph import Symbol
+from firsthand_indexer.analysis.facts import CALLABLE_KINDS
 from firsthand_indexer.domains.coverage.lines import Lines, lines_of, numbers_in, ranges, span
 from firsthand_indexer.domains.coverage.report import FileRun
 from firsthand_indexer.domains.coverage.source import Drift, body_of, line_marks
-from firsthand_indexer.tree.files import read_lines
+from firsthand_indexer.files.content import read_lines
+from firsthand_indexer.model.symbols import Symbol
 
 # Choices, not fitted values. After an edit a measurement is a guess: a better one when the lines
 # could be followed through the edit than when the file was first seen already changed.

@@ -10,9 +10,9 @@ from typing import Any
 from firsthand_indexer.domains.coverage.readers import READERS, reader_for
 from firsthand_indexer.domains.coverage.report import Report
 from firsthand_indexer.domains.coverage.source import line_marks
-from firsthand_indexer.store.cache import digest
-from firsthand_indexer.store.files import read_compressed, write_compressed
-from firsthand_indexer.tree.files import read_lines
+from firsthand_indexer.files.content import read_lines
+from firsthand_indexer.jobs.cache import digest
+from firsthand_indexer.snapshot.store.files import read_compressed, write_compressed
 
 LARGEST_REPORT_BYTES = 512 << 20
 # Past this, reading takes long enough to slow the queries that share the interpreter.

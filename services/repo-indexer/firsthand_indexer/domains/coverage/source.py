@@ -4,8 +4,8 @@ import difflib
 import zlib
 from collections.abc import Sequence
 
-from firsthand_indexer.code.graph import Symbol
 from firsthand_indexer.domains.coverage.lines import Lines, span
+from firsthand_indexer.model.symbols import Symbol
 
 OPENING, CLOSING = "([", ")]"
 LONGEST_HEADER = 200

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from firsthand.messages.common import State
 from firsthand.messages.history import LineCoverage, TestResult, TestsRequest, TestsResponse
 from firsthand.paging import paginate
-from firsthand_indexer.code.graph import Symbol
 from firsthand_indexer.domains.coverage.domain import measured_of
 from firsthand_indexer.domains.coverage.measured import DOMAIN, Measured
-from firsthand_indexer.nodes import CODE, Link
-from firsthand_indexer.queries import naming, results
-from firsthand_indexer.queries.reach import Reached, tests_reaching, with_members
-from firsthand_indexer.view import View
+from firsthand_indexer.model.nodes import CODE, Link
+from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.navigation import names, results
+from firsthand_indexer.navigation.reach import Reached, tests_reaching, with_members
+from firsthand_indexer.snapshot.view import View
 
 DEFAULT_LIMIT = 30
 
@@ -31,7 +31,7 @@ def tests(view: View, request: TestsRequest) -> TestsResponse:
     links = list(measured.covering(view, symbol)) if measured else []
     ran = sorted((_measured(view, link) for link in links), key=lambda each: each.symbol)
     known = {link.source for link in links}
-    reached = tests_reaching(view, with_members(view, naming.repeats(view, symbol)))
+    reached = tests_reaching(view, with_members(view, names.repeats(view, symbol)))
     reachable = [_reachable(view, each) for each in reached if each.symbol.id not in known]
     page = paginate(ran + reachable, request.limit, request.page, DEFAULT_LIMIT)
     file = measured.file(view, symbol.path) if measured else None

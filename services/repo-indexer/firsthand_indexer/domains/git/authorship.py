@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 
 from firsthand.errors import NotFound, quoted
-from firsthand_indexer.code.graph import Symbol
 from firsthand_indexer.domains.git.blame import blame
 from firsthand_indexer.domains.git.checkout import find_commit, opened
 from firsthand_indexer.domains.git.co_change import DOMAIN
@@ -15,7 +14,8 @@ from firsthand_indexer.domains.git.domain import SHORT_HASH
 from firsthand_indexer.domains.git.ledger import Ledger, moment
 from firsthand_indexer.domains.git.lineage import committed_name
 from firsthand_indexer.domains.git.log import Record
-from firsthand_indexer.nodes import FILE, Link
+from firsthand_indexer.model.nodes import FILE, Link
+from firsthand_indexer.model.symbols import Symbol
 
 AUTHOR = "author:"
 COMMIT = "commit:"

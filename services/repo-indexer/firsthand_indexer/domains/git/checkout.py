@@ -9,9 +9,9 @@ from pathlib import Path
 import pygit2
 from pygit2.enums import RepositoryOpenFlag
 
-from firsthand import text
 from firsthand.errors import Refused
-from firsthand_indexer.tree.ignore import shared_folder
+from firsthand.text import decode
+from firsthand_indexer.files.ignore import shared_folder
 
 MAILMAP = ".mailmap"
 IGNORE_REVS = ".git-blame-ignore-revs"
@@ -97,6 +97,6 @@ def _with_configured(root: Path, repository: pygit2.Repository, name: str, setti
 
 def _text(path: Path) -> str:
     try:
-        return text.decode(path.read_bytes()) if path.is_file() else ""
+        return decode.decode(path.read_bytes()) if path.is_file() else ""
     except OSError:
         return ""

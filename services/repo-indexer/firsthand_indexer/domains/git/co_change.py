@@ -7,7 +7,7 @@ from itertools import chain
 
 from firsthand.messages.history import CoChange
 from firsthand_indexer.domains.git.ledger import Ledger
-from firsthand_indexer.nodes import FILE, Link
+from firsthand_indexer.model.nodes import FILE, Link
 
 DOMAIN = "git"
 CHANGED_WITH = "changed_with"

@@ -7,15 +7,15 @@ from pathlib import Path
 from firsthand import config
 from firsthand.errors import Refused, TimedOut
 from firsthand.messages.common import State
-from firsthand_indexer.code.graph import Symbol
 from firsthand_indexer.domains.git import co_change
 from firsthand_indexer.domains.git.checkout import IGNORE_REVS, MAILMAP, Checkout, read_checkout
 from firsthand_indexer.domains.git.co_change import DOMAIN, Couplings
 from firsthand_indexer.domains.git.ledger import Ledger
 from firsthand_indexer.domains.git.log import Log
 from firsthand_indexer.domains.protocol import Contribution, Domain, Site, Sources
-from firsthand_indexer.nodes import FILE, Link
-from firsthand_indexer.view import View
+from firsthand_indexer.model.nodes import FILE, Link
+from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.snapshot.view import View
 
 SHORT_HASH = 10
 

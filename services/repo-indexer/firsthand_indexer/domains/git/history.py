@@ -6,7 +6,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-from firsthand import dates
 from firsthand.errors import Refused, TimedOut
 from firsthand.messages.common import State
 from firsthand.messages.history import (
@@ -19,14 +18,15 @@ from firsthand.messages.history import (
     Hotspot,
 )
 from firsthand.paging import Page, bounds, paginate
+from firsthand.text import dates
 from firsthand_indexer.domains.git.co_change import DOMAIN, Couplings, shown
 from firsthand_indexer.domains.git.domain import caveats, ledger_of
 from firsthand_indexer.domains.git.ledger import Ledger, moment
 from firsthand_indexer.domains.git.lineage import committed_name, revisions, symbol_revisions
 from firsthand_indexer.domains.git.log import Record
 from firsthand_indexer.domains.git.subject import Subject, find_subject, of_symbol
-from firsthand_indexer.queries.naming import relative_path
-from firsthand_indexer.view import View
+from firsthand_indexer.navigation.names import relative_path
+from firsthand_indexer.snapshot.view import View
 
 Item = TypeVar("Item")
 

@@ -26,7 +26,7 @@ from firsthand_indexer.domains.git.ledger import Ledger, moment
 from firsthand_indexer.domains.git.lineage import committed_name, introduction, symbol_revisions
 from firsthand_indexer.domains.git.log import Record
 from firsthand_indexer.domains.git.subject import Subject, find_subject, line_count
-from firsthand_indexer.view import View
+from firsthand_indexer.snapshot.view import View
 
 DEFAULT_LIMIT = 20
 MOST_FILES = 1000

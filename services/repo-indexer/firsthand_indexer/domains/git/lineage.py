@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import pygit2
 
-from firsthand_indexer.code.graph import Symbol
 from firsthand_indexer.domains.git.blame import unquoted
 from firsthand_indexer.domains.git.checkout import opened
 from firsthand_indexer.domains.git.command import git
 from firsthand_indexer.domains.git.log import HEADER, HEADER_FIELDS, Record, seconds_of
+from firsthand_indexer.model.symbols import Symbol
 
 TRACE_SECONDS = 25
 CACHED_RANGES = 128

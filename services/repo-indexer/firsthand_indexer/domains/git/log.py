@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from firsthand_indexer.domains.git.checkout import Checkout
 from firsthand_indexer.domains.git.command import git
-from firsthand_indexer.store.files import read_compressed, write_compressed
+from firsthand_indexer.snapshot.store.files import read_compressed, write_compressed
 
 LOG_SECONDS = 1800
 # The name changes with the shape of a record, so an older file is not read.

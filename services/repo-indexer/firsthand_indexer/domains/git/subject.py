@@ -7,12 +7,12 @@ from pathlib import Path
 
 from firsthand.errors import BadInput, quoted
 from firsthand.messages.code import Location
-from firsthand_indexer.code.graph import Symbol
-from firsthand_indexer.nodes import FILE
-from firsthand_indexer.queries import results
-from firsthand_indexer.queries.naming import relative_path
-from firsthand_indexer.tree.files import read_file
-from firsthand_indexer.view import View
+from firsthand_indexer.files.content import read_file
+from firsthand_indexer.model.nodes import FILE
+from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.navigation import results
+from firsthand_indexer.navigation.names import relative_path
+from firsthand_indexer.snapshot.view import View
 
 LINES = re.compile(r"(?P<path>.+?):(?P<first>\d{1,9})(?:-(?P<last>\d{1,9})|:\d+)?")
 

@@ -15,7 +15,7 @@ from firsthand.messages.runtime import (
     RequestsRequest,
 )
 from firsthand.paging import paginate
-from firsthand_indexer.view import View
+from firsthand_indexer.snapshot.view import View
 
 from . import paths
 from .capture.store import MAX_EXCHANGES

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from firsthand.errors import Refused
 from firsthand.messages.common import State
-from firsthand_indexer.code.graph import Symbol
 from firsthand_indexer.domains.definition import Definition
 from firsthand_indexer.domains.protocol import Contribution, Domain, Site, Sources
-from firsthand_indexer.nodes import Link, Node
-from firsthand_indexer.view import View
+from firsthand_indexer.model.nodes import Link, Node
+from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.snapshot.view import View
 
 from . import paths, routes, traffic
 from .capture.store import Captures

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from firsthand_indexer.code.facts import CALLABLE_KINDS, is_test_path
-from firsthand_indexer.code.graph import Symbol
-from firsthand_indexer.view import View
+from firsthand_indexer.analysis.facts import CALLABLE_KINDS, is_test_path
+from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.snapshot.view import View
 
 CONFIDENCE = 0.3
 MAX_GUESSES = 3

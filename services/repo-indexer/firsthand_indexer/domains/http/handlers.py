@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from firsthand_indexer.code.facts import CALLABLE_KINDS
-from firsthand_indexer.code.graph import Symbol
-from firsthand_indexer.view import View
+from firsthand_indexer.analysis.facts import CALLABLE_KINDS
+from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.snapshot.view import View
 
 from .values import Closure, Invocation, Thing, Value
 

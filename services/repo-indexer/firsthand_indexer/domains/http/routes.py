@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from firsthand_indexer.code.facts import is_test_path
-from firsthand_indexer.code.graph import symbol_id
-from firsthand_indexer.domains.outline.reading import Outline, outline
+from firsthand_indexer.analysis.facts import is_test_path
+from firsthand_indexer.analysis.outline.reading import Outline, outline
 from firsthand_indexer.domains.protocol import Sources
-from firsthand_indexer.view import View
+from firsthand_indexer.model.symbols import symbol_id
+from firsthand_indexer.snapshot.view import View
 
 from . import handlers, paths
 from .frameworks.declarations import ANY, Declaration, Framework, Mount, OwnPrefix, Route

@@ -14,13 +14,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from firsthand_indexer.code.facts import CALLABLE_KINDS
-from firsthand_indexer.code.graph import IMPORTS, RESOLVED, Symbol
-from firsthand_indexer.domains.outline import terms
-from firsthand_indexer.domains.outline.reading import Outline
-from firsthand_indexer.domains.outline.terms import Term
-from firsthand_indexer.nodes import Link
-from firsthand_indexer.view import View
+from firsthand_indexer.analysis.facts import CALLABLE_KINDS
+from firsthand_indexer.analysis.outline import terms
+from firsthand_indexer.analysis.outline.reading import Outline
+from firsthand_indexer.analysis.outline.terms import Term
+from firsthand_indexer.model.nodes import Link
+from firsthand_indexer.model.symbols import IMPORTS, RESOLVED, Symbol
+from firsthand_indexer.snapshot.view import View
 
 from .values import UNKNOWN, Closure, Invocation, Scope, Thing, Value, text, texts
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from firsthand.messages.runtime import Exchange
-from firsthand_indexer.nodes import Link, Node, by_end
-from firsthand_indexer.view import View
+from firsthand_indexer.model.nodes import Link, Node, by_end
+from firsthand_indexer.snapshot.view import View
 
 from . import guesses
 from .endpoints import PREFIX, Endpoints

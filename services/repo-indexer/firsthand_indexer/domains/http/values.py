@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from firsthand_indexer.code.graph import Symbol
-from firsthand_indexer.domains.outline.terms import Function
+from firsthand_indexer.analysis.outline.terms import Function
+from firsthand_indexer.model.symbols import Symbol
 
 # Stands in a string for a part that the source does not state.
 UNKNOWN = "\0"

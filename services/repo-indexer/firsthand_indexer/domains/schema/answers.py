@@ -21,9 +21,9 @@ from firsthand.messages.runtime import (
     TableUse,
 )
 from firsthand.paging import paginate
-from firsthand_indexer.code.facts import is_test_path
-from firsthand_indexer.code.graph import RESOLVED
-from firsthand_indexer.view import View
+from firsthand_indexer.analysis.facts import is_test_path
+from firsthand_indexer.model.symbols import RESOLVED
+from firsthand_indexer.snapshot.view import View
 
 from . import catalog as catalogs
 from . import links, settings

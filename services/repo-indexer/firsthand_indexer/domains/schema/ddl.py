@@ -11,7 +11,7 @@ from firsthand.messages.runtime import EnumType, ForeignKey, Table, TableColumn,
 from . import catalog, changes
 from .changes import Change
 from .parsing import parse, table_name
-from .statements import Statement
+from .script_splitter import Statement
 
 _FLAGS = re.IGNORECASE | re.DOTALL
 _WORD = r"""(?:[\w$]+|"[^"]+"|`[^`]+`|\[[^\]]+\])"""

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from firsthand.messages.common import State
 from firsthand.messages.runtime import ForeignKey, Table
-from firsthand_indexer.code.graph import Symbol
+from firsthand_indexer.analysis.outline.grammars import language_name
 from firsthand_indexer.domains.definition import Definition
-from firsthand_indexer.domains.outline.grammars import language_name
 from firsthand_indexer.domains.protocol import Contribution, Domain, Site, Sources
-from firsthand_indexer.nodes import Link, Node
-from firsthand_indexer.view import View
+from firsthand_indexer.model.nodes import Link, Node
+from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.snapshot.view import View
 
 from . import gathering, links, settings, sql_files
 from .accesses import MENTION

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from firsthand_indexer.domains.outline import grammars
-from firsthand_indexer.domains.outline.lowering import line_of
+from firsthand_indexer.analysis.outline import grammars
+from firsthand_indexer.analysis.outline.lowering import line_of
 
 from .accesses import HOLE, Access
 from .changes import Change, Drop, DropColumn, DropConstraint
-from .statements import dialect_of, split
+from .script_splitter import dialect_of, split
 
 # Enough of a statement to tell it from most sentences that start with the same word.
 _SHAPE = (

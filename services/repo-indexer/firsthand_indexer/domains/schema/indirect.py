@@ -2,7 +2,7 @@
 
 import re
 
-from firsthand_indexer.domains.outline.grammars import source_of
+from firsthand_indexer.analysis.outline.grammars import source_of
 
 from .accesses import READ, WRITE, Access
 from .orm import uses

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
 
-from firsthand_indexer.code.facts import CALLABLE_KINDS, is_test_path
-from firsthand_indexer.code.graph import CALLS, REFERENCES, RESOLVED, Symbol
-from firsthand_indexer.domains.outline.grammars import source_of
-from firsthand_indexer.nodes import Link
-from firsthand_indexer.tree.files import read_file
-from firsthand_indexer.view import View
+from firsthand_indexer.analysis.facts import CALLABLE_KINDS, is_test_path
+from firsthand_indexer.analysis.outline.grammars import source_of
+from firsthand_indexer.files.content import read_file
+from firsthand_indexer.model.nodes import Link
+from firsthand_indexer.model.symbols import CALLS, REFERENCES, RESOLVED, Symbol
+from firsthand_indexer.snapshot.view import View
 
 from . import mentions
 from .accesses import CONFIDENCE, DEFINE, MENTION, Access

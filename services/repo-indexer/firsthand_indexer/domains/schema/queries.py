@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from .accesses import HOLE, READ, WRITE, Access
 from .parsing import parse, table_name
-from .statements import Statement
+from .script_splitter import Statement
 
 # The placeholders of drivers and of string formatting, which no dialect knows all of.
 _PLACEHOLDER = re.compile(r"%\(\w+\)[sd]|%[sdvq]\b|[#$]?\{[\w.!: ]*\}|\$\d+|\?\d*|(?<![:\w]):\w+")

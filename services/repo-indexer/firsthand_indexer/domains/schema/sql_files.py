@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from firsthand.text import decode
-from firsthand_indexer.code.facts import is_test_path
+from firsthand.text.decode import decode
+from firsthand_indexer.analysis.facts import is_test_path
 
 from .accesses import Access
 from .changes import Change
-from .statements import dialect_of, split
+from .script_splitter import dialect_of, split
 
 EXTENSIONS = (".sql", ".ddl", ".pgsql", ".psql")
 # Larger files are dumps of data.

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from firsthand import text
+from firsthand.text import decode
 from firsthand_indexer.domains.coverage.readers import (
     clover,
     cobertura,
@@ -29,5 +29,5 @@ READERS = (
 
 def reader_for(path: Path) -> Reader | None:
     with path.open("rb") as file:
-        start = text.decode(file.read(SNIFFED_BYTES))
+        start = decode.decode(file.read(SNIFFED_BYTES))
     return next((reader for reader in READERS if re.search(reader.signature, start)), None)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import orjson
 
-from firsthand import text
+from firsthand.text import decode
 from firsthand_indexer.domains.coverage.lines import lines_of, span
 from firsthand_indexer.domains.coverage.report import Report
 
@@ -42,7 +42,7 @@ def read_data(path: Path) -> Report:
 
 def read_json(path: Path) -> Report:
     report = Report()
-    for measured, file in orjson.loads(text.decode(path.read_bytes()))["files"].items():
+    for measured, file in orjson.loads(decode.decode(path.read_bytes()))["files"].items():
         run = report.file(measured)
         run.add(lines_of(file["executed_lines"]), 1)
         run.add(lines_of(file["missing_lines"]), 0)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from firsthand import text
+from firsthand.text import decode
 from firsthand_indexer.domains.coverage.lines import span
 from firsthand_indexer.domains.coverage.report import Report
 
@@ -14,7 +14,7 @@ BLOCK = re.compile(
 
 def read(path: Path) -> Report:
     report = Report()
-    for number, line in enumerate(text.decode(path.read_bytes()).split("\n"), 1):
+    for number, line in enumerate(decode.decode(path.read_bytes()).split("\n"), 1):
         # Profiles that were joined with `cat` repeat the mode.
         if not line.strip() or line.strip().startswith("mode:"):
             continue

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import orjson
 
-from firsthand import text
+from firsthand.text import decode
 from firsthand_indexer.domains.coverage.lines import lines_of
 from firsthand_indexer.domains.coverage.report import Report
 
 
 def read(path: Path) -> Report:
     report = Report()
-    for key, entry in orjson.loads(text.decode(path.read_bytes())).items():
+    for key, entry in orjson.loads(decode.decode(path.read_bytes())).items():
         # Some versions of Jest wrap each entry.
         file = entry.get("data", entry)
         run = report.file(file.get("path") or key)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from firsthand import text
+from firsthand.text import decode
 from firsthand_indexer.domains.coverage.lines import lines_of
 from firsthand_indexer.domains.coverage.report import FileRun, Report
 
@@ -14,7 +14,7 @@ def read(path: Path) -> Report:
     starts: dict[str, int] = {}
     functions: dict[str, dict[int, float]] = {}
     hits: dict[int, float] = {}
-    for number, line in enumerate(text.decode(path.read_bytes()).split("\n"), 1):
+    for number, line in enumerate(decode.decode(path.read_bytes()).split("\n"), 1):
         key, _, value = line.strip().partition(":")
         first, _, rest = value.partition(",")
         try:

@@ -3,12 +3,12 @@
 from pathlib import Path
 from xml.etree import ElementTree
 
-from firsthand import text
+from firsthand.text import decode
 
 
 def root_of(path: Path) -> ElementTree.Element:
     """Decoded first: a file that was saved again often declares an encoding that it has lost."""
-    content = text.decode(path.read_bytes()).lstrip()
+    content = decode.decode(path.read_bytes()).lstrip()
     if "<!ENTITY" in content:
         raise ValueError("it declares XML entities, which no coverage tool writes")
     try:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from urllib.parse import unquote_plus
 
 from firsthand.messages.runtime import Exchange, HttpHeader, HttpMessage
-from firsthand.redaction import MARK, redact
+from firsthand.text.redaction import MARK, redact
 
 # A shorter value is too likely to stand elsewhere by chance.
 SHORTEST_ECHO = 8

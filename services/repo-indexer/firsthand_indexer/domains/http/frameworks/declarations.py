@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from firsthand_indexer.domains.http.tracing import Trace
 from firsthand_indexer.domains.http.values import Thing, Value
-from firsthand_indexer.view import View
+from firsthand_indexer.snapshot.view import View
 
 ANY = "ANY"
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Hashable, Iterator
 
-from firsthand_indexer.code.graph import Symbol
 from firsthand_indexer.domains.http import handlers, paths
 from firsthand_indexer.domains.http.tracing import Trace
 from firsthand_indexer.domains.http.values import Invocation, Thing, Value, listed, text, texts
-from firsthand_indexer.view import View
+from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.snapshot.view import View
 
 from .declarations import ANY, METHODS, Declaration, Framework, Mount, Route
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from firsthand_indexer.code.facts import CALLABLE_KINDS
+from firsthand_indexer.analysis.facts import CALLABLE_KINDS
 from firsthand_indexer.domains.http import handlers, paths
 from firsthand_indexer.domains.http.tracing import Trace
 from firsthand_indexer.domains.http.values import (
@@ -16,7 +16,7 @@ from firsthand_indexer.domains.http.values import (
     listed,
     texts,
 )
-from firsthand_indexer.view import View
+from firsthand_indexer.snapshot.view import View
 
 from .declarations import ANY, VERBS, Declaration, Framework, Mount, Route
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from firsthand_indexer.domains.http import paths
 from firsthand_indexer.domains.http.tracing import Trace
 from firsthand_indexer.domains.http.values import UNKNOWN, Invocation, Thing, Value, text, texts
-from firsthand_indexer.view import View
+from firsthand_indexer.snapshot.view import View
 
 from . import flask
 from .declarations import VERBS, Declaration, Framework, Mount, OwnPrefix, Route

@@ -16,7 +16,7 @@ from firsthand_indexer.domains.http.values import (
     text,
     texts,
 )
-from firsthand_indexer.view import View
+from firsthand_indexer.snapshot.view import View
 
 from .declarations import ANY, VERBS, Declaration, Framework, Mount, Route
 

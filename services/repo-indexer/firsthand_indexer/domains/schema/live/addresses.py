@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.parse import parse_qsl, unquote
 
 from firsthand.errors import BadInput, NotFound
-from firsthand.redaction import MARK
-from firsthand.text import decode
+from firsthand.text.decode import decode
+from firsthand.text.redaction import MARK
 
 POSTGRESQL = "postgresql"
 MYSQL = "mysql"

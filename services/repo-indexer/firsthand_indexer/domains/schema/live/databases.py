@@ -12,7 +12,7 @@ from firsthand.errors import Refused
 from firsthand.messages.runtime import DatabaseStatus, ForeignKey
 from firsthand_indexer.domains.schema import catalog, changes
 from firsthand_indexer.domains.schema.catalog import Catalog
-from firsthand_indexer.store.files import replace_file
+from firsthand_indexer.snapshot.store.files import replace_file
 
 from .addresses import Address
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from firsthand.messages.runtime import EnumType, ForeignKey, Table, TableColumn, TableIndex
-from firsthand_indexer.domains.outline.reading import outline
-from firsthand_indexer.domains.outline.terms import (
+from firsthand_indexer.analysis.outline.reading import outline
+from firsthand_indexer.analysis.outline.terms import (
     Call,
     Class,
     Function,

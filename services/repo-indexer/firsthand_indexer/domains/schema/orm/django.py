@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from firsthand.messages.runtime import ForeignKey, TableColumn, TableIndex
-from firsthand_indexer.domains.outline.terms import (
+from firsthand_indexer.analysis.outline.terms import (
     Call,
     Class,
     Items,

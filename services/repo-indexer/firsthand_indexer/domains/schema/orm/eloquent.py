@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from firsthand_indexer.domains.outline.terms import text_of
+from firsthand_indexer.analysis.outline.terms import text_of
 from firsthand_indexer.domains.schema import changes
 
 from .models import Classes, Model, created, snake_case

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from firsthand.messages.runtime import ForeignKey
-from firsthand_indexer.domains.outline.reading import Outline, outline
+from firsthand_indexer.analysis.outline.reading import Outline, outline
 from firsthand_indexer.domains.schema import changes
 from firsthand_indexer.domains.schema.catalog import Catalog, key
 

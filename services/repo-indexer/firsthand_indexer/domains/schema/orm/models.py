@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from firsthand.messages.runtime import Table
-from firsthand_indexer.domains.outline.reading import Outline
-from firsthand_indexer.domains.outline.terms import Assign, Class, Function, Term, name_of
+from firsthand_indexer.analysis.outline.reading import Outline
+from firsthand_indexer.analysis.outline.terms import Assign, Class, Function, Term, name_of
 from firsthand_indexer.domains.schema import catalog, changes
-from firsthand_indexer.view import View
+from firsthand_indexer.snapshot.view import View
 
 
 @dataclass(frozen=True)

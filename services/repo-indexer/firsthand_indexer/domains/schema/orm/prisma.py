@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from firsthand.messages.runtime import EnumType, ForeignKey, TableColumn, TableIndex
-from firsthand.text import decode
-from firsthand_indexer.domains.outline import grammars
-from firsthand_indexer.domains.outline.lowering import line_of
+from firsthand.text.decode import decode
+from firsthand_indexer.analysis.outline import grammars
+from firsthand_indexer.analysis.outline.lowering import line_of
 from firsthand_indexer.domains.schema import catalog, changes
 from firsthand_indexer.domains.schema.accesses import READ, WRITE, Access
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from firsthand.messages.runtime import ForeignKey, TableColumn, TableIndex
-from firsthand_indexer.domains.outline.terms import (
+from firsthand_indexer.analysis.outline.terms import (
     Assign,
     Call,
     Items,

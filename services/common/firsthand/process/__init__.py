@@ -1,0 +1,1 @@
+"""Starts, watches and stops the services' processes, and keeps their logs."""

@@ -1,0 +1,1 @@
+"""Decodes, dates and redacts text that people wrote."""

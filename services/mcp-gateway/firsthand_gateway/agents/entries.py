@@ -1,0 +1,145 @@
+"""Firsthand's entries in a host's files. Each function takes a file's text and returns it edited.
+
+An entry that exists is mended, not replaced, so that what the user added to it stays.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Iterator, Mapping, MutableMapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from firsthand_gateway.agents import hooks, jsonc
+
+NAME = "firsthand"
+# Hosts strip the environment, and without these a service would fetch its models again.
+PASSED_ON = ("HF_HOME", "HF_HUB_CACHE")
+OWN_HOOK = re.compile(r"(?:^|[/\s'\"])firsthand['\"]? hook \w")
+# The host's limit is a backstop. A hook keeps its own, shorter budget.
+HOOK_MARGIN_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Server:
+    """How a host starts `firsthand mcp`."""
+
+    command: str
+    env: Mapping[str, str]
+    defaults: Mapping[str, object]
+
+    def entry(self) -> dict[str, object]:
+        env = {"env": self.env} if self.env else {}
+        return {**self.defaults, "command": self.command, "args": ["mcp"], **env}
+
+    def missing_from(self, entry: Mapping[str, Any]) -> Iterator[tuple[tuple[str, ...], object]]:
+        yield from (((key,), value) for key, value in self.defaults.items() if key not in entry)
+        if entry.get("command") != self.command:
+            yield ("command",), self.command
+        if not isinstance(entry.get("args"), list) or entry["args"][:1] != ["mcp"]:
+            yield ("args",), ["mcp"]
+        known = entry.get("env")
+        for name, value in self.env.items():
+            if not isinstance(known, Mapping) or known.get(name) != value:
+                yield ("env", name), value
+
+
+def executable() -> str:
+    """An absolute path: a host started from a desktop has another PATH than a shell."""
+    beside = Path(sys.executable).with_name(NAME)
+    return str(beside if beside.exists() else Path(shutil.which(sys.argv[0]) or NAME).absolute())
+
+
+def environment(home: Path) -> dict[str, str]:
+    usual = home == (Path.home() / ".firsthand").resolve()
+    passed = {name: os.environ[name] for name in PASSED_ON if os.environ.get(name)}
+    return passed if usual else {"FIRSTHAND_HOME": str(home), **passed}
+
+
+def json_server(text: str, section: str, server: Server | None) -> str:
+    if server is None:
+        return _without(text, [(section, NAME)])
+    text = jsonc.with_object(text)
+    entry = jsonc.get(text, (section, NAME))
+    if not isinstance(entry, dict):
+        return jsonc.put(text, (section, NAME), server.entry())
+    for address, value in server.missing_from(entry):
+        text = jsonc.put(text, (section, NAME, *address), value)
+    return text
+
+
+def toml_server(text: str, section: str, server: Server | None) -> str:
+    document: Any = tomlkit.parse(text)
+    servers = document.get(section, {})
+    if not isinstance(servers, MutableMapping) or not isinstance(servers.get(NAME, {}), Mapping):
+        raise ValueError(f"{section} is not a table of tables")
+    if server is None:
+        return _toml_without(text, section) if NAME in servers else text
+    if not (missing := list(server.missing_from(servers.get(NAME, {})))):
+        return text
+    if section not in document:
+        document[section] = tomlkit.table(is_super_table=True)
+    entry = document[section].setdefault(NAME, {})
+    for (key, *inner), value in missing:
+        if inner:
+            entry.setdefault(key, tomlkit.inline_table())[inner[0]] = value
+        else:
+            entry[key] = value
+    return tomlkit.dumps(document)
+
+
+def _toml_without(text: str, section: str) -> str:
+    """By lines where that is right: tomlkit would take the next table's comments with it."""
+    header = rf"^[ \t]*\[{section}\.\"?{NAME}\"?(?:\.[\w.\"-]+)?\][^\n]*"
+    body = r"(?:(?:\n[ \t]*(?:#[^\n]*)?)*\n[ \t]*[^\[#\s][^\n]*)*\n?"
+    document: Any = tomlkit.parse(text)
+    del document[section][NAME]
+    expected = tomlkit.dumps(document)
+    by_lines = re.sub(rf"(?:^\n)?{header}{body}", "", text, flags=re.MULTILINE)
+    try:
+        return by_lines if tomlkit.parse(by_lines) == tomlkit.parse(expected) else expected
+    except ValueError:
+        return expected
+
+
+def claude_hooks(text: str, server: Server | None) -> str:
+    if server is None:
+        return _without(text, [address for address, _ in _own_hooks(text)])
+    text = jsonc.with_object(text)
+    variables = [f"{name}={value}" for name, value in server.env.items() if name != hooks.BY_HOOK]
+    prefix = ["env", *variables] if variables else []
+    for name, event in hooks.EVENTS.items():
+        command = shlex.join([*prefix, server.command, "hook", name])
+        if present := [address for address, held in _own_hooks(text) if held == name]:
+            text = jsonc.put(text, (*present[0], "command"), command)
+            continue
+        seconds = round(event.seconds + HOOK_MARGIN_SECONDS)
+        group = {"hooks": [{"type": "command", "command": command, "timeout": seconds}]}
+        text = jsonc.put(text, ("hooks", name, sys.maxsize), group)
+    return text
+
+
+def _own_hooks(text: str) -> Iterator[tuple[jsonc.Address, str]]:
+    for name in hooks.EVENTS:
+        groups = jsonc.get(jsonc.with_object(text), ("hooks", name))
+        for outer, group in _objects(groups):
+            for inner, hook in _objects(group.get("hooks")):
+                if OWN_HOOK.search(str(hook.get("command"))):
+                    yield ("hooks", name, outer, "hooks", inner), name
+
+
+def _objects(items: object) -> list[tuple[int, dict[str, Any]]]:
+    listed = enumerate(items if isinstance(items, list) else ())
+    return [(index, item) for index, item in listed if isinstance(item, dict)]
+
+
+def _without(text: str, addresses: list[jsonc.Address]) -> str:
+    if jsonc.with_object(text) == text:
+        for address in reversed(addresses):
+            text = jsonc.delete(text, address)
+    return text

@@ -1,0 +1,1 @@
+"""Offers the operation table to agents as MCP tools."""

@@ -1,0 +1,116 @@
+"""MCP over stdio. It answers the handshake alone, and reaches the gateway only for a tool call."""
+
+import os
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import anyio
+import anyio.to_thread
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from firsthand import __version__, jsonform
+from firsthand import home as homes
+from firsthand.errors import BadInput, FirsthandError, quoted
+from firsthand.process import launch
+from firsthand_gateway.agents import hooks, orientation
+from firsthand_gateway.mcp import tools
+from firsthand_gateway.operations.entry import Profile
+
+if TYPE_CHECKING:
+    from firsthand.client import Client
+
+SERVICES = {Profile.LOCAL: (homes.INDEXER,), Profile.MEMORY: (homes.AUTHORITY, homes.GATE)}
+# Long enough for the handshake to finish before the services compete with it for the CPU.
+WARM_UP_DELAY_SECONDS = 1.0
+
+
+class Session:
+    """One agent's connection."""
+
+    def __init__(self, profile: Profile, *, as_json: bool) -> None:
+        self.profile = profile
+        self.as_json = as_json
+        self.operations = tools.offered(profile)
+        self.courier = orientation.Courier(lambda: orientation.fetch(self.client))
+        # A JSON result is one object of its documented shape, with no room for anything else.
+        if as_json or Profile.MEMORY not in profile or os.environ.get(hooks.BY_HOOK):
+            self.courier.delivered = True
+
+    @cached_property
+    def client(self) -> "Client":
+        from firsthand.client import Client
+
+        return Client(orientation.project_folder())
+
+    def warm_up(self) -> None:
+        """Starts the profile's services, so that the models are loaded by the first recall."""
+        wanted = [name for part in self.profile for name in SERVICES[part]]
+        for service in (homes.GATEWAY, *wanted):
+            # The first tool call that needs the service reports why it cannot start.
+            with suppress(FirsthandError, OSError):
+                launch.ensure(homes.current(), service)
+        self.courier.prepare()
+
+    def call(self, name: str, arguments: Mapping[str, object]) -> types.CallToolResult:
+        try:
+            return _result(self._run(name, arguments))
+        except FirsthandError as error:
+            return _result(jsonform.dumps(error) if self.as_json else str(error), failed=True)
+
+    def _run(self, name: str, arguments: Mapping[str, object]) -> str:
+        if name not in self.operations:
+            raise BadInput(
+                f"There is no tool {quoted(name)} in this profile.",
+                f"Use: {', '.join(self.operations)}.",
+            )
+        operation = self.operations[name]
+        for withheld in operation.cli_only:
+            if withheld in arguments:
+                raise BadInput(f"`{withheld}` is for a person at the CLI.", "Leave it out.")
+        if name == "context" and not arguments.get("query"):
+            self.courier.delivered = True
+        # Only a tool that depends on memory anyway may wait for it.
+        on_memory = operation.profile is Profile.MEMORY or name == "status"
+        self.courier.prepare(afresh=on_memory)
+        answer = operation.run(self.client, arguments, as_json=self.as_json)
+        return "\n\n".join(filter(None, (answer, self.courier.take(wait=on_memory))))
+
+
+def serve(profile: Profile, *, as_json: bool) -> None:
+    session = Session(profile, as_json=as_json)
+
+    async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
+        listed = map(tools.definition, session.operations.values())
+        return types.ListToolsResult(tools=[types.Tool.model_validate(each) for each in listed])
+
+    async def call_tool(_context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        return await anyio.to_thread.run_sync(
+            session.call, params.name, params.arguments or {}, abandon_on_cancel=True
+        )
+
+    server: Server[Any] = Server(
+        "firsthand",
+        version=__version__,
+        instructions=tools.instructions(profile),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+    async def run() -> None:
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    warm_up = threading.Timer(WARM_UP_DELAY_SECONDS, session.warm_up)
+    warm_up.daemon = True
+    warm_up.start()
+    anyio.run(run)
+
+
+def _result(text: str, *, failed: bool = False) -> types.CallToolResult:
+    # No structuredContent: a host that finds some shows it in place of the text.
+    return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)

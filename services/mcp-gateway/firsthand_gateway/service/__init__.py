@@ -1,0 +1,1 @@
+"""The resident gateway, which every front end calls."""

@@ -1,0 +1,38 @@
+"""RPCs that need more than one service. The graph and the memory meet only here."""
+
+from functools import partial
+
+from firsthand.messages.code import CodeService
+from firsthand.messages.corrections import CorrectionService
+from firsthand.messages.gateway import GatewayService
+from firsthand.messages.graph import GraphService
+from firsthand.messages.history import HistoryService
+from firsthand.messages.memory import MemoryService
+from firsthand.messages.recall import RecallService
+from firsthand.messages.review import ReviewService
+from firsthand.rpc.methods import Handler
+from firsthand_gateway.service.backends import Backends
+from firsthand_gateway.service.joins import episodes, path, reads, status, writes
+from firsthand_gateway.service.joins.anchored import AnchoredMemories
+from firsthand_gateway.service.joins.remembered import with_remembered
+from firsthand_gateway.service.outbox import Outbox
+
+
+def handlers(backends: Backends, outbox: Outbox) -> list[Handler]:
+    anchored = AnchoredMemories(backends)
+    return [
+        GatewayService.status.to(partial(status.status, backends)),
+        GatewayService.stale_memories.to(partial(reads.stale_memories, backends)),
+        MemoryService.remember.to(partial(writes.remember, backends, outbox)),
+        CorrectionService.correct.to(partial(writes.correct, backends)),
+        MemoryService.episodes.to(partial(episodes.episodes, backends)),
+        RecallService.recall.to(partial(reads.recall, backends)),
+        RecallService.context.to(partial(reads.context, backends)),
+        RecallService.ask.to(partial(reads.ask, backends)),
+        ReviewService.get_entity.to(partial(reads.get_entity, backends)),
+        GraphService.path.to(partial(path.path, backends)),
+        *(
+            Handler(method, partial(with_remembered, backends, anchored, method))
+            for method in (CodeService.defs, CodeService.impact, HistoryService.intent)
+        ),
+    ]

@@ -1,0 +1,91 @@
+"""Adds to an answer about code the decisions and constraints that are anchored to that code."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from firsthand.messages.code import CodeAnswer, DefsRequest, ImpactAnswer, ImpactRequest, Location
+from firsthand.messages.common import Anchor, Remembered
+from firsthand.messages.history import IntentRequest, IntentResponse
+from firsthand.messages.memory import Kind, Memory
+from firsthand.rpc.methods import Unary
+from firsthand_gateway.service.backends import Backends
+from firsthand_gateway.service.joins.anchored import AnchoredMemories
+from firsthand_gateway.service.joins.anchors import Standing, standings
+
+Request = DefsRequest | ImpactRequest | IntentRequest
+Answer = CodeAnswer | ImpactAnswer | IntentResponse
+
+KINDS = (Kind.DECISION, Kind.CONSTRAINT)
+MOST_SHOWN = 8
+CHECK_SECONDS = 0.5
+LAGGING = "Memory is down or slow, so remembered decisions and constraints may be missing."
+
+
+def with_remembered(
+    backends: Backends,
+    anchored: AnchoredMemories,
+    method: Unary[Any, Any],
+    request: Request,
+) -> Answer:
+    pending = anchored.ask(request.repo)
+    answer: Answer = backends.call(method, request)
+    places = answer.changed if isinstance(answer, ImpactAnswer) else ()
+    places = (*places, answer.target) if answer.target else places
+    if not places:
+        return answer
+    memories, current = pending.memories()
+    found = _anchored_to(backends, request.repo, memories, places)
+    notes = [] if current else [LAGGING]
+    if rest := found[MOST_SHOWN:]:
+        ids = ", ".join(each.id for each in rest)
+        notes.append(f"Also remembered about this code (`episodes` opens each): {ids}.")
+    return replace(answer, remembered=tuple(found[:MOST_SHOWN]), notes=(*answer.notes, *notes))
+
+
+def _anchored_to(
+    backends: Backends, repo: str, memories: Sequence[Memory], places: Sequence[Location]
+) -> list[Remembered]:
+    likely = (
+        replace(memory, anchors=tuple(each for each in memory.anchors if _may_be(each, places)))
+        for memory in memories
+        if memory.kind in KINDS
+    )
+    found = [
+        each
+        for each in standings(backends, repo, likely, CHECK_SECONDS)
+        if any(_is_at(each, place) for place in places)
+    ]
+    found.sort(key=lambda each: (each.check.target.startswith("file:"), -each.anchor.confidence))
+    best: dict[str, Standing] = {}
+    for each in found:
+        best.setdefault(each.memory.id, each)
+    return [
+        Remembered(
+            id=each.memory.id,
+            kind=each.memory.kind,
+            text=each.memory.text,
+            about=each.check.target,
+            warning=each.warning,
+            domain="memory",
+        )
+        for each in best.values()
+    ]
+
+
+def _may_be(anchor: Anchor, places: Sequence[Location]) -> bool:
+    """Spares the indexer most anchors. After a file is renamed, only the last name is the same."""
+    if anchor.target.startswith("file:"):
+        return True
+    names = set(anchor.target.split(".")[-2:])
+    paths = {fingerprint.path for fingerprint in anchor.fingerprints}
+    return any(place.path in paths or names & set(place.symbol.split(".")[-2:]) for place in places)
+
+
+def _is_at(standing: Standing, place: Location) -> bool:
+    """The symbol itself, what holds it (a class, its file), or what it holds."""
+    target = standing.check.target
+    if standing.check.path not in ("", place.path):
+        return False
+    inner, outer = sorted((f"{target}.", f"{place.symbol}."), key=len, reverse=True)
+    return target == f"file:{place.path}" or inner.startswith(outer)

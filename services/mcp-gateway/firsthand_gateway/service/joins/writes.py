@@ -1,0 +1,87 @@
+"""Anchors a write to the code as it is now, and keeps it when memory cannot be reached."""
+
+import threading
+import time
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from firsthand import validation
+from firsthand.errors import FirsthandError
+from firsthand.messages.corrections import (
+    CorrectAction,
+    CorrectionService,
+    CorrectRequest,
+    CorrectResponse,
+)
+from firsthand.messages.links import AttachAnchorsRequest, LinkService
+from firsthand.messages.memory import RememberRequest, RememberResponse
+from firsthand.messages.review import GetMemoryRequest, ReviewService
+from firsthand_gateway.service.backends import Backends
+from firsthand_gateway.service.joins.anchors import ABOUT_SECONDS, Anchoring, resolve, standings
+from firsthand_gateway.service.outbox import Outbox
+
+LATE_SECONDS = 600.0
+LATE_PAUSE_SECONDS = 1.0
+
+
+def remember(backends: Backends, outbox: Outbox, request: RememberRequest) -> RememberResponse:
+    request = backends.signed(request)
+    validation.check(request)
+    found = resolve(backends, request.repo, request.about, request.text)
+    answer = outbox.send(replace(request, anchors=(*request.anchors, *found.anchors)))
+    if answer.id and any(not anchor.fingerprints for anchor in found.anchors):
+        late = (backends, request, answer.id)
+        threading.Thread(target=_anchor_once_indexed, args=late, daemon=True).start()
+    return replace(answer, notes=(*answer.notes, *found.notes))
+
+
+def correct(backends: Backends, request: CorrectRequest) -> CorrectResponse:
+    found = Anchoring()
+    replacing = request.action is CorrectAction.REPLACE and not request.other
+    if request.id and (replacing or request.action is CorrectAction.CONFIRM):
+        found = _as_they_are_now(backends, request)
+    anchors = found.anchors
+    if replacing:
+        named = {each.target: each for each in anchors if each.derivation == "about"}
+        mentioned = resolve(backends, request.repo, (), request.text).anchors
+        anchors = (*named.values(), *(each for each in mentioned if each.target not in named))
+    answer = backends.call(CorrectionService.correct, replace(request, anchors=anchors))
+    return replace(answer, notes=(*answer.notes, *found.notes))
+
+
+def _anchor_once_indexed(backends: Backends, request: RememberRequest, memory: str) -> None:
+    """Git knows nothing of an uncommitted file's earlier form, so this is done at once."""
+    at = request.caller.sent_at if request.caller else None
+    attempt = partial(resolve, backends, request.repo, request.about, request.text, at)
+    deadline = time.monotonic() + LATE_SECONDS
+    # After a failure, the next question about the repository completes the anchors.
+    with suppress(FirsthandError):
+        while not (found := attempt()).complete:
+            if time.monotonic() > deadline:
+                return
+            time.sleep(LATE_PAUSE_SECONDS)
+        attach = AttachAnchorsRequest(
+            id=memory,
+            anchors=found.anchors,
+            user=request.user,
+            container=request.container,
+            caller=request.caller,
+        )
+        backends.call(LinkService.attach_anchors, attach)
+
+
+def _as_they_are_now(backends: Backends, request: CorrectRequest) -> Anchoring:
+    """The memory's anchors, each with only its present fingerprint."""
+    lookup = GetMemoryRequest(
+        id=request.id, limit=1, user=request.user, container=request.container, repo=request.repo
+    )
+    memory = backends.call(ReviewService.get_memory, lookup).memory
+    found = standings(backends, request.repo, [memory] if memory else [], ABOUT_SECONDS)
+    anchors = tuple(
+        replace(each.anchor, fingerprints=(each.check.fingerprint,))
+        for each in found
+        if each.check.fingerprint
+    )
+    missed = (each.check.message for each in found if not each.check.fingerprint)
+    return Anchoring(anchors, tuple(f"No new fingerprint: {message}" for message in missed))

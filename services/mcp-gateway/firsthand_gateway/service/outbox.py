@@ -1,0 +1,140 @@
+"""Keeps a `remember` on disk while the memory host is unreachable, and sends it once.
+
+Each write is one file holding a serialised RememberRequest, named so that names sort by time.
+Its request id makes a second delivery harmless, and its `caller.sent_at` keeps its time.
+"""
+
+import os
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import structlog
+
+from firsthand import home as homes
+from firsthand.errors import BadInput, Exhausted, FirsthandError, NotFound, Refused, Unavailable
+from firsthand.messages.memory import MemoryService, RememberRequest, RememberResponse
+from firsthand.process import launch
+from firsthand.rpc import codec
+from firsthand.text.redaction import redact
+from firsthand_gateway.service.backends import Backends
+
+# A tunnel that has silently dropped must not hold an agent for the whole deadline.
+REMOTE_SECONDS = 5.0
+FIRST_RETRY_SECONDS = 1.0
+LONGEST_RETRY_SECONDS = 15.0
+MENDABLE = ("STORE_UNUSABLE", "STORE_TOO_NEW", "BAD_CONFIG", "HOME_UNUSABLE")
+QUEUED = "Memory is unreachable. This is safe in the outbox, and will arrive with today's time."
+
+log = structlog.get_logger()
+
+
+def waiting(home: Path) -> list[Path]:
+    return sorted((home / "outbox").glob("*.write"))
+
+
+def refused(home: Path) -> list[Path]:
+    """Writes that the authority turned down. Each file gives the cause and the statement."""
+    return sorted((home / "outbox/refused").glob("*.txt"))
+
+
+class Outbox:
+    def __init__(self, backends: Backends) -> None:
+        self._backends = backends
+        self._home = backends.home
+        self._wake = threading.Event()
+        self._stopped = threading.Event()
+
+    def send(self, request: RememberRequest) -> RememberResponse:
+        """Takes a request whose `caller` is filled in."""
+        request = replace(request, request_id=request.request_id or str(uuid.uuid4()))
+        if not launch.is_remote(self._home, homes.AUTHORITY):
+            return self._backends.call(MemoryService.remember, request)
+        try:
+            return self._backends.call(MemoryService.remember, request, REMOTE_SECONDS)
+        except Unavailable:
+            self._keep(request)
+        self._wake.set()
+        return RememberResponse(queued=True, notes=(QUEUED,))
+
+    @contextmanager
+    def draining(self) -> Iterator[None]:
+        threading.Thread(target=self._drain_until_stopped, name="outbox", daemon=True).start()
+        try:
+            yield
+        finally:
+            self._stopped.set()
+            self._wake.set()
+
+    def _keep(self, request: RememberRequest) -> None:
+        secret_free: dict[str, Any] = {
+            name: redact(getattr(request, name))
+            for name in ("text", "symptom", "applies_to", "subject", "object")
+        }
+        assert request.caller and request.caller.sent_at
+        name = f"{request.caller.sent_at:%Y%m%dT%H%M%S%f}-{uuid.uuid4().hex[:8]}.write"
+        try:
+            folder = homes.folder(self._home, "outbox")
+            _write_durably(folder / name, codec.encode(replace(request, **secret_free)))
+        except OSError as error:
+            raise Exhausted(
+                f"Memory is unreachable and the outbox cannot be written ({error.strerror}), "
+                "so nothing was stored.",
+                "Free some space, and remember it again.",
+            ) from error
+
+    def _drain_until_stopped(self) -> None:
+        pause = FIRST_RETRY_SECONDS
+        while not self._stopped.is_set():
+            self._wake.clear()
+            try:
+                for path in waiting(self._home):
+                    self._deliver(path)
+            except (FirsthandError, OSError) as error:
+                log.info("outbox waits", outcome=getattr(error, "reason", type(error).__name__))
+                self._stopped.wait(pause)
+                pause = min(pause * 2, LONGEST_RETRY_SECONDS)
+            else:
+                pause = FIRST_RETRY_SECONDS
+                self._wake.wait()
+
+    def _deliver(self, path: Path) -> None:
+        request = RememberRequest()
+        try:
+            request = codec.decode(RememberRequest, path.read_bytes())
+            self._backends.call(MemoryService.remember, request)
+        except FirsthandError as error:
+            if not _is_final(error):
+                raise
+            kept = homes.folder(self._home, "outbox", "refused") / path.name
+            _write_durably(kept.with_suffix(".txt"), f"{error}\n\n{request.text}\n".encode())
+            path.rename(kept)
+            log.warning("outbox write refused", outcome=error.reason)
+        else:
+            path.unlink()
+
+
+def _is_final(error: FirsthandError) -> bool:
+    """A fault of the write itself. A full, damaged or absent store may yet be mended."""
+    return isinstance(error, BadInput | NotFound | Refused) and error.reason not in MENDABLE
+
+
+def _write_durably(path: Path, data: bytes) -> None:
+    partial = path.with_suffix(".partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.rename(path)
+    finally:
+        partial.unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)

@@ -1,0 +1,1 @@
+"""Decides which scopes a caller may read, and which input is accepted."""

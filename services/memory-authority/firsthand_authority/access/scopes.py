@@ -1,0 +1,91 @@
+"""Who asks, and so which rows exist for them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+from firsthand.errors import BadInput
+from firsthand.messages.common import Caller, Repository
+from firsthand.messages.memory import ReadScope, Scope
+from firsthand.text import dates
+from firsthand_authority.access import limits
+from firsthand_authority.model import ids, timestamps
+from firsthand_authority.model.records import GLOBAL
+from firsthand_authority.model.timestamps import Stamp
+from firsthand_authority.storage import repositories
+from firsthand_authority.storage.transaction import Transaction
+
+
+class Asking(Protocol):
+    @property
+    def caller(self) -> Caller | None: ...
+    @property
+    def user(self) -> str: ...
+    @property
+    def container(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Reader:
+    user: str
+    machine: str
+    repository: str
+    # The container's audience; empty outside any.
+    container: str
+    audiences: tuple[str, ...]
+    # When they asked, which for a delayed write is before now.
+    asked_at: datetime
+
+    def date(self, text: str, default: Stamp = "") -> Stamp:
+        return timestamps.stamp(dates.parse(text, self.asked_at)) if text.strip() else default
+
+    def audience(self, scope: Scope) -> str:
+        """Who will read what this reader writes to a scope."""
+        if scope == Scope.CONTAINER and not self.container:
+            raise BadInput(
+                "The container scope needs a container, and this folder is in no repository.",
+                "Name one with `container`, or give `repo`.",
+                reason="NO_CONTAINER",
+            )
+        return {Scope.USER: f"user:{self.user}", Scope.CONTAINER: self.container}.get(scope, GLOBAL)
+
+
+def reader(tx: Transaction, request: Asking, scope: ReadScope = ReadScope.UNSPECIFIED) -> Reader:
+    caller = request.caller or Caller()
+    user = limits.tidied(request.user or caller.user, limits.NAME, "user")
+    named = limits.tidied(request.container, limits.NAME, "container")
+    repository = repository_id(tx, caller.repository)
+    container = container_of(named, repository)
+    audiences = {
+        ReadScope.USER: (f"user:{user}",),
+        ReadScope.USER_GLOBAL: (f"user:{user}", GLOBAL),
+    }.get(scope, (f"user:{user}", *filter(None, [container]), GLOBAL))
+    now = timestamps.moment(tx.now)
+    # A caller whose clock is ahead must not write memories that are yet to start.
+    asked_at = min(caller.sent_at or now, now)
+    return Reader(user, caller.machine, repository, container, audiences, asked_at)
+
+
+def container_of(named: str, repository: str) -> str:
+    if named:
+        return f"container:{named}"
+    return f"repository:{repository}" if repository else ""
+
+
+def repository_id(tx: Transaction, repository: Repository | None) -> str:
+    """The id that a repository has, or will have once something is written in it."""
+    if repository is None or not repository.aliases:
+        return ""
+    known = [row.repository for row in repositories.by_alias(tx, repository.aliases)]
+    return min(known) if known else ids.make(ids.REPOSITORY, min(repository.aliases))
+
+
+def scope_of(audience: str) -> Scope:
+    if audience == GLOBAL:
+        return Scope.GLOBAL
+    return Scope.USER if audience.startswith("user:") else Scope.CONTAINER
+
+
+def covers(wider: str, narrower: str) -> bool:
+    """Whether all who read `narrower` may also read `wider`."""
+    return wider in (GLOBAL, narrower)

@@ -1,0 +1,1 @@
+"""Works out memories, entities and repositories from the record."""

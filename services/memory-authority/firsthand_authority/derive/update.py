@@ -1,0 +1,180 @@
+"""Brings the memories up to date with the record. Every write ends here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+
+from firsthand_authority.derive import timeline
+from firsthand_authority.derive.entities import Families
+from firsthand_authority.derive.timeline import NO_ENDING, Ending
+from firsthand_authority.model.records import GLOBAL, Belief, Change, Claim, Effect, Run, Standing
+from firsthand_authority.storage import conflicts, corrections, memories, statements
+from firsthand_authority.storage.transaction import Transaction
+
+EXCLUSIVE = ("deployed_on", "status", "replaced_by")
+BATCH = 1_000
+
+
+def is_exclusive(tx: Transaction, relation: str) -> bool:
+    if relation in EXCLUSIVE or not relation:
+        return bool(relation)
+    return any(each.change == Change.EXCLUSIVE for each in corrections.effects_on(tx, [relation]))
+
+
+def refresh(
+    tx: Transaction, ids: Collection[str], also: Collection[str] = (), arriving: Container[str] = ()
+) -> set[str]:
+    """Takes in new or amended statements, and `also` some wordings. Returns what changed.
+
+    What holds of `arriving` statements midway through an import is not noted as a belief.
+    """
+    ordered = sorted(set(ids))
+    before = set(memories.holding(tx, ordered).values())
+    stale = before | _neighbours(tx, before)
+    wordings = set(also)
+    # The second group depends on whether the first is invalidated, so it comes after.
+    for batch in (*batches(ordered), *batches(corrections.ended_in_favour_of(tx, ordered))):
+        wordings |= _reclaim(tx, batch)
+    changed: set[str] = set()
+    for batch in batches(sorted(wordings)):
+        changed |= _rederive(tx, batch, stale, arriving)
+    held = set(memories.holding(tx, ordered).values())
+    tx.touched.update(stale | held | changed | _neighbours(tx, held | changed))
+    return changed
+
+
+def batches(items: list[str]) -> Iterator[list[str]]:
+    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
+
+
+def _reclaim(tx: Transaction, ids: Collection[str]) -> set[str]:
+    """Applies the corrections to some statements. Returns the wordings that may be affected."""
+    old = {claim.statement: claim for claim in statements.claims(tx, ids)}
+    new = [
+        replace(claim, memory=old[claim.statement].memory) if claim.statement in old else claim
+        for claim in _claims(tx, ids)
+    ]
+    tx.put(claim for claim in new if claim != old.get(claim.statement))
+    return affected_by(tx, [*old.values(), *new])
+
+
+def _claims(tx: Transaction, ids: Collection[str]) -> Iterator[Claim]:
+    found = statements.get(tx, ids)
+    mentions, effects = defaultdict(list), defaultdict(list)
+    for mention in statements.mentions(tx, ids):
+        mentions[mention.statement].append(mention)
+    for effect in _effects(tx, {*ids, *(each.episode for each in found)}):
+        effects[effect.target].append(effect)
+    undone = corrections.undone(tx, {each.correction for each in found})
+    families = cache(lambda audience: Families.of(tx, {GLOBAL, audience}))
+    exclusive = cache(partial(is_exclusive, tx))
+    for each in found:
+        yield timeline.claim(
+            each,
+            mentions[each.id],
+            effects[each.episode] + effects[each.id],
+            families(each.audience).root,
+            exclusive=exclusive(each.relation),
+            withdrawn=each.correction in undone,
+        )
+
+
+def _effects(tx: Transaction, targets: Collection[str]) -> list[Effect]:
+    """A memory that gave way to another holds again if that other proves wrong."""
+    found = corrections.effects_on(tx, targets)
+    successors = [each.part for each in found if each.change == Change.END and each.part]
+    if not successors:
+        return found
+    wrong = {each.statement for each in statements.claims(tx, successors) if each.invalidated_by}
+    return [each for each in found if not (each.change == Change.END and each.part in wrong)]
+
+
+def affected_by(tx: Transaction, claims: Collection[Claim]) -> set[str]:
+    """The claims' own wordings, and those of the memories that they close or used to."""
+    wordings = {claim.wording for claim in claims}
+    for line, start in {(claim.line, claim.valid_from) for claim in claims if claim.line}:
+        wordings.update(memories.wordings_on_line(tx, line, start))
+    seen = {""}
+    while targets := {claim.supersedes for claim in claims} - seen:
+        seen |= targets
+        replaced = statements.claims(tx, targets)
+        wordings.update(claim.wording for claim in replaced)
+        claims = [claim for claim in replaced if claim.invalidated_by]
+    return wordings
+
+
+def _rederive(
+    tx: Transaction, wordings: Iterable[str], stale: set[str], arriving: Container[str]
+) -> set[str]:
+    """Cuts wordings into memories again. Adds to `stale` the memories that used to close them."""
+    runs: dict[str, Run] = {}
+    claims: list[Claim] = []
+    for wording in wordings:
+        worded = statements.claims_worded(tx, wording)
+        claims += worded
+        for run, members in timeline.runs(worded, _replacements(tx, worded), partial(_rival, tx)):
+            runs[run.id] = run
+            tx.put(replace(each, memory=run.id) for each in members if each.memory != run.id)
+    ids = [claim.statement for claim in claims]
+    old = {run.id: run for run in memories.get(tx, ids)}
+    changed = [run for run in runs.values() if run != old.get(run.id)]
+    gone = old.keys() - runs.keys()
+    memories.save(tx, changed, gone)
+    note_beliefs(tx, [each for each in ids if each not in arriving])
+    altered = gone | {run.id for run in changed}
+    stale.update(memories.holding(tx, [old[each].closed_by for each in altered & {*old}]).values())
+    return {each for each in altered if _outwardly(old.get(each)) != _outwardly(runs.get(each))}
+
+
+def _outwardly(run: Run | None) -> Run | None:
+    return run and replace(run, wording="", line="")
+
+
+def _rival(tx: Transaction, claim: Claim) -> Ending:
+    found = statements.next_rival(tx, claim) if claim.line else None
+    return Ending(found[0], "", found[1]) if found else NO_ENDING
+
+
+def _replacements(tx: Transaction, worded: Collection[Claim]) -> list[Ending]:
+    """Where other statements supersede these. When one proves wrong, its own successor does."""
+    endings = []
+    targets = {claim.statement for claim in worded}
+    seen = set(targets)
+    while targets:
+        found = statements.claims_superseding(tx, targets)
+        endings += [
+            Ending(claim.valid_from, claim.recorded_at, claim.statement)
+            for claim in found
+            if not (claim.invalidated_by or claim.tentative or claim.statement in seen)
+        ]
+        targets = {claim.statement for claim in found if claim.invalidated_by} - seen
+        seen |= targets
+    return endings
+
+
+def note_beliefs(tx: Transaction, ids: Collection[str]) -> None:
+    """Records what now holds of some statements, where that is news."""
+    runs = {run.id: run for run in memories.get(tx, ids)}
+    latest = {belief.memory: belief for belief in memories.beliefs(tx, ids)}
+    for each in latest.keys() | runs.keys():
+        last = latest.get(each)
+        if run := runs.get(each):
+            belief = Belief(each, tx.now, run.standing, run.valid_from, run.valid_to, run.closed_by)
+        else:
+            belief = replace(latest[each], known_from=tx.now, standing=Standing.FOLDED)
+        if last is None or replace(last, known_from=tx.now) != belief:
+            memories.believe(tx, belief)
+            tx.touched.add(each)
+
+
+def _neighbours(tx: Transaction, ids: Collection[str]) -> set[str]:
+    """The memories that name these in their own public form."""
+    if not ids:
+        return set()
+    closers = memories.holding(tx, [run.closed_by for run in memories.get(tx, ids)])
+    return {
+        *closers.values(),
+        *(closed for _, closed, _ in memories.closed_by(tx, ids)),
+        *(pair.other for pair in conflicts.linked(tx, ids)),
+    }

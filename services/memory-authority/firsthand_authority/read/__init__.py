@@ -1,0 +1,1 @@
+"""Answers questions about the store. Nothing here writes to it."""

@@ -1,0 +1,1 @@
+"""The store as an SQLite file: its connections, journal, copies and migrations."""

@@ -1,0 +1,128 @@
+"""The store as a file: copied, verified and replaced."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from firsthand.errors import Corrupt, Exhausted, Refused
+from firsthand_authority.model.timestamps import FOREVER, Stamp
+from firsthand_authority.storage import changes, words
+from firsthand_authority.storage.sqlite import migrations
+from firsthand_authority.storage.sqlite.database import Store, connect
+from firsthand_authority.storage.sqlite.failures import damaged, explained
+from firsthand_authority.storage.sqlite.journal import flush
+from firsthand_authority.storage.transaction import Transaction
+
+SIDECARS = ("-wal", "-shm", "-journal")
+UNREADABLE = "unreadable"
+
+
+@contextmanager
+def inspecting(path: Path) -> Iterator[Transaction]:
+    """A view of a file that is not being served."""
+    with explained(path), closing(connect(path, "ro")) as connection:
+        if not migrations.format_of(connection, path):
+            raise Corrupt(f"{path} is empty.", "Use another backup.", reason="NOT_A_STORE")
+        yield Transaction(connection, FOREVER)
+
+
+def copy_out(store: Store, target: Path) -> None:
+    """Copies the store as it was at one moment, and seals the copy with a checksum."""
+    with store.reader() as source, explained(target):
+        source.execute("VACUUM INTO ?", (str(target),))
+    with explained(target), closing(connect(target, "rw")) as connection:
+        tx = Transaction(connection, FOREVER)
+        verify(tx, store.path)
+        tx.execute("REPLACE INTO meta VALUES ('checksum', :sum)", sum=_checksum(tx))
+    flush(target)
+
+
+def stage(backup: Path, staged: Path) -> None:
+    """Makes a verified copy of a backup."""
+    with inspecting(backup) as tx:
+        verify(tx, backup)
+        sealed = tx.value("SELECT value FROM meta WHERE key = 'checksum'")
+        if sealed not in (None, _checksum(tx)):
+            raise damaged(backup, "its contents do not match its checksum")
+        with explained(staged):
+            tx.execute("VACUUM INTO :path", path=str(staged))
+
+
+@contextmanager
+def preparing(staged: Path, now: Stamp) -> Iterator[Transaction]:
+    """Readies a copy, or else a new file: in the present format, and with an epoch of its own."""
+    with explained(staged), closing(connect(staged, "rwc")) as connection:
+        connection.execute("PRAGMA foreign_keys = ON")
+        migrations.migrate(connection, staged)
+        tx = Transaction(connection, now)
+        tx.execute("BEGIN")
+        yield tx
+        tx.execute("DELETE FROM meta WHERE key = 'checksum'")
+        changes.record(tx)
+        changes.new_epoch(tx)
+        tx.execute("COMMIT")
+    flush(staged)
+
+
+def swap_in(staged: Path, path: Path, aside: Path) -> None:
+    for suffix in (*SIDECARS, ""):
+        if (present := Path(f"{path}{suffix}")).exists():
+            present.rename(f"{aside}{suffix}")
+    publish(staged, path)
+
+
+def publish(finished: Path, path: Path) -> None:
+    finished.replace(path)
+    flush(path.parent)
+
+
+def discard(path: Path) -> None:
+    for suffix in (*SIDECARS, ""):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+def verify(tx: Transaction, path: Path) -> None:
+    finding = tx.value("PRAGMA integrity_check(1)")
+    if finding != "ok":
+        raise damaged(path, finding.splitlines()[-1])
+    if table := tx.value("PRAGMA foreign_key_check"):
+        raise damaged(path, f"a row of {table} refers to one that is missing")
+
+
+def is_damaged(store: Store) -> bool:
+    try:
+        with store.writing() as tx:
+            words.verify(tx)
+        # A connection of its own, whose cache cannot hide what is on the disk.
+        with inspecting(store.path) as tx:
+            verify(tx, store.path)
+            return _checksum(tx) == UNREADABLE
+    except (Corrupt, Exhausted, sqlite3.Error, UnicodeError):
+        return True
+    except Refused:
+        return False
+
+
+def totals(tx: Transaction) -> tuple[int, int]:
+    """The memories and the episodes of every scope."""
+    return tx.value("SELECT count(*) FROM memories"), tx.value("SELECT count(*) FROM episodes")
+
+
+def _checksum(tx: Transaction) -> str:
+    """SQLite checks its structure, and would not notice a changed letter."""
+    tables = tx.column(
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage AND name != 'meta'"
+    )
+    total = 0
+    for table in tables:
+        rows = tx.execute('SELECT * FROM "{}"'.format(table.replace('"', '""')))
+        try:
+            total += sum(zlib.crc32(ascii(row).encode()) for row in rows)
+        except sqlite3.OperationalError as error:
+            # Text that is no longer UTF-8 is Python's complaint, and has no SQLite code.
+            if getattr(error, "sqlite_errorcode", None):
+                raise
+            return UNREADABLE
+    return str(total)

@@ -1,0 +1,1 @@
+"""Moves the store as a whole: export, import, backup and restore."""

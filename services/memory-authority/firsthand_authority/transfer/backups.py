@@ -1,0 +1,186 @@
+"""Backups: made while serving, verified, rotated, and restored."""
+
+import json
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from firsthand import config
+from firsthand import home as homes
+from firsthand.errors import BadInput, Corrupt, Exhausted, NotFound, Refused, quoted
+from firsthand.messages.store import BackupRequest, BackupResponse, RestoreRequest, RestoreResponse
+from firsthand_authority.model import timestamps
+from firsthand_authority.storage import changes
+from firsthand_authority.storage.sqlite import files
+from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.sqlite.failures import file_errors
+from firsthand_authority.transfer import replay
+
+# Rotation deletes only files that are named like this.
+ROTATED = re.compile(r"memory-\d{8}T\d{6}\.\d{6}Z\.sqlite3")
+SET_ASIDE = "replaced-"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`[backup]`. Zero keeps every backup."""
+
+    folder: str = "backups"
+    keep: int = 0
+
+    def __post_init__(self) -> None:
+        if self.keep < 0:
+            raise ValueError("backup.keep must not be negative.")
+
+
+class Backups:
+    def __init__(self, home: Path, store: Store) -> None:
+        self._home = home
+        self._store = store
+        self._turn = store.journal.rewriting
+        # Outside the store, so that it is still there when the store is not.
+        self._register = store.path.with_name("backups.jsonl")
+
+    def back_up(self, request: BackupRequest) -> BackupResponse:
+        if request.keep < 0:
+            raise BadInput(f"`keep` is {request.keep}.", "Give how many backups to keep.")
+        with self._turn, file_errors(self._path(request.path or self._settings().folder)):
+            target = self._target(request.path)
+            # What a backup that was killed has left.
+            for leftover in target.parent.glob(".memory-*.partial"):
+                files.discard(leftover)
+            partial = target.with_name(f".{target.name}.partial")
+            # A copy elsewhere may be on its way to a drawer, where a restore would not find it.
+            stays = target.parent == self._folder()
+            with replay.shortening(self._store) if stays else nullcontext(), _scratch(partial):
+                files.copy_out(self._store, partial)
+                with files.inspecting(partial) as tx:
+                    memories, episodes = files.totals(tx)
+                self._note(target)
+                files.publish(partial, target)
+            return BackupResponse(
+                path=str(target),
+                size=target.stat().st_size,
+                memories=memories,
+                episodes=episodes,
+                removed=_rotate(target, request.keep or self._settings().keep),
+            )
+
+    def restore(self, request: RestoreRequest) -> RestoreResponse:
+        """A sound store goes back to the backup. A damaged one also gets what was written since."""
+        store = self._store
+        staged = store.path.with_name(".restore.partial")
+        aside = store.path.with_name(self._dated(SET_ASIDE))
+        with self._turn, file_errors(staged), _scratch(staged):
+            is_damaged = files.is_damaged(store)
+            source = self._source(request.path, is_damaged=is_damaged)
+            if request.path or source != store.journal.path:
+                self._stage(source, staged)
+            with store.closed():
+                with files.preparing(staged, timestamps.stamp(store.clock())) as tx:
+                    lost = replay.replay(tx, store.journal) if is_damaged else ""
+                    changes.set_last_write(tx, max(changes.last_write(tx), store.journal.last()))
+                    memories, episodes = files.totals(tx)
+                files.swap_in(staged, store.path, aside)
+            with suppress(Exhausted):
+                replay.renew(store)
+        previous = str(aside) if aside.exists() else ""
+        return RestoreResponse(
+            path=str(source), previous=previous, memories=memories, episodes=episodes, lost=lost
+        )
+
+    def known(self) -> list[Path]:
+        """Every backup that was made or restored from here and still exists, oldest first."""
+        noted = self._register.read_text().splitlines() if self._register.exists() else []
+        # A line that a crash cut short does not end with its quote.
+        paths = {Path(json.loads(line)) for line in noted if line[1:].endswith('"')}
+        paths.update(self._folder().glob("*.sqlite3"))
+        return sorted(filter(Path.is_file, paths), key=lambda path: (path.stat().st_mtime, path))
+
+    def latest(self) -> Path | None:
+        return next(reversed(self.known()), None)
+
+    def set_aside(self) -> list[Path]:
+        """The stores that restores have replaced."""
+        return sorted(self._store.path.parent.glob(f"{SET_ASIDE}*.sqlite3"))
+
+    def free_bytes(self) -> int:
+        return shutil.disk_usage(self._store.path.parent).free
+
+    def _source(self, named: str, *, is_damaged: bool) -> Path:
+        journal = self._store.journal
+        # It needs no backup then, and an older one would bring back what was purged.
+        if is_damaged and not named and journal.is_whole():
+            return journal.path
+        backup = self._path(named) if named else self.latest()
+        if backup is None or not backup.is_file():
+            raise NotFound(
+                f"There is no backup {quoted(backup)}." if backup else "There is no backup yet.",
+                "Give the path of a file that `firsthand backup` wrote.",
+                reason="NO_SUCH_BACKUP",
+            )
+        return backup
+
+    def _stage(self, backup: Path, staged: Path) -> None:
+        try:
+            files.stage(backup, staged)
+        except Corrupt as error:
+            cause = str(error).partition(". ")[0].removesuffix(".")
+            raise Corrupt(
+                f"{cause}.", "Nothing was replaced; try another backup.", reason=error.reason
+            ) from error
+        self._note(backup)
+
+    def _settings(self) -> Settings:
+        return config.table(self._home, "backup", Settings)
+
+    def _folder(self) -> Path:
+        return self._path(self._settings().folder)
+
+    def _path(self, text: str) -> Path:
+        return self._home / Path(text).expanduser()
+
+    def _target(self, text: str) -> Path:
+        path = self._path(text) if text else homes.folder(self._home, str(self._folder()))
+        if text.endswith("/"):
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if path.is_dir():
+            return path / self._dated("memory-")
+        if path.exists():
+            raise Refused(f"{path} already exists.", "Name a new file, or a folder.")
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return path
+
+    def _dated(self, prefix: str) -> str:
+        return f"{prefix}{self._store.clock().astimezone(UTC):%Y%m%dT%H%M%S.%f}Z.sqlite3"
+
+    def _note(self, path: Path) -> None:
+        with self._register.open("a") as register:
+            register.write(f"\n{json.dumps(str(path))}")
+
+
+def made_at(backup: Path) -> datetime:
+    return datetime.fromtimestamp(backup.stat().st_mtime, UTC)
+
+
+def _rotate(newest: Path, keep: int) -> tuple[str, ...]:
+    if not keep:
+        return ()
+    others = [each for each in newest.parent.iterdir() if ROTATED.fullmatch(each.name)]
+    surplus = sorted(set(others) - {newest}, reverse=True)[keep - 1 :]
+    for each in surplus:
+        files.discard(each)
+    return tuple(map(str, surplus))
+
+
+@contextmanager
+def _scratch(path: Path) -> Iterator[None]:
+    files.discard(path)
+    try:
+        yield
+    finally:
+        files.discard(path)

@@ -1,0 +1,1 @@
+"""Appends to the record: memories, episodes and corrections. Only a purge deletes."""

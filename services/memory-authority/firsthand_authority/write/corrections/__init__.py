@@ -1,0 +1,162 @@
+"""Corrections. None changes the record: each adds effects, which hold until it is undone."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+
+from firsthand.errors import BadInput, NotFound, Refused, quoted
+from firsthand.messages.corrections import CorrectAction, CorrectRequest, CorrectResponse
+from firsthand_authority.access import limits
+from firsthand_authority.derive import repositories, update
+from firsthand_authority.derive.entities import Directory, Families
+from firsthand_authority.model import ids
+from firsthand_authority.model.records import Amendment, Change, Effect, Extraction, Standing
+from firsthand_authority.read import browsing, public_forms
+from firsthand_authority.storage import corrections, episodes, memories, statements
+from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.transaction import Transaction
+from firsthand_authority.write.corrections import of_entities, of_memories
+from firsthand_authority.write.corrections.plan import Draft, Plan
+
+MEMORIES_SHOWN = 20
+
+
+def _undo(draft: Draft) -> Plan:
+    tx, reader, target = draft.tx, draft.reader, ids.bare(draft.request.id)
+    named = corrections.get(tx, target)
+    if named is None or named.audience not in reader.audiences:
+        logged = corrections.logged(tx, reader.audiences, browsing.corrected_as(tx, reader, target))
+        undone = corrections.undone(tx, [each.id for each in logged])
+        named = next((each for each in logged if not each.undoes and each.id not in undone), None)
+    if named is None:
+        raise NotFound(
+            f"There is no correction {quoted(target)}, and none in force on anything of that id.",
+            "Give the id that `correct` returned; `episodes` lists a memory's corrections.",
+            reason="NO_SUCH_CORRECTION",
+        )
+    if named.undoes:
+        raise Refused(f"{named.id} is itself an undo.", "Make the correction again.")
+    if corrections.undone(tx, [named.id]):
+        raise Refused(f"{named.id} has already been undone.", reason="NO_CHANGE")
+    return Plan(named.target, named.audience, f"Undid {named.id}: {named.summary}", undoes=named.id)
+
+
+def _keep_both(draft: Draft) -> Plan:
+    is_memory = ids.is_one(ids.MEMORY, ids.bare(draft.request.id))
+    return of_memories.keep_both(draft) if is_memory else of_entities.keep_both(draft)
+
+
+ACTIONS: dict[CorrectAction, Callable[[Draft], Plan]] = {
+    CorrectAction.INVALIDATE: of_memories.invalidate,
+    CorrectAction.REPLACE: of_memories.replace_outdated,
+    CorrectAction.REDATE: of_memories.redate,
+    CorrectAction.CONFIRM: of_memories.confirm,
+    CorrectAction.SETTLE: of_memories.settle,
+    CorrectAction.KEEP_BOTH: _keep_both,
+    CorrectAction.ADD_ALIAS: of_entities.add_alias,
+    CorrectAction.REMOVE_ALIAS: of_entities.remove_alias,
+    CorrectAction.MERGE: of_entities.merge,
+    CorrectAction.SPLIT: of_entities.split,
+    CorrectAction.MARK_EXCLUSIVE: of_entities.mark_exclusive,
+    CorrectAction.UNDO: _undo,
+}
+
+
+def correct(store: Store, request: CorrectRequest) -> CorrectResponse:
+    if not request.action:
+        choices = ", ".join(each for each in CorrectAction if each)
+        raise BadInput("`action` is missing or unknown.", f"Use one of: {choices}.")
+    if not limits.tidied(request.id, limits.NAME, "id"):
+        raise BadInput(f"{request.action} needs `id`.", "Say what to correct.")
+    reason = limits.admitted(request.reason, limits.REASON, "reason")
+    with store.writing() as tx:
+        reader = repositories.author(tx, request)
+        draft = Draft(
+            tx, reader, request, ids.of_request(ids.CORRECTION, reader.user, request.request_id)
+        )
+        if request.action == CorrectAction.RETRY:
+            return _retry(draft)
+        if earlier := corrections.get(tx, draft.id):
+            if earlier.action != request.action:
+                raise Refused(
+                    "This `request_id` was already used for another correction.",
+                    "Give each its own, or leave it out.",
+                    reason="REQUEST_ID_REUSED",
+                )
+            return _answer(draft, earlier, ())
+        plan = ACTIONS[request.action](draft)
+        amendment = Amendment(
+            id=draft.id,
+            action=request.action,
+            target=plan.target,
+            summary=plan.summary,
+            reason=reason,
+            user=reader.user,
+            machine=reader.machine,
+            audience=plan.audience,
+            made_at=tx.now,
+            undoes=plan.undoes,
+        )
+        for record in (amendment, *plan.effects):
+            tx.insert(record)
+        changed = update.refresh(tx, take_effect(tx, amendment))
+        return replace(_answer(draft, amendment, changed), notes=plan.notes)
+
+
+def take_effect(tx: Transaction, amendment: Amendment) -> set[str]:
+    """Updates the episodes that a correction bears on. Returns the statements to refresh."""
+    correction = amendment.undoes or amendment.id
+    affected = set(corrections.statements_of(tx, correction))
+    for effect in corrections.effects_of(tx, correction):
+        affected.update(_reach(tx, effect))
+        for span in episodes.get(tx, [effect.target]):
+            if span.standing in (Standing.LIVE, Standing.INVALIDATED):
+                wrong = corrections.effects_on(tx, [span.id])
+                standing = Standing.INVALIDATED if wrong else Standing.LIVE
+                episodes.update(tx, span, replace(span, standing=standing))
+    return affected
+
+
+def _reach(tx: Transaction, effect: Effect) -> Iterator[str]:
+    if effect.change == Change.EXCLUSIVE:
+        yield from statements.with_relation(tx, effect.target)
+    elif effect.change in (Change.MERGE, Change.SPLIT):
+        # Others' own merges may hang on these entities, and their lines then change too.
+        families = Families.of(tx, corrections.audiences(tx))
+        entities = {*families.members(effect.target), *families.members(effect.value)}
+        yield from statements.about(tx, entities)
+    elif effect.target.startswith(ids.EPISODE):
+        yield from statements.from_episodes(tx, [effect.target])
+    elif effect.target.startswith(ids.MEMORY):
+        yield effect.target
+
+
+def _answer(draft: Draft, amendment: Amendment, changed: Collection[str]) -> CorrectResponse:
+    tx, reader = draft.tx, draft.reader
+    own = [*corrections.statements_of(tx, amendment.id), amendment.target]
+    held = memories.holding(tx, own)
+    runs = memories.get(tx, [*(held[each] for each in own if each in held), *sorted(changed)])
+    readable = [run for run in runs if run.audience in reader.audiences]
+    directory = Directory(tx, reader)
+    made = [
+        it.target for it in corrections.effects_of(tx, amendment.id) if it.change == Change.SPLIT
+    ]
+    entity = directory.families.root(made[0] if made else amendment.target)
+    return CorrectResponse(
+        id=amendment.id,
+        correction=public_forms.corrections(tx, [amendment])[0],
+        memories=public_forms.memories(tx, readable[:MEMORIES_SHOWN]),
+        changed=len(readable),
+        entity=public_forms.entity(tx, directory, entity) if directory.names(entity) else None,
+    )
+
+
+def _retry(draft: Draft) -> CorrectResponse:
+    tx, reader, target = draft.tx, draft.reader, draft.request.id.strip()
+    if target.lower() == "all":
+        spans = episodes.get(tx, episodes.queued(tx, Extraction.FAILED, reader.audiences))
+    else:
+        spans = [public_forms.find_episode(tx, reader, target)]
+    failed = [span for span in spans if span.extraction == Extraction.FAILED]
+    for span in failed:
+        episodes.update(tx, span, replace(span, extraction=Extraction.PENDING, cause=""))
+    return CorrectResponse(notes=(f"Failed episodes queued again: {len(failed):,}.",))

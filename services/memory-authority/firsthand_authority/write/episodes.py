@@ -1,0 +1,130 @@
+"""Takes in spans of transcripts, runs and seed files, once each."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import Enum, auto
+from functools import cache, partial
+
+from firsthand.errors import BadInput, quoted
+from firsthand.messages.memory import AddEpisodesRequest, AddEpisodesResponse, NewEpisode, Scope
+from firsthand_authority.access import limits, scopes
+from firsthand_authority.access.scopes import Reader
+from firsthand_authority.derive import repositories
+from firsthand_authority.model import ids, timestamps
+from firsthand_authority.model.records import Extraction, Span, Standing
+from firsthand_authority.storage import changes, episodes, erasure
+from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.transaction import Transaction
+from firsthand_authority.write import remember
+
+SEED = "seed"
+KINDS = ("transcript", "run", SEED)
+
+
+class Outcome(Enum):
+    ADDED = auto()
+    EXTENDED = auto()
+    UNCHANGED = auto()
+    SUPPRESSED = auto()
+
+
+def add_episodes(store: Store, request: AddEpisodesRequest) -> AddEpisodesResponse:
+    limits.within(len(request.episodes), limits.EPISODES_IN_BATCH, "episodes", "items")
+    batch = [_admitted(new) for new in request.episodes]
+    with store.writing() as tx:
+        # All are learned first: a later one may unite two repositories, and retire an id.
+        for repository in dict.fromkeys(new.repository for new in batch):
+            repositories.learn(tx, repository)
+        repository_id = cache(partial(scopes.repository_id, tx))
+        reader = scopes.reader(tx, request)
+        results = [
+            _take(tx, new, _span(tx, reader, request, new, repository_id(new.repository)))
+            for new in batch
+        ]
+        counts = Counter(outcome for outcome, _ in results)
+        return AddEpisodesResponse(
+            added=counts[Outcome.ADDED],
+            extended=counts[Outcome.EXTENDED],
+            unchanged=counts[Outcome.UNCHANGED],
+            suppressed=counts[Outcome.SUPPRESSED],
+            ids=tuple(episode for _, episode in results),
+            epoch=changes.epoch(tx),
+        )
+
+
+def _admitted(new: NewEpisode) -> NewEpisode:
+    if new.kind not in KINDS:
+        raise BadInput(f"An episode's kind is {quoted(new.kind)}.", f"Use: {', '.join(KINDS)}.")
+    for name in ("key", "conversation", "ref", "content_hash"):
+        limits.within(len(getattr(new, name)), limits.POINTER, name)
+    excerpt = limits.admitted(new.excerpt, limits.EXCERPT, "excerpt")
+    if not (new.key and new.ref and excerpt):
+        raise BadInput("An episode lacks its `key`, `ref` or `excerpt`.", "Give all three.")
+    return replace(
+        new,
+        excerpt=excerpt,
+        summary=limits.admitted(new.summary, limits.SUMMARY, "summary")
+        or remember.summarised(excerpt),
+        content_hash=new.content_hash or ids.digest(excerpt),
+    )
+
+
+def _span(
+    tx: Transaction, reader: Reader, request: AddEpisodesRequest, new: NewEpisode, repository: str
+) -> Span:
+    container = reader.container if request.container else scopes.container_of("", repository)
+    # A span from outside any repository has no container, and must not become global for that.
+    scope = Scope.USER if new.scope == Scope.CONTAINER and not container else new.scope
+    audience = replace(reader, container=container).audience(scope)
+    return Span(
+        id=ids.make(ids.EPISODE, audience, new.key, ids.digest(new.excerpt)),
+        key=new.key,
+        kind=new.kind,
+        conversation=new.conversation,
+        ref=new.ref,
+        content_hash=new.content_hash,
+        occurred_at=min(timestamps.stamp(new.occurred_at or reader.asked_at), tx.now),
+        recorded_at=tx.now,
+        audience=audience,
+        repository=repository,
+        standing=Standing.LIVE,
+        extraction=Extraction.PENDING,
+        cause="",
+        attempts=0,
+        summary=new.summary,
+        excerpt=new.excerpt,
+    )
+
+
+def _take(tx: Transaction, new: NewEpisode, span: Span) -> tuple[Outcome, str]:
+    versions = [each for each in episodes.with_key(tx, span.key) if each.audience == span.audience]
+    if any(each.standing == Standing.INVALIDATED for each in versions) or erasure.forbids(
+        tx, span, new.repository.aliases if new.repository else ()
+    ):
+        return Outcome.SUPPRESSED, ""
+    for old in versions:
+        if old.excerpt == span.excerpt:
+            if old.conversation == span.conversation:
+                # The file may have moved, or a seed file gone back to its earlier text.
+                _outdate(tx, [each for each in versions if each is not old], span)
+                moved = replace(old, ref=span.ref, content_hash=span.content_hash)
+                episodes.update(tx, old, replace(moved, standing=Standing.LIVE))
+            return Outcome.UNCHANGED, old.id
+    # A transcript only grows, where a seed file's section may be cut short on purpose.
+    for old in versions if span.kind != SEED else ():
+        if old.excerpt.startswith(span.excerpt):
+            return Outcome.UNCHANGED, old.id
+        if span.excerpt.startswith(old.excerpt):
+            episodes.update(tx, old, replace(span, id=old.id, recorded_at=old.recorded_at))
+            return Outcome.EXTENDED, old.id
+    _outdate(tx, versions, span)
+    episodes.add(tx, span)
+    return Outcome.ADDED, span.id
+
+
+def _outdate(tx: Transaction, versions: Sequence[Span], current: Span) -> None:
+    """Only an edited seed file takes words back. Two endings of a transcript both happened."""
+    for old in versions:
+        if old.kind == SEED and old.conversation == current.conversation:
+            episodes.update(tx, old, replace(old, standing=Standing.OUTDATED))

@@ -1,0 +1,1 @@
+"""The gate's answers: recall, context, ask and evaluation."""

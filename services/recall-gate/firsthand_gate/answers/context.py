@@ -1,0 +1,134 @@
+"""Packs memories into a token budget, each with its source, conflicts and lineage."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from firsthand.errors import BadInput
+from firsthand.messages.memory import Memory
+from firsthand.messages.recall import ContextResponse, Diagnostics
+from firsthand_gate.answers import recall
+from firsthand_gate.replica.catalog import Catalog
+from firsthand_gate.replica.index import Index
+from firsthand_gate.retrieval import lineage
+from firsthand_gate.retrieval.request import Question
+from firsthand_gate.verdict import verify
+
+DEFAULT_BUDGET = 1500
+MOST_BUDGET = 100_000
+CHARACTERS_PER_TOKEN = 4
+REPLACED_CHARACTERS = 120
+
+
+@dataclass(frozen=True)
+class Entry:
+    memory: Memory
+    checks: tuple[str, ...]
+    text: str
+
+
+def checked_budget(budget: int) -> int:
+    if not 0 <= budget <= MOST_BUDGET:
+        raise BadInput(f"`budget` is {budget}.", f"Give 1 to {MOST_BUDGET:,} tokens.")
+    return budget or DEFAULT_BUDGET
+
+
+def context(index: Index, question: Question, budget: int) -> ContextResponse:
+    if not question.text:
+        return orientation(index.catalog, question, budget)
+    found = search(index, question)
+    response = _packed(entries(found), budget)
+    return replace(
+        response,
+        reasons=(*response.reasons, *caveats(found)),
+        diagnostics=recall.diagnostics(found, len(response.memories)),
+    )
+
+
+def search(index: Index, question: Question) -> recall.Search:
+    """With the longest shortlist that the mode's pool allows, since many memories are wanted."""
+    effort = replace(question.effort, shortlist=question.effort.pool // 2)
+    return recall.search(index, replace(question, effort=effort))
+
+
+def caveats(found: recall.Search) -> tuple[str, ...]:
+    more = ("more may be relevant: narrow the query, or use mode=deep",) * found.may_be_more
+    return (*more, *found.query.caveats)
+
+
+def orientation(catalog: Catalog, question: Question, budget: int) -> ContextResponse:
+    """The scope's snapshot. It needs no model, so it does not wait for one."""
+    with catalog.lock:
+        holding = (lineage.standing(catalog, question, each) for each in question.view.snapshot)
+        memories = {memory.id: memory for memory in holding if memory}.values()
+        listed = [
+            _entry(each, tuple(verify.cautions(catalog, question, each)), ()) for each in memories
+        ]
+    response = _packed(listed, budget)
+    used = len(response.memories)
+    sources = {"snapshot": len(listed)} if listed else {}
+    return replace(
+        response,
+        reasons=(*response.reasons, *question.caveats),
+        diagnostics=Diagnostics(
+            candidate_count=len(listed), used_memory_count=used, source_breakdown=sources
+        ),
+    )
+
+
+def entries(found: recall.Search) -> list[Entry]:
+    catalog, question = found.query.index.catalog, found.query.question
+    with catalog.lock:
+        return [
+            _entry(memory, checks, lineage.predecessors(catalog, question, memory))
+            for memory, checks in recall.leads(found)
+        ]
+
+
+def fitting(listed: Sequence[Entry], budget: int) -> list[Entry]:
+    """In order, each entry that still fits. None is cut: half a memory can say the opposite."""
+    kept, room = [], budget * CHARACTERS_PER_TOKEN + len("\n")
+    for entry in listed:
+        if (size := len(entry.text) + len("\n")) <= room:
+            kept.append(entry)
+            room -= size
+    return kept
+
+
+def _packed(listed: Sequence[Entry], budget: int) -> ContextResponse:
+    kept = fitting(listed, budget)
+    text = "\n".join(entry.text for entry in kept)
+    omitted = len(listed) - len(kept)
+    return ContextResponse(
+        text=text,
+        memories=tuple(entry.memory for entry in kept),
+        tokens=math.ceil(len(text) / CHARACTERS_PER_TOKEN),
+        omitted=omitted,
+        reasons=(f"{omitted} more did not fit: raise `budget`",) if omitted else (),
+    )
+
+
+def _entry(memory: Memory, checks: tuple[str, ...], replaced: Sequence[Memory]) -> Entry:
+    lines = [f"[{memory.id}] {', '.join(_labels(memory))}: {memory.text}"]
+    lines += [f"symptom: {memory.symptom}"] if memory.symptom else []
+    lines += [f"check: {check}" for check in checks]
+    for earlier in replaced[:1]:
+        more = "…" * (len(earlier.text) > REPLACED_CHARACTERS)
+        lines.append(f"replaced {earlier.id}: {earlier.text[:REPLACED_CHARACTERS]}{more}")
+    # Indented, so that no line of a stored text can pass for another entry.
+    return Entry(memory, checks, "\n  ".join("\n".join(lines).splitlines()))
+
+
+def _labels(memory: Memory) -> Iterator[str]:
+    yield f"{memory.kind or 'episode'} of {_day(memory.valid_from)}"
+    if memory.valid_to:
+        yield f"until {_day(memory.valid_to)}"
+    if memory.applies_to:
+        yield f"for {memory.applies_to}"
+    if source := memory.source:
+        yield f"source {source.episode if memory.kind else source.ref}"
+
+
+def _day(moment: datetime | None) -> str:
+    return moment.date().isoformat() if moment else "unknown date"

@@ -1,0 +1,111 @@
+"""The gate's only file: vectors by model and text, so that a restart embeds nothing again.
+
+It holds hashes of texts and no text. Losing it costs only time, so a damaged one is replaced,
+and a write that fails is let go.
+"""
+
+import hashlib
+import sqlite3
+import threading
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import structlog
+
+from firsthand_gate.replica.vectors import Vector
+
+# Half precision moves a cosine by about 0.0001, and halves the file.
+STORED = np.float16
+LAYOUT = """
+    PRAGMA secure_delete = ON;
+    PRAGMA synchronous = OFF;
+    CREATE TABLE IF NOT EXISTS vectors (
+        model TEXT, digest BLOB, vector BLOB NOT NULL, PRIMARY KEY (model, digest)
+    );
+    CREATE TABLE IF NOT EXISTS compared (digest BLOB PRIMARY KEY) WITHOUT ROWID;
+"""
+DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+log = structlog.get_logger()
+
+
+def digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest()
+
+
+class Cache:
+    def __init__(self, path: Path | None = None) -> None:
+        """Without a path it lives in memory."""
+        self._path = path
+        self._lock = threading.Lock()
+        self._database: sqlite3.Connection | None = None
+
+    def vectors(self, model: str, digests: Iterable[bytes]) -> dict[bytes, Vector]:
+        found = {}
+        with self._open() as database:
+            for key in digests:
+                query = "SELECT vector FROM vectors WHERE model = ? AND digest = ?"
+                if row := database.execute(query, (model, key)).fetchone():
+                    found[key] = np.frombuffer(row[0], STORED).astype(np.float32)
+        return found
+
+    def save(self, model: str, vectors: Mapping[bytes, Vector]) -> None:
+        rows = [(model, key, vector.astype(STORED).tobytes()) for key, vector in vectors.items()]
+        with self._open() as database:
+            database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+
+    def was_compared(self, key: bytes) -> bool:
+        """Whether a memory has been checked for conflicts."""
+        row = None
+        with self._open() as database:
+            row = database.execute("SELECT 1 FROM compared WHERE digest = ?", (key,)).fetchone()
+        return row is not None
+
+    def mark_compared(self, *keys: bytes) -> None:
+        with self._open() as database:
+            database.executemany("INSERT OR IGNORE INTO compared VALUES (?)", zip(keys))
+
+    def keep_only(self, digests: Collection[bytes]) -> None:
+        """Overwrites whatever belongs to any other text."""
+        with self._open(must_succeed=True) as database:
+            database.create_function("is_kept", 1, digests.__contains__)
+            database.execute("DELETE FROM vectors WHERE NOT is_kept(digest)")
+            database.execute("DELETE FROM compared WHERE NOT is_kept(digest)")
+
+    def keep_models(self, names: Sequence[str]) -> None:
+        marks = ", ".join("?" * len(names))
+        with self._open() as database:
+            database.execute(f"DELETE FROM vectors WHERE model NOT IN ({marks})", names)
+
+    @contextmanager
+    def _open(self, *, must_succeed: bool = False) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            database = self._database = self._database or self._connect()
+            try:
+                with database:
+                    yield database
+            except sqlite3.DatabaseError as error:
+                log.warning("cache failed", error=str(error))
+                if must_succeed or error.sqlite_errorcode in DAMAGE:
+                    self._discard(database)
+
+    def _connect(self) -> sqlite3.Connection:
+        # A second try follows the removal of a damaged file; a full disk ends in memory.
+        for path in filter(None, (self._path, self._path)):
+            database = None
+            try:
+                database = sqlite3.connect(path, check_same_thread=False)
+                return database.executescript(LAYOUT).connection
+            except sqlite3.DatabaseError as error:
+                log.warning("cache unusable", error=str(error))
+                self._discard(database)
+        return sqlite3.connect(":memory:", check_same_thread=False).executescript(LAYOUT).connection
+
+    def _discard(self, database: sqlite3.Connection | None) -> None:
+        if database:
+            database.close()
+        self._database = None
+        if self._path:
+            self._path.unlink(missing_ok=True)

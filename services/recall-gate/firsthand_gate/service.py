@@ -1,0 +1,181 @@
+"""The running gate: its models, its copy of the store, and the requests that it answers."""
+
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from firsthand import home as homes
+from firsthand import model_api
+from firsthand.errors import FirsthandError, Unavailable
+from firsthand.messages.common import Caller, Progress
+from firsthand.messages.feed import ChangesRequest
+from firsthand.messages.lifecycle import DescribeRequest, ServiceState, ServiceStatus
+from firsthand.messages.recall import (
+    AskRequest,
+    AskResponse,
+    ContextRequest,
+    ContextResponse,
+    EvaluateRequest,
+    EvaluateResponse,
+    Mode,
+    RecallRequest,
+    RecallResponse,
+    Stakes,
+    SweepCacheRequest,
+    SweepCacheResponse,
+    TrialQuery,
+)
+from firsthand.rpc import context as calls
+from firsthand.rpc.connection import Peer
+from firsthand.text import dates
+from firsthand_gate import settings
+from firsthand_gate.answers import ask, context, evaluation, recall
+from firsthand_gate.models.loader import Loader
+from firsthand_gate.replica.embedding import Upkeep
+from firsthand_gate.replica.follower import Follower
+from firsthand_gate.replica.index import Index
+from firsthand_gate.replica.vector_cache import Cache, digest
+from firsthand_gate.retrieval import request as question
+from firsthand_gate.retrieval.request import EFFORTS, Question
+
+Read = RecallRequest | ContextRequest | AskRequest
+
+# The share of a call's time that may go to catching up with the store.
+CATCH_UP_SHARE = 0.5
+LONGEST_CATCH_UP_SECONDS = 280.0
+
+
+class Gate:
+    def __init__(
+        self, home: Path, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+    ) -> None:
+        self._home = home
+        self._clock = clock
+        self._authority = Peer(home, homes.AUTHORITY)
+        # Background work never starts the authority: someone may have stopped it on purpose.
+        self._feed = Peer(home, homes.AUTHORITY, start=False)
+        self._cache = Cache(homes.folder(home, "gate") / "cache.db")
+        self._upkeep = Upkeep(self._index, self._feed)
+        self._loader = Loader(self._models_changed)
+        self._follower = Follower(self._feed, self._upkeep.wake, self._sweep)
+
+    def start(self) -> None:
+        self._loader.follow(settings.read(self._home))
+        for worker in (self._follower, self._upkeep):
+            threading.Thread(target=worker.run, name=type(worker).__name__, daemon=True).start()
+
+    def stop(self) -> None:
+        self._follower.stop()
+        self._upkeep.stop()
+
+    def recall(self, request: RecallRequest) -> RecallResponse:
+        with self._upkeep.paused():
+            return recall.recall(*self._posed(request, request.stakes))
+
+    def context(self, request: ContextRequest) -> ContextResponse:
+        budget = context.checked_budget(request.budget)
+        with self._upkeep.paused():
+            return context.context(*self._posed(request, Stakes.CHANGE), budget)
+
+    def ask(self, request: AskRequest) -> AskResponse:
+        model = model_api.configured(self._home)
+        with self._upkeep.paused():
+            found = context.search(*self._posed(request, Stakes.CHANGE))
+        return ask.ask(found, model)
+
+    def evaluate(self, request: EvaluateRequest) -> Iterator[EvaluateResponse]:
+        def in_store(trial: TrialQuery) -> tuple[Index, Question]:
+            read = RecallRequest(
+                query=trial.query, as_of=trial.as_of, mode=request.mode, caller=request.caller
+            )
+            return self._posed(read, request.stakes)
+
+        configured = settings.read(self._home)
+        self._loader.follow(configured)
+        while (status := self._loader.status).state is ServiceState.LOADING:
+            yield EvaluateResponse(progress=status.progress)
+            self._loader.wait(1)
+        pose: evaluation.Pose = in_store
+        if request.memories:
+            # Its own catalog and a cache in memory: a trial leaves nothing behind.
+            scratch = replace(self._index(), cache=Cache())
+            pose = evaluation.trial_store(request, scratch, configured, self._clock())
+        yield from evaluation.evaluate(request.queries, pose)
+
+    def sweep_cache(self, _request: SweepCacheRequest) -> SweepCacheResponse:
+        seconds = min(calls.current().remaining() - 1, LONGEST_CATCH_UP_SECONDS)
+        _, _, unread = self._follower.catch_up(self._authority, ChangesRequest(), seconds)
+        if unread:
+            raise Unavailable("The gate is still reading the store.", "It sweeps when it is done.")
+        self._sweep()
+        return SweepCacheResponse()
+
+    def describe(self, _request: DescribeRequest) -> ServiceStatus:
+        """It counts nothing: the gate's totals would include what the caller may not read."""
+        try:
+            self._loader.follow(settings.read(self._home))
+        except FirsthandError as error:
+            return ServiceStatus(state=ServiceState.DEGRADED, detail=str(error))
+        status, follower = self._loader.status, self._follower
+        if status.state is not ServiceState.READY:
+            return status
+        if follower.cursor.epoch and not follower.is_whole:
+            done = 100 * follower.cursor.position // max(follower.head, 1)
+            return replace(status, state=ServiceState.LOADING, progress=_part("reading", done))
+        if self._loader.models and (done := follower.catalog.percent_embedded()) < 100:
+            return replace(status, progress=_part("embedding", done))
+        return status
+
+    def _posed(self, request: Read, stakes: Stakes) -> tuple[Index, Question]:
+        text = question.checked(request.query, may_be_empty=isinstance(request, ContextRequest))
+        configured = settings.read(self._home)
+        self._loader.follow(configured)
+        caller = request.caller or Caller()
+        sent_at = caller.sent_at or self._clock()
+        as_of, known_at = (
+            dates.parse(each, sent_at) if each else None
+            for each in (request.as_of, request.known_at)
+        )
+        reader = ChangesRequest(
+            caller=caller,
+            scope=request.scope,
+            user=request.user,
+            container=request.container,
+            query=text,
+            as_of=as_of or known_at,
+        )
+        seconds = min(calls.current().remaining(), LONGEST_CATCH_UP_SECONDS) * CATCH_UP_SHARE
+        catalog, view, unread = self._follower.catch_up(self._authority, reader, seconds)
+        return replace(self._index(), catalog=catalog), Question(
+            text=text,
+            view=view,
+            thresholds=configured.thresholds(stakes),
+            # The later clock, so that a write from a machine that runs ahead is seen at once.
+            at=as_of or known_at or max(sent_at, self._clock()),
+            known_at=known_at,
+            effort=EFFORTS[request.mode or Mode.BALANCED],
+            unread=unread,
+        )
+
+    def _index(self) -> Index:
+        models, status = self._loader.models, self._loader.status
+        return Index(self._follower.catalog, self._cache, models, status.detail)
+
+    def _models_changed(self) -> None:
+        if models := self._loader.models:
+            self._cache.keep_models([models.quick.name, models.careful.name])
+        self._upkeep.wake()
+
+    def _sweep(self) -> None:
+        catalog = self._follower.catalog
+        with catalog.lock:
+            records = list(catalog.records.values())
+        kept = {digest(catalog.texts[row]) for record in records for row in record.rows}
+        kept |= {digest(record.memory.id) for record in records}
+        self._cache.keep_only(kept)
+
+
+def _part(verb: str, percent: int) -> Progress:
+    return Progress(activity=f"{verb} the store", done=percent, total=100, unit="percent")

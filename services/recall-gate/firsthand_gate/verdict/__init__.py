@@ -1,0 +1,1 @@
+"""Decides whether the best candidate is STRONG."""

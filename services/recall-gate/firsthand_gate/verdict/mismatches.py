@@ -1,0 +1,286 @@
+"""Finds where a query and a memory speak of different things, however alike they read.
+
+Embeddings put "Java 17" beside "Java 21" and "staging" beside "production". Each rule here
+compares one kind of detail, and reports only a clash: both texts give one, and they disagree.
+"""
+
+import operator
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cache, cached_property
+from itertools import product
+
+from firsthand_gate.text import terms, versions
+
+# Spellings of one thing share a line.
+ENVIRONMENTS = (
+    "production prod prd",
+    "staging stg preprod pre-prod pre-production",
+    "development dev",
+    "sandbox",
+    "qa",
+    "uat",
+)
+SYSTEMS = (
+    "Windows win32",
+    "linux ubuntu debian fedora centos rhel",
+    "macos osx mac macbook",
+    "android",
+    "ios iphone iphones ipad ipados",
+)
+BROWSERS = ("chrome chromium", "firefox", "safari webkit")
+REGIONS = ("EU Europe European", "US USA", "Asia APAC")
+OPPOSITES = (
+    ("inbound incoming", "outbound outgoing"),
+    ("upload", "download"),
+    ("import", "export"),
+    ("upgrade", "downgrade"),
+    ("encode", "decode"),
+    ("encrypt", "decrypt"),
+    ("serialize serialise", "deserialize deserialise"),
+)
+LISTS = (
+    ("environment", ENVIRONMENTS),
+    ("platform", SYSTEMS),
+    ("browser", BROWSERS),
+    ("region", REGIONS),
+    ("exposure", ("internal private", "public external")),
+    *(("direction", pair) for pair in OPPOSITES),
+)
+ARTICLES = ("the", "a", "an", "our", "my")
+# The word before one of these says which one is meant: the billing service, the EU region.
+NAMED_THING = re.compile(
+    r"\bthe ([\w-]+) (service|environment|cluster|region|host|table|topic|queue|bucket)\b", re.I
+)
+DOTTED_KEY = re.compile(r"[a-z]{2,}(?:\.[a-z]{2,}){2,}")
+JOINT = re.compile(r"(?<=\w)[-_](?=\w)")
+
+HTTP_STATUS = re.compile(r"(?<![\w.,:-])(?:4[012]\d|431|451|50[0-8])(?=s?(?![\w-]|[.,]\d))")
+OTHER_ENVIRONMENT = re.compile(r"\b(?:in|on|for) (?:the|our) ([\w-]+) environment\b(?! var)")
+ERROR_NAME = re.compile(r"[A-Z]\w+(?:Error|Exception|Warning)$|(?:[A-Z]+_)*ERR(?:OR)?_[A-Z_]+$")
+ROUTE = re.compile(
+    r"\bfrom (?:the |an? |our )?(\S+)(?: \S+){0,2}? (?:in)?to (?:the |an? |our )?(\S+)"
+)
+# Two identifiers at least this alike, and not the same, are siblings: E4021 and E4201.
+SIBLING_LIKENESS = 0.6
+SAME_START = 6
+# A pasted log has hundreds of identifiers, and comparing is quadratic.
+MOST_COMPARED = 20
+LONGEST_NAME = 80
+
+
+@dataclass(frozen=True)
+class Wording:
+    text: str
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        return terms.tokens(self.text)
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms.terms(self.text))
+
+    @cached_property
+    def identifiers(self) -> list[str]:
+        """Of a qualified name or a path, each segment that is one; and keys like `log.max.age`."""
+        segments = (part for token in self.tokens for part in terms.SEGMENT_BREAK.split(token))
+        keys = filter(DOTTED_KEY.fullmatch, self.tokens)
+        return list(dict.fromkeys((*filter(terms.is_identifier, segments), *keys)))
+
+    @cached_property
+    def errors(self) -> list[str]:
+        return [n for n in self.identifiers if n in terms.ERRNO_NAMES or ERROR_NAME.match(n)]
+
+    @cached_property
+    def _by_stem(self) -> dict[str, str]:
+        return {terms.stem(token): token for token in self.tokens}
+
+    @cached_property
+    def _written(self) -> frozenset[str]:
+        return frozenset(self.tokens)
+
+    @cached_property
+    def _phrase(self) -> str:
+        return f" {' '.join(map(terms.stem, self.tokens))} "
+
+    def says(self, phrase: str) -> bool:
+        return Wording(phrase)._phrase in self._phrase
+
+    def listed(self, table: tuple[str, ...]) -> dict[str, str]:
+        """The lines of the table that it mentions, and in which word."""
+        found = {}
+        for line in table:
+            stems, names = _spellings(line)
+            for spelling in sorted((stems & self._by_stem.keys()) | (names & self._written)):
+                found[line] = self._by_stem.get(spelling, spelling)
+        return found
+
+    def has(self, word: str) -> bool:
+        return terms.stem(word) in self.terms
+
+
+@dataclass(frozen=True)
+class Difference:
+    what: str
+    asked: str
+    stored: str
+
+    def __str__(self) -> str:
+        return f"different {self.what}: the query has {self.asked}, the memory {self.stored}"
+
+
+def between(
+    query: Wording, memory: Wording, is_name: Callable[[str], bool], is_word: Callable[[str], bool]
+) -> list[Difference]:
+    """`is_name` knows the store's services, machines and projects; `is_word` knows the language."""
+    found = [
+        *in_setting(query, memory),
+        *(Difference("version", *clash) for clash in versions.clashes(query.text, memory.text)),
+        *_statuses(query, memory),
+        *_errors(query, memory),
+        *_siblings(query, memory),
+        *_compounds(query, memory),
+        *_things(query, memory),
+        *_names(query, memory, is_name),
+        *_substitutes(query, memory, is_word),
+    ]
+    # Several rules may notice one pair of words; the earlier rule names it better.
+    first: dict[tuple[str, str], Difference] = {}
+    for each in found:
+        first.setdefault((each.asked, each.stored), each)
+    return list(first.values())
+
+
+def from_declared(query: Wording, applies_to: str) -> list[Difference]:
+    """What a memory is declared to apply to counts, whatever else its text mentions."""
+    clashes = versions.clashes(query.text, applies_to, is_declared=True)
+    return [
+        *in_setting(query, Wording(applies_to)),
+        *(Difference("version", *clash) for clash in clashes),
+    ]
+
+
+def in_setting(query: Wording, memory: Wording) -> list[Difference]:
+    """Another environment, platform, region or direction."""
+    found = list(_routes(query, memory))
+    for what, table in LISTS:
+        asked, stored = query.listed(table), memory.listed(table)
+        if table is ENVIRONMENTS and not asked:
+            others = OTHER_ENVIRONMENT.findall(query.text)
+            asked = {name: name for name in others if not memory.has(name)}
+        if asked and stored and not asked.keys() & stored.keys():
+            found.append(Difference(what, ", ".join(asked.values()), ", ".join(stored.values())))
+    return found
+
+
+@cache
+def _spellings(line: str) -> tuple[set[str], set[str]]:
+    """Stems, and names that must keep their capitals: "Windows" is another word without."""
+    words = line.split()
+    return {terms.stem(w) for w in words if w.islower()}, {w for w in words if not w.islower()}
+
+
+def _routes(query: Wording, memory: Wording) -> Iterator[Difference]:
+    def routes(text: str) -> list[tuple[str, str]]:
+        return [(a.strip(".,;:?!`"), b.strip(".,;:?!`")) for a, b in ROUTE.findall(text.lower())]
+
+    stored = routes(memory.text)
+    for start, end in routes(query.text):
+        if (start, end) not in stored and (end, start) in stored:
+            yield Difference("direction", f"{start} to {end}", f"{end} to {start}")
+
+
+def _statuses(query: Wording, memory: Wording) -> Iterator[Difference]:
+    def codes(text: str) -> list[str]:
+        found = HTTP_STATUS.finditer(text)
+        return sorted(
+            {code[0] for code in found if not versions.UNIT.match(text[code.end() :].lstrip("s"))}
+        )
+
+    asked, stored = codes(query.text), codes(memory.text)
+    if asked and stored and not set(asked) & set(stored):
+        yield Difference("status", ", ".join(asked), ", ".join(stored))
+
+
+def _errors(query: Wording, memory: Wording) -> Iterator[Difference]:
+    asked, stored = query.errors, memory.errors
+    if asked and stored and not set(asked) & set(stored):
+        yield Difference("error", asked[-1], stored[0])
+
+
+def _siblings(query: Wording, memory: Wording) -> Iterator[Difference]:
+    stored = [name for name in memory.identifiers if not query.has(name)]
+    unmatched = [name for name in query.identifiers if not memory.has(name)]
+    for asked, name in product(unmatched[-MOST_COMPARED:], stored[:MOST_COMPARED]):
+        one, other = (re.sub(r"[\W_]", "", each).lower()[:LONGEST_NAME] for each in (asked, name))
+        is_part = one in other or other in one
+        if not is_part and SequenceMatcher(None, one, other).ratio() >= SIBLING_LIKENESS:
+            yield Difference("identifier", asked, name)
+
+
+def _compounds(query: Wording, memory: Wording) -> Iterator[Difference]:
+    """Names that differ in one part: `orders-api` and `billing-api`."""
+
+    def own(wording: Wording, other: Wording) -> list[str]:
+        joined = (word for word in dict.fromkeys(wording.tokens) if JOINT.search(word))
+        return [word for word in joined if not other.has(word)][:MOST_COMPARED]
+
+    for asked, name in product(own(query, memory), own(memory, query)):
+        ours, theirs = (list(map(terms.stem, JOINT.split(each))) for each in (asked, name))
+        if len(ours) == len(theirs) and sum(map(operator.ne, ours, theirs)) == 1:
+            yield Difference("name", asked, name)
+
+
+def _things(query: Wording, memory: Wording) -> Iterator[Difference]:
+    def named(wording: Wording, other: Wording) -> dict[str, str]:
+        return {
+            sort.lower(): f"{name} {sort}"
+            for name, sort in NAMED_THING.findall(wording.text)
+            if terms.token_terms(name) and not other.has(name)
+        }
+
+    stored = named(memory, query)
+    for sort, asked in named(query, memory).items():
+        if sort in stored:
+            yield Difference(sort, asked, stored[sort])
+
+
+def _names(query: Wording, memory: Wording, is_name: Callable[[str], bool]) -> Iterator[Difference]:
+    asked = [word for word in query.tokens if not memory.has(word) and is_name(word)]
+    stored = [word for word in memory.tokens if is_name(word)] if asked else []
+    if stored and not any(map(query.has, stored)):
+        yield Difference("name", asked[0], stored[0])
+
+
+def _substitutes(
+    query: Wording, memory: Wording, is_word: Callable[[str], bool]
+) -> Iterator[Difference]:
+    """Two proper names with one neighbour: "the Lisbon office" and "the Frankfurt office"."""
+
+    def slots(wording: Wording, other: Wording) -> Iterator[tuple[str, str]]:
+        tokens = ["", *wording.tokens, ""]
+        for before, word, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+            if not (word.isalpha() and terms.token_terms(word)) or other.has(word):
+                continue
+            is_proper = word.istitle() and before and f"{before} {word}" in wording.text
+            if is_proper or (word.islower() and not is_word(word)):
+                if before and before.lower() not in ARTICLES:
+                    yield f"{terms.stem(before)} _", word
+                if terms.token_terms(after):
+                    yield f"_ {terms.stem(after)}", word
+
+    asked = list(slots(query, memory))
+    stored = dict(slots(memory, query)) if asked else {}
+    for slot, word in asked:
+        if slot in stored and not _are_one(word, stored[slot]):
+            yield Difference("name", word, stored[slot])
+
+
+def _are_one(word: str, other: str) -> bool:
+    """Irregular forms of one word, or two spellings on one line of a list."""
+    ours, theirs = Wording(word), Wording(other)
+    are_listed = any(ours.listed(table).keys() & theirs.listed(table) for _, table in LISTS)
+    return are_listed or word[:SAME_START] == other[:SAME_START]

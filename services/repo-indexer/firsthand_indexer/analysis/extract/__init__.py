@@ -1,0 +1,1 @@
+"""What every language uses to turn a syntax tree into a file's facts."""

@@ -1,0 +1,1 @@
+"""A folder for each language, and the list of them."""

@@ -1,0 +1,11 @@
+"""The languages that are read. Each is a folder beside this file."""
+
+from firsthand_indexer.analysis.resolver.language import Language
+
+from .by_name import BY_NAME
+from .go import GO
+from .php import PHP
+from .python import PYTHON
+from .typescript import TYPESCRIPT
+
+LANGUAGES: tuple[Language, ...] = (PYTHON, TYPESCRIPT, GO, PHP, *BY_NAME)

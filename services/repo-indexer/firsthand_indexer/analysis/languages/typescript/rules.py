@@ -1,0 +1,116 @@
+"""Where the imports of TypeScript and JavaScript lead."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from firsthand_indexer.analysis.facts import FileFacts
+from firsthand_indexer.analysis.resolver.evaluator import Evaluator
+from firsthand_indexer.analysis.resolver.index import Reader, ancestors
+from firsthand_indexer.analysis.resolver.language import Rules
+from firsthand_indexer.analysis.resolver.values import EXTERNAL, Module, Values
+
+from . import configs
+from .configs import Package, Patterns, joined
+from .scope import WHOLE_MODULE
+from .statements import SCRIPT_TAG, global_tag
+
+_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")
+_EXTENSION = re.compile(r"(\.d)?\.[cm]?[jt]sx?$", re.IGNORECASE)
+# An import may name what the compiler will write; the source beside it is meant.
+_SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
+# A package's entry points lie where it is built to, which is seldom in the repository.
+_BUILD_FOLDER = re.compile(r"^((dist|build|out|lib|esm?|cjs|types)(-\w+)?/)+")
+# The packages of which the prelude declares a part.
+_IN_PRELUDE = frozenset({"react", "preact/hooks", "preact/compat"})
+
+
+@dataclass(frozen=True)
+class ScriptRules(Rules):
+    aliases: dict[str, Patterns]
+    packages: dict[str, Package]
+
+    def module_name(self, reader: Reader, file: FileFacts) -> str:
+        return _EXTENSION.sub("", file.path).removesuffix("/index").replace("/", ".")
+
+    def find_module(self, evaluator: Evaluator, file: FileFacts, specifier: str) -> Values:
+        folder = posixpath.dirname(file.path)
+        key = ("typescript", folder, specifier)
+        if path := evaluator.reader.shared(
+            key, lambda reader: self._find(reader, folder, specifier)
+        ):
+            return (Module(path),)
+        if specifier in _IN_PRELUDE and evaluator.prelude:
+            return (Module(evaluator.prelude.path),)
+        return EXTERNAL
+
+    def _find(self, reader: Reader, folder: str, specifier: str) -> str:
+        bases = self._candidates(folder, specifier.partition("?")[0])
+        return next((path for base in bases for path in _files(base) if reader.file(path)), "")
+
+    def _candidates(self, home: str, specifier: str) -> Iterator[str]:
+        if specifier.partition("/")[0] in (".", ".."):
+            yield joined(home, specifier)
+            return
+        for folder in (home, *ancestors(home)):
+            for path in configs.expand(self.aliases.get(folder, {}), specifier):
+                yield from _unbuilt(folder, path)
+        name, subpath = configs.split_package(specifier)
+        if package := self.packages.get(name):
+            for path in configs.expand(package.exports, subpath):
+                yield from _unbuilt(package.folder, path)
+            yield joined(package.folder, f"src/{subpath}")
+            yield from _unbuilt(package.folder, joined(package.folder, subpath))
+
+    def module_member(self, evaluator: Evaluator, module: Module, name: str) -> Values:
+        if evaluator.prelude and module.path == evaluator.prelude.path:
+            return (module,) if name == "default" else evaluator.builtin(name)
+        found = evaluator.exported(module.path, name)
+        if found or name == WHOLE_MODULE:
+            return found
+        whole = evaluator.exported(module.path, WHOLE_MODULE)
+        if name == "default":
+            return whole or (module,)
+        return evaluator.nested_member(evaluator.expand(whole), name)
+
+    def passes_on(self, evaluator: Evaluator, module: Module, name: str) -> bool:
+        return name not in ("default", WHOLE_MODULE)
+
+    def free_name(self, evaluator: Evaluator, file: FileFacts, name: str) -> Values:
+        """A global: the platform's, or one that a single script or declaration file provides."""
+        found = evaluator.builtin(name)
+        providers = evaluator.reader.providers(global_tag(name)) if found == EXTERNAL else []
+        if len(providers) != 1 or not (provider := evaluator.reader.file(providers[0])):
+            return found
+        # A module sees what is declared global, and not the names of some stray script.
+        is_stray = SCRIPT_TAG in evaluator.reader.tags(provider) and not provider.path.endswith(
+            ".d.ts"
+        )
+        if is_stray and SCRIPT_TAG not in evaluator.reader.tags(file):
+            return found
+        return evaluator.exported(provider.path, name)
+
+
+def configure(texts: Mapping[str, str]) -> ScriptRules:
+    return ScriptRules(*configs.read(texts))
+
+
+def _unbuilt(folder: str, path: str) -> Iterator[str]:
+    """A path, after the source that it would be built from."""
+    inside = path.removeprefix(folder).lstrip("/")
+    if _BUILD_FOLDER.match(inside):
+        yield joined(folder, _EXTENSION.sub("", _BUILD_FOLDER.sub("src/", inside)))
+    yield path
+
+
+def _files(base: str) -> Iterator[str]:
+    stem, extension = posixpath.splitext(base)
+    yield from (stem + each for each in _SOURCES.get(extension, ()))
+    yield base
+    yield from (base + each for each in _ENDINGS)
+    yield from (posixpath.join(base, "index" + each) for each in _ENDINGS)
+    if extension in _SOURCES:
+        yield f"{stem}.d{_SOURCES[extension][0]}"

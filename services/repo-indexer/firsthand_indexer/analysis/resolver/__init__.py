@@ -1,0 +1,1 @@
+"""One recursive evaluator that resolves names for every language."""

@@ -1,0 +1,1 @@
+"""Answers to questions about a repository. Each is a function of a view."""

@@ -1,0 +1,236 @@
+"""`defs`, `refs`, `callers`, `callees` and `impls`."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import TypeVar
+
+from firsthand.messages.code import (
+    CallsRequest,
+    CodeAnswer,
+    CodeResult,
+    DefsRequest,
+    ImplsRequest,
+    RefsRequest,
+)
+from firsthand.paging import paginate
+from firsthand_indexer.analysis.facts import CALLABLE_KINDS, CLASS_KINDS, is_test_path
+from firsthand_indexer.answers.code import folders, mentions, text
+from firsthand_indexer.answers.code.mentions import Mentions
+from firsthand_indexer.model.nodes import Link
+from firsthand_indexer.model.symbols import CALLS, IMPLEMENTS, INHERITS, OVERRIDES, RESOLVED, Symbol
+from firsthand_indexer.navigation import names, reach, results
+from firsthand_indexer.snapshot.view import View
+
+Item = TypeVar("Item")
+Request = DefsRequest | RefsRequest | CallsRequest | ImplsRequest
+Site = tuple[Link, int]  # With its depth.
+
+# A page of this many results is about 2,000 tokens as text.
+DEFAULT_LIMIT = 50
+OUTLINE_LIMIT = 80
+MENTIONS_LIMIT = 12
+ENTRIES_LIMIT = 200
+_OWN_BODY = CALLABLE_KINDS | CLASS_KINDS
+
+
+def defs(view: View, request: DefsRequest) -> CodeAnswer:
+    """A name's definitions, all of them when it is ambiguous; a module's outline; a listing."""
+    folder = folders.named(view, request.symbol)
+    if folder is None:
+        return _definitions(view, request, view.find(request.symbol))
+    if package := folders.package(view, folder):
+        answer = _definitions(view, request, [package])
+    else:
+        answer = CodeAnswer(target=folders.location(folder), state=view.state, notes=view.notes)
+    page = paginate(folders.entries(view, folder), request.limit, request.page, ENTRIES_LIMIT)
+    next_page = answer.next_page or page.next_page
+    return replace(answer, entries=page.items, entries_total=page.total, next_page=next_page)
+
+
+def _definitions(view: View, request: DefsRequest, found: Sequence[Symbol]) -> CodeAnswer:
+    if len(found) == 1 and found[0].kind == "module":
+        answer = _answer(view, request, found, _outline(view, found[0]), _nested, OUTLINE_LIMIT)
+        return replace(answer, outline=True)
+    preferred = set(found)
+    matched = names.all_matches(view, request.symbol)
+    symbols = [each for each in matched if each.kind != "module" or each in preferred]
+    symbols.sort(key=lambda symbol: symbol not in preferred)
+    return _answer(view, request, found, symbols, results.definition)
+
+
+def refs(view: View, request: RefsRequest) -> CodeAnswer:
+    found = view.find(request.symbol)
+    links = (link for node in _ids(view, found) for link in view.edges_in(node))
+    sites = [(link, 1) for link in links if link.kind != OVERRIDES]
+    answer = _answer(view, request, found, _ordered(sites), lambda site: results.use(view, *site))
+    if len(found) != 1:
+        return answer
+    unsure = mentions.of_member(view, found[0])
+    if not (sites or unsure.hits or unsure.notes):
+        unsure = mentions.of_unused(view, found[0])
+    return _with_mentions(view, request, answer, unsure)
+
+
+def lines_with(view: View, request: RefsRequest) -> CodeAnswer:
+    hits, notes = text.search(view, request.symbol)
+    return _answer(view, request, (), hits, text.describer(view), notes=notes)
+
+
+def callers(view: View, request: CallsRequest) -> CodeAnswer:
+    def calls_of(node: str) -> Iterator[tuple[str, Link]]:
+        symbol = view.symbol(node)
+        links = view.edges_in(node) + (reach.constructions(view, symbol) if symbol else [])
+        return ((link.source, link) for link in links if link.kind == CALLS)
+
+    depth = results.checked_depth(request.depth, 1)
+    found = view.find(request.symbol)
+    starts = _ids(view, found)
+    sites = _sites(starts, calls_of, depth)
+    notes = _indirect_uses(view, starts, has_callers=bool(sites))
+    answer = _answer(
+        view, request, found, sites, lambda each: results.use(view, *each), notes=notes
+    )
+    unsure = mentions.of_member(view, found[0], calls_only=True) if starts else Mentions()
+    return _with_mentions(view, request, answer, unsure)
+
+
+def callees(view: View, request: CallsRequest) -> CodeAnswer:
+    def calls_by(node: str) -> Iterator[tuple[str, Link]]:
+        links = (link for each in _body(view, node, starts) for link in view.edges_out(each))
+        return ((link.target, link) for link in links if link.kind == CALLS)
+
+    def result(site: Site) -> CodeResult:
+        return results.use(view, *site, outward=True)
+
+    depth = results.checked_depth(request.depth, 1)
+    found = view.find(request.symbol)
+    starts = _ids(view, found)
+    answer = _answer(view, request, found, _sites(starts, calls_by, depth), result)
+    unsure = mentions.called_by(view, found[0]) if starts else Mentions()
+    return _with_mentions(view, request, answer, unsure)
+
+
+def impls(view: View, request: ImplsRequest) -> CodeAnswer:
+    def below(node: str) -> Iterator[tuple[str, Link]]:
+        kinds = (INHERITS, IMPLEMENTS, OVERRIDES)
+        return ((link.source, link) for link in view.edges_in(node) if link.kind in kinds)
+
+    def result(each: reach.Reached) -> CodeResult:
+        base = view.label(each.link.target)
+        return results.definition(
+            each.symbol, each.link.derivation, each.confidence, each.depth, base
+        )
+
+    found = view.find(request.symbol)
+    subtypes = reach.reached(view, reach.walk(_ids(view, found), below))
+    return _answer(view, request, found, subtypes, result)
+
+
+def _answer(
+    view: View,
+    request: Request,
+    found: Sequence[Symbol],
+    items: Sequence[Item],
+    result: Callable[[Item], CodeResult],
+    default_limit: int = DEFAULT_LIMIT,
+    notes: Iterable[str] = (),
+) -> CodeAnswer:
+    page = paginate(items, request.limit, request.page, default_limit)
+    candidates = results.candidates(found, request.limit, request.page, default_limit)
+    return CodeAnswer(
+        target=results.location(found[0]) if len(found) == 1 else None,
+        results=tuple(map(result, page.items)),
+        total=page.total,
+        next_page=page.next_page or candidates.next_page,
+        state=view.state,
+        candidates=candidates.items,
+        candidates_total=candidates.total,
+        notes=(*view.notes, *notes),
+    )
+
+
+def _with_mentions(view: View, request: Request, answer: CodeAnswer, found: Mentions) -> CodeAnswer:
+    page = paginate(found.hits, request.limit, request.page, MENTIONS_LIMIT)
+    return replace(
+        answer,
+        mentions=mentions.results(view, page.items),
+        mentions_total=page.total,
+        notes=(*answer.notes, *found.notes),
+    )
+
+
+def _ids(view: View, found: Sequence[Symbol]) -> list[str]:
+    """What an unambiguous name stands for. An ambiguous one stands for nothing."""
+    return [each.id for each in names.repeats(view, found[0])] if len(found) == 1 else []
+
+
+def _sites(starts: Sequence[str], step: reach.Step, depth: int) -> list[Site]:
+    """Every edge that a walk of this depth crosses."""
+    sites = [(link, 1) for node in starts for _, link in step(node)]
+    for node, arrival in reach.walk(starts, step, depth - 1).items():
+        if arrival.confidence >= reach.FOLLOWED:
+            for _, link in step(node):
+                confidence = min(link.confidence, arrival.confidence)
+                sites.append((link._replace(confidence=confidence), arrival.depth + 1))
+    return _ordered(sites, by_target=True)
+
+
+def _ordered(sites: Iterable[Site], *, by_target: bool = False) -> list[Site]:
+    """One for each place: resolved ones first, then the nearest, and tests last."""
+    is_test = cache(is_test_path)
+
+    def rank(site: Site) -> tuple[bool, int, bool, str, int, int, float]:
+        link, depth = site
+        place = (link.path, link.line, link.column)
+        return (link.confidence < RESOLVED, depth, is_test(link.path), *place, -link.confidence)
+
+    unique: dict[tuple[str, int, int, str], Site] = {}
+    for site in sorted(sites, key=rank):
+        link = site[0]
+        # Overloads are one symbol to a caller, and their ids differ only after the mark.
+        target = link.target.partition("#")[0] if by_target else ""
+        unique.setdefault((link.path, link.line, link.column, target), site)
+    return list(unique.values())
+
+
+def _body(view: View, node: str, starts: Sequence[str]) -> list[str]:
+    """The symbols whose sites run when this one does, or that were asked about as a whole."""
+    symbol = view.symbol(node)
+    if symbol is None:
+        return []
+    if symbol.kind in CALLABLE_KINDS:
+        return [node, *(each.id for each in view.children(node) if each.kind not in _OWN_BODY)]
+    if node in starts:
+        return [each.id for each in reach.with_members(view, [symbol])]
+    return [each.id for each in view.children(node) if reach.is_constructor(each)]
+
+
+def _indirect_uses(view: View, nodes: Sequence[str], *, has_callers: bool) -> Iterator[str]:
+    """Says where else to look, so that a short list is not taken for dead code."""
+    for base in dict.fromkeys(each for node in nodes for each in reach.overridden(view, node)):
+        if count := sum(link.kind == CALLS for link in view.edges_in(base)):
+            yield f"It overrides {view.label(base)}, whose calls ({count:,}) may run it too."
+    served = view.contribution("http").links_by_end
+    if endpoints := [link.target for node in nodes for link in served.get(node, ())]:
+        yield f"Requests run it: it serves {', '.join(dict.fromkeys(endpoints))}."
+    if not has_callers and (count := sum(len(view.edges_in(node)) for node in nodes)):
+        yield f"It has uses that are not calls ({count:,}); `refs` lists them."
+
+
+def _outline(view: View, module: Symbol) -> list[tuple[Symbol, int]]:
+    """A file's definitions, each with how deeply it is nested, without functions' variables."""
+    symbols = {each.id: each for each in view.symbols_in(module.path)}
+    outline = []
+    for symbol in list(symbols.values())[1:]:
+        depth, owner = 0, symbols.get(symbol.parent, module)
+        if owner.kind in CALLABLE_KINDS and symbol.kind not in _OWN_BODY:
+            continue
+        while owner.parent:
+            depth, owner = depth + 1, symbols.get(owner.parent, module)
+        outline.append((symbol, depth))
+    return outline
+
+
+def _nested(entry: tuple[Symbol, int]) -> CodeResult:
+    return results.definition(entry[0], depth=entry[1])

@@ -1,0 +1,154 @@
+"""Where a text stands in the files: for messages, settings and all else that is not a symbol."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from firsthand.errors import BadInput, TimedOut
+from firsthand.messages.code import CodeResult
+from firsthand.rpc import context
+from firsthand_indexer.analysis.facts import is_test_path
+from firsthand_indexer.analysis.parsing import MAX_SOURCE_BYTES
+from firsthand_indexer.files.content import read_file
+from firsthand_indexer.model.nodes import CODE, FILE
+from firsthand_indexer.navigation.names import LONGEST_NAME
+from firsthand_indexer.navigation.results import excerpt
+from firsthand_indexer.snapshot.view import View, innermost
+from firsthand_indexer.syntax.text import decode
+
+MENTIONS = "mentions"
+MOST_HITS = 10_000
+# A search reads every file. In a larger repository than this it runs only when it is asked for.
+MOST_FILES_UNASKED = 20_000
+PLACES_IN_A_HINT = 3
+HOW_TO_SEARCH = "`refs` with text=true searches every file"
+# Any UTF-16 or UTF-32 source has a NUL this early.
+_SNIFFED_BYTES = 256
+
+
+class Hit(NamedTuple):
+    path: str
+    line: int
+    column: int
+    source_line: str
+
+
+class Search(NamedTuple):
+    hits: list[Hit]
+    notes: list[str]
+
+
+def search(view: View, text: str) -> Search:
+    """Each line that holds the text, exactly as it is written."""
+    if not text.strip() or len(text) > LONGEST_NAME or "\n" in text:
+        step = f"Give up to {LONGEST_NAME:,} characters of one line."
+        raise BadInput("`symbol` is not a text that can be searched for.", step)
+    unread: list[str] = []
+    hits = list(islice(_hits(view, text, re.escape(text), unread), MOST_HITS + 1))
+    notes = []
+    if hits[MOST_HITS:]:
+        notes.append(f"The search stopped at {MOST_HITS:,} lines. Give a longer text.")
+    if unread:
+        rest = f" and {len(unread) - 1:,} more" if unread[1:] else ""
+        notes.append(f"Too large or unreadable, so not searched: {unread[0]}{rest}.")
+    return Search(hits[:MOST_HITS], notes)
+
+
+def spellings(view: View, text: str) -> Iterator[Hit]:
+    """The lines that hold the text as whole words, where looking for them is cheap."""
+    if len(view.files) > MOST_FILES_UNASKED or "\n" in text:
+        return iter(())
+    literal = re.escape(text)
+    # With the literal first, the engine skips to it.
+    return _hits(view, text, rf"{literal}(?<!\w{literal})(?!\w)", [])
+
+
+def hint(view: View, text: str) -> str:
+    """For what was not found as a symbol: where it is as text, if it is anywhere."""
+    hits = list(islice(spellings(view, text), PLACES_IN_A_HINT + 1))
+    if not hits:
+        return f"{HOW_TO_SEARCH}." if len(view.files) > MOST_FILES_UNASKED else ""
+    places = ", ".join(_place(view, hit) for hit in hits[:PLACES_IN_A_HINT])
+    rest = f" and elsewhere: {HOW_TO_SEARCH}" if hits[PLACES_IN_A_HINT:] else ""
+    return f"As text it is at {places}{rest}."
+
+
+def describer(view: View) -> Callable[[Hit], CodeResult]:
+    """It unpacks each file's symbols once."""
+    symbols_in = cache(view.symbols_in)
+
+    def result(hit: Hit) -> CodeResult:
+        holder = innermost(symbols_in(hit.path), hit.line)
+        return CodeResult(
+            symbol=holder.symbol if holder else FILE + hit.path,
+            path=hit.path,
+            line=hit.line,
+            domain=CODE,
+            derivation="text",
+            confidence=1.0,
+            kind=MENTIONS,
+            source_line=excerpt(hit.source_line, hit.column),
+        )
+
+    return result
+
+
+def source_of(root: Path, path: str) -> str:
+    """Empty for a file that is binary or cannot be read."""
+    try:
+        return decode(read_file(root / path, MAX_SOURCE_BYTES)) or ""
+    except OSError:
+        return ""
+
+
+def hits_in(path: str, source: str, offsets: Iterator[int]) -> Iterator[Hit]:
+    """The place of each of these rising offsets."""
+    line, counted, start, end, source_line = 1, 0, 0, -1, ""
+    for offset in offsets:
+        if offset > end:
+            line += source.count("\n", counted, offset)
+            counted, start = offset, source.rfind("\n", 0, offset) + 1
+            end = found if (found := source.find("\n", offset)) >= 0 else len(source)
+            source_line = source[start:end]
+        yield Hit(path, line, offset - start, source_line)
+
+
+def _hits(view: View, text: str, pattern: str, unread: list[str]) -> Iterator[Hit]:
+    """The first on each line: in the code, then in its tests, then in the other files."""
+    first_on_a_line = re.compile(f"{pattern}.*")
+    plain = text.encode() if text.isascii() else b""
+    # A generation that answers after an upgrade knows only its sources.
+    for path in sorted(view.files or view.sources, key=lambda path: _rank(view, path)):
+        if context.current().remaining() <= 0:
+            raise TimedOut("The search ran out of time.", "Leave folders out with [index] exclude.")
+        try:
+            content = read_file(f"{view.root}/{path}", MAX_SOURCE_BYTES)
+        except OSError:
+            unread.append(path)
+            continue
+        if len(content) > MAX_SOURCE_BYTES:
+            unread += [] if b"\0" in content else [path]
+        elif plain in content or _may_hold_wide(content, plain):
+            source = decode(content) or ""
+            offsets = (found.start() for found in first_on_a_line.finditer(source))
+            yield from hits_in(path, source, offsets)
+
+
+def _may_hold_wide(content: bytes, plain: bytes) -> bool:
+    return b"\0" in content[:_SNIFFED_BYTES] and plain in content.replace(b"\0", b"")
+
+
+def _rank(view: View, path: str) -> tuple[int, str]:
+    segment = view.snapshot.parsed.get(path)
+    if segment is None:
+        return 2, path
+    return 3 if segment.reading.skipped else int(is_test_path(path)), path
+
+
+def _place(view: View, hit: Hit) -> str:
+    holder = view.symbol_at(hit.path, hit.line)
+    inside = f" (in {holder.symbol})" if holder and holder.parent else ""
+    return f"{hit.path}:{hit.line}{inside}"

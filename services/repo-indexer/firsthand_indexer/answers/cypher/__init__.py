@@ -1,0 +1,1 @@
+"""Runs a user's Cypher statement against Kuzu, read-only and within limits."""

@@ -1,0 +1,1 @@
+"""Questions about the whole graph: paths, neighbours and the report."""

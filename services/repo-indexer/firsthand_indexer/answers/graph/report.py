@@ -1,0 +1,173 @@
+"""`graph_report`: the most connected nodes and the communities, from stored edges alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+from firsthand.messages.graph import (
+    Community,
+    CommunityLink,
+    ConnectedNode,
+    GraphReportRequest,
+    GraphReportResponse,
+)
+from firsthand.paging import paginate
+from firsthand_indexer.analysis.facts import is_test_path
+from firsthand_indexer.answers.graph.communities import count_folders, label, partition
+from firsthand_indexer.answers.graph.neighbourhood import standing
+from firsthand_indexer.answers.lookup.spelling import canonical, prefix_of, shown_node
+from firsthand_indexer.domains.coverage.measured import COVERS
+from firsthand_indexer.model.nodes import FILE, is_symbol
+from firsthand_indexer.model.symbols import ID_SEPARATOR, IMPORTS, RESOLVED
+from firsthand_indexer.snapshot.view import Snapshot, View
+
+DEFAULT_LIMIT = 10
+NODES_OF_A_COMMUNITY = 5
+MOST_MEMBERS = 50
+# A field is named wherever its class is built or read, which says little about the design.
+FIELD_KINDS = ("attribute", "property")
+# The domains whose edges make the communities, beside the code.
+STRUCTURAL = ("schema", "http")
+
+Pair = tuple[str, str]
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True)
+class _Analysis:
+    node_counts: Mapping[str, int]
+    edge_counts: Mapping[str, int]
+    degrees: Sequence[tuple[str, int]]
+    communities: Sequence[Community]
+    links: Sequence[CommunityLink]
+
+
+# With each analysis, the domains' edges that it was made from.
+_analyses: WeakKeyDictionary[Snapshot, tuple[list[object], _Analysis]] = WeakKeyDictionary()
+
+
+def report(view: View, request: GraphReportRequest) -> GraphReportResponse:
+    analysis = _current_analysis(view)
+    communities = paginate(analysis.communities, request.limit, request.page, DEFAULT_LIMIT)
+    degrees = paginate(analysis.degrees, request.limit, request.page, DEFAULT_LIMIT)
+    shown = {community.id for community in communities.items}
+    state, notes = standing(view, STRUCTURAL)
+    return GraphReportResponse(
+        node_counts=analysis.node_counts,
+        edge_counts=analysis.edge_counts,
+        most_connected=tuple(_connected(view, *each) for each in degrees.items),
+        communities=communities.items,
+        links=tuple(link for link in analysis.links if {link.source, link.target} <= shown),
+        total=communities.total,
+        next_page=communities.next_page,
+        state=state,
+        notes=notes,
+    )
+
+
+def _current_analysis(view: View) -> _Analysis:
+    stored: list[object] = [(each.nodes, each.links) for each in view.contributions.values()]
+    known = _analyses.get(view.snapshot)
+    if known is None or known[0] != stored:
+        known = _analyses[view.snapshot] = (stored, _analyse(view))
+    return known[1]
+
+
+def _analyse(view: View) -> _Analysis:
+    pairs, edge_counts = _read_edges(view)
+    ranked = _by_degree(view, pairs)
+    # Sorted, so that ties fall the same way on every run.
+    weights = Counter(sorted((_member(source), _member(target)) for source, target in pairs))
+    groups = partition(weights)
+    numbers = {member: number for number, group in enumerate(groups, 1) for member in group}
+    flows: Counter[tuple[int, int]] = Counter()
+    for (source, target), weight in weights.items():
+        flows[numbers[source], numbers[target]] += weight
+    nodes: defaultdict[int, list[tuple[str, int]]] = defaultdict(list)
+    for node, degree in ranked:
+        nodes[numbers[_member(node)]].append((node, degree))
+    strengths, touching, folders = _totals(weights), _totals(flows), count_folders(view.sources)
+
+    def community(number: int, group: Collection[str]) -> Community:
+        members = sorted(group, key=lambda member: (-strengths[member], member))
+        files = {each[len(FILE) :]: strengths[each] for each in members if each.startswith(FILE)}
+        return Community(
+            id=number,
+            label=label(files, folders) or members[0],
+            size=len(members),
+            symbols=sum(len(view.symbols_in(path)[1:]) for path in files),
+            cohesion=round(flows[number, number] / touching[number], 2),
+            nodes=tuple(_connected(view, *each) for each in nodes[number][:NODES_OF_A_COMMUNITY]),
+            members=tuple(members[:MOST_MEMBERS]),
+        )
+
+    communities = [community(*numbered) for numbered in enumerate(groups, 1)]
+    return _Analysis(_count_nodes(view), edge_counts, ranked, communities, _between(flows))
+
+
+def _by_degree(view: View, pairs: Collection[Pair]) -> list[tuple[str, int]]:
+    degrees = Counter(node for pair in set(map(frozenset, pairs)) for node in pair)
+    fields = {each.id for each in view.symbols_of(degrees) if each.kind in FIELD_KINDS}
+    shown = (node for node in degrees if not node.startswith(FILE) and node not in fields)
+    return sorted(((node, degrees[node]) for node in shown), key=lambda each: (-each[1], each[0]))
+
+
+def _read_edges(view: View) -> tuple[set[Pair], dict[str, int]]:
+    """The pairs that a resolved edge joins, and a count of all edges.
+
+    Tests use everything and would be most of a large repository, so their edges join no pair.
+    """
+    tests = set(filter(is_test_path, view.sources))
+    if len(tests) == len(view.sources):
+        tests = set()
+    pairs = set()
+    counts: Counter[tuple[str, str]] = Counter()
+    for link in view.all_links():
+        counts[link.domain, link.kind] += 1
+        is_structure = link.confidence >= RESOLVED and link.kind not in (IMPORTS, COVERS)
+        if is_structure and link.path not in tests and link.source != link.target:
+            pairs.add((link.source, link.target))
+    joined = {
+        (canonical(source), canonical(target))
+        for source, target in pairs
+        if tests.isdisjoint(_member(end).removeprefix(FILE) for end in (source, target))
+    }
+    return joined, {f"{domain}.{kind}": count for (domain, kind), count in counts.most_common()}
+
+
+def _count_nodes(view: View) -> dict[str, int]:
+    kinds = Counter(symbol.kind for symbol in view.symbols() if symbol.parent)
+    stored = (node.id for each in view.contributions.values() for node in each.nodes)
+    kinds.update(prefix_of(node).rstrip(":") for node in stored)
+    kinds["file"] = len(view.files)
+    return dict(kinds.most_common())
+
+
+def _member(node: str) -> str:
+    """What stands for a node in a community: a symbol's file, or else the node itself."""
+    return FILE + node.partition(ID_SEPARATOR)[0] if is_symbol(node) else node
+
+
+def _totals(weights: Mapping[tuple[Key, Key], int]) -> Counter[Key]:
+    totals: Counter[Key] = Counter()
+    for pair, weight in weights.items():
+        totals.update(dict.fromkeys(pair, weight))
+    return totals
+
+
+def _between(flows: Mapping[tuple[int, int], int]) -> list[CommunityLink]:
+    links = [
+        CommunityLink(source=source, target=target, weight=weight + back)
+        for (source, target), weight in flows.items()
+        if (weight, source) > (back := flows.get((target, source), 0), target)
+    ]
+    return sorted(links, key=lambda link: (-link.weight, link.source, link.target))
+
+
+def _connected(view: View, node: str, degree: int) -> ConnectedNode:
+    shown = shown_node(view, node)
+    return ConnectedNode(
+        name=shown.name, kind=shown.kind, path=shown.path, line=shown.line, degree=degree
+    )

@@ -1,1 +1,0 @@
-"""Questions about the whole graph: paths, neighbours, Cypher and the report."""

@@ -1,0 +1,1 @@
+"""Runs work on files in other processes, and caches the results by content."""

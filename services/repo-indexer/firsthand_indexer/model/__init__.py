@@ -1,0 +1,1 @@
+"""The graph's vocabulary: symbols, nodes, edges and their kinds."""

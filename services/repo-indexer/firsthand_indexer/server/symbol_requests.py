@@ -1,0 +1,63 @@
+"""What every question about a symbol shares: it may name an endpoint, or not be code at all."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from firsthand.errors import BadInput, NotFound
+from firsthand.messages.code import (
+    CallsRequest,
+    DefsRequest,
+    ImpactRequest,
+    ImplsRequest,
+    RefsRequest,
+)
+from firsthand.messages.history import HistoryRequest, IntentRequest, TestsRequest
+from firsthand_indexer.answers.code import text
+from firsthand_indexer.answers.lookup.spelling import find_nodes, is_endpoint
+from firsthand_indexer.navigation import names
+from firsthand_indexer.snapshot.view import View
+from firsthand_indexer.workspace.registry import WorkTrees
+
+Request = TypeVar(
+    "Request",
+    DefsRequest,
+    RefsRequest,
+    CallsRequest,
+    ImplsRequest,
+    ImpactRequest,
+    TestsRequest,
+    IntentRequest,
+    HistoryRequest,
+)
+Answer = TypeVar("Answer")
+
+
+def answer(
+    trees: WorkTrees, view: View, request: Request, query: Callable[[View, Request], Answer]
+) -> Answer:
+    """An endpoint stands for its handler. An unknown name is looked for as text."""
+    typed = request.symbol.strip()
+    # A route's inline handler is a symbol with such a name.
+    if is_endpoint(typed) and not view.matches(typed):
+        handler = _handler(trees.view(request.repo, wait_for=("http",)), typed)
+        return query(view, replace(request, symbol=handler))
+    try:
+        return query(view, request)
+    except NotFound as error:
+        if error.reason != names.NO_SUCH_SYMBOL:
+            raise
+        raise NotFound(str(error), text.hint(view, typed), reason=error.reason) from error
+
+
+def _handler(view: View, typed: str) -> str:
+    (endpoint,) = find_nodes(view, None, typed)
+    links = [link for link in view.links(endpoint) if link.kind == "serves"]
+    surest = max((link.confidence for link in links), default=0)
+    handlers = view.symbols_of({link.source: None for link in links if link.confidence == surest})
+    places = [f"{each.path}:{each.line}" if each.parent else each.path for each in handlers]
+    if not places:
+        raise NotFound(f"No handler of {endpoint} is known.", "`requests` lists those that are.")
+    if places[1:]:
+        raise BadInput(f"{endpoint} has several handlers.", f"Name one: {', '.join(places)}.")
+    return places[0]

@@ -1,0 +1,1 @@
+"""Immutable views of a work tree's graph, and how they are stored."""

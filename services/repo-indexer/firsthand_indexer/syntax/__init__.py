@@ -1,0 +1,1 @@
+"""The one way into tree-sitter: decoding, limits, grammars and repairs."""

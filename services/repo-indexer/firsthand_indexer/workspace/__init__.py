@@ -1,0 +1,1 @@
+"""Keeps each open work tree's view current. Everything that changes lives here."""

@@ -1,0 +1,162 @@
+"""A `?` marks a guess, and in these languages every edge is one."""
+
+import pytest
+
+from tests.indexer.analysis.marked import check, symbols
+
+
+def test_rust():
+    check("""
+--- shape.rs
+pub trait Area { fn area(&self) -> u8; }
+pub struct Disc;
+impl Disc { pub fn new() -> Self { Disc } fn grow(&self) {} }
+impl Area for Disc { //> implements? shape.Area
+    fn area(&self) -> u8 { self.grow(); 1 } //> overrides? shape.Area.area, calls? shape.Disc.grow
+}
+pub struct Square;
+impl Square { pub fn new() {} fn grow(&self) {} fn len(&self) {} }
+pub fn parse() {}
+--- main.rs
+impl Square { fn turn(&self) { Self::new(); } } //> calls? shape.Square.new
+fn main(square: &mut Square, parse: fn()) {
+    Disc::new(); //> calls? shape.Disc.new
+    Vec::new();
+    square.turn(); //> calls? main.Square.turn
+    other().grow(); //> calls? shape.Disc.grow, calls? shape.Square.grow
+    other().len();
+    shape::parse(); //> calls? shape.parse
+    json::parse();
+    parse();
+    assert!(square.grow()); //> calls? shape.Square.grow
+}
+""")
+
+
+def test_java():
+    check("""
+--- src/Base.java
+package shop;
+interface Priced { int price(); }
+class Base { void log() {} void log(String a) {} static void make() {} void add() {} }
+--- src/Item.java
+package shop;
+class Item extends Base implements Priced { //> inherits? shop.Base, implements? shop.Priced
+    private Base base;
+    public int price() { //> overrides? shop.Priced.price
+        log(); //> calls? shop.Base.log
+        Base.make(); //> calls? shop.Base.make
+        List<Item> list = new ArrayList<>();
+        list.add();
+        this.base.add(); //> calls? shop.Base.add
+        new Item(); //> calls? shop.Item
+        each(Item::price); //> calls? shop.Item.price
+    }
+}
+""")
+
+
+def test_csharp():
+    check("""
+--- Item.cs
+namespace Shop.Core;
+interface IPriced { int Price(); }
+class Base { public virtual void Log<T>() {} }
+class Other { public void Log() {} public void Rare() {} }
+class Item : Base, IPriced { //> inherits? Shop.Core.Base, implements? Shop.Core.IPriced
+    public int Price() { //> overrides? Shop.Core.IPriced.Price
+        base.Log<int>(); //> calls? Shop.Core.Base.Log
+        var other = new Other(); //> calls? Shop.Core.Other
+        other.Log(); //> calls? Shop.Core.Other.Log
+        Console.Log();
+        Find()?.Rare(); //> calls? Shop.Core.Other.Rare
+    }
+}
+""")
+
+
+def test_ruby():
+    check("""
+--- a.rb
+module Loud
+  def shout; end
+end
+class Base
+  attr_reader :total
+  def self.build; end
+  def run; end
+end
+class Job < Base #> inherits? a.Base
+  include Loud #> inherits? a.Loud
+  def run(total) #> overrides? a.Base.run
+    total
+    shout #> calls? a.Loud.shout
+    Job.build #> calls? a.Base.build
+    base = Base.new #> calls? a.Base
+    base.run #> calls? a.Base.run
+    self.total #> calls? a.Base.total
+  end
+end
+""")
+
+
+def test_c_and_cpp_call_each_other():
+    check("""
+--- list.h
+typedef struct list { int size; } list;
+list *list_new(void);
+#define LIST_SIZE(l) ((l)->size)
+--- list.c
+static void grow(void) {}
+list *list_new(void) { grow(); } //> calls? list.grow
+--- other.c
+static void grow(void) {}
+--- db.h
+namespace kv {
+class EXPORT Store { public: virtual int Get(int key) = 0; };
+class Disk : public Store { int Get(int key) override; void Sync(); }; //> inherits? db.kv.Store
+}
+--- disk.cc
+namespace kv {
+void Disk::Sync() {}
+int Disk::Get(int key) { //> overrides? db.kv.Store.Get
+  Sync(); //> calls? disk.kv.Disk.Sync
+  Store *store = new Disk(); //> calls? db.kv.Disk
+  store->Get(1); //> calls? db.kv.Store.Get
+  return LIST_SIZE(list_new()); //> calls? list.LIST_SIZE, calls? list.list_new
+}
+}
+""")
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "name", "signature"),
+    [
+        ("a.rs", "/// Adds.\n#[test]\nfn add(a: u8) -> u8 {}", "a.add", "fn add(a: u8) -> u8"),
+        ("A.java", "class A {\n/** Adds. */\n@Test\nvoid add() {} }", "A.A.add", "void add()"),
+        (
+            "A.cs",
+            "class A {\n/// <summary>\n/// Adds.\n[Fact]\nvoid Add() {} }",
+            "A.A.Add",
+            "void Add()",
+        ),
+        ("a.rb", "# Adds.\ndef test_add(a)\n  1\nend", "a.test_add", "def test_add(a)"),
+        ("a.rb", "# Adds.\nit 'adds up' do\n  1\nend", "a.adds up", "it 'adds up' do"),
+        ("a.cc", "// Adds.\nTEST(Sum, Adds) {}", "a.Sum_Adds", "TEST(Sum, Adds)"),
+    ],
+)
+def test_definitions_have_signatures_docs_and_test_marks(path, source, name, signature):
+    found = symbols(f"--- {path}\n{source}\n")[name]
+    assert (found.signature, found.doc, found.is_test) == (signature, "Adds.", True)
+
+
+def test_a_struct_and_its_typedef_are_one_definition():
+    found = symbols("--- a.c\ntypedef struct a { int b; } a;\ntypedef struct { int d; } c;\n")
+    kinds = {name: each.kind for name, each in found.items()}
+    assert kinds == {
+        "a": "module",
+        "a.a": "struct",
+        "a.a.b": "attribute",
+        "a.c": "struct",
+        "a.c.d": "attribute",
+    }
