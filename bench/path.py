@@ -49,7 +49,7 @@ def main() -> None:
     options = parser.parse_args()
     root = options.repository.resolve()
     with tempfile.TemporaryDirectory() as home, installed(home) as firsthand:
-        firsthand.text.decode("index", root)
+        firsthand.text("index", root)
         client = firsthand.client(root)
         eventually(lambda: client.graph_query(cypher="RETURN 1").state == "ready", 600)
         ends = [row[0] for row in client.graph_query(cypher=ENDS, limit=5000).rows]

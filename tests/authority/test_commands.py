@@ -40,10 +40,8 @@ def test_a_person_looks_after_the_store(firsthand, tmp_path):
     firsthand.configure("[backup]\nkeep = 3\n")
     with firsthand.client() as client:
         kept = client.remember("Kept. 保留").id
-        (tmp_path / "export.jsonl").write_text(
-            firsthand.text.decode("export"), "utf-16", newline="\r\n"
-        )
-        assert "Nothing new" in firsthand.text.decode("import", "export.jsonl", cwd=tmp_path)
+        (tmp_path / "export.jsonl").write_text(firsthand.text("export"), "utf-16", newline="\r\n")
+        assert "Nothing new" in firsthand.text("import", "export.jsonl", cwd=tmp_path)
         assert "Line 1 " in firsthand.error("import", "-", input="rubbish\n")
         made = firsthand.json("backup", "copy.sqlite3", cwd=tmp_path)
         assert (made["path"], made["memories"]) == (str(tmp_path / "copy.sqlite3"), 1)
@@ -52,7 +50,7 @@ def test_a_person_looks_after_the_store(firsthand, tmp_path):
         launch.stop(firsthand.home, AUTHORITY)
         store_path(firsthand.home).write_bytes(b"\x01" * 9_000)
         assert "firsthand restore" in firsthand.error("episodes")
-        assert "Restored 1 memory" in firsthand.text.decode("restore")
+        assert "Restored 1 memory" in firsthand.text("restore")
         assert client.get_memory(kept).memory.text == "Kept. 保留"
 
 

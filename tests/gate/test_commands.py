@@ -24,9 +24,9 @@ def lines(*rows):
 def test_recall_context_and_ask_print_the_memory_and_its_source(firsthand):
     with firsthand.client() as client:
         stored = client.remember("The pool holds twenty sessions.", applies_to="staging")
-    assert firsthand.text.decode("recall", "pool sessions").startswith("WEAK. ")
+    assert firsthand.text("recall", "pool sessions").startswith("WEAK. ")
     for command in ("recall", "context", "ask"):
-        printed = firsthand.text.decode(command, "pool sessions")
+        printed = firsthand.text(command, "pool sessions")
         assert all(part in printed for part in (stored.id, stored.episode, "twenty", "staging"))
 
 
@@ -44,7 +44,7 @@ def test_eval_scores_the_users_own_store(firsthand, tmp_path):
 def test_eval_of_a_folder_leaves_the_store_alone(firsthand, tmp_path):
     memories = lines({"id": 1, "text": "Kilns cool slowly."})
     write(tmp_path, {"memories.jsonl": memories, "queries.jsonl": '{"query":"kilns","answer":1}'})
-    assert "BM25 alone" in firsthand.text.decode("eval", tmp_path)
+    assert "BM25 alone" in firsthand.text("eval", tmp_path)
     with firsthand.client() as client:
         assert client.recall("kilns").verdict == "MISS"
     write(tmp_path, {"queries.jsonl": '{"query": "kilns", "answer": 2}'})

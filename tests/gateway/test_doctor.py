@@ -21,7 +21,7 @@ def test_each_finding_goes_when_its_fix_is_applied(firsthand, tmp_path):
 
     firsthand.home.chmod(0o700)
     firsthand.client().backup()
-    firsthand.text.decode("setup", "codex", "--yes")
+    firsthand.text("setup", "codex", "--yes")
     assert findings(firsthand, "warning") == {}
 
     firsthand.stop()

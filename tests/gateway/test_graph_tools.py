@@ -40,7 +40,7 @@ def shop(tmp_path_factory):
     commit(root, FILES, "Take payments\n\nFinance wants one row for each attempt.")
     (root / "lcov.info").write_text(LCOV)
     with installed(tmp_path_factory.mktemp("home")) as firsthand:
-        firsthand.text.decode("index", root)
+        firsthand.text("index", root)
         yield firsthand, root
 
 

@@ -197,9 +197,9 @@ def test_a_failed_extraction_shows_in_status_and_can_be_retried(firsthand, tmp_p
     client = firsthand.client()
     with model_server("no JSON here") as server:
         run.ingest(firsthand.home, discovery.find([path]), run.Options())
-        firsthand.text.decode("setup", "model", "--name", "small", "--base-url", server.url)
+        firsthand.text("setup", "model", "--name", "small", "--base-url", server.url)
         eventually(lambda: client.episodes(query="libpq").episodes[0].state == "failed")
-        assert "not valid JSON" in firsthand.text.decode("status")
+        assert "not valid JSON" in firsthand.text("status")
         server.script(json.dumps(answer))
         episode = client.episodes(query="libpq").episodes[0]
         client.correct("retry", id=episode.id)

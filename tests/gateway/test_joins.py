@@ -34,7 +34,7 @@ QUESTION = "Why do invoice amounts use banker's rounding?"
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     with installed(tmp_path_factory.mktemp("home")) as firsthand:
-        firsthand.text.decode("up")
+        firsthand.text("up")
         yield firsthand
 
 

@@ -95,9 +95,9 @@ def test_without_systemd_a_servers_services_are_kept_running(firsthand):
 def test_setup_can_be_repeated_and_removed(firsthand, tmp_path):
     firsthand.environment |= of_user(tmp_path)
     firsthand.configure("[backup]\nkeep = 3  # a small disk\n")
-    assert "enable-linger" in firsthand.text.decode("setup", "server")
+    assert "enable-linger" in firsthand.text("setup", "server")
     written = firsthand.json("setup", "server")["units"]
     assert [Path(path).name for path in written] == units.SERVER.files
-    firsthand.text.decode("setup", "server", "--remove")
+    firsthand.text("setup", "server", "--remove")
     assert not any(Path(path).exists() for path in written)
     assert config.path(firsthand.home).read_text().strip() == "[backup]\nkeep = 3  # a small disk"

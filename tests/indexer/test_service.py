@@ -31,7 +31,7 @@ def root(tmp_path):
 
 
 def test_the_cli_indexes_and_answers_in_json(firsthand, root):
-    assert "skipped: bundle.min.js (minified)" in firsthand.text.decode("index", cwd=root / "shop")
+    assert "skipped: bundle.min.js (minified)" in firsthand.text("index", cwd=root / "shop")
     answer = firsthand.json("callers", "total", cwd=root)
     assert answer["target"] == {"symbol": "shop.prices.total", "path": "shop/prices.py", "line": 1}
     assert (answer["total"], answer["next_page"], answer["state"]) == (1, None, "ready")

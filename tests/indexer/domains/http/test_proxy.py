@@ -132,10 +132,10 @@ def test_a_path_leads_from_an_endpoint_through_its_handler_to_a_table(shop):
     assert edges[0]["evidence"].endswith("2 requests observed")
     impact = shop.client.impact("load_order")
     assert [each.target for each in (*impact.endpoints, *impact.tables)] == list(ends)
-    listed = shop.firsthand.text.decode("requests", "--path", "orders", cwd=shop.root).splitlines()
+    listed = shop.firsthand.text("requests", "--path", "orders", cwd=shop.root).splitlines()
     assert " GET /api/orders/2 200 " in listed[0]
     assert listed[-1].startswith(f"Capturing at {shop.proxy.url}")
-    assert "read app.load_order app.py:13 [sql 0.95]" in shop.firsthand.text.decode(
+    assert "read app.load_order app.py:13 [sql 0.95]" in shop.firsthand.text(
         "schema", "orders", cwd=shop.root
     )
 
@@ -151,9 +151,7 @@ def test_secrets_pass_through_and_are_never_stored(shop):
     }
     opened = latest(shop, "login")
     assert opened.response.body == '{"token": "[REDACTED]", "sent": "[REDACTED]"}'
-    assert "Authorization: [REDACTED]" in shop.firsthand.text.decode(
-        "requests", opened.id, cwd=shop.root
-    )
+    assert "Authorization: [REDACTED]" in shop.firsthand.text("requests", opened.id, cwd=shop.root)
     for folder in ("captures", "logs"):
         for file in filter(os.path.isfile, (shop.firsthand.home / folder).rglob("*")):
             assert b"-zq" not in file.read_bytes()
