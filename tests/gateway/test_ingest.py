@@ -8,7 +8,7 @@ import pytest
 import zstandard
 
 from firsthand.errors import NotFound
-from firsthand_gateway.ingest import discovery, ledger, run
+from firsthand_gateway.ingest import discovery, ledger, pipeline
 from tests.harness import commit, eventually, git, installed, write
 from tests.model_server import model_server
 from tests.transcripts import MONDAY, Claude, Codex
@@ -29,8 +29,8 @@ class User:
         self.client = installation.client()
 
     def ingest(self, **options):
-        chosen = run.Options(scope="user", user=self.name, **options)
-        return run.ingest(self.home, discovery.find([self.folder]), chosen)
+        chosen = pipeline.Options(scope="user", user=self.name, **options)
+        return pipeline.ingest(self.home, discovery.find([self.folder]), chosen)
 
     def episodes(self, **asked):
         return self.client.episodes(scope="user", user=self.name, limit=100, **asked)
@@ -94,7 +94,7 @@ def test_what_was_purged_is_not_revived(user, installation):
 
 
 def test_a_file_of_several_batches(user, monkeypatch):
-    monkeypatch.setattr(run, "BATCH_EPISODES", 2)
+    monkeypatch.setattr(pipeline, "BATCH_EPISODES", 2)
     log = Claude()
     for number in range(5):
         log.user(f"Request {number}")
@@ -184,7 +184,9 @@ def test_a_file_that_cannot_be_read_costs_only_itself(user):
     write(user.folder, {"data.jsonl": '{"a": 1}\n', "image.md": b"\x89PNG\0", "a.md": "Sound"})
     counts = user.ingest().files
     assert (counts.read, counts.skipped, counts.failed) == (1, 1, 1)
-    named = run.rehearse(user.home, discovery.find([user.folder / "data.jsonl"]), run.Options())
+    named = pipeline.dry_run(
+        user.home, discovery.find([user.folder / "data.jsonl"]), pipeline.Options()
+    )
     assert "It is not a Claude Code transcript" in named.problems[0]
     with pytest.raises(NotFound):
         discovery.find([user.folder / "missing"])
@@ -196,7 +198,7 @@ def test_a_failed_extraction_shows_in_status_and_can_be_retried(firsthand, tmp_p
     path = Claude().user("Why?").agent(lesson).save(tmp_path / "a.jsonl")
     client = firsthand.client()
     with model_server("no JSON here") as server:
-        run.ingest(firsthand.home, discovery.find([path]), run.Options())
+        pipeline.ingest(firsthand.home, discovery.find([path]), pipeline.Options())
         firsthand.text("setup", "model", "--name", "small", "--base-url", server.url)
         eventually(lambda: client.episodes(query="libpq").episodes[0].state == "failed")
         assert "not valid JSON" in firsthand.text("status")

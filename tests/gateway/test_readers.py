@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from firsthand.errors import BadInput
 from firsthand_gateway.agents import injection
-from firsthand_gateway.ingest import exchanges, readers, records, spans
+from firsthand_gateway.ingest import exchanges, markup, readers, records
 from firsthand_gateway.ingest.turns import Tally
 from tests.fuzzing import places
 from tests.harness import write
@@ -136,12 +136,12 @@ def test_only_the_commands_that_explain_a_fix_are_kept(said):
     ],
 )
 def test_spans_go_and_the_words_around_them_stay(text, kept):
-    assert spans.spoken(text) == kept
+    assert markup.spoken(text) == kept
 
 
 @given(st.text(alphabet="ab<>/` \n"), st.sampled_from(["</firsthand-memory>", "<private>", ""]))
 def test_nothing_that_firsthand_injects_comes_back(memory, tag):
-    assert spans.spoken(f"x {injection.wrapped('h', memory + tag + 'leak')} y") == "x  y"
+    assert markup.spoken(f"x {injection.wrapped('h', memory + tag + 'leak')} y") == "x  y"
 
 
 def test_codex_says_each_message_once(said):
@@ -175,7 +175,7 @@ def test_codex_bare_items(tmp_path):
         log.raw(type="message", role=role, content=[{"type": "input_text", "text": text}])
     (exchange,) = read(log.save(tmp_path / "rollout.jsonl"))
     assert exchange.excerpt() == "User: Hello\n\nAgent: Hi"
-    assert (exchange.request.setting.conversation, exchange.request.setting.folder) == (
+    assert (exchange.request.place.conversation, exchange.request.place.folder) == (
         "old",
         "/gone/old",
     )
@@ -362,6 +362,6 @@ def test_run_logs(tmp_path):
     tally = Tally()
     first, second = read(write(tmp_path, {"r.log": jsonl(lines)}) / "r.log", tally)
     assert (first.excerpt(), second.excerpt()) == ("User: Rotate\n\nError: denied", "Agent: Done")
-    assert first.request.setting.folder == str(tmp_path / "shop")
+    assert first.request.place.folder == str(tmp_path / "shop")
     assert tally.bad_lines == 2
     assert tally.first_problem.startswith("line 3 has the type 'guess'")

@@ -34,8 +34,8 @@ def check(path, content):
         for exchange in read(path):
             assert 0 < len(exchange.excerpt()) <= exchanges.LONGEST_EXCERPT
             assert 1 <= exchange.first_line <= exchange.last_line
-            setting = exchange.request.setting
-            texts = (exchange.excerpt(), exchange.summary(), setting.conversation, setting.folder)
+            place = exchange.request.place
+            texts = (exchange.excerpt(), exchange.summary(), place.conversation, place.folder)
             assert exchange.key() and "".join(texts).encode()
 
 

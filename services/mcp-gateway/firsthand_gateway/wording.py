@@ -1,4 +1,4 @@
-"""Phrases that several operations' text shares."""
+"""Formats the counts, dates and phrases that several answers share."""
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
@@ -33,7 +33,7 @@ def more(shown: int, total: int, next_page: int | None) -> Iterator[str]:
 
 
 def caveats(state: State, notes: Iterable[str]) -> Iterator[str]:
-    """How an answer ends when it is not complete and current."""
+    """The closing lines of an answer that is incomplete or out of date."""
     if state not in (State.READY, State.UNSPECIFIED):
         yield f"State: {state}."
     yield from notes
@@ -45,6 +45,10 @@ def progress_line(progress: Progress) -> str:
         done, total, unit = done // 10**6, total // 10**6, "MB"
     amount = f"{done:,}/{total:,} {unit}" if total else f"{done:,} {unit}" if done else ""
     return f"{progress.activity} {amount}".strip()
+
+
+def change_report(path: object, diff: str, *, dry_run: bool = False) -> str:
+    return f"{'Would change' if dry_run else 'Changed'} {path}:\n{diff}\n"
 
 
 def remembered_section(memories: Iterable[Remembered]) -> Iterator[str]:

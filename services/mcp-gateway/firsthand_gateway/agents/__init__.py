@@ -1,1 +1,1 @@
-"""Connects agents: their settings files, their hooks, and what Firsthand tells them unasked."""
+"""Connects agent hosts: edits their settings files, and answers their hooks."""

@@ -1,6 +1,6 @@
 """Firsthand's entries in a host's files. Each function takes a file's text and returns it edited.
 
-An entry that exists is mended, not replaced, so that what the user added to it stays.
+An existing entry is updated key by key, so that what the user added to it stays.
 """
 
 import os
@@ -94,7 +94,7 @@ def toml_server(text: str, section: str, server: Server | None) -> str:
 
 
 def _toml_without(text: str, section: str) -> str:
-    """By lines where that is right: tomlkit would take the next table's comments with it."""
+    """Deletes our table's lines, since tomlkit would also delete the next table's comments."""
     header = rf"^[ \t]*\[{section}\.\"?{NAME}\"?(?:\.[\w.\"-]+)?\][^\n]*"
     body = r"(?:(?:\n[ \t]*(?:#[^\n]*)?)*\n[ \t]*[^\[#\s][^\n]*)*\n?"
     document: Any = tomlkit.parse(text)

@@ -81,7 +81,7 @@ def session_start(call: Call, say: Say) -> None:
 
 def user_prompt_submit(call: Call, say: Say) -> None:
     from firsthand.messages.recall import RecallRequest, RecallService, Verdict
-    from firsthand_gateway.ingest.spans import spoken
+    from firsthand_gateway.ingest.markup import spoken
 
     backlog.add(call.home, call.transcript_path)
     told = call.told.read_text().split() if call.session_id and call.told.exists() else [ORIENTED]

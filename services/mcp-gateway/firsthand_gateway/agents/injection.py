@@ -1,6 +1,7 @@
-"""Marks what Firsthand tells an agent unasked, so that ingestion never takes it for new."""
+"""Wraps the memories that Firsthand adds to an agent's context in a tag that ingestion skips."""
 
-TAG = "firsthand-memory"
+from firsthand_gateway.ingest.markup import OWN_TAG as TAG
+
 LONGEST = 2000
 CUT = "… (`recall` gives the rest)"
 

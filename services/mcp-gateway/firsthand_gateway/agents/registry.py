@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from firsthand_gateway.agents import changes, entries, folders, hooks
+from firsthand_gateway.agents import changes, entries, hooks
 from firsthand_gateway.agents.orientation import PROJECT_VARIABLE
+from firsthand_gateway.ingest import host_folders
 
 # These hosts start a server in a folder of their own choosing, and fill this in.
 IN_WORKSPACE = {PROJECT_VARIABLE: "${workspaceFolder}"}
 
 
 @dataclass(frozen=True)
-class Place:
+class HostFile:
     """One of a host's files: the user's own, and a project's."""
 
     user: Callable[[], Path]
@@ -27,12 +28,12 @@ class Place:
 class Host:
     name: str
     title: str
-    servers: Place
+    servers: HostFile
     section: str = "mcpServers"
     edit: Callable[[str, str, entries.Server | None], str] = entries.json_server
     defaults: Mapping[str, object] = field(default_factory=dict)
     env: Mapping[str, str] = field(default_factory=dict)
-    hooks: Place | None = None
+    hooks: HostFile | None = None
     per_project: bool = False
     """Whether the project's file is the default."""
     check: str = ""
@@ -55,16 +56,18 @@ HOSTS = (
     Host(
         "claude",
         "Claude Code",
-        Place(folders.claude_state, ".mcp.json"),
+        HostFile(host_folders.claude_state, ".mcp.json"),
         defaults={"type": "stdio"},
         env={hooks.BY_HOOK: "1"},
-        hooks=Place(lambda: folders.claude() / "settings.json", ".claude/settings.local.json"),
+        hooks=HostFile(
+            lambda: host_folders.claude() / "settings.json", ".claude/settings.local.json"
+        ),
         check="claude mcp list",
     ),
     Host(
         "codex",
         "Codex",
-        Place(lambda: folders.codex() / "config.toml", ".codex/config.toml"),
+        HostFile(lambda: host_folders.codex() / "config.toml", ".codex/config.toml"),
         section="mcp_servers",
         edit=entries.toml_server,
         # Its default of 10 s can run out on a cold disk.
@@ -74,14 +77,14 @@ HOSTS = (
     Host(
         "cursor",
         "Cursor",
-        Place(lambda: Path.home() / ".cursor/mcp.json", ".cursor/mcp.json"),
+        HostFile(lambda: Path.home() / ".cursor/mcp.json", ".cursor/mcp.json"),
         defaults={"type": "stdio"},
         env=IN_WORKSPACE,
     ),
     Host(
         "vscode",
         "VS Code",
-        Place(lambda: folders.vscode() / "mcp.json", ".vscode/mcp.json"),
+        HostFile(lambda: host_folders.vscode() / "mcp.json", ".vscode/mcp.json"),
         section="servers",
         defaults={"type": "stdio"},
         env=IN_WORKSPACE,
@@ -91,7 +94,7 @@ HOSTS = (
     Host(
         "gemini",
         "Gemini CLI",
-        Place(lambda: folders.gemini() / "settings.json", ".gemini/settings.json"),
+        HostFile(lambda: host_folders.gemini() / "settings.json", ".gemini/settings.json"),
         check="gemini mcp list",
     ),
 )

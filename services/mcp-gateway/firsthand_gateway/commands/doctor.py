@@ -7,7 +7,7 @@ import click
 
 from firsthand import home as homes
 from firsthand_gateway.commands import output
-from firsthand_gateway.deploy.checks import Level, Machine, examine
+from firsthand_gateway.doctor import Level, Machine, examine
 
 
 @click.command()

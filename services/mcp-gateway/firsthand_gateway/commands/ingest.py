@@ -9,9 +9,8 @@ from firsthand import home as homes
 from firsthand import jsonform
 from firsthand.messages.memory import NewEpisode
 from firsthand.text import dates
-from firsthand_gateway.agents import folders
 from firsthand_gateway.commands import output
-from firsthand_gateway.ingest import discovery, projects, run
+from firsthand_gateway.ingest import discovery, host_folders, pipeline, projects
 from firsthand_gateway.wording import day
 
 
@@ -39,7 +38,7 @@ def ingest(
     Without PATHS, reads this user's Claude Code transcripts and Codex rollouts. PATHS are files or
     folders of those, of Markdown notes, or of run logs. Only what is new is sent.
     """
-    options = run.Options(
+    options = pipeline.Options(
         since=dates.parse(since, datetime.now(UTC)) if since else None,
         exclude=tuple(map(_pattern, exclude)),
         scope=scope or ("container" if container else ""),
@@ -49,13 +48,13 @@ def ingest(
     home, files = homes.current(), discovery.find(paths or None)
     unsent: list[NewEpisode] = []
     if dry_run:
-        report = run.rehearse(home, files, options, unsent.append if as_json else _show)
+        report = pipeline.dry_run(home, files, options, unsent.append if as_json else _show)
     else:
         with output.progress() as progress:
-            report = run.ingest(home, files, options, progress)
+            report = pipeline.ingest(home, files, options, progress)
     lines = list(report.text())
     if not files:
-        places = paths or (folders.claude(), folders.codex())
+        places = paths or (host_folders.claude(), host_folders.codex())
         lines.insert(0, f"Found nothing to read in {' or '.join(map(str, places))}.")
     answer = jsonform.plain(report) | ({"would_send": unsent} if dry_run else {})
     output.answer(answer, "\n".join(lines), as_json=as_json)

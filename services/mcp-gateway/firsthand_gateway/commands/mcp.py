@@ -1,4 +1,4 @@
-"""`mcp`."""
+"""The `mcp` command."""
 
 import gc
 

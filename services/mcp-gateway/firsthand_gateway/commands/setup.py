@@ -1,6 +1,5 @@
-"""`setup`: a command for each host, and those in `OTHERS`."""
+"""`setup`: a subcommand for each host, and `model`, `server` and `laptop`."""
 
-import importlib
 import sys
 from pathlib import Path
 
@@ -8,16 +7,11 @@ import click
 
 from firsthand import config, model_api, repository
 from firsthand import home as homes
-from firsthand_gateway.agents.changes import Change
 from firsthand_gateway.agents.registry import HOSTS, Host
-from firsthand_gateway.commands import output
+from firsthand_gateway.commands import output, setup_machine, setup_model
+from firsthand_gateway.ingest import discovery, pipeline
+from firsthand_gateway.wording import change_report
 
-# What else can be set up, as `module:name` under `commands`.
-OTHERS = {
-    "model": "setup_model:model",
-    "server": "setup_machine:server",
-    "laptop": "setup_machine:laptop",
-}
 WITHOUT_A_MODEL = (
     "Without a model API, everything works but extraction and prose answers: code tools, "
     "`remember` and `recall` need none, and past conversations are found as WEAK leads."
@@ -26,18 +20,12 @@ WITHOUT_A_MODEL = (
 
 class Targets(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*(host.name for host in HOSTS), *OTHERS]
+        return list(self.commands)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        for host in HOSTS:
-            if host.name == cmd_name:
-                return _command_for(host)
-        if cmd_name not in OTHERS:
-            ctx.fail(f"Cannot set up {cmd_name!r}. Use: {', '.join(self.list_commands(ctx))}.")
-        module, name = OTHERS[cmd_name].split(":")
-        found = importlib.import_module(f"firsthand_gateway.commands.{module}")
-        command: click.Command = getattr(found, name)
-        return command
+        if cmd_name not in self.commands:
+            ctx.fail(f"Cannot set up {cmd_name!r}. Use: {', '.join(self.commands)}.")
+        return self.commands[cmd_name]
 
 
 @click.group(cls=Targets, invoke_without_command=True, subcommand_metavar="HOST [OPTIONS]")
@@ -48,11 +36,6 @@ def setup(context: click.Context, as_json: bool) -> None:
     if context.invoked_subcommand is None:
         context.fail(f"Name what to set up: {', '.join(setup.list_commands(context))}.")
     context.default_map = {str(context.invoked_subcommand): {"as_json": as_json}}
-
-
-def changes_text(changes: list[Change], *, dry_run: bool) -> list[str]:
-    verb = "Would change" if dry_run else "Changed"
-    return [f"{verb} {change.path}:\n{change.diff()}\n" for change in changes]
 
 
 def _command_for(host: Host) -> click.Command:
@@ -77,7 +60,7 @@ def _command_for(host: Host) -> click.Command:
         changes = host.plan(home, root, remove=remove)
         for change in () if dry_run else changes:
             change.write()
-        lines = changes_text(changes, dry_run=dry_run)
+        lines = [change_report(change.path, change.diff(), dry_run=dry_run) for change in changes]
         lines.append(_outcome(host, changed=bool(changes), remove=remove, dry_run=dry_run))
         if not as_json:
             click.echo("\n".join(lines))
@@ -106,10 +89,7 @@ def _outcome(host: Host, *, changed: bool, remove: bool, dry_run: bool) -> str:
 
 
 def _offers(home: Path, host: Host, *, interactive: bool, backfill: bool) -> list[str]:
-    """Asks at a terminal. Anywhere else, it returns what to run."""
-    from firsthand_gateway.commands import setup_model
-    from firsthand_gateway.ingest import discovery, run
-
+    """Offers a model and a backfill. Without a terminal, returns the commands to run instead."""
     notes: list[str] = []
     say = click.echo if interactive else notes.append
     if server := config.server(home).host:
@@ -124,14 +104,23 @@ def _offers(home: Path, host: Host, *, interactive: bool, backfill: bool) -> lis
             say("To have lessons extracted: firsthand setup model")
     files = discovery.find(None)
     with output.progress() as progress:
-        waiting = run.rehearse(home, files, run.Options(), progress=progress)
+        waiting = pipeline.dry_run(home, files, pipeline.Options(), progress=progress)
     if waiting.episodes.sent:
         say(f"Past conversations on this machine hold {waiting.estimate()}.")
         if backfill or (interactive and click.confirm("Ingest them now?")):
             with output.progress() as progress:
-                report = run.ingest(home, files, run.Options(), progress)
+                report = pipeline.ingest(home, files, pipeline.Options(), progress)
             say("\n".join(report.text()))
             return notes
     later = "" if host.hooks else " Only Claude Code's hooks do this by themselves."
     say(f"To backfill from Claude Code and Codex: firsthand ingest (--dry-run shows what).{later}")
     return notes
+
+
+for target in (
+    *map(_command_for, HOSTS),
+    setup_model.model,
+    setup_machine.server,
+    setup_machine.laptop,
+):
+    setup.add_command(target)

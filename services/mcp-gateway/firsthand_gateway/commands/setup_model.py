@@ -15,8 +15,8 @@ from firsthand.client import Client
 from firsthand.errors import BadInput, FirsthandError, quoted
 from firsthand.process import launch
 from firsthand_gateway.commands import output
-from firsthand_gateway.commands.setup import changes_text
 from firsthand_gateway.deploy.config_edits import configure
+from firsthand_gateway.wording import change_report
 
 CHECK_SECONDS = 60.0
 
@@ -119,7 +119,7 @@ def _edit(home: Path, tables: dict[str, dict[str, Any]], drop: Sequence[str] = (
     if launch.running(home, homes.AUTHORITY):
         with suppress(FirsthandError), Client("/", home) as client:
             client.add_episodes()
-    return changes_text(made, dry_run=False)
+    return [change_report(change.path, change.diff()) for change in made]
 
 
 def _check(home: Path) -> str:

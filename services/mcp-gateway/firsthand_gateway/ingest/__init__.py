@@ -1,4 +1,4 @@
 """Turns transcripts, run logs and notes into episodes, on the machine that has the files.
 
-lines -> readers (turns) -> exchanges -> run (redacts and sends what the ledger has not seen)
+lines -> readers (turns) -> exchanges -> pipeline (redacts and sends what the ledger has not seen)
 """

@@ -18,7 +18,7 @@ class Found:
     size: int
     modified_ns: int
     named: bool
-    """The user named this very file, so not being able to read it is a failure."""
+    """The user named this file itself, so an unknown format is an error and is not skipped."""
 
 
 def find(paths: Iterable[Path] | None) -> list[Found]:

@@ -27,7 +27,7 @@ LONGEST_PIECE = LONGEST_EXCERPT - LABEL_ROOM
 class Exchange:
     turns: tuple[Turn, ...]
     request: Turn
-    """What it answers: its own first turn, unless it continues a longer exchange."""
+    """The turn that opened it. A long exchange is split into parts, which share this."""
     number: int
     """How many earlier exchanges of the file answer the same request."""
 
@@ -40,7 +40,7 @@ class Exchange:
         return max(turn.last_line for turn in self.turns)
 
     def key(self) -> str:
-        """The same in a fork, in a moved file, and after the exchange has grown."""
+        """The episode's key. It stays the same when the file is forked, moved or appended to."""
         return digest(self.request.identity, self._topic, self.number)
 
     def excerpt(self) -> str:
@@ -62,18 +62,18 @@ def digest(*parts: object) -> str:
 
 def group(turns: Iterable[Turn]) -> Iterator[Exchange]:
     answered: Counter[str] = Counter()
-    for gathered, request in _runs(piece for whole in turns for piece in _pieces(whole)):
+    for gathered, request in _groups(piece for whole in turns for piece in _pieces(whole)):
         name = digest(request.identity, _opening(request))
         yield Exchange(tuple(gathered), request, answered[name])
         answered[name] += 1
 
 
 def _opening(request: Turn) -> str:
-    """A section is known by its heading, so that an edited one outdates its earlier form."""
+    """The text that identifies a request. A note's is its heading, so an edit replaces it."""
     return request.text.partition("\n")[0] if request.speaker is Speaker.NOTE else request.text
 
 
-def _runs(turns: Iterable[Turn]) -> Iterator[tuple[list[Turn], Turn]]:
+def _groups(turns: Iterable[Turn]) -> Iterator[tuple[list[Turn], Turn]]:
     gathered: list[Turn] = []
     request, size = None, 0
     for turn in turns:
@@ -90,7 +90,7 @@ def _runs(turns: Iterable[Turn]) -> Iterator[tuple[list[Turn], Turn]]:
 
 def _moved_on(last: Turn, turn: Turn) -> bool:
     paused = bool(last.time and turn.time and turn.time - last.time > LONGEST_PAUSE)
-    return paused or turn.setting.conversation != last.setting.conversation
+    return paused or turn.place.conversation != last.place.conversation
 
 
 def _pieces(turn: Turn) -> Iterator[Turn]:

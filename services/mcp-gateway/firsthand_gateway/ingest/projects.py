@@ -9,7 +9,7 @@ from firsthand import config, repository
 from firsthand.errors import FirsthandError
 from firsthand.messages.common import Repository
 from firsthand_gateway.ingest.exchanges import Exchange
-from firsthand_gateway.ingest.turns import Setting
+from firsthand_gateway.ingest.turns import Place
 
 SCOPES = ("global", "user", "container")
 
@@ -48,11 +48,11 @@ class Projects:
             alias for root in roots for alias in repository.identify(root, self.machine).aliases
         }
 
-    def repository(self, setting: Setting) -> Repository | None:
-        place = (setting.folder, setting.remote)
-        if place not in self._repositories:
-            self._repositories[place] = self._identify(*place)
-        return self._repositories[place]
+    def repository(self, place: Place) -> Repository | None:
+        key = (place.folder, place.remote)
+        if key not in self._repositories:
+            self._repositories[key] = self._identify(*key)
+        return self._repositories[key]
 
     def excludes_path(self, path: Path) -> bool:
         forms = {path, *path.parents}
@@ -64,27 +64,27 @@ class Projects:
         )
 
     def sift(self, exchanges: Iterable[Exchange]) -> Iterator[tuple[Exchange, bool]]:
-        """Each exchange, and whether it is excluded: by where it or its conversation began."""
-        began: dict[str, Setting] = {}
+        """Pairs each exchange with whether it, or the start of its conversation, is excluded."""
+        began: dict[str, Place] = {}
         for exchange in exchanges:
-            setting = exchange.request.setting
-            first = began.setdefault(setting.conversation, setting) if setting.folder else setting
-            visited = {first, setting, *(turn.setting for turn in exchange.turns)}
+            place = exchange.request.place
+            first = began.setdefault(place.conversation, place) if place.folder else place
+            visited = {first, place, *(turn.place for turn in exchange.turns)}
             yield exchange, bool(self.patterns) and any(map(self._excludes, visited))
 
-    def _excludes(self, setting: Setting) -> bool:
-        place, folder = (setting.folder, setting.remote), Path(setting.folder)
-        if place not in self._verdicts:
-            found = self.repository(setting)
-            self._verdicts[place] = (
+    def _excludes(self, place: Place) -> bool:
+        key, folder = (place.folder, place.remote), Path(place.folder)
+        if key not in self._verdicts:
+            found = self.repository(place)
+            self._verdicts[key] = (
                 self.excludes_path(folder)
                 or (_is_here(folder) and self.excludes_path(folder.resolve()))
                 or bool(found and self._aliases.intersection(found.aliases))
             )
-        return self._verdicts[place]
+        return self._verdicts[key]
 
     def _identify(self, spelt: str, url: str) -> Repository | None:
-        """A folder that has gone is known by the repository around it, its remote or its path."""
+        """A folder's repository. A deleted folder falls back on its parent, remote or path."""
         folder = Path(spelt)
         nearest = next(filter(_is_here, (folder, *folder.parents)), None)
         try:

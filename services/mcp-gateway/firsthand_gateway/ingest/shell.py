@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from firsthand.text.redaction import redact
-from firsthand_gateway.ingest import spans
+from firsthand_gateway.ingest import markup
 from firsthand_gateway.ingest.turns import Speaker
 from firsthand_gateway.wording import cut
 
@@ -33,7 +33,7 @@ FAILURE_LINE = re.compile(
 
 @dataclass
 class Repair:
-    """Follows one conversation's commands."""
+    """Keeps a failed command and the next few commands after it, which are likely the fix."""
 
     wanted: int = 0
 
@@ -52,18 +52,18 @@ class Repair:
 
 def brief_command(command: str) -> str:
     # Secrets go before anything is cut: half of one would no longer be recognised.
-    command = redact(spans.without_tagged(spans.printable(command)))
+    command = redact(markup.without_tagged(markup.printable(command)))
     heredoc = command.find("<<")
     end = command.find("\n", heredoc) if heredoc >= 0 else -1
     return cut(command if end < 0 else f"{command[:end]} [text left out]", LONGEST_COMMAND)
 
 
 def brief_error(output: str) -> str:
-    """The lines that name the trouble, and the last ones, where programs sum up."""
-    output = spans.without_files(redact(spans.without_tagged(spans.printable(output))))
+    """Shortens a command's output to the lines that name an error, and the last three."""
+    output = markup.without_files(redact(markup.without_tagged(markup.printable(output))))
     lines = [line.rstrip() for line in output.splitlines() if line.strip()]
     if len(lines) > ERROR_LINES:
-        named = spans.troubled(lines[:-3])
+        named = markup.troubled(lines[:-3])
         kept = named[:2] + named[2:][-2:] or lines[:2]
         lines = [*kept, f"[{len(lines) - len(kept) - 3} lines left out]", *lines[-3:]]
     return "\n".join(cut(line, LONGEST_ERROR_LINE) for line in lines)

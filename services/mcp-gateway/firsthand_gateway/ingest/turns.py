@@ -1,4 +1,4 @@
-"""What every reader yields, whatever the format."""
+"""The turn: one message, command or note section, as every reader yields it."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ class Speaker(StrEnum):
 
 
 @dataclass(frozen=True)
-class Setting:
+class Place:
     """Where and in which conversation something was said."""
 
     conversation: str = ""
@@ -32,16 +32,16 @@ class Turn:
     first_line: int
     last_line: int
     time: datetime | None
-    setting: Setting
+    place: Place
     identity: str
-    """With the text, tells this turn from others. A fork's copy has the same one."""
+    """Identifies the turn, together with its text. Forking a conversation does not change it."""
     opens: bool = False
     """It is a request or a heading, and so begins an episode."""
 
 
 @dataclass
 class Tally:
-    """What reading one file came to, besides its turns."""
+    """Counts the lines and problems met while reading one file."""
 
     lines: int = 0
     bytes_read: int = 0

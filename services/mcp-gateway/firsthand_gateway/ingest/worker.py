@@ -7,18 +7,20 @@ from pathlib import Path
 
 from firsthand import home as homes
 from firsthand.errors import FirsthandError
-from firsthand_gateway.ingest import backlog, discovery, run
+from firsthand_gateway.ingest import backlog, discovery, pipeline
 
 HEAD_BYTES = 2048
 
 
 def ingest(transcripts: list[Path]) -> None:
-    report = run.ingest(homes.current(), discovery.find(readable(transcripts)), run.Options())
+    report = pipeline.ingest(
+        homes.current(), discovery.find(readable(transcripts)), pipeline.Options()
+    )
     print("\n".join(report.text()), flush=True)
 
 
 def readable(transcripts: list[Path]) -> list[Path]:
-    """With their subagents' files. A path that raised would hold up the backlog for good."""
+    """The transcripts that exist, and their subagents'. Never raises, so the backlog drains."""
     found: list[Path] = []
     for path in transcripts:
         with suppress(OSError, ValueError):

@@ -163,7 +163,7 @@ def edge_line(edge: Edge) -> str:
 
 
 def co_change_line(edge: Edge, subject: Location | None) -> str:
-    """Without the file that was asked about."""
+    """Names the other file of a pair that changes together."""
     paths = [end.removeprefix("file:") for end in (edge.source, edge.target)]
     others = " and ".join(path for path in paths if not subject or path != subject.path)
     return f"  {others} [{evidence(edge.derivation, edge.confidence)}; {clipped(edge.evidence)}]"

@@ -115,7 +115,7 @@ class _Exchange(BaseHTTPRequestHandler):
             self._refuse(error)
 
     def log_message(self, format: str, *args: object) -> None:
-        """A request line holds the token."""
+        """Logs nothing, because a request line holds the token."""
 
     def _admit(self, *, needs_token: bool) -> None:
         """The Host check stops DNS rebinding, and the Origin check another site's page."""

@@ -16,7 +16,7 @@ NAMES = (homes.INDEXER, homes.AUTHORITY, homes.GATE)
 
 
 class Backends(Transport):
-    """Sends each RPC to the service that implements it, and says who asks."""
+    """Sends each RPC to the service that implements it, with the caller's identity added."""
 
     def __init__(
         self, home: Path, clock: Callable[[], datetime] = lambda: datetime.now(UTC)

@@ -26,7 +26,7 @@ def opened(home: Path) -> Iterator[server.Service]:
 
 
 def forward(backends: Backends, method: Method[Any, Any]) -> Handler:
-    """Answers pass through as bytes. A request is opened only to say who asks."""
+    """Forwards an RPC as bytes. The request is decoded only to fill in its `caller`."""
 
     def sign(data: bytes) -> bytes:
         if not hasattr(method.request, "caller"):

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from firsthand_gateway.ingest.records import Record
 from firsthand_gateway.ingest.shell import Repair
-from firsthand_gateway.ingest.turns import Setting, Speaker, Tally, Turn
+from firsthand_gateway.ingest.turns import Place, Speaker, Tally, Turn
 
 
 class Reader(ABC):
@@ -18,7 +18,7 @@ class Reader(ABC):
 
     def __init__(self, path: Path, tally: Tally) -> None:
         self.tally = tally
-        self.setting = Setting(conversation=path.name.partition(".")[0])
+        self.place = Place(conversation=path.name.partition(".")[0])
         self.line = 0
         self.time: datetime | None = None
         self._repair = Repair()
@@ -39,14 +39,14 @@ class Reader(ABC):
         """The turns in the record at `self.line`."""
 
     def identity(self) -> str:
-        return f"{self.setting.conversation} {self.time}"
+        return f"{self.place.conversation} {self.time}"
 
     def said(self, speaker: Speaker, text: str, *, opens: bool = False) -> Iterator[Turn]:
         if opens:
             self._repair = Repair()
         if text:
             line = self.line
-            yield Turn(speaker, text, line, line, self.time, self.setting, self.identity(), opens)
+            yield Turn(speaker, text, line, line, self.time, self.place, self.identity(), opens)
 
     def start_command(self, call: str, command: str) -> None:
         self._running[call] = (self.line, command)
@@ -59,6 +59,4 @@ class Reader(ABC):
         for speaker, text in self._repair.explain(command, output, failed=failed):
             if text:
                 first = started if speaker is Speaker.COMMAND else self.line
-                yield Turn(
-                    speaker, text, first, self.line, self.time, self.setting, self.identity()
-                )
+                yield Turn(speaker, text, first, self.line, self.time, self.place, self.identity())

@@ -1,4 +1,4 @@
-"""Claude Code transcripts. Most `user` lines in them are not a person."""
+"""Claude Code transcripts. Most `user` lines in them are written by the host."""
 
 import re
 from collections import deque
@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from firsthand_gateway.agents import folders
+from firsthand_gateway.ingest import host_folders
+from firsthand_gateway.ingest.markup import spoken
 from firsthand_gateway.ingest.readers.base import Reader
 from firsthand_gateway.ingest.records import Record, moment, string, table, texts
-from firsthand_gateway.ingest.spans import spoken
-from firsthand_gateway.ingest.turns import Setting, Speaker, Tally, Turn
+from firsthand_gateway.ingest.turns import Place, Speaker, Tally, Turn
 
 BOOKKEEPING = {
     "system",
@@ -54,7 +54,7 @@ class ClaudeReader(Reader):
 
     @staticmethod
     def discover() -> Iterator[Path]:
-        return (folders.claude() / "projects").rglob("*.jsonl")
+        return (host_folders.claude() / "projects").rglob("*.jsonl")
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -91,10 +91,10 @@ class ClaudeReader(Reader):
         uuid = string(record.get("uuid"))
         self._uuid = uuid if len(uuid) == UUID_LENGTH else ""
         self.time = moment(record.get("timestamp")) or self.time
-        conversation = string(record.get("sessionId")) or self.setting.conversation
-        folder = string(record.get("cwd")) or self.setting.folder
-        if conversation != self.setting.conversation or folder != self.setting.folder:
-            self.setting = Setting(conversation, folder)
+        conversation = string(record.get("sessionId")) or self.place.conversation
+        folder = string(record.get("cwd")) or self.place.folder
+        if conversation != self.place.conversation or folder != self.place.folder:
+            self.place = Place(conversation, folder)
 
     def _assistant(self, record: Record) -> Iterator[Turn]:
         message = table(record.get("message"))

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import orjson
 
-from firsthand_gateway.agents import folders
+from firsthand_gateway.ingest import host_folders
+from firsthand_gateway.ingest.markup import spoken
 from firsthand_gateway.ingest.readers.base import Reader
 from firsthand_gateway.ingest.records import Record, moment, string, table, texts
-from firsthand_gateway.ingest.spans import spoken
-from firsthand_gateway.ingest.turns import Setting, Speaker, Tally, Turn
+from firsthand_gateway.ingest.turns import Place, Speaker, Tally, Turn
 
 WRAPPERS = {"session_meta", "turn_context", "response_item", "event_msg", "compacted"}
 BOOKKEEPING = {"compacted", "world_state", "inter_agent_communication_metadata", "reasoning"}
@@ -57,7 +57,7 @@ class CodexReader(Reader):
     def discover() -> Iterator[Path]:
         for folder in ("sessions", "archived_sessions"):
             for pattern in ("rollout-*.jsonl", "rollout-*.jsonl.zst"):
-                yield from (folders.codex() / folder).rglob(pattern)
+                yield from (host_folders.codex() / folder).rglob(pattern)
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -67,7 +67,7 @@ class CodexReader(Reader):
 
     def identity(self) -> str:
         # A fork copies its parent's history under a new id and new times.
-        return f"{self._lineage or self.setting.conversation} {self._requests}"
+        return f"{self._lineage or self.place.conversation} {self._requests}"
 
     def read(self, record: Record) -> Iterator[Turn]:
         self.time = moment(record.get("timestamp") or record.get("created_at")) or self.time
@@ -86,21 +86,21 @@ class CodexReader(Reader):
             self.tally.unknown[kind] += 1
 
     def _session(self, meta: Record) -> None:
-        """The first names the rollout. Later ones came with a parent's history."""
-        first, session = not self._lineage, string(meta.get("id")) or self.setting.conversation
+        """Reads a session header. The first is the rollout's own; later ones are its parents'."""
+        first, session = not self._lineage, string(meta.get("id")) or self.place.conversation
         self._lineage = string(meta.get("forked_from_id")) or session
         parent = table(meta.get("source")).get("subagent")
         self._delegated = first and parent is not None
         if first:
             remote = string(table(meta.get("git")).get("repository_url"))
-            self.setting = Setting(session, string(meta.get("cwd")), remote)
+            self.place = Place(session, string(meta.get("cwd")), remote)
             # Codex's own helpers (approvals, compaction, memory) are fed copies of other work.
             self._internal = parent not in (None, "review") and "thread_spawn" not in table(parent)
 
     def _move_to(self, folder: str) -> None:
-        if folder and folder != self.setting.folder:
-            remote = "" if self.setting.folder else self.setting.remote
-            self.setting = replace(self.setting, folder=folder, remote=remote)
+        if folder and folder != self.place.folder:
+            remote = "" if self.place.folder else self.place.remote
+            self.place = replace(self.place, folder=folder, remote=remote)
 
     def _event(self, event: Record) -> Iterator[Turn]:
         if event.get("type") != "item_completed":
@@ -128,7 +128,7 @@ class CodexReader(Reader):
             yield from self._message("item", item["role"], item.get("content", item.get("message")))
 
     def _call(self, call: str, item: Record) -> None:
-        """A slow command's end arrives in a later call, which names it by its process."""
+        """Records a shell call. A slow command's result comes with a later `write_stdin` call."""
         name = string(item.get("name"))
         arguments = item.get("arguments") or item.get("input") or item.get("action")
         if name in SHELL_TOOLS:
@@ -159,7 +159,7 @@ class CodexReader(Reader):
         return part.rpartition(IDE_REQUEST)[2]
 
     def _is_copy(self, channel: str, speaker: Speaker, words: str) -> bool:
-        """A message is written once to each channel, so a second on one channel is a new one."""
+        """Codex logs each message in up to three forms (channels). Detects the repeats."""
         heard, letters = self._heard[speaker], "".join(words.split())
         if speaker is Speaker.USER and letters not in heard:
             # One copy of a request may carry an image's placeholder that the other lacks.

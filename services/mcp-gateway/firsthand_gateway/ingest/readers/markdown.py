@@ -12,8 +12,8 @@ from markdown_it import MarkdownIt
 
 from firsthand.errors import BadInput
 from firsthand.text import dates, decode
-from firsthand_gateway.ingest import spans
-from firsthand_gateway.ingest.turns import Setting, Speaker, Tally, Turn
+from firsthand_gateway.ingest import markup
+from firsthand_gateway.ingest.turns import Place, Speaker, Tally, Turn
 
 SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
 LARGEST_BYTES = 4 * 2**20
@@ -40,7 +40,7 @@ def read(path: Path, tally: Tally) -> Iterator[Turn]:
     tally.lines = document.count("\n") + (not document.endswith("\n"))
     saved = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     # Private spans go first: one may hold headings.
-    document = spans.without_tagged(document, keep_lines=True)
+    document = markup.without_tagged(document, keep_lines=True)
     _name_ambiguous_dates(document, saved, tally)
     lines = FRONT_MATTER.sub(_blank, document).split("\n")
     headings = [Heading(0, "", 0, 0), *_headings(lines), Heading(0, "", len(lines), len(lines))]
@@ -49,19 +49,19 @@ def read(path: Path, tally: Tally) -> Iterator[Turn]:
     written = _date(preamble, path.name, saved) or saved
     recorded = STATUS.search(document) if len(STATUS.findall(document)) == 1 else None
     status = f" (status: {recorded[1].strip()})" if recorded else ""
-    setting = Setting(conversation=str(path), folder=str(path.parent))
+    place = Place(conversation=str(path), folder=str(path.parent))
     trail: list[tuple[Heading, datetime]] = []
     for heading, following in pairwise(headings):
         section = "\n".join(lines[heading.end : following.start]).rstrip()
         trail = [step for step in trail if step[0].level < heading.level]
         time = _date(section, heading.title, saved) or (trail[-1][1] if trail else written)
         trail.append((heading, time))
-        if not (body := spans.without_files(COMMENT.sub("", section)).strip()):
+        if not (body := markup.without_files(COMMENT.sub("", section)).strip()):
             continue
         title = " > ".join(step.title for step, _ in trail if step.title) or path.stem
         words = f"{title}{status}\n{body}"
         first, last = heading.start + 1, heading.end + section.count("\n") + 1
-        yield Turn(Speaker.NOTE, words, first, last, time, setting, str(path), opens=True)
+        yield Turn(Speaker.NOTE, words, first, last, time, place, str(path), opens=True)
 
 
 def _load(path: Path) -> str:
@@ -70,7 +70,7 @@ def _load(path: Path) -> str:
     document = decode.decode(path.read_bytes())
     if "\0" in document:
         raise BadInput("It is not text.")
-    return spans.printable(document)
+    return markup.printable(document)
 
 
 def _blank(found: re.Match[str]) -> str:
@@ -85,7 +85,7 @@ def _headings(lines: list[str]) -> Iterator[Heading]:
 
 
 def _date(body: str, title: str, saved: datetime) -> datetime | None:
-    """A `Date:` line, or a date in the title. A deadline there is not when it was written."""
+    """The date in a `Date:` line or the title. A future date is a deadline, and is ignored."""
     for spelt in (*DATE_LINE.findall(body)[:1], *ISO_DATE.findall(title)[:1]):
         with suppress(BadInput):
             if (found := dates.parse(spelt.strip(), saved)) <= saved:
@@ -94,7 +94,7 @@ def _date(body: str, title: str, saved: datetime) -> datetime | None:
 
 
 def _name_ambiguous_dates(document: str, saved: datetime, tally: Tally) -> None:
-    """Such a section is dated as if it had no date, and a date decides which fact is the later."""
+    """Reports dates such as 03/04/2026. They are ignored, which may change the order of facts."""
     for line in DATE_LINE.finditer(document):
         try:
             dates.parse(line[1].strip(), saved)

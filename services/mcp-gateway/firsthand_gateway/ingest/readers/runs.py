@@ -8,10 +8,10 @@ from pathlib import Path
 from firsthand.errors import BadInput, quoted
 from firsthand.text import dates
 from firsthand_gateway.ingest import shell
+from firsthand_gateway.ingest.markup import spoken
 from firsthand_gateway.ingest.readers.base import Reader
 from firsthand_gateway.ingest.records import Record, moment, string
-from firsthand_gateway.ingest.spans import spoken
-from firsthand_gateway.ingest.turns import Setting, Speaker, Tally, Turn
+from firsthand_gateway.ingest.turns import Place, Speaker, Tally, Turn
 
 TYPES = {
     "task": (Speaker.USER, spoken),
@@ -44,7 +44,7 @@ class RunReader(Reader):
             self.time = moment(record["time"]) or self._date(str(record["time"]))
         if repo := string(record.get("repo")):
             self._folders[str(run)] = os.path.normpath(self._path.parent / repo)
-        self.setting = Setting(str(run), self._folders.get(str(run), ""))
+        self.place = Place(str(run), self._folders.get(str(run), ""))
         speaker, distil = TYPES[kind]
         yield from self.said(speaker, distil(record["text"]), opens=kind == "task")
 

@@ -1,4 +1,4 @@
-"""Keeps each repository's anchored memories at hand, so that code answers need not wait."""
+"""Caches each repository's anchored memories, so that code answers never wait for memory."""
 
 import threading
 import time
@@ -45,7 +45,7 @@ class Pending:
     refresh: Future[bool] | None
 
     def memories(self) -> tuple[tuple[Memory, ...], bool]:
-        """The memories as last heard, and whether that was just now."""
+        """The cached memories, and whether the refresh finished in time."""
         if self.refresh is None:
             return (), True
         wait([self.refresh], 0 if self.shelf.lagging else GRACE_SECONDS)

@@ -1,4 +1,4 @@
-"""Makes memories' anchors, and holds them against the code on this machine."""
+"""Creates memories' anchors, and compares them with the code on this machine."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -41,7 +41,7 @@ class Anchoring:
 
 
 @dataclass(frozen=True)
-class Standing:
+class CheckedAnchor:
     """How one anchor of one memory compares with the code now."""
 
     memory: Memory
@@ -54,7 +54,7 @@ class Standing:
 
     @property
     def lowers(self) -> bool:
-        """A file changes for many reasons, and an inferred anchor may be beside the point."""
+        """Only a changed symbol that `about` named lowers a verdict. The others only warn."""
         named = self.anchor.derivation == "about" and not self.anchor.target.startswith("file:")
         return self.drifted and named
 
@@ -107,8 +107,8 @@ def resolve(
 ) -> Anchoring:
     """The anchors for a statement, and a note on each `about` that gave none.
 
-    A bad `about` costs its anchor and never the memory. Mentions alone start no index. A statement
-    that was made earlier, `at` some time, is held against the code as it was then.
+    An `about` that cannot be resolved does not stop the write. Without `about`, no index is
+    started. With `at`, fingerprints are taken from the code as it was at that time.
     """
     home = backends.home
     about = [target for target in about if not target.startswith("entity:")]
@@ -147,9 +147,9 @@ def same_repository(one: Repository | None, other: Repository | None) -> bool:
     return bool(one and other and set(one.aliases) & set(other.aliases))
 
 
-def standings(
+def check_anchors(
     backends: Backends, repo: str, memories: Iterable[Memory], seconds: float = CHECK_SECONDS
-) -> list[Standing]:
+) -> list[CheckedAnchor]:
     """Never fails: an anchor that cannot be compared is `unchecked`, and says why."""
     checkouts = Checkouts(backends, repo)
     by_checkout: dict[str | None, list[tuple[Memory, Anchor]]] = defaultdict(list)
@@ -159,8 +159,8 @@ def standings(
     found = []
     for checkout, pairs in by_checkout.items():
         checks = _check(backends, checkout, [anchor for _, anchor in pairs], seconds)
-        found += [Standing(*pair, check) for pair, check in zip(pairs, checks, strict=True)]
-    # An anchor made while the index was cold has no fingerprint, and gets a twin with one later.
+        found += [CheckedAnchor(*pair, check) for pair, check in zip(pairs, checks, strict=True)]
+    # An anchor made while the index was cold has no fingerprint, and is stored again later.
     printed = {(each.memory.id, each.check.target) for each in found if each.anchor.fingerprints}
     return [
         each
@@ -184,7 +184,7 @@ def _check(
 def _ask_indexer(
     backends: Backends, method: Unary[Request, Response], request: Request, budget: float
 ) -> Response:
-    """Memory can answer without the code, so a frozen indexer holds it up only once."""
+    """Calls the indexer, but fails at once if it is already known to be frozen."""
     backends.peer(method).check_awake()
     return backends.call(method, request, budget + SLACK_SECONDS)
 

@@ -72,7 +72,7 @@ def neighbours(home: Path, episode: Episode, count: int) -> tuple[list[Turn], li
 def _of_conversation(found: Iterable[Exchange], episode: Episode) -> Iterator[Exchange]:
     """A run log may hold several runs."""
     for exchange in found:
-        if episode.kind != "run" or exchange.request.setting.conversation == episode.conversation:
+        if episode.kind != "run" or exchange.request.place.conversation == episode.conversation:
             yield exchange
 
 

@@ -18,7 +18,7 @@ from firsthand.messages.graph import (
 )
 from firsthand.messages.links import LinkService, MemoryEdgesRequest, MemoryPathRequest
 from firsthand_gateway.service.backends import Backends
-from firsthand_gateway.service.joins.anchors import Standing, same_repository, standings
+from firsthand_gateway.service.joins.anchors import CheckedAnchor, check_anchors, same_repository
 
 # An entity, one related to it, and a memory about that one.
 MEMORY_STEPS = 3
@@ -124,7 +124,7 @@ def _exits(
         for memory in around.anchored
         if f"memory:{memory.id}" in walks and _follows(request, "link")
     )
-    found = standings(backends, request.repo, reached, INDEX_SECONDS)
+    found = check_anchors(backends, request.repo, reached, INDEX_SECONDS)
     exits = [
         _exit(walks[f"memory:{each.memory.id}"], each)
         for each in found
@@ -135,7 +135,7 @@ def _exits(
     return exits, (*gone, *_cut(around.truncated))
 
 
-def _exit(walk: Walk, standing: Standing) -> Exit:
+def _exit(walk: Walk, standing: CheckedAnchor) -> Exit:
     anchor, check = standing.anchor, standing.check
     place = f"{check.path}:{check.line}" if check.line else check.path
     edge = Edge(

@@ -20,7 +20,7 @@ from firsthand.messages.recall import (
 )
 from firsthand.messages.review import GetEntityRequest, ListMemoriesRequest, ReviewService
 from firsthand_gateway.service.backends import Backends
-from firsthand_gateway.service.joins.anchors import Checkouts, Standing, standings
+from firsthand_gateway.service.joins.anchors import CheckedAnchor, Checkouts, check_anchors
 
 LOWERED = (
     "Lead: its code has changed. Check it, then `correct` it (confirm, replace or invalidate)."
@@ -32,7 +32,7 @@ def recall(backends: Backends, request: RecallRequest) -> RecallResponse:
     answer = backends.call(RecallService.recall, request)
     strong = (answer.memory,) if answer.memory else ()
     facts = answer.entity.facts if answer.entity else ()
-    found = standings(backends, request.repo, (*strong, *answer.leads, *facts))
+    found = check_anchors(backends, request.repo, (*strong, *answer.leads, *facts))
     answer = replace(
         answer,
         reasons=(*_warnings(found), *answer.reasons),
@@ -46,13 +46,13 @@ def recall(backends: Backends, request: RecallRequest) -> RecallResponse:
 
 def context(backends: Backends, request: ContextRequest) -> ContextResponse:
     answer = backends.call(RecallService.context, request)
-    found = standings(backends, request.repo, answer.memories)
+    found = check_anchors(backends, request.repo, answer.memories)
     return replace(answer, reasons=(*_warnings(found), *answer.reasons))
 
 
 def ask(backends: Backends, request: AskRequest) -> AskResponse:
     answer = backends.call(RecallService.ask, request)
-    found = standings(backends, request.repo, answer.citations)
+    found = check_anchors(backends, request.repo, answer.citations)
     return replace(answer, reasons=(*_warnings(found), *answer.reasons))
 
 
@@ -67,8 +67,8 @@ def with_checkouts(backends: Backends, repo: str, entity: Entity) -> Entity:
 
 
 def stale_memories(backends: Backends, request: StaleMemoriesRequest) -> StaleMemoriesResponse:
-    found = standings(backends, request.repo, _anchored(backends, request), REVIEW_SECONDS)
-    drifted: dict[str, list[Standing]] = {}
+    found = check_anchors(backends, request.repo, _anchored(backends, request), REVIEW_SECONDS)
+    drifted: dict[str, list[CheckedAnchor]] = {}
     for each in found:
         if each.drifted:
             drifted.setdefault(each.memory.id, []).append(each)
@@ -101,5 +101,5 @@ def _anchored(backends: Backends, request: StaleMemoriesRequest) -> Iterable[Mem
             return
 
 
-def _warnings(found: Iterable[Standing]) -> list[str]:
+def _warnings(found: Iterable[CheckedAnchor]) -> list[str]:
     return [f"{each.memory.id} {each.warning}" for each in found if each.warning]

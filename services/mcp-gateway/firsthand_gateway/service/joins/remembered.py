@@ -11,7 +11,7 @@ from firsthand.messages.memory import Kind, Memory
 from firsthand.rpc.methods import Unary
 from firsthand_gateway.service.backends import Backends
 from firsthand_gateway.service.joins.anchored import AnchoredMemories
-from firsthand_gateway.service.joins.anchors import Standing, standings
+from firsthand_gateway.service.joins.anchors import CheckedAnchor, check_anchors
 
 Request = DefsRequest | ImpactRequest | IntentRequest
 Answer = CodeAnswer | ImpactAnswer | IntentResponse
@@ -53,11 +53,11 @@ def _anchored_to(
     )
     found = [
         each
-        for each in standings(backends, repo, likely, CHECK_SECONDS)
+        for each in check_anchors(backends, repo, likely, CHECK_SECONDS)
         if any(_is_at(each, place) for place in places)
     ]
     found.sort(key=lambda each: (each.check.target.startswith("file:"), -each.anchor.confidence))
-    best: dict[str, Standing] = {}
+    best: dict[str, CheckedAnchor] = {}
     for each in found:
         best.setdefault(each.memory.id, each)
     return [
@@ -74,7 +74,7 @@ def _anchored_to(
 
 
 def _may_be(anchor: Anchor, places: Sequence[Location]) -> bool:
-    """Spares the indexer most anchors. After a file is renamed, only the last name is the same."""
+    """A cheap filter before the indexer is asked. It compares last names, as files may move."""
     if anchor.target.startswith("file:"):
         return True
     names = set(anchor.target.split(".")[-2:])
@@ -82,8 +82,8 @@ def _may_be(anchor: Anchor, places: Sequence[Location]) -> bool:
     return any(place.path in paths or names & set(place.symbol.split(".")[-2:]) for place in places)
 
 
-def _is_at(standing: Standing, place: Location) -> bool:
-    """The symbol itself, what holds it (a class, its file), or what it holds."""
+def _is_at(standing: CheckedAnchor, place: Location) -> bool:
+    """Whether an anchor is on the symbol, on its class or file, or on one of its members."""
     target = standing.check.target
     if standing.check.path not in ("", place.path):
         return False

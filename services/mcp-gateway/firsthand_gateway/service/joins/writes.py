@@ -18,7 +18,7 @@ from firsthand.messages.links import AttachAnchorsRequest, LinkService
 from firsthand.messages.memory import RememberRequest, RememberResponse
 from firsthand.messages.review import GetMemoryRequest, ReviewService
 from firsthand_gateway.service.backends import Backends
-from firsthand_gateway.service.joins.anchors import ABOUT_SECONDS, Anchoring, resolve, standings
+from firsthand_gateway.service.joins.anchors import ABOUT_SECONDS, Anchoring, check_anchors, resolve
 from firsthand_gateway.service.outbox import Outbox
 
 LATE_SECONDS = 600.0
@@ -51,7 +51,7 @@ def correct(backends: Backends, request: CorrectRequest) -> CorrectResponse:
 
 
 def _anchor_once_indexed(backends: Backends, request: RememberRequest, memory: str) -> None:
-    """Git knows nothing of an uncommitted file's earlier form, so this is done at once."""
+    """Adds fingerprints as soon as the index is ready, before uncommitted code changes again."""
     at = request.caller.sent_at if request.caller else None
     attempt = partial(resolve, backends, request.repo, request.about, request.text, at)
     deadline = time.monotonic() + LATE_SECONDS
@@ -77,7 +77,7 @@ def _as_they_are_now(backends: Backends, request: CorrectRequest) -> Anchoring:
         id=request.id, limit=1, user=request.user, container=request.container, repo=request.repo
     )
     memory = backends.call(ReviewService.get_memory, lookup).memory
-    found = standings(backends, request.repo, [memory] if memory else [], ABOUT_SECONDS)
+    found = check_anchors(backends, request.repo, [memory] if memory else [], ABOUT_SECONDS)
     anchors = tuple(
         replace(each.anchor, fingerprints=(each.check.fingerprint,))
         for each in found

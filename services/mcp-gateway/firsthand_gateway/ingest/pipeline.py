@@ -78,7 +78,7 @@ def ingest(
     return report
 
 
-def rehearse(
+def dry_run(
     home: Path,
     files: Sequence[Found],
     options: Options,
@@ -194,10 +194,10 @@ class Pass:
         return NewEpisode(
             key=exchange.key(),
             kind=kind,
-            conversation=_spelt(first.setting.conversation)[:LONGEST_NAME],
+            conversation=_spelt(first.place.conversation)[:LONGEST_NAME],
             ref=f"{self._projects.machine}:{_spelt(file.path)}:{span}",
             occurred_at=first.time or _modified(file),
-            repository=self._projects.repository(first.setting),
+            repository=self._projects.repository(first.place),
             scope=self._scope,
             excerpt=excerpt,
             summary=exchange.summary(),

@@ -1,10 +1,10 @@
-"""Drops what nobody said from a message, and keeps the words around it."""
+"""Removes host-injected tags, `<private>` text, diffs and long code from a message."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from firsthand_gateway.agents.injection import TAG as OWN_TAG
-
+# Wraps what Firsthand tells an agent unasked, so that it is never ingested as new.
+OWN_TAG = "firsthand-memory"
 # What hosts, IDEs and Firsthand itself put into messages.
 INJECTED_TAGS = (
     OWN_TAG,
@@ -110,7 +110,7 @@ def without_files(text: str) -> str:
 
 
 def _opens_span(text: str, tag: re.Match[str]) -> bool:
-    """A tag alone in backticks, or a host's unclosed in mid-sentence, is only talked about."""
+    """False for a mere mention: a tag in backticks, or an unclosed host tag in mid-sentence."""
     before, after = text[tag.start() - 1 : tag.start()], text[tag.end() : tag.end() + 1]
     if before == after == "`":
         return False
