@@ -16,7 +16,7 @@ import structlog
 from firsthand.messages.common import Caller
 from firsthand.messages.memory import AddEpisodesRequest, EpisodesRequest, NewEpisode
 from firsthand_authority.extraction import Extractor
-from firsthand_authority.read import browsing
+from firsthand_authority.read.episodes import trace
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.write import episodes
 
@@ -74,7 +74,7 @@ def extract(store: Store, extractor: Extractor, name: str, excerpt: str) -> None
     new = NewEpisode(key=name, kind="transcript", ref=name, excerpt=excerpt)
     (added,) = episodes.add_episodes(store, AddEpisodesRequest(episodes=(new,), caller=caller)).ids
     extractor.step()
-    found = browsing.trace(store, EpisodesRequest(id=added, caller=caller))
+    found = trace(store, EpisodesRequest(id=added, caller=caller))
     episode = found.episodes[0]
     print(f"{name}: {episode.state} {episode.cause}\n  summary: {episode.summary}", flush=True)
     for memory in found.memories:

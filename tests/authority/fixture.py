@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from firsthand.messages.common import Caller, Repository
-from firsthand.messages.feed import ChangesRequest, FeedService
+from firsthand.messages.feed import ChangesRequest, FeedService, ViewRequest, ViewService
 from firsthand.messages.memory import NewEpisode
 from firsthand.messages.public import Calls
 from firsthand.messages.store import ExportPart, PurgeRequest, PurgeService
@@ -70,6 +70,9 @@ class Authority(Calls):
 
     def changes(self, cursor=None, **fields):
         return self.call(FeedService.changes, ChangesRequest(cursor=cursor, **fields))
+
+    def view(self, **fields):
+        return self.call(ViewService.view, ViewRequest(**fields)).view
 
     def extract(self, *facts, summary=""):
         """Stands where the extractor does, for the oldest pending episode."""

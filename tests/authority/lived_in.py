@@ -48,6 +48,6 @@ def answers(authority):
             authority.review_queue(),
             authority.episodes(limit=100),
             authority.episodes(query="pool"),
-            authority.changes().view,
+            authority.view(),
         ]
     )

@@ -122,7 +122,7 @@ def test_a_split_moves_the_listed_memories_and_its_undo_brings_all_back(authorit
 def test_a_query_names_entities(authority, query, found):
     for name in ("billing", "billing service", "atlas", "支付网关"):
         authority.remember(f"About {name}.", subject=name)
-    assert [each.name for each in authority.changes(query=query).view.entities] == found
+    assert [each.name for each in authority.view(query=query).entities] == found
 
 
 def test_a_repository_is_its_aliases_and_never_its_name(authority):

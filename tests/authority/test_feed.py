@@ -41,9 +41,14 @@ def test_the_snapshot_follows_changes_and_the_repository(authority):
     authority.repository = SHOP
     fact = authority.remember("The shop has 40 tables.")
     rule = authority.remember("Never drop a column.", kind="constraint")
-    assert authority.changes().view.snapshot == (rule.id, fact.id, elsewhere.id)
+    assert authority.view().snapshot == (rule.id, fact.id, elsewhere.id)
     authority.correct("invalidate", rule.id)
-    assert authority.changes().view.snapshot == (fact.id, elsewhere.id)
+    assert authority.view().snapshot == (fact.id, elsewhere.id)
     for n in range(30):
         authority.remember(f"Fact {n}.")
-    assert len(authority.changes().view.snapshot) == 12
+    assert len(authority.view().snapshot) == 12
+
+
+def test_the_feed_still_gives_an_older_gate_the_view(authority):
+    authority.relate("billing", "deployed_on", "atlas")
+    assert authority.changes(query="billing").view == authority.view(query="billing")

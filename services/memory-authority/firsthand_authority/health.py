@@ -8,7 +8,7 @@ from firsthand.messages.lifecycle import ServiceState, ServiceStatus
 from firsthand.messages.store import CheckStoreResponse
 from firsthand_authority.access import scopes
 from firsthand_authority.model.records import Extraction
-from firsthand_authority.read import browsing
+from firsthand_authority.read import review
 from firsthand_authority.storage import episodes, erasure, memories
 from firsthand_authority.storage.sqlite import files, migrations
 from firsthand_authority.storage.sqlite.database import Store
@@ -67,7 +67,7 @@ def check(store: Store, backups: Backups, caller: Caller | None) -> CheckStoreRe
                 episodes=episodes.count(tx, reader.audiences),
                 pending=episodes.count_queued(tx, Extraction.PENDING, reader.audiences),
                 failed=episodes.count_queued(tx, Extraction.FAILED, reader.audiences),
-                conflicts=len(browsing.current_conflicts(tx, reader)),
+                conflicts=len(review.current_conflicts(tx, reader)),
             )
     except FirsthandError as error:
         return replace(report, problems=(str(error),))

@@ -13,7 +13,7 @@ from firsthand import home as homes
 from firsthand.errors import FirsthandError
 from firsthand.messages.common import Caller
 from firsthand.messages.corrections import CorrectionService
-from firsthand.messages.feed import FeedService
+from firsthand.messages.feed import FeedService, ViewService
 from firsthand.messages.lifecycle import DescribeRequest, ServiceStatus
 from firsthand.messages.links import LinkService
 from firsthand.messages.memory import MemoryService
@@ -24,28 +24,32 @@ from firsthand.rpc.methods import Handler, Unary
 from firsthand_authority import health
 from firsthand_authority.derive import repositories
 from firsthand_authority.extraction import Extractor
-from firsthand_authority.read import browsing, feed, paths
+from firsthand_authority.read import entities, feed, memories, paths, reader_view, review
+from firsthand_authority.read.anchors import anchored
+from firsthand_authority.read.corrections import list_corrections
+from firsthand_authority.read.episodes import trace
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.transfer import exports, imports
 from firsthand_authority.transfer.backups import Backups
-from firsthand_authority.write import corrections, episodes, purge, remember
+from firsthand_authority.write import anchors, conflicts, corrections, episodes, purge, remember
 
 # Each takes the store and a request that says who asks.
 ON_BEHALF: dict[Unary[Any, Any], Callable[[Store, Any], Any]] = {
     MemoryService.remember: remember.remember,
-    MemoryService.episodes: browsing.trace,
+    MemoryService.episodes: trace,
     MemoryService.add_episodes: episodes.add_episodes,
     CorrectionService.correct: corrections.correct,
-    CorrectionService.list_corrections: browsing.list_corrections,
-    ReviewService.get_memory: browsing.get_memory,
-    ReviewService.list_memories: browsing.list_memories,
-    ReviewService.get_entity: browsing.get_entity,
-    ReviewService.list_entities: browsing.list_entities,
-    ReviewService.review_queue: browsing.review_queue,
-    LinkService.attach_anchors: paths.attach_anchors,
-    LinkService.anchored: paths.anchored,
+    CorrectionService.list_corrections: list_corrections,
+    ReviewService.get_memory: memories.get_memory,
+    ReviewService.list_memories: memories.list_memories,
+    ReviewService.get_entity: entities.get_entity,
+    ReviewService.list_entities: entities.list_entities,
+    ReviewService.review_queue: review.review_queue,
+    LinkService.attach_anchors: anchors.attach_anchors,
+    LinkService.anchored: anchored,
     LinkService.memory_edges: paths.surroundings,
     LinkService.memory_path: paths.shortest_path,
+    ViewService.view: reader_view.view,
 }
 # These may leave episodes to extract.
 WAKING = (
@@ -103,7 +107,7 @@ def handlers(home: Path, store: Store) -> list[Handler]:
     return [
         *(method.to(partial(on_behalf, function)) for method, function in ON_BEHALF.items()),
         FeedService.changes.to(partial(feed.follow, store)),
-        FeedService.report_conflict.to(partial(feed.report_conflict, store)),
+        FeedService.report_conflict.to(partial(conflicts.report_conflict, store)),
         StoreService.backup.to(backups.back_up),
         StoreService.restore.to(backups.restore),
         StoreService.export.to(lambda _: exports.export(store)),

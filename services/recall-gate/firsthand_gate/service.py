@@ -10,7 +10,7 @@ from firsthand import home as homes
 from firsthand import model_api
 from firsthand.errors import FirsthandError, Unavailable
 from firsthand.messages.common import Caller, Progress
-from firsthand.messages.feed import ChangesRequest
+from firsthand.messages.feed import ViewRequest
 from firsthand.messages.lifecycle import DescribeRequest, ServiceState, ServiceStatus
 from firsthand.messages.recall import (
     AskRequest,
@@ -106,7 +106,7 @@ class Gate:
 
     def sweep_cache(self, _request: SweepCacheRequest) -> SweepCacheResponse:
         seconds = min(calls.current().remaining() - 1, LONGEST_CATCH_UP_SECONDS)
-        _, _, unread = self._follower.catch_up(self._authority, ChangesRequest(), seconds)
+        _, _, unread = self._follower.catch_up(self._authority, ViewRequest(), seconds)
         if unread:
             raise Unavailable("The gate is still reading the store.", "It sweeps when it is done.")
         self._sweep()
@@ -138,7 +138,7 @@ class Gate:
             dates.parse(each, sent_at) if each else None
             for each in (request.as_of, request.known_at)
         )
-        reader = ChangesRequest(
+        reader = ViewRequest(
             caller=caller,
             scope=request.scope,
             user=request.user,

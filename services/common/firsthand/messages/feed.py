@@ -23,7 +23,7 @@ class FeedCursor:
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
 class ChangesRequest:
-    """Asks for changes, and for what one reader may see."""
+    """Asks for changes. The fields from `caller` on are for gates from before `View`."""
 
     cursor: FeedCursor | None = _field(
         default=None,
@@ -139,6 +139,38 @@ class ReaderView:
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
+class ViewRequest:
+    """Asks what one reader may see."""
+
+    caller: _common.Caller | None = _field(default=None, metadata={"doc": "Who reads."})
+    scope: _memory.ReadScope = _field(
+        default=_memory.ReadScope.UNSPECIFIED,
+        metadata={"doc": "Which scopes the reader asked for."},
+    )
+    user: str = _field(default="", metadata={"doc": "The user, when not the caller's."})
+    container: str = _field(
+        default="", metadata={"doc": "The container, when not the caller's repository."}
+    )
+    query: str = _field(
+        default="", metadata={"doc": "The reader's question, in which to look for entities' names."}
+    )
+    as_of: _datetime | None = _field(
+        default=None,
+        metadata={"doc": "The date that those entities' facts should hold at. The default is now."},
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class ViewResponse:
+    """A reader's view at one moment."""
+
+    view: ReaderView | None = _field(default=None, metadata={"doc": "What the reader may see."})
+    head: FeedCursor | None = _field(
+        default=None, metadata={"doc": "The latest change at that moment."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
 class ChangesResponse:
     """A page of changes. Each id is in it at most once."""
 
@@ -205,4 +237,18 @@ class FeedService:
         served_by="memory-authority",
         deadline=30,
         doc="Links two memories that contradict each other. A pair is linked at most once.",
+    )
+
+
+class ViewService:
+    """One reader's view, apart from the feed, which holds what every reader may see."""
+
+    view = _methods.Unary(
+        service="firsthand.v1.ViewService",
+        name="View",
+        request=ViewRequest,
+        response=ViewResponse,
+        served_by="memory-authority",
+        deadline=30,
+        doc="Gives what a reader may see, and how far the feed must be read to hold every write so far.",
     )

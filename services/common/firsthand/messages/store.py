@@ -211,7 +211,7 @@ class StoreService:
 
 
 class PurgeService:
-    """The one true delete. It is for a person, so the gateway does not offer it."""
+    """Deletes for good. It is for a person, so the gateway does not offer it."""
 
     purge = _methods.Unary(
         service="firsthand.v1.PurgeService",

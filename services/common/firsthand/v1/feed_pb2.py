@@ -28,7 +28,7 @@ from firsthand.v1 import options_pb2 as firsthand_dot_v1_dot_options__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66irsthand/v1/feed.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x19\x66irsthand/v1/memory.proto\x1a\x1a\x66irsthand/v1/options.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"-\n\nFeedCursor\x12\r\n\x05\x65poch\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x03\"\x88\x02\n\x0e\x43hangesRequest\x12(\n\x06\x63ursor\x18\x01 \x01(\x0b\x32\x18.firsthand.v1.FeedCursor\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x14\n\x0cwait_seconds\x18\x03 \x01(\x01\x12$\n\x06\x63\x61ller\x18\x04 \x01(\x0b\x32\x14.firsthand.v1.Caller\x12&\n\x05scope\x18\x05 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x06 \x01(\t\x12\x11\n\tcontainer\x18\x07 \x01(\t\x12\r\n\x05query\x18\x08 \x01(\t\x12)\n\x05\x61s_of\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xd9\x01\n\x06\x42\x65lief\x12.\n\nknown_from\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nvalid_from\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08valid_to\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1a\n\rsuperseded_by\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x13\n\x0binvalidated\x18\x05 \x01(\x08\x42\x10\n\x0e_superseded_by\"\x91\x01\n\nFeedMemory\x12$\n\x06memory\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Memory\x12\x10\n\x08\x61udience\x18\x02 \x01(\t\x12\x12\n\nrepository\x18\x03 \x01(\t\x12\x10\n\x08\x65ntities\x18\x04 \x03(\t\x12%\n\x07\x62\x65liefs\x18\x05 \x03(\x0b\x32\x14.firsthand.v1.Belief\"[\n\x0b\x46\x65\x65\x64\x45pisode\x12&\n\x07\x65pisode\x18\x01 \x01(\x0b\x32\x15.firsthand.v1.Episode\x12\x10\n\x08\x61udience\x18\x02 \x01(\t\x12\x12\n\nrepository\x18\x03 \x01(\t\"m\n\nReaderView\x12\x11\n\taudiences\x18\x01 \x03(\t\x12\x12\n\nrepository\x18\x02 \x01(\t\x12\x10\n\x08snapshot\x18\x03 \x03(\t\x12&\n\x08\x65ntities\x18\x04 \x03(\x0b\x32\x14.firsthand.v1.Entity\"\xe9\x01\n\x0f\x43hangesResponse\x12*\n\x08memories\x18\x01 \x03(\x0b\x32\x18.firsthand.v1.FeedMemory\x12+\n\x08\x65pisodes\x18\x02 \x03(\x0b\x32\x19.firsthand.v1.FeedEpisode\x12\x0f\n\x07removed\x18\x03 \x03(\t\x12(\n\x06\x63ursor\x18\x04 \x01(\x0b\x32\x18.firsthand.v1.FeedCursor\x12\x0c\n\x04more\x18\x05 \x01(\x08\x12\x0c\n\x04head\x18\x06 \x01(\x03\x12&\n\x04view\x18\x07 \x01(\x0b\x32\x18.firsthand.v1.ReaderView\"F\n\x15ReportConflictRequest\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"(\n\x16ReportConflictResponse\x12\x0e\n\x06linked\x18\x01 \x01(\x08\x32\xd3\x01\n\x0b\x46\x65\x65\x64Service\x12M\n\x07\x43hanges\x12\x1c.firsthand.v1.ChangesRequest\x1a\x1d.firsthand.v1.ChangesResponse\"\x05\xc8\xf3\x18\xca\x02\x12[\n\x0eReportConflict\x12#.firsthand.v1.ReportConflictRequest\x1a$.firsthand.v1.ReportConflictResponse\x1a\x18\xca\xf3\x18\x10memory-authority\xd0\xf3\x18\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66irsthand/v1/feed.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x19\x66irsthand/v1/memory.proto\x1a\x1a\x66irsthand/v1/options.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"-\n\nFeedCursor\x12\r\n\x05\x65poch\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x03\"\x88\x02\n\x0e\x43hangesRequest\x12(\n\x06\x63ursor\x18\x01 \x01(\x0b\x32\x18.firsthand.v1.FeedCursor\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x14\n\x0cwait_seconds\x18\x03 \x01(\x01\x12$\n\x06\x63\x61ller\x18\x04 \x01(\x0b\x32\x14.firsthand.v1.Caller\x12&\n\x05scope\x18\x05 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x06 \x01(\t\x12\x11\n\tcontainer\x18\x07 \x01(\t\x12\r\n\x05query\x18\x08 \x01(\t\x12)\n\x05\x61s_of\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xd9\x01\n\x06\x42\x65lief\x12.\n\nknown_from\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nvalid_from\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08valid_to\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1a\n\rsuperseded_by\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x13\n\x0binvalidated\x18\x05 \x01(\x08\x42\x10\n\x0e_superseded_by\"\x91\x01\n\nFeedMemory\x12$\n\x06memory\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Memory\x12\x10\n\x08\x61udience\x18\x02 \x01(\t\x12\x12\n\nrepository\x18\x03 \x01(\t\x12\x10\n\x08\x65ntities\x18\x04 \x03(\t\x12%\n\x07\x62\x65liefs\x18\x05 \x03(\x0b\x32\x14.firsthand.v1.Belief\"[\n\x0b\x46\x65\x65\x64\x45pisode\x12&\n\x07\x65pisode\x18\x01 \x01(\x0b\x32\x15.firsthand.v1.Episode\x12\x10\n\x08\x61udience\x18\x02 \x01(\t\x12\x12\n\nrepository\x18\x03 \x01(\t\"m\n\nReaderView\x12\x11\n\taudiences\x18\x01 \x03(\t\x12\x12\n\nrepository\x18\x02 \x01(\t\x12\x10\n\x08snapshot\x18\x03 \x03(\t\x12&\n\x08\x65ntities\x18\x04 \x03(\x0b\x32\x14.firsthand.v1.Entity\"\xb6\x01\n\x0bViewRequest\x12$\n\x06\x63\x61ller\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Caller\x12&\n\x05scope\x18\x02 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x03 \x01(\t\x12\x11\n\tcontainer\x18\x04 \x01(\t\x12\r\n\x05query\x18\x05 \x01(\t\x12)\n\x05\x61s_of\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"^\n\x0cViewResponse\x12&\n\x04view\x18\x01 \x01(\x0b\x32\x18.firsthand.v1.ReaderView\x12&\n\x04head\x18\x02 \x01(\x0b\x32\x18.firsthand.v1.FeedCursor\"\xe9\x01\n\x0f\x43hangesResponse\x12*\n\x08memories\x18\x01 \x03(\x0b\x32\x18.firsthand.v1.FeedMemory\x12+\n\x08\x65pisodes\x18\x02 \x03(\x0b\x32\x19.firsthand.v1.FeedEpisode\x12\x0f\n\x07removed\x18\x03 \x03(\t\x12(\n\x06\x63ursor\x18\x04 \x01(\x0b\x32\x18.firsthand.v1.FeedCursor\x12\x0c\n\x04more\x18\x05 \x01(\x08\x12\x0c\n\x04head\x18\x06 \x01(\x03\x12&\n\x04view\x18\x07 \x01(\x0b\x32\x18.firsthand.v1.ReaderView\"F\n\x15ReportConflictRequest\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"(\n\x16ReportConflictResponse\x12\x0e\n\x06linked\x18\x01 \x01(\x08\x32\xd3\x01\n\x0b\x46\x65\x65\x64Service\x12M\n\x07\x43hanges\x12\x1c.firsthand.v1.ChangesRequest\x1a\x1d.firsthand.v1.ChangesResponse\"\x05\xc8\xf3\x18\xca\x02\x12[\n\x0eReportConflict\x12#.firsthand.v1.ReportConflictRequest\x1a$.firsthand.v1.ReportConflictResponse\x1a\x18\xca\xf3\x18\x10memory-authority\xd0\xf3\x18\x01\x32\x66\n\x0bViewService\x12=\n\x04View\x12\x19.firsthand.v1.ViewRequest\x1a\x1a.firsthand.v1.ViewResponse\x1a\x18\xca\xf3\x18\x10memory-authority\xd0\xf3\x18\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,6 +39,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FEEDSERVICE']._serialized_options = b'\312\363\030\020memory-authority\320\363\030\001'
   _globals['_FEEDSERVICE'].methods_by_name['Changes']._loaded_options = None
   _globals['_FEEDSERVICE'].methods_by_name['Changes']._serialized_options = b'\310\363\030\312\002'
+  _globals['_VIEWSERVICE']._loaded_options = None
+  _globals['_VIEWSERVICE']._serialized_options = b'\312\363\030\020memory-authority\320\363\030\001'
   _globals['_FEEDCURSOR']._serialized_start=156
   _globals['_FEEDCURSOR']._serialized_end=201
   _globals['_CHANGESREQUEST']._serialized_start=204
@@ -51,12 +53,18 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FEEDEPISODE']._serialized_end=929
   _globals['_READERVIEW']._serialized_start=931
   _globals['_READERVIEW']._serialized_end=1040
-  _globals['_CHANGESRESPONSE']._serialized_start=1043
-  _globals['_CHANGESRESPONSE']._serialized_end=1276
-  _globals['_REPORTCONFLICTREQUEST']._serialized_start=1278
-  _globals['_REPORTCONFLICTREQUEST']._serialized_end=1348
-  _globals['_REPORTCONFLICTRESPONSE']._serialized_start=1350
-  _globals['_REPORTCONFLICTRESPONSE']._serialized_end=1390
-  _globals['_FEEDSERVICE']._serialized_start=1393
-  _globals['_FEEDSERVICE']._serialized_end=1604
+  _globals['_VIEWREQUEST']._serialized_start=1043
+  _globals['_VIEWREQUEST']._serialized_end=1225
+  _globals['_VIEWRESPONSE']._serialized_start=1227
+  _globals['_VIEWRESPONSE']._serialized_end=1321
+  _globals['_CHANGESRESPONSE']._serialized_start=1324
+  _globals['_CHANGESRESPONSE']._serialized_end=1557
+  _globals['_REPORTCONFLICTREQUEST']._serialized_start=1559
+  _globals['_REPORTCONFLICTREQUEST']._serialized_end=1629
+  _globals['_REPORTCONFLICTRESPONSE']._serialized_start=1631
+  _globals['_REPORTCONFLICTRESPONSE']._serialized_end=1671
+  _globals['_FEEDSERVICE']._serialized_start=1674
+  _globals['_FEEDSERVICE']._serialized_end=1885
+  _globals['_VIEWSERVICE']._serialized_start=1887
+  _globals['_VIEWSERVICE']._serialized_end=1989
 # @@protoc_insertion_point(module_scope)

@@ -92,6 +92,30 @@ class ReaderView(_message.Message):
     entities: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Entity]
     def __init__(self, audiences: _Optional[_Iterable[str]] = ..., repository: _Optional[str] = ..., snapshot: _Optional[_Iterable[str]] = ..., entities: _Optional[_Iterable[_Union[_memory_pb2.Entity, _Mapping]]] = ...) -> None: ...
 
+class ViewRequest(_message.Message):
+    __slots__ = ("caller", "scope", "user", "container", "query", "as_of")
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    SCOPE_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    AS_OF_FIELD_NUMBER: _ClassVar[int]
+    caller: _common_pb2.Caller
+    scope: _memory_pb2.ReadScope
+    user: str
+    container: str
+    query: str
+    as_of: _timestamp_pb2.Timestamp
+    def __init__(self, caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., query: _Optional[str] = ..., as_of: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+
+class ViewResponse(_message.Message):
+    __slots__ = ("view", "head")
+    VIEW_FIELD_NUMBER: _ClassVar[int]
+    HEAD_FIELD_NUMBER: _ClassVar[int]
+    view: ReaderView
+    head: FeedCursor
+    def __init__(self, view: _Optional[_Union[ReaderView, _Mapping]] = ..., head: _Optional[_Union[FeedCursor, _Mapping]] = ...) -> None: ...
+
 class ChangesResponse(_message.Message):
     __slots__ = ("memories", "episodes", "removed", "cursor", "more", "head", "view")
     MEMORIES_FIELD_NUMBER: _ClassVar[int]

@@ -143,3 +143,79 @@ class FeedService:
             timeout,
             metadata,
             _registered_method=True)
+
+
+class ViewServiceStub:
+    """One reader's view, apart from the feed, which holds what every reader may see.
+    """
+
+    def __init__(self, channel):
+        """Constructor.
+
+        Args:
+            channel: A grpc.Channel.
+        """
+        self.View = channel.unary_unary(
+                '/firsthand.v1.ViewService/View',
+                request_serializer=firsthand_dot_v1_dot_feed__pb2.ViewRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_feed__pb2.ViewResponse.FromString,
+                _registered_method=True)
+
+
+class ViewServiceServicer:
+    """One reader's view, apart from the feed, which holds what every reader may see.
+    """
+
+    def View(self, request, context):
+        """Gives what a reader may see, and how far the feed must be read to hold every write so far.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+
+def add_ViewServiceServicer_to_server(servicer, server):
+    rpc_method_handlers = {
+            'View': grpc.unary_unary_rpc_method_handler(
+                    servicer.View,
+                    request_deserializer=firsthand_dot_v1_dot_feed__pb2.ViewRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_feed__pb2.ViewResponse.SerializeToString,
+            ),
+    }
+    generic_handler = grpc.method_handlers_generic_handler(
+            'firsthand.v1.ViewService', rpc_method_handlers)
+    server.add_generic_rpc_handlers((generic_handler,))
+    server.add_registered_method_handlers('firsthand.v1.ViewService', rpc_method_handlers)
+
+
+ # This class is part of an EXPERIMENTAL API.
+class ViewService:
+    """One reader's view, apart from the feed, which holds what every reader may see.
+    """
+
+    @staticmethod
+    def View(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.ViewService/View',
+            firsthand_dot_v1_dot_feed__pb2.ViewRequest.SerializeToString,
+            firsthand_dot_v1_dot_feed__pb2.ViewResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)

@@ -278,7 +278,7 @@ class StoreService:
 
 
 class PurgeServiceStub:
-    """The one true delete. It is for a person, so the gateway does not offer it.
+    """Deletes for good. It is for a person, so the gateway does not offer it.
     """
 
     def __init__(self, channel):
@@ -295,7 +295,7 @@ class PurgeServiceStub:
 
 
 class PurgeServiceServicer:
-    """The one true delete. It is for a person, so the gateway does not offer it.
+    """Deletes for good. It is for a person, so the gateway does not offer it.
     """
 
     def Purge(self, request, context):
@@ -322,7 +322,7 @@ def add_PurgeServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class PurgeService:
-    """The one true delete. It is for a person, so the gateway does not offer it.
+    """Deletes for good. It is for a person, so the gateway does not offer it.
     """
 
     @staticmethod

@@ -1,4 +1,4 @@
-"""Who asks, and so which rows exist for them."""
+"""Works out which scopes a caller may read and write."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,7 +16,9 @@ from firsthand_authority.storage import repositories
 from firsthand_authority.storage.transaction import Transaction
 
 
-class Asking(Protocol):
+class Scoped(Protocol):
+    """A request that names its caller."""
+
     @property
     def caller(self) -> Caller | None: ...
     @property
@@ -50,7 +52,7 @@ class Reader:
         return {Scope.USER: f"user:{self.user}", Scope.CONTAINER: self.container}.get(scope, GLOBAL)
 
 
-def reader(tx: Transaction, request: Asking, scope: ReadScope = ReadScope.UNSPECIFIED) -> Reader:
+def reader(tx: Transaction, request: Scoped, scope: ReadScope = ReadScope.UNSPECIFIED) -> Reader:
     caller = request.caller or Caller()
     user = limits.tidied(request.user or caller.user, limits.NAME, "user")
     named = limits.tidied(request.container, limits.NAME, "container")

@@ -1,4 +1,4 @@
-"""Which entity a name means. In doubt there are two, and review lists them."""
+"""Resolves names to entities. Similar names stay apart, and review lists them as duplicates."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -10,10 +10,9 @@ from firsthand.errors import BadInput, NotFound, quoted
 from firsthand.messages.memory import EntityType
 from firsthand_authority.access import limits
 from firsthand_authority.access.scopes import Reader
-from firsthand_authority.model import ids
-from firsthand_authority.model import names as naming
+from firsthand_authority.model import ids, names
 from firsthand_authority.model.records import GLOBAL, Change, Mention, Name, Role, Statement
-from firsthand_authority.storage import corrections, names
+from firsthand_authority.storage import corrections, entity_names
 from firsthand_authority.storage.transaction import Transaction
 
 TYPES = {member.value: member for member in EntityType if member}
@@ -59,13 +58,15 @@ def typed(text: str, default: EntityType = EntityType.CONCEPT) -> Named:
 
 def mention(tx: Transaction, statement: Statement, role: Role, named: Named) -> None:
     """Links a statement to the entity that a name means, making it if need be."""
-    if not naming.is_nameable(named.name):
+    if not names.is_nameable(named.name):
         return
     # Narrower names are not consulted: a private alias must not steer a shared memory.
     audiences = {GLOBAL, statement.audience}
-    key = naming.key(named.name)
+    key = names.key(named.name)
     own = _own_id(tx, key, statement)
-    rows = _proper(_in_repository(names.with_keys(tx, [key], audiences), statement.repository))
+    rows = _proper(
+        _in_repository(entity_names.with_keys(tx, [key], audiences), statement.repository)
+    )
     families = Families.of(tx, audiences)
     if len({families.root(row.entity) for row in rows}) > 1:
         rows = [row for row in rows if row.entity == own]
@@ -84,14 +85,14 @@ def mention(tx: Transaction, statement: Statement, role: Role, named: Named) -> 
     tx.insert(name)
     tx.insert(Mention(statement.id, role, key, name.entity))
     for alias in named.aliases:
-        alias_key = naming.key(alias)
-        if naming.is_nameable(alias) and naming.numbers(alias_key) == naming.numbers(key):
+        alias_key = names.key(alias)
+        if names.is_nameable(alias) and names.numbers(alias_key) == names.numbers(key):
             tx.insert(replace(name, key=alias_key, name=alias, is_alias=True))
 
 
 def _own_id(tx: Transaction, key: str, statement: Statement) -> str:
-    """The id that a name gets by itself, passing over any entity that it was taken from."""
-    place = statement.repository if naming.is_generic(key) else ""
+    """The id derived from a name, skipping entities that a correction removed the name from."""
+    place = statement.repository if names.is_generic(key) else ""
     for attempt in count():
         entity = ids.make(ids.ENTITY, key, place, str(attempt))
         if not any(
@@ -105,7 +106,7 @@ def _own_id(tx: Transaction, key: str, statement: Statement) -> str:
 
 
 def _in_repository(rows: Iterable[Name], repository: str) -> list[Name]:
-    return [row for row in rows if row.repository == repository or not naming.is_generic(row.key)]
+    return [row for row in rows if row.repository == repository or not names.is_generic(row.key)]
 
 
 def _proper(rows: list[Name]) -> list[Name]:
@@ -124,7 +125,7 @@ class Directory:
     def names(self, entity: str) -> list[Name]:
         """The name that it goes by comes first."""
         root, *_ = members = self.families.members(entity)
-        rows = names.of(self._tx, members, self._reader.audiences)
+        rows = entity_names.of(self._tx, members, self._reader.audiences)
         return sorted(rows, key=lambda row: row.entity != root)
 
     def meanings(self, text: str) -> list[str]:
@@ -132,8 +133,8 @@ class Directory:
         name = typed(limits.tidied(text, limits.NAME, "entity")).name
         if ids.is_one(ids.ENTITY, name) and self.names(name):
             return [self.families.root(name)]
-        key = naming.key(name)
-        return self._roots(names.with_keys(self._tx, [key], self._reader.audiences))
+        key = names.key(name)
+        return self._roots(entity_names.with_keys(self._tx, [key], self._reader.audiences))
 
     def find(self, text: str) -> str:
         found = self.meanings(text)
@@ -155,9 +156,9 @@ class Directory:
 
     def named_in(self, text: str) -> list[str]:
         """The entities whose names stand in a text, longest name first."""
-        phrases = naming.phrases(text)
+        phrases = names.phrases(text)
         by_key = defaultdict(list)
-        for row in names.with_keys(self._tx, phrases, self._reader.audiences):
+        for row in entity_names.with_keys(self._tx, phrases, self._reader.audiences):
             by_key[row.key].append(row)
         found: list[str] = []
         taken: set[int] = set()
@@ -169,8 +170,10 @@ class Directory:
 
     def matching(self, text: str) -> list[str]:
         """The entities with a name that holds the text, in the order of those names."""
-        wanted = naming.key(text)
-        rows = sorted(names.readable(self._tx, self._reader.audiences), key=lambda row: row.key)
+        wanted = names.key(text)
+        rows = sorted(
+            entity_names.readable(self._tx, self._reader.audiences), key=lambda row: row.key
+        )
         return list(
             dict.fromkeys(self.families.root(row.entity) for row in rows if wanted in row.key)
         )
@@ -187,11 +190,11 @@ class Directory:
 
     def _lookalikes(self) -> Iterator[tuple[str, str]]:
         holders = defaultdict(set)
-        for row in names.readable(self._tx, self._reader.audiences):
-            holders[row.key, row.repository if naming.is_generic(row.key) else ""].add(row.entity)
+        for row in entity_names.readable(self._tx, self._reader.audiences):
+            holders[row.key, row.repository if names.is_generic(row.key) else ""].add(row.entity)
         for entities in holders.values():
             yield from combinations(entities, 2)
-        for first, second in naming.alike(key for key, _ in holders):
+        for first, second in names.alike(key for key, _ in holders):
             yield from product(holders[first, ""], holders[second, ""])
 
     def _roots(self, rows: Collection[Name]) -> list[str]:

@@ -36,7 +36,7 @@ def learn(tx: Transaction, repository: Repository | None, proposed: str = "") ->
     return kept
 
 
-def author(tx: Transaction, request: scopes.Asking) -> scopes.Reader:
+def author(tx: Transaction, request: scopes.Scoped) -> scopes.Reader:
     """Who writes, with their repository recorded."""
     learn(tx, request.caller.repository if request.caller else None)
     return scopes.reader(tx, request)

@@ -10,9 +10,9 @@ from firsthand_authority.model.records import (
     Change,
     Claim,
     Effect,
+    Memory,
     Mention,
     Role,
-    Run,
     Standing,
     Statement,
 )
@@ -28,7 +28,7 @@ MOST_WORTH_FROM_REPEATS = 2.0
 
 @dataclass(frozen=True, order=True)
 class Ending:
-    """A point where a run stops. Among equal times, what was recorded earlier is before it."""
+    """The point where a memory ends. Equal times are ordered by when they were recorded."""
 
     at: Stamp
     recorded_at: Stamp
@@ -93,12 +93,12 @@ def claim(
     )
 
 
-def runs(
+def memories(
     claims: Sequence[Claim],
     replacements: Sequence[Ending],
     next_rival: Callable[[Claim], Ending],
-) -> Iterator[tuple[Run, list[Claim]]]:
-    """Cuts the claims of one wording into memories, wherever something ends one."""
+) -> Iterator[tuple[Memory, list[Claim]]]:
+    """Groups claims that say the same thing into memories, with a new one after each ending."""
     groups = defaultdict(list)
     for each in sorted(claims, key=lambda it: (it.valid_from, it.recorded_at, it.statement)):
         groups[each.invalidated_by].append(each)
@@ -106,7 +106,7 @@ def runs(
     ending = NO_ENDING
     for each in groups.pop("", []):
         if members and not _continues(members[0], each, ending):
-            yield _run(members, ending), members
+            yield _memory(members, ending), members
             members = []
         if not members:
             start = Ending(each.valid_from, each.recorded_at, "")
@@ -115,9 +115,9 @@ def runs(
         if each.valid_to < FOREVER and each.valid_to <= ending.at:
             ending = _own_ending(each, ending)
     if members:
-        yield _run(members, ending), members
+        yield _memory(members, ending), members
     for invalidated in groups.values():
-        yield _run(invalidated, NO_ENDING), invalidated
+        yield _memory(invalidated, NO_ENDING), invalidated
 
 
 def _continues(first: Claim, claim: Claim, ending: Ending) -> bool:
@@ -127,12 +127,12 @@ def _continues(first: Claim, claim: Claim, ending: Ending) -> bool:
 
 
 def _own_ending(claim: Claim, other: Ending) -> Ending:
-    """An end date keeps the name of whatever else ends the run at that moment."""
+    """The claim's own end date, credited to any statement that also ends the memory then."""
     by = claim.successor or (other.by if other.at == claim.valid_to else "")
     return Ending(claim.valid_to, "", by)
 
 
-def _run(members: Sequence[Claim], ending: Ending) -> Run:
+def _memory(members: Sequence[Claim], ending: Ending) -> Memory:
     head = min(members, key=lambda each: (each.recorded_at, each.statement))
     # "Fact" is the default, and says less than any kind that someone chose.
     kind = next((each.kind for each in reversed(members) if each.kind != "fact"), "fact")
@@ -140,7 +140,7 @@ def _run(members: Sequence[Claim], ending: Ending) -> Run:
     confidence = max(each.confidence for each in members)
     repeats = min(math.log2(len(members)), MOST_WORTH_FROM_REPEATS)
     settled = not (head.invalidated_by or tentative) and ending.at == FOREVER
-    return Run(
+    return Memory(
         id=head.statement,
         wording=head.wording,
         line=head.line,

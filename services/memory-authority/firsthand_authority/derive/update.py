@@ -8,7 +8,15 @@ from functools import cache, partial
 from firsthand_authority.derive import timeline
 from firsthand_authority.derive.entities import Families
 from firsthand_authority.derive.timeline import NO_ENDING, Ending
-from firsthand_authority.model.records import GLOBAL, Belief, Change, Claim, Effect, Run, Standing
+from firsthand_authority.model.records import (
+    GLOBAL,
+    Belief,
+    Change,
+    Claim,
+    Effect,
+    Memory,
+    Standing,
+)
 from firsthand_authority.storage import conflicts, corrections, memories, statements
 from firsthand_authority.storage.transaction import Transaction
 
@@ -25,9 +33,10 @@ def is_exclusive(tx: Transaction, relation: str) -> bool:
 def refresh(
     tx: Transaction, ids: Collection[str], also: Collection[str] = (), arriving: Container[str] = ()
 ) -> set[str]:
-    """Takes in new or amended statements, and `also` some wordings. Returns what changed.
+    """Derives the memories of some statements again, and `also` those of some wordings.
 
-    What holds of `arriving` statements midway through an import is not noted as a belief.
+    Returns the ids of the memories that changed. No belief is recorded for `arriving` statements,
+    whose import is not finished.
     """
     ordered = sorted(set(ids))
     before = set(memories.holding(tx, ordered).values())
@@ -108,27 +117,33 @@ def _rederive(
     tx: Transaction, wordings: Iterable[str], stale: set[str], arriving: Container[str]
 ) -> set[str]:
     """Cuts wordings into memories again. Adds to `stale` the memories that used to close them."""
-    runs: dict[str, Run] = {}
+    derived: dict[str, Memory] = {}
     claims: list[Claim] = []
     for wording in wordings:
         worded = statements.claims_worded(tx, wording)
         claims += worded
-        for run, members in timeline.runs(worded, _replacements(tx, worded), partial(_rival, tx)):
-            runs[run.id] = run
-            tx.put(replace(each, memory=run.id) for each in members if each.memory != run.id)
+        for memory, members in timeline.memories(
+            worded, _replacements(tx, worded), partial(_rival, tx)
+        ):
+            derived[memory.id] = memory
+            tx.put(replace(each, memory=memory.id) for each in members if each.memory != memory.id)
     ids = [claim.statement for claim in claims]
-    old = {run.id: run for run in memories.get(tx, ids)}
-    changed = [run for run in runs.values() if run != old.get(run.id)]
-    gone = old.keys() - runs.keys()
+    old = {memory.id: memory for memory in memories.get(tx, ids)}
+    changed = [memory for memory in derived.values() if memory != old.get(memory.id)]
+    gone = old.keys() - derived.keys()
     memories.save(tx, changed, gone)
     note_beliefs(tx, [each for each in ids if each not in arriving])
-    altered = gone | {run.id for run in changed}
+    altered = gone | {memory.id for memory in changed}
     stale.update(memories.holding(tx, [old[each].closed_by for each in altered & {*old}]).values())
-    return {each for each in altered if _outwardly(old.get(each)) != _outwardly(runs.get(each))}
+    return {
+        each
+        for each in altered
+        if _without_hashes(old.get(each)) != _without_hashes(derived.get(each))
+    }
 
 
-def _outwardly(run: Run | None) -> Run | None:
-    return run and replace(run, wording="", line="")
+def _without_hashes(memory: Memory | None) -> Memory | None:
+    return memory and replace(memory, wording="", line="")
 
 
 def _rival(tx: Transaction, claim: Claim) -> Ending:
@@ -154,13 +169,15 @@ def _replacements(tx: Transaction, worded: Collection[Claim]) -> list[Ending]:
 
 
 def note_beliefs(tx: Transaction, ids: Collection[str]) -> None:
-    """Records what now holds of some statements, where that is news."""
-    runs = {run.id: run for run in memories.get(tx, ids)}
+    """Records a new belief for each of these memories whose dates or standing have changed."""
+    derived = {memory.id: memory for memory in memories.get(tx, ids)}
     latest = {belief.memory: belief for belief in memories.beliefs(tx, ids)}
-    for each in latest.keys() | runs.keys():
+    for each in latest.keys() | derived.keys():
         last = latest.get(each)
-        if run := runs.get(each):
-            belief = Belief(each, tx.now, run.standing, run.valid_from, run.valid_to, run.closed_by)
+        if memory := derived.get(each):
+            belief = Belief(
+                each, tx.now, memory.standing, memory.valid_from, memory.valid_to, memory.closed_by
+            )
         else:
             belief = replace(latest[each], known_from=tx.now, standing=Standing.FOLDED)
         if last is None or replace(last, known_from=tx.now) != belief:
@@ -169,10 +186,10 @@ def note_beliefs(tx: Transaction, ids: Collection[str]) -> None:
 
 
 def _neighbours(tx: Transaction, ids: Collection[str]) -> set[str]:
-    """The memories that name these in their own public form."""
+    """The memories that supersede these, are superseded by them or conflict with them."""
     if not ids:
         return set()
-    closers = memories.holding(tx, [run.closed_by for run in memories.get(tx, ids)])
+    closers = memories.holding(tx, [memory.closed_by for memory in memories.get(tx, ids)])
     return {
         *closers.values(),
         *(closed for _, closed, _ in memories.closed_by(tx, ids)),

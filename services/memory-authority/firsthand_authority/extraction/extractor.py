@@ -13,7 +13,7 @@ from firsthand import config, model_api
 from firsthand.errors import FirsthandError
 from firsthand.model_api import Model, ModelError, ModelUnavailable
 from firsthand_authority.extraction import prompt, queue
-from firsthand_authority.extraction.asking import Asker
+from firsthand_authority.extraction.asker import Asker
 from firsthand_authority.extraction.budget import Budget, CapReached
 from firsthand_authority.extraction.queue import Pending
 from firsthand_authority.storage.sqlite.database import Store

@@ -8,20 +8,19 @@ from typing import Any
 
 from firsthand.errors import BadInput, Refused, quoted
 from firsthand.messages.memory import EntityType, Kind
-from firsthand_authority.access import limits
 from firsthand_authority.model import timestamps
 from firsthand_authority.model.records import (
-    Amendment,
+    Anchor,
     Belief,
     Change,
+    Correction,
     Effect,
+    Episode,
     Extraction,
-    Link,
     Mention,
     Name,
     Report,
     Role,
-    Span,
     Standing,
     Statement,
     Tombstone,
@@ -50,13 +49,13 @@ class End:
 # In the order that they are written: each refers only to those before it. Tombstones come last,
 # so that they do not bar what their own store kept.
 STORED: dict[str, type] = {
-    "episode": Span,
+    "episode": Episode,
     "statement": Statement,
-    "correction": Amendment,
+    "correction": Correction,
     "effect": Effect,
     "mention": Mention,
     "name": Name,
-    "anchor": Link,
+    "anchor": Anchor,
     "conflict": Report,
     "belief": Belief,
     "tombstone": Tombstone,
@@ -71,11 +70,10 @@ LABELS = {kind: label for label, kind in KINDS.items()}
 FIELDS = {kind: {field.name: field for field in fields(kind)} for kind in LABELS}
 
 TIMES = ("occurred_at", "recorded_at", "valid_from", "valid_to", "made_at", "known_from")
-PROSE = ("text", "symptom", "applies_to", "quote", "excerpt", "summary", "reason", "cause")
 CHOICES: dict[tuple[type, str], Any] = {
     (Statement, "kind"): Kind,
-    (Span, "standing"): Standing,
-    (Span, "extraction"): Extraction,
+    (Episode, "standing"): Standing,
+    (Episode, "extraction"): Extraction,
     (Belief, "standing"): Standing,
     (Mention, "role"): Role,
     (Name, "type"): EntityType,
@@ -90,8 +88,6 @@ FITS: dict[Any, Callable[[Any], bool]] = {
     float: lambda value: type(value) in (int, float) and 0 <= value <= 1,
     list[str]: lambda value: isinstance(value, list) and value != [] and all(map(FITS[str], value)),
 }
-# Room for the marks that redaction adds to the longest text.
-LONGEST_TEXT = 4 * limits.EXCERPT
 
 
 def line(record: object) -> str:
@@ -124,8 +120,6 @@ def record(text: str) -> Any:
     found = kind(**{name: _checked(kind, name, value) for name, value in values.items()})
     if isinstance(found, Statement) and found.valid_to < found.valid_from:
         raise BadInput("the statement ends before it starts")
-    if isinstance(found, KnownRepository):
-        limits.within(max(map(len, (found.name, *found.aliases))), limits.POINTER, "repository")
     if isinstance(found, Effect) and found.change in (Change.START, Change.END):
         return replace(found, value=_time("value", found.value))
     return found
@@ -144,7 +138,7 @@ def _checked(kind: type, name: str, value: Any) -> Any:
         raise BadInput(f"`{name}` cannot be {quoted(value)}")
     if name in TIMES:
         return _time(name, value)
-    return limits.admitted(value, LONGEST_TEXT, name) if name in PROSE else value
+    return value
 
 
 def _time(name: str, text: str) -> timestamps.Stamp:

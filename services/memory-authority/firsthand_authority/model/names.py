@@ -1,4 +1,4 @@
-"""When two spellings are one name, and which names deserve an entity."""
+"""Normalises names, and tells names from values such as numbers and hashes."""
 
 import difflib
 import re

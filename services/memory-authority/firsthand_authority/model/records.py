@@ -1,7 +1,7 @@
 """What the store holds.
 
 The first group is the record: it is appended to, and exported. The second is derived from it by
-`derivation.refresh`, and can always be worked out again.
+`derive.update.refresh`, and can always be worked out again.
 
 An `audience` is who may read a row: `global`, `user:NAME`, `container:NAME` or `repository:ID`.
 """
@@ -60,8 +60,8 @@ class RepositoryAlias:
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
-    """An episode."""
+class Episode:
+    """A source of memories: part of a transcript, run log or note, or a manual entry."""
 
     id: str
     key: str
@@ -83,7 +83,7 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    """One episode's saying of one thing. Those that repeat each other make one memory."""
+    """One fact as one episode stated it. Statements that repeat each other form one memory."""
 
     id: str
     episode: str
@@ -117,7 +117,7 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    """An entity was called this, before this audience, in this repository."""
+    """A name that an entity goes by, for one audience in one repository."""
 
     key: str
     entity: str
@@ -133,7 +133,7 @@ class Name:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class Anchor:
     """An anchor, with one of its fingerprints or with none."""
 
     statement: str
@@ -149,8 +149,8 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
-class Amendment:
-    """A correction."""
+class Correction:
+    """An entry in the log of corrections. Its effects say what it changes."""
 
     id: str
     action: str
@@ -187,6 +187,8 @@ class Report:
 
 @dataclass(frozen=True, slots=True)
 class Belief:
+    """A memory's dates and standing, as the store held them from `known_from` on."""
+
     memory: str
     known_from: Stamp
     standing: str
@@ -236,8 +238,8 @@ class Claim:
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
-    """A memory: an unbroken run of statements with one wording. The first recorded names it."""
+class Memory:
+    """Statements that say the same thing over one period. Its id is the first recorded one's."""
 
     id: str
     wording: str

@@ -1,17 +1,26 @@
-"""Rows in their public form. A memory's form is the same for everyone who may read it."""
+"""Turns records into the API's messages. A memory's message is the same for all its readers."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from firsthand.errors import NotFound, quoted
-from firsthand.messages.common import Anchor, Fingerprint, Repository
-from firsthand.messages.memory import Correction, Entity, EntityType, Episode, Kind, Memory, Source
+from firsthand.messages import common
+from firsthand.messages import memory as public
+from firsthand.messages.common import Fingerprint, Repository
+from firsthand.messages.memory import Entity, EntityType, Kind, Source
 from firsthand_authority.access import scopes
 from firsthand_authority.access.scopes import Reader
 from firsthand_authority.derive.entities import Directory
 from firsthand_authority.model import ids, timestamps
-from firsthand_authority.model.records import Amendment, Link, Run, Span, Standing, Statement
+from firsthand_authority.model.records import (
+    Anchor,
+    Correction,
+    Episode,
+    Memory,
+    Standing,
+    Statement,
+)
 from firsthand_authority.model.timestamps import Stamp
 from firsthand_authority.storage import anchors, conflicts, repositories, statements
 from firsthand_authority.storage import corrections as stored_corrections
@@ -23,11 +32,11 @@ FACTS_ON_CARD = 20
 NOWHERE = Repository()
 
 
-def find_memory(tx: Transaction, reader: Reader, text: str) -> Run:
-    """A repeat's id leads to its memory. What the reader may not see does not exist."""
-    for run in stored.get(tx, stored.holding(tx, [ids.bare(text)]).values()):
-        if run.audience in reader.audiences:
-            return run
+def find_memory(tx: Transaction, reader: Reader, text: str) -> Memory:
+    """Finds a memory by any of its statements' ids. It must be in the reader's scopes."""
+    for memory in stored.get(tx, stored.holding(tx, [ids.bare(text)]).values()):
+        if memory.audience in reader.audiences:
+            return memory
     raise NotFound(
         f"There is no memory {quoted(text)}.",
         "Give an id as `remember` or `recall` shows it.",
@@ -35,10 +44,10 @@ def find_memory(tx: Transaction, reader: Reader, text: str) -> Run:
     )
 
 
-def find_episode(tx: Transaction, reader: Reader, text: str) -> Span:
-    for span in stored_episodes.get(tx, [ids.bare(text)]):
-        if span.audience in reader.audiences:
-            return span
+def find_episode(tx: Transaction, reader: Reader, text: str) -> Episode:
+    for episode in stored_episodes.get(tx, [ids.bare(text)]):
+        if episode.audience in reader.audiences:
+            return episode
     raise NotFound(
         f"There is no episode {quoted(text)}.",
         "Give an id as a memory's source shows it, or search with `query`.",
@@ -46,49 +55,49 @@ def find_episode(tx: Transaction, reader: Reader, text: str) -> Span:
     )
 
 
-def memories(tx: Transaction, runs: Sequence[Run]) -> tuple[Memory, ...]:
-    if not runs:
+def memories(tx: Transaction, found: Sequence[Memory]) -> tuple[public.Memory, ...]:
+    if not found:
         return ()
-    audiences = {run.id: run.audience for run in runs}
+    audiences = {memory.id: memory.audience for memory in found}
     heads = {each.id: each for each in statements.get(tx, audiences)}
     origins = stored.origins(tx, audiences)
-    successors = stored.holding(tx, [run.closed_by for run in runs])
-    closed, opposed, links = defaultdict(list), defaultdict(list), defaultdict(list)
-    for memory, earlier, audience in stored.closed_by(tx, audiences):
-        if scopes.covers(audience, audiences[memory]):
-            closed[memory].append(earlier)
+    successors = stored.holding(tx, [memory.closed_by for memory in found])
+    closed, opposed, anchored = defaultdict(list), defaultdict(list), defaultdict(list)
+    for memory_id, earlier, audience in stored.closed_by(tx, audiences):
+        if scopes.covers(audience, audiences[memory_id]):
+            closed[memory_id].append(earlier)
     for pair in open_conflicts(tx, audiences):
         opposed[pair.memory].append(pair.other)
-    for memory, link in anchors.of(tx, audiences):
-        links[memory].append(link)
-    anchored_in = {link.repository for found in links.values() for link in found}
-    places = repositories.described(tx, anchored_in | {run.repository for run in runs})
+    for memory_id, anchor in anchors.of(tx, audiences):
+        anchored[memory_id].append(anchor)
+    anchored_in = {anchor.repository for rows in anchored.values() for anchor in rows}
+    places = repositories.described(tx, anchored_in | {memory.repository for memory in found})
     return tuple(
-        Memory(
-            id=run.id,
-            kind=Kind(run.kind),
-            text=heads[run.id].text,
-            scope=scopes.scope_of(run.audience),
-            confidence=run.confidence,
-            valid_from=timestamps.moment(run.valid_from),
-            valid_to=timestamps.ending(run.valid_to),
-            superseded_by=successors.get(run.closed_by),
-            source=source(heads[run.id], *origins[run.id]),
-            recorded_at=timestamps.moment(heads[run.id].recorded_at),
-            symptom=heads[run.id].symptom,
-            applies_to=heads[run.id].applies_to,
-            anchors=_anchors(links[run.id], places),
-            tentative=bool(run.tentative),
-            invalidated=run.standing == Standing.INVALIDATED,
-            conflicts=tuple(opposed[run.id]),
-            supersedes=tuple(closed[run.id]),
-            repository=places.get(run.repository, NOWHERE).name,
-            subject=heads[run.id].subject,
-            relation=heads[run.id].relation,
-            object=heads[run.id].object,
-            source_count=run.sources,
+        public.Memory(
+            id=memory.id,
+            kind=Kind(memory.kind),
+            text=heads[memory.id].text,
+            scope=scopes.scope_of(memory.audience),
+            confidence=memory.confidence,
+            valid_from=timestamps.moment(memory.valid_from),
+            valid_to=timestamps.ending(memory.valid_to),
+            superseded_by=successors.get(memory.closed_by),
+            source=source(heads[memory.id], *origins[memory.id]),
+            recorded_at=timestamps.moment(heads[memory.id].recorded_at),
+            symptom=heads[memory.id].symptom,
+            applies_to=heads[memory.id].applies_to,
+            anchors=_anchors(anchored[memory.id], places),
+            tentative=bool(memory.tentative),
+            invalidated=memory.standing == Standing.INVALIDATED,
+            conflicts=tuple(opposed[memory.id]),
+            supersedes=tuple(closed[memory.id]),
+            repository=places.get(memory.repository, NOWHERE).name,
+            subject=heads[memory.id].subject,
+            relation=heads[memory.id].relation,
+            object=heads[memory.id].object,
+            source_count=memory.sources,
         )
-        for run in runs
+        for memory in found
     )
 
 
@@ -97,34 +106,36 @@ def source(statement: Statement, kind: str, ref: str) -> Source:
 
 
 def open_conflicts(tx: Transaction, of: Collection[str] | None) -> list[conflicts.Pair]:
-    """The pairs in which `other` still stands against `memory`, before all of its readers."""
+    """Unsettled conflicts, where everyone who may read `memory` may also read `other`."""
     pairs = conflicts.linked(tx, of)
     if not pairs:
         return []
     involved = {each for pair in pairs for each in (pair.memory, pair.other)}
-    runs = {run.id: run for run in stored.get(tx, involved)}
+    by_id = {memory.id: memory for memory in stored.get(tx, involved)}
     kept = conflicts.both_kept(tx, involved)
     return [
         pair
         for pair in pairs
         if (pair.memory, pair.other) not in kept
-        and _opposes(runs[pair.other], runs[pair.memory], tx.now)
+        and _opposes(by_id[pair.other], by_id[pair.memory], tx.now)
     ]
 
 
-def _opposes(other: Run, run: Run, now: Stamp) -> bool:
+def _opposes(other: Memory, memory: Memory, now: Stamp) -> bool:
     return (
-        other.standing == run.standing == Standing.LIVE
-        and scopes.covers(other.audience, run.audience)
-        and max(other.valid_from, run.valid_from) < min(other.valid_to, run.valid_to)
-        and other.valid_to >= min(run.valid_to, now)
+        other.standing == memory.standing == Standing.LIVE
+        and scopes.covers(other.audience, memory.audience)
+        and max(other.valid_from, memory.valid_from) < min(other.valid_to, memory.valid_to)
+        and other.valid_to >= min(memory.valid_to, now)
     )
 
 
-def _anchors(links: Iterable[Link], places: dict[str, Repository]) -> tuple[Anchor, ...]:
+def _anchors(
+    stored_anchors: Iterable[Anchor], places: dict[str, Repository]
+) -> tuple[common.Anchor, ...]:
     grouped = defaultdict(list)
-    for link in links:
-        grouped[link.repository, link.target].append(link)
+    for anchor in stored_anchors:
+        grouped[anchor.repository, anchor.target].append(anchor)
     found = []
     for (repository, target), rows in grouped.items():
         surest = max(rows, key=lambda row: row.confidence)
@@ -134,7 +145,7 @@ def _anchors(links: Iterable[Link], places: dict[str, Repository]) -> tuple[Anch
                 form = Fingerprint(digest=row.digest, commit=row.commit_id, path=row.path)
                 forms.setdefault((row.digest, row.path), form)
         found.append(
-            Anchor(
+            common.Anchor(
                 repository=places.get(repository),
                 target=target,
                 derivation=surest.derivation,
@@ -145,32 +156,32 @@ def _anchors(links: Iterable[Link], places: dict[str, Repository]) -> tuple[Anch
     return tuple(found)
 
 
-def episodes(tx: Transaction, spans: Sequence[Span]) -> tuple[Episode, ...]:
-    places = repositories.described(tx, {span.repository for span in spans})
+def episodes(tx: Transaction, found: Sequence[Episode]) -> tuple[public.Episode, ...]:
+    places = repositories.described(tx, {episode.repository for episode in found})
     return tuple(
-        Episode(
-            id=span.id,
-            summary=span.summary,
-            excerpt=span.excerpt,
-            ref=span.ref,
-            occurred_at=timestamps.moment(span.occurred_at),
-            state=span.extraction if span.standing == Standing.LIVE else span.standing,
-            kind=span.kind,
-            conversation=span.conversation,
-            scope=scopes.scope_of(span.audience),
-            repository=places.get(span.repository, NOWHERE).name,
-            cause=span.cause,
-            content_hash=span.content_hash,
-            recorded_at=timestamps.moment(span.recorded_at),
+        public.Episode(
+            id=episode.id,
+            summary=episode.summary,
+            excerpt=episode.excerpt,
+            ref=episode.ref,
+            occurred_at=timestamps.moment(episode.occurred_at),
+            state=episode.extraction if episode.standing == Standing.LIVE else episode.standing,
+            kind=episode.kind,
+            conversation=episode.conversation,
+            scope=scopes.scope_of(episode.audience),
+            repository=places.get(episode.repository, NOWHERE).name,
+            cause=episode.cause,
+            content_hash=episode.content_hash,
+            recorded_at=timestamps.moment(episode.recorded_at),
         )
-        for span in spans
+        for episode in found
     )
 
 
-def corrections(tx: Transaction, logged: Sequence[Amendment]) -> tuple[Correction, ...]:
+def corrections(tx: Transaction, logged: Sequence[Correction]) -> tuple[public.Correction, ...]:
     undone = stored_corrections.undone(tx, [each.id for each in logged])
     return tuple(
-        Correction(
+        public.Correction(
             id=each.id,
             action=each.action,
             target=each.target,
@@ -204,9 +215,9 @@ def entity(tx: Transaction, directory: Directory, root: str) -> Entity:
 
 def card(tx: Transaction, reader: Reader, directory: Directory, root: str, time: Stamp) -> Entity:
     members = directory.families.members(root)
-    runs = stored.about(tx, members, reader.audiences, time, FACTS_ON_CARD + 1)
+    found = stored.about(tx, members, reader.audiences, time, FACTS_ON_CARD + 1)
     return replace(
         entity(tx, directory, root),
-        facts=memories(tx, runs[:FACTS_ON_CARD]),
-        more_facts=len(runs) > FACTS_ON_CARD,
+        facts=memories(tx, found[:FACTS_ON_CARD]),
+        more_facts=len(found) > FACTS_ON_CARD,
     )

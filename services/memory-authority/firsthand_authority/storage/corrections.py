@@ -2,18 +2,18 @@
 
 from collections.abc import Collection
 
-from firsthand_authority.model.records import Amendment, Change, Effect
+from firsthand_authority.model.records import Change, Correction, Effect
 from firsthand_authority.storage.transaction import Transaction
 
 
 def in_force(correction: str) -> str:
-    """SQL: whether the correction in a column stands. So does the lack of one."""
+    """An SQL condition: the column is empty, or names a correction that was not undone."""
     return f"""({correction} = ''
         OR NOT EXISTS (SELECT 1 FROM corrections undo WHERE undo.undoes = {correction}))"""
 
 
-def get(tx: Transaction, correction: str) -> Amendment | None:
-    return next(iter(tx.select(Amendment, "WHERE id = :id", id=correction)), None)
+def get(tx: Transaction, correction: str) -> Correction | None:
+    return next(iter(tx.select(Correction, "WHERE id = :id", id=correction)), None)
 
 
 def undone(tx: Transaction, ids: Collection[str]) -> dict[str, str]:
@@ -27,7 +27,7 @@ def undone(tx: Transaction, ids: Collection[str]) -> dict[str, str]:
 
 def logged(
     tx: Transaction, audiences: Collection[str], targets: Collection[str] | None = None
-) -> list[Amendment]:
+) -> list[Correction]:
     """Newest first: all of them, or those that bear on the targets."""
     narrowed = """id IN (
         SELECT id FROM corrections WHERE target IN $targets
@@ -35,7 +35,7 @@ def logged(
         UNION SELECT correction FROM statements WHERE id IN $targets
     ) AND"""
     return tx.select(
-        Amendment,
+        Correction,
         f"WHERE {'' if targets is None else narrowed} audience IN $audiences ORDER BY made_at DESC",
         audiences=audiences,
         targets=targets,

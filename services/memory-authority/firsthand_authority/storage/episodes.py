@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from firsthand_authority.model.records import MANUAL, Extraction, Span
+from firsthand_authority.model.records import MANUAL, Episode, Extraction
 from firsthand_authority.storage import words
 from firsthand_authority.storage.transaction import Transaction
 
@@ -19,7 +19,7 @@ FOUND = """(
 ) found CROSS JOIN episodes it ON it.number = found.number"""
 
 
-def add(tx: Transaction, episode: Span) -> bool:
+def add(tx: Transaction, episode: Episode) -> bool:
     if number := tx.insert(episode):
         words.add_episode(tx, number, episode)
         if episode.kind != MANUAL:
@@ -27,7 +27,7 @@ def add(tx: Transaction, episode: Span) -> bool:
     return bool(number)
 
 
-def update(tx: Transaction, old: Span, new: Span) -> None:
+def update(tx: Transaction, old: Episode, new: Episode) -> None:
     if new == old:
         return
     if (new.summary, new.excerpt) != (old.summary, old.excerpt):
@@ -39,14 +39,14 @@ def update(tx: Transaction, old: Span, new: Span) -> None:
         tx.touched.update([new.id])
 
 
-def get(tx: Transaction, ids: Collection[str]) -> list[Span]:
+def get(tx: Transaction, ids: Collection[str]) -> list[Episode]:
     """In the order of `ids`."""
-    found = {each.id: each for each in tx.select(Span, "WHERE id IN $ids", ids=ids)}
+    found = {each.id: each for each in tx.select(Episode, "WHERE id IN $ids", ids=ids)}
     return [found[each] for each in dict.fromkeys(ids) if each in found]
 
 
-def with_key(tx: Transaction, key: str) -> list[Span]:
-    return tx.select(Span, "WHERE key = :key AND key != '' ORDER BY number", key=key)
+def with_key(tx: Transaction, key: str) -> list[Episode]:
+    return tx.select(Episode, "WHERE key = :key AND key != '' ORDER BY number", key=key)
 
 
 def matching(
@@ -72,9 +72,9 @@ def matching(
     )
 
 
-def next_pending(tx: Transaction) -> Span | None:
+def next_pending(tx: Transaction) -> Episode | None:
     found = tx.select(
-        Span, f"WHERE {QUEUED} ORDER BY occurred_at LIMIT 1", state=Extraction.PENDING
+        Episode, f"WHERE {QUEUED} ORDER BY occurred_at LIMIT 1", state=Extraction.PENDING
     )
     return found[0] if found else None
 

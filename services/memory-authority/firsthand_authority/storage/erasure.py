@@ -1,10 +1,10 @@
-"""True deletion, and the tombstones that keep what was deleted from coming back."""
+"""Deletes rows for `purge`, and keeps the tombstones that stop them from coming back."""
 
 from collections.abc import Collection, Iterable
 from typing import Literal
 
 from firsthand_authority.model import ids, names
-from firsthand_authority.model.records import Span, Tombstone
+from firsthand_authority.model.records import Episode, Tombstone
 from firsthand_authority.model.timestamps import Stamp
 from firsthand_authority.storage import words
 from firsthand_authority.storage.sqlite.database import Store
@@ -28,7 +28,7 @@ def any_purged(tx: Transaction) -> bool:
     return bool(tx.value("SELECT 1 FROM tombstones LIMIT 1"))
 
 
-def marks(episode: Span) -> list[str]:
+def marks(episode: Episode) -> list[str]:
     """An episode is known again by its id, by its key, and by its words under any key."""
     known_by = {
         "episode": episode.id,
@@ -38,8 +38,8 @@ def marks(episode: Span) -> list[str]:
     return [digest(what, value) for what, value in known_by.items() if value]
 
 
-def forbids(tx: Transaction, episode: Span, aliases: Iterable[str]) -> bool:
-    """A purged conversation or repository may go on, but its past may not return."""
+def forbids(tx: Transaction, episode: Episode, aliases: Iterable[str]) -> bool:
+    """Whether the episode was purged, or predates a purge of its conversation or repository."""
     if not any_purged(tx):
         return False
     containers = [digest("conversation", episode.conversation)]
@@ -54,7 +54,7 @@ def bury(tx: Transaction, digests: Iterable[str]) -> None:
 
 
 def same_text(tx: Transaction, memory: str) -> list[str]:
-    """The statements with a memory's text before its audience, whenever they held."""
+    """The statements of any date with a memory's text and audience."""
     return tx.column(
         """SELECT statement FROM claims
         WHERE (digest, audience) IN (SELECT digest, audience FROM claims WHERE statement = :id)""",

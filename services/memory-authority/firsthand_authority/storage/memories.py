@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from firsthand_authority.model.records import Belief, Run
+from firsthand_authority.model.records import Belief, Memory
 from firsthand_authority.model.timestamps import Stamp
 from firsthand_authority.storage.transaction import Transaction, columns
 
@@ -37,24 +37,26 @@ class Selection:
     known_at: Stamp = ""
 
 
-def save(tx: Transaction, runs: Collection[Run], gone: Collection[str]) -> None:
+def save(tx: Transaction, changed: Collection[Memory], gone: Collection[str]) -> None:
     tx.execute("DELETE FROM memories WHERE id IN $gone", gone=gone)
-    tx.execute("DELETE FROM appearances WHERE memory IN $ids", ids=[run.id for run in runs])
-    tx.put(runs)
-    for run in runs:
-        if run.entities:
+    tx.execute(
+        "DELETE FROM appearances WHERE memory IN $ids", ids=[memory.id for memory in changed]
+    )
+    tx.put(changed)
+    for memory in changed:
+        if memory.entities:
             tx.execute(
                 """INSERT INTO appearances
                 SELECT entity.value, audience, standing, valid_to, valid_from, memories.id
                 FROM memories, $entities entity WHERE memories.id = :id""",
-                id=run.id,
-                entities=run.entities.split(),
+                id=memory.id,
+                entities=memory.entities.split(),
             )
 
 
-def get(tx: Transaction, ids: Collection[str]) -> list[Run]:
+def get(tx: Transaction, ids: Collection[str]) -> list[Memory]:
     """In the order of `ids`."""
-    found = {run.id: run for run in tx.select(Run, "WHERE id IN $ids", ids=ids)}
+    found = {memory.id: memory for memory in tx.select(Memory, "WHERE id IN $ids", ids=ids)}
     return [found[each] for each in dict.fromkeys(ids) if each in found]
 
 
@@ -97,7 +99,9 @@ def origins(tx: Transaction, ids: Collection[str]) -> dict[str, tuple[str, str]]
     return {statement: (kind, ref) for statement, kind, ref in rows}
 
 
-def listed(tx: Transaction, selection: Selection, offset: int, limit: int) -> tuple[list[Run], int]:
+def listed(
+    tx: Transaction, selection: Selection, offset: int, limit: int
+) -> tuple[list[Memory], int]:
     """A page, the latest start first, and the size of the whole list."""
     conditions = {
         "+audience IN $audiences": True,
@@ -115,17 +119,17 @@ def listed(tx: Transaction, selection: Selection, offset: int, limit: int) -> tu
     where = " AND ".join(condition for condition, wanted in conditions.items() if wanted)
     values = {**vars(selection), "time": selection.holding_at, "offset": offset, "limit": limit}
     rows = tx.execute(
-        f"""SELECT {columns(Run)} FROM {source} it WHERE {where}
+        f"""SELECT {columns(Memory)} FROM {source} it WHERE {where}
         ORDER BY valid_from DESC, valid_to DESC, id LIMIT :limit OFFSET :offset""",
         **values,
     )
-    page = [Run(*row) for row in rows]
+    page = [Memory(*row) for row in rows]
     return page, tx.value(f"SELECT count(*) FROM {source} WHERE {where}", **values)
 
 
 def about(
     tx: Transaction, entities: Iterable[str], audiences: Collection[str], time: Stamp, limit: int
-) -> list[Run]:
+) -> list[Memory]:
     """The newest memories of some entities that hold at a time. It reads no more than those."""
     found = [
         row
@@ -160,7 +164,7 @@ def most_useful(tx: Transaction, audience: str, repository: str | None, limit: i
 
 def best_matches(
     tx: Transaction, expression: str, audiences: Collection[str], limit: int
-) -> list[Run]:
+) -> list[Memory]:
     """Current memories, by how well their words match."""
     ids = tx.column(
         """SELECT m.id FROM statement_words w CROSS JOIN statements s ON s.number = w.rowid

@@ -16,18 +16,18 @@ Record = TypeVar("Record")
 
 TABLES: dict[type, str] = {
     records.RepositoryAlias: "repository_aliases",
-    records.Span: "episodes",
+    records.Episode: "episodes",
     records.Statement: "statements",
     records.Mention: "mentions",
     records.Name: "names",
-    records.Link: "anchors",
-    records.Amendment: "corrections",
+    records.Anchor: "anchors",
+    records.Correction: "corrections",
     records.Effect: "effects",
     records.Report: "reports",
     records.Belief: "beliefs",
     records.Tombstone: "tombstones",
     records.Claim: "claims",
-    records.Run: "memories",
+    records.Memory: "memories",
 }
 
 

@@ -1,10 +1,10 @@
-"""Finds episodes and statements by their words. Ranking for recall is the gate's business."""
+"""The full-text index of episodes and statements. `recall` uses the gate's own instead."""
 
 import re
 from collections.abc import Iterable
 
 from firsthand_authority.model.names import UNSPACED
-from firsthand_authority.model.records import MANUAL, Span, Statement
+from firsthand_authority.model.records import MANUAL, Episode, Statement
 from firsthand_authority.storage.transaction import Transaction
 
 TERM = re.compile(rf"[{UNSPACED}]+|[^\s{UNSPACED}]+")
@@ -22,13 +22,13 @@ def expression(query: str, *, every: bool) -> str:
     return (" AND " if every else " OR ").join(f'"{phrase}"' for phrase in phrases) or '""'
 
 
-def add_episode(tx: Transaction, number: int, episode: Span) -> None:
+def add_episode(tx: Transaction, number: int, episode: Episode) -> None:
     # A manual episode is found through its statement.
     if episode.kind != MANUAL:
         _add(tx, "episode_words", number, (episode.summary, episode.excerpt))
 
 
-def drop_episode(tx: Transaction, number: int, episode: Span) -> None:
+def drop_episode(tx: Transaction, number: int, episode: Episode) -> None:
     """The index keeps no text, so it must be told exactly what it was given."""
     if episode.kind != MANUAL:
         tx.execute(
@@ -47,7 +47,7 @@ def rebuild(tx: Transaction) -> None:
     for index in INDEXES:
         tx.execute(f"INSERT INTO {index} ({index}) VALUES ('delete-all')")
     numbers = tx.column("SELECT number FROM episodes ORDER BY number")
-    for number, episode in zip(numbers, tx.scan(Span, "ORDER BY number"), strict=True):
+    for number, episode in zip(numbers, tx.scan(Episode, "ORDER BY number"), strict=True):
         add_episode(tx, number, episode)
     numbers = tx.column("SELECT number FROM statements ORDER BY number")
     for number, statement in zip(numbers, tx.scan(Statement, "ORDER BY number"), strict=True):

@@ -15,7 +15,7 @@ from firsthand.errors import BadInput, Corrupt, Exhausted, NotFound, Refused, qu
 from firsthand.messages.store import BackupRequest, BackupResponse, RestoreRequest, RestoreResponse
 from firsthand_authority.model import timestamps
 from firsthand_authority.storage import changes
-from firsthand_authority.storage.sqlite import files
+from firsthand_authority.storage.sqlite import files, journal_upkeep
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.storage.sqlite.failures import file_errors
 from firsthand_authority.transfer import replay
@@ -56,7 +56,10 @@ class Backups:
             partial = target.with_name(f".{target.name}.partial")
             # A copy elsewhere may be on its way to a drawer, where a restore would not find it.
             stays = target.parent == self._folder()
-            with replay.shortening(self._store) if stays else nullcontext(), _scratch(partial):
+            with (
+                journal_upkeep.shortening(self._store) if stays else nullcontext(),
+                _scratch(partial),
+            ):
                 files.copy_out(self._store, partial)
                 with files.inspecting(partial) as tx:
                     memories, episodes = files.totals(tx)
@@ -87,7 +90,7 @@ class Backups:
                     memories, episodes = files.totals(tx)
                 files.swap_in(staged, store.path, aside)
             with suppress(Exhausted):
-                replay.renew(store)
+                journal_upkeep.renew(store)
         previous = str(aside) if aside.exists() else ""
         return RestoreResponse(
             path=str(source), previous=previous, memories=memories, episodes=episodes, lost=lost

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from firsthand.messages.store import ExportPart
 from firsthand_authority.model import export_format
-from firsthand_authority.model.export_format import End, Header, KnownRepository
-from firsthand_authority.storage import everything, repositories
+from firsthand_authority.model.export_format import End, Header
+from firsthand_authority.storage import whole_record
 from firsthand_authority.storage.sqlite.database import Store
-from firsthand_authority.storage.transaction import Transaction
 
 PART_CHARACTERS = 500_000
 
@@ -15,19 +14,10 @@ PART_CHARACTERS = 500_000
 def export(store: Store) -> Iterator[ExportPart]:
     with store.reading() as tx:
         lines, size = [export_format.line(Header())], 0
-        for record in records(tx):
+        for record in whole_record.records(tx):
             lines.append(export_format.line(record))
             size += len(lines[-1])
             if size > PART_CHARACTERS:
                 yield ExportPart(lines=tuple(lines))
                 lines, size = [], 0
         yield ExportPart(lines=(*lines, export_format.line(End())))
-
-
-def records(tx: Transaction) -> Iterator[object]:
-    for repository, known in sorted(
-        repositories.described(tx, everything.repository_ids(tx)).items()
-    ):
-        yield KnownRepository(repository, known.name, list(known.aliases))
-    for kind in export_format.STORED.values():
-        yield from everything.records(tx, kind)

@@ -8,35 +8,40 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import IO, Any
 
 from firsthand.errors import BadInput, Exhausted, Unavailable
 from firsthand.messages.store import ExportPart, ImportResponse
+from firsthand_authority.access import limits
 from firsthand_authority.derive import update
 from firsthand_authority.model import export_format
 from firsthand_authority.model.export_format import End, Header, KnownRepository
 from firsthand_authority.model.records import (
-    Amendment,
+    Anchor,
     Belief,
+    Correction,
     Effect,
-    Link,
+    Episode,
     Mention,
     Name,
     Report,
-    Span,
     Statement,
     Tombstone,
 )
-from firsthand_authority.storage import changes, erasure, everything
+from firsthand_authority.storage import changes, erasure, whole_record
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.storage.transaction import Transaction
 from firsthand_authority.transfer.merge import Merge
-from firsthand_authority.transfer.purge_filter import Screen
+from firsthand_authority.transfer.purge_filter import PurgeFilter
 
 # Corrections come before statements, so that a wrong memory is never served on its way in.
-ORDER = (KnownRepository, Span, Amendment, Statement, Report, Tombstone)
+ORDER = (KnownRepository, Episode, Correction, Statement, Report, Tombstone)
 # About a hundred memories, and a fifth of a second for which another write may wait.
 BATCH_BYTES = 100_000
+PROSE = ("text", "symptom", "applies_to", "quote", "excerpt", "summary", "reason", "cause")
+# Room for the marks that redaction adds to the longest text.
+LONGEST_TEXT = 4 * limits.EXCERPT
 
 
 def import_(store: Store, parts: Iterable[ExportPart]) -> ImportResponse:
@@ -58,7 +63,7 @@ class _Import:
         self._store, self._spool = store, spool
         with store.reading() as tx:
             self._epoch = changes.epoch(tx)
-            self._screen = Screen() if erasure.any_purged(tx) else None
+            self._filter = PurgeFilter() if erasure.any_purged(tx) else None
         self._seen: dict[type, set[str]] = defaultdict(set)
         # Where in the spool those records lie that must be stored together.
         self._groups: dict[type, dict[str, list[int]]] = {kind: {} for kind in ORDER}
@@ -77,7 +82,7 @@ class _Import:
                         if inside == isinstance(record, Header):
                             raise BadInput("an export has one header, on its first line")
                         if not isinstance(record, Header | End):
-                            self._take(tx, record)
+                            self._take(tx, _admitted(record))
                     except BadInput as error:
                         raise _bad_line(number, str(error)) from error
                     inside, any_found = not isinstance(record, End), True
@@ -102,16 +107,16 @@ class _Import:
     def _take(self, tx: Transaction, record: Any) -> None:
         kind, owner = _owner(record)
         # What a known correction did is known too; if it is missing, a purge took it.
-        if kind is Amendment and everything.holds(tx, Amendment, owner):
+        if kind is Correction and whole_record.holds(tx, Correction, owner):
             self._unchanged += 1
-        elif self._screen and (record := self._screen.passed(tx, record)) is None:
+        elif self._filter and (record := self._filter.passed(tx, record)) is None:
             self._suppressed += 1
         else:
             self._hold(tx, record)
 
     def _hold(self, tx: Transaction, record: Any) -> None:
         for kind, needed in _needs(record):
-            if needed not in self._seen[kind] and not everything.holds(tx, kind, needed):
+            if needed not in self._seen[kind] and not whole_record.holds(tx, kind, needed):
                 raise BadInput("it refers to a record that is not before it")
         kind, owner = _owner(record)
         if isinstance(record, kind):
@@ -144,12 +149,22 @@ class _Import:
             yield tx
 
 
+def _admitted(record: Any) -> Any:
+    """The record with its texts within the limits, and redacted."""
+    if isinstance(record, KnownRepository):
+        limits.within(max(map(len, (record.name, *record.aliases))), limits.POINTER, "repository")
+    texts = {name: getattr(record, name) for name in PROSE if hasattr(record, name)}
+    return replace(
+        record, **{name: limits.admitted(text, LONGEST_TEXT, name) for name, text in texts.items()}
+    )
+
+
 def _owner(record: Any) -> tuple[type, str]:
     """The record that this one is stored with: its correction, its statement, or itself."""
     match record:
         case Effect() | Name(statement=""):
-            return Amendment, record.correction
-        case Mention() | Name() | Link():
+            return Correction, record.correction
+        case Mention() | Name() | Anchor():
             return Statement, record.statement
         case Belief():
             return Statement, record.memory
@@ -164,10 +179,10 @@ def _needs(record: Any) -> list[tuple[type, str]]:
     """The store's foreign keys, which must be known to hold before anything is written."""
     match record:
         case Statement():
-            return [(Span, record.episode)]
+            return [(Episode, record.episode)]
         case Report():
             return [(Statement, record.first), (Statement, record.second)]
-        case Effect() | Mention() | Link() | Belief():
+        case Effect() | Mention() | Anchor() | Belief():
             return [_owner(record)]
     return []
 

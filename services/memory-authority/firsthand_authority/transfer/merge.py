@@ -6,19 +6,19 @@ from typing import Any
 
 from firsthand.messages.common import Repository
 from firsthand_authority.access import scopes
-from firsthand_authority.derive import repositories as identities
-from firsthand_authority.derive import update
+from firsthand_authority.derive import repositories, update
 from firsthand_authority.model.export_format import KnownRepository
 from firsthand_authority.model.records import (
-    Amendment,
+    Anchor,
+    Correction,
+    Episode,
     Extraction,
-    Link,
     Report,
-    Span,
     Standing,
     Statement,
 )
-from firsthand_authority.storage import episodes, repositories, statements
+from firsthand_authority.storage import episodes, statements
+from firsthand_authority.storage import repositories as stored
 from firsthand_authority.storage.transaction import Transaction
 from firsthand_authority.write import corrections
 
@@ -28,7 +28,7 @@ class Merge:
 
     def __init__(self) -> None:
         self._repositories: dict[str, Repository] = {}
-        self._corrections: list[Amendment] = []
+        self._corrections: list[Correction] = []
         self._to_refresh: set[str] = set()
 
     def add(self, tx: Transaction, foreign: Any) -> bool:
@@ -36,18 +36,18 @@ class Merge:
         if isinstance(foreign, KnownRepository):
             known = Repository(aliases=tuple(foreign.aliases), name=foreign.name)
             self._repositories[foreign.id] = known
-            is_new = not repositories.by_alias(tx, known.aliases)
-            identities.learn(tx, known, foreign.id)
+            is_new = not stored.by_alias(tx, known.aliases)
+            repositories.learn(tx, known, foreign.id)
             return is_new
         record = self._localised(tx, foreign)
-        if isinstance(record, Span):
+        if isinstance(record, Episode):
             return episodes.add(tx, record) or self._revise(tx, record)
         if not (statements.add(tx, record) if isinstance(record, Statement) else tx.insert(record)):
             return False
         match record:
-            case Amendment():
+            case Correction():
                 self._corrections.append(record)
-            case Statement(id=changed) | Link(statement=changed) | Report(first=changed):
+            case Statement(id=changed) | Anchor(statement=changed) | Report(first=changed):
                 self._to_refresh.add(changed)
         return True
 
@@ -57,14 +57,15 @@ class Merge:
         update.refresh(tx, self._to_refresh, arriving=arriving)
         self._corrections, self._to_refresh = [], set()
 
-    def _revise(self, tx: Transaction, span: Span) -> bool:
+    def _revise(self, tx: Transaction, episode: Episode) -> bool:
         """The other store may have read further in a transcript, or extracted more from it."""
-        (old,) = episodes.get(tx, [span.id])
+        (old,) = episodes.get(tx, [episode.id])
         further = (
-            span.excerpt != old.excerpt or span.extraction == Extraction.DONE != old.extraction
+            episode.excerpt != old.excerpt
+            or episode.extraction == Extraction.DONE != old.extraction
         )
-        if further and old.standing == Standing.LIVE and span.excerpt.startswith(old.excerpt):
-            episodes.update(tx, old, replace(span, standing=old.standing))
+        if further and old.standing == Standing.LIVE and episode.excerpt.startswith(old.excerpt):
+            episodes.update(tx, old, replace(episode, standing=old.standing))
             return True
         return False
 

@@ -7,11 +7,11 @@ from firsthand_authority.derive import timeline
 from firsthand_authority.model.export_format import KnownRepository
 from firsthand_authority.model.records import (
     MANUAL,
-    Amendment,
+    Correction,
     Effect,
+    Episode,
     Mention,
     Name,
-    Span,
     Statement,
 )
 from firsthand_authority.storage import episodes, erasure, statements
@@ -21,7 +21,7 @@ from firsthand_authority.storage.transaction import Transaction
 REFERENCES = ("statement", "episode", "memory", "first", "second", "target")
 
 
-class Screen:
+class PurgeFilter:
     """It is shown one export's records, in their order."""
 
     def __init__(self) -> None:
@@ -34,8 +34,8 @@ class Screen:
     def passed(self, tx: Transaction, record: Any) -> Any:
         """The record as it may come in, or None."""
         record = self._mended(record)
-        if not isinstance(record, Amendment) and self._is_purged(tx, record):
-            if isinstance(record, Span | Statement):
+        if not isinstance(record, Correction) and self._is_purged(tx, record):
+            if isinstance(record, Episode | Statement):
                 self._barred.add(record.id)
             return None
         match record:
@@ -50,7 +50,7 @@ class Screen:
 
     def _mended(self, record: Any) -> Any:
         match record:
-            case Amendment() if record.target in self._barred:
+            case Correction() if record.target in self._barred:
                 return replace(record, reason=erasure.GONE)
             case Effect() if record.part in self._barred:
                 return replace(record, part="")
@@ -62,7 +62,7 @@ class Screen:
     def _is_purged(self, tx: Transaction, record: Any) -> bool:
         if self._barred and any(getattr(record, name, "") in self._barred for name in REFERENCES):
             return True
-        if isinstance(record, Span) and not episodes.get(tx, [record.id]):
+        if isinstance(record, Episode) and not episodes.get(tx, [record.id]):
             said = record.kind == MANUAL and _text_is_purged(tx, record.excerpt, record)
             return said or erasure.forbids(tx, record, self._aliases.get(record.repository, ()))
         if isinstance(record, Statement) and not statements.get(tx, [record.id]):
@@ -70,6 +70,6 @@ class Screen:
         return False
 
 
-def _text_is_purged(tx: Transaction, text: str, record: Span | Statement) -> bool:
+def _text_is_purged(tx: Transaction, text: str, record: Episode | Statement) -> bool:
     mark = erasure.digest("text", timeline.text_digest(text))
     return record.recorded_at <= erasure.purged_until(tx, [mark])

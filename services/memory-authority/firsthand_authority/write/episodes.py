@@ -1,4 +1,4 @@
-"""Takes in spans of transcripts, runs and seed files, once each."""
+"""Stores episodes from transcripts, run logs and notes, once each."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from firsthand_authority.access import limits, scopes
 from firsthand_authority.access.scopes import Reader
 from firsthand_authority.derive import repositories
 from firsthand_authority.model import ids, timestamps
-from firsthand_authority.model.records import Extraction, Span, Standing
+from firsthand_authority.model.records import Episode, Extraction, Standing
 from firsthand_authority.storage import changes, episodes, erasure
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.storage.transaction import Transaction
@@ -39,7 +39,7 @@ def add_episodes(store: Store, request: AddEpisodesRequest) -> AddEpisodesRespon
         repository_id = cache(partial(scopes.repository_id, tx))
         reader = scopes.reader(tx, request)
         results = [
-            _take(tx, new, _span(tx, reader, request, new, repository_id(new.repository)))
+            _take(tx, new, _episode(tx, reader, request, new, repository_id(new.repository)))
             for new in batch
         ]
         counts = Counter(outcome for outcome, _ in results)
@@ -70,14 +70,14 @@ def _admitted(new: NewEpisode) -> NewEpisode:
     )
 
 
-def _span(
+def _episode(
     tx: Transaction, reader: Reader, request: AddEpisodesRequest, new: NewEpisode, repository: str
-) -> Span:
+) -> Episode:
     container = reader.container if request.container else scopes.container_of("", repository)
-    # A span from outside any repository has no container, and must not become global for that.
+    # An episode from outside any repository has no container, and must not become global for that.
     scope = Scope.USER if new.scope == Scope.CONTAINER and not container else new.scope
     audience = replace(reader, container=container).audience(scope)
-    return Span(
+    return Episode(
         id=ids.make(ids.EPISODE, audience, new.key, ids.digest(new.excerpt)),
         key=new.key,
         kind=new.kind,
@@ -97,34 +97,36 @@ def _span(
     )
 
 
-def _take(tx: Transaction, new: NewEpisode, span: Span) -> tuple[Outcome, str]:
-    versions = [each for each in episodes.with_key(tx, span.key) if each.audience == span.audience]
+def _take(tx: Transaction, new: NewEpisode, episode: Episode) -> tuple[Outcome, str]:
+    versions = [
+        each for each in episodes.with_key(tx, episode.key) if each.audience == episode.audience
+    ]
     if any(each.standing == Standing.INVALIDATED for each in versions) or erasure.forbids(
-        tx, span, new.repository.aliases if new.repository else ()
+        tx, episode, new.repository.aliases if new.repository else ()
     ):
         return Outcome.SUPPRESSED, ""
     for old in versions:
-        if old.excerpt == span.excerpt:
-            if old.conversation == span.conversation:
+        if old.excerpt == episode.excerpt:
+            if old.conversation == episode.conversation:
                 # The file may have moved, or a seed file gone back to its earlier text.
-                _outdate(tx, [each for each in versions if each is not old], span)
-                moved = replace(old, ref=span.ref, content_hash=span.content_hash)
+                _outdate(tx, [each for each in versions if each is not old], episode)
+                moved = replace(old, ref=episode.ref, content_hash=episode.content_hash)
                 episodes.update(tx, old, replace(moved, standing=Standing.LIVE))
             return Outcome.UNCHANGED, old.id
     # A transcript only grows, where a seed file's section may be cut short on purpose.
-    for old in versions if span.kind != SEED else ():
-        if old.excerpt.startswith(span.excerpt):
+    for old in versions if episode.kind != SEED else ():
+        if old.excerpt.startswith(episode.excerpt):
             return Outcome.UNCHANGED, old.id
-        if span.excerpt.startswith(old.excerpt):
-            episodes.update(tx, old, replace(span, id=old.id, recorded_at=old.recorded_at))
+        if episode.excerpt.startswith(old.excerpt):
+            episodes.update(tx, old, replace(episode, id=old.id, recorded_at=old.recorded_at))
             return Outcome.EXTENDED, old.id
-    _outdate(tx, versions, span)
-    episodes.add(tx, span)
-    return Outcome.ADDED, span.id
+    _outdate(tx, versions, episode)
+    episodes.add(tx, episode)
+    return Outcome.ADDED, episode.id
 
 
-def _outdate(tx: Transaction, versions: Sequence[Span], current: Span) -> None:
-    """Only an edited seed file takes words back. Two endings of a transcript both happened."""
+def _outdate(tx: Transaction, versions: Sequence[Episode], current: Episode) -> None:
+    """Marks the earlier versions of an edited note as outdated. A transcript's all stay live."""
     for old in versions:
         if old.kind == SEED and old.conversation == current.conversation:
             episodes.update(tx, old, replace(old, standing=Standing.OUTDATED))

@@ -1,4 +1,4 @@
-"""The one true delete."""
+"""Permanently deletes memories and episodes (`firsthand purge`)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,17 +19,16 @@ from firsthand_authority.storage import (
     repositories,
     statements,
 )
-from firsthand_authority.storage.sqlite import files
+from firsthand_authority.storage.sqlite import files, journal_upkeep
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.storage.transaction import Transaction
-from firsthand_authority.transfer import replay
 
 # A shorter text would be found in memories that have nothing to do with it.
 SHORTEST_TEXT = 6
 
 
 @dataclass(frozen=True)
-class _Doomed:
+class _Targets:
     statements: Sequence[str]
     episodes: Sequence[str]
     # Tombstones beyond those of the statements and episodes themselves.
@@ -39,24 +38,29 @@ class _Doomed:
 
 def purge(store: Store, request: PurgeRequest, copies: Sequence[Path]) -> PurgeResponse:
     with store.reading() if request.dry_run else store.writing() as tx:
-        doomed = _doomed(tx, request)
-        spans = episodes.get(tx, doomed.episodes)
+        targets = _targets(tx, request)
+        sources = episodes.get(tx, targets.episodes)
         response = PurgeResponse(
-            memories=len(set(memories.holding(tx, doomed.statements).values())),
-            episodes=len(spans),
+            memories=len(set(memories.holding(tx, targets.statements).values())),
+            episodes=len(sources),
             originals=tuple(
                 sorted(
-                    {span.ref.rpartition(":")[0] for span in spans if span.kind != MANUAL} - {""}
+                    {
+                        episode.ref.rpartition(":")[0]
+                        for episode in sources
+                        if episode.kind != MANUAL
+                    }
+                    - {""}
                 )
             ),
         )
         if not request.dry_run:
-            erasure.bury(tx, (mark for span in spans for mark in erasure.marks(span)))
-            _erase(tx, doomed, request.containing)
+            erasure.bury(tx, (mark for episode in sources for mark in erasure.marks(episode)))
+            _erase(tx, targets, request.containing)
     return replace(
         response,
         notes=() if request.dry_run else finish(store),
-        backups=tuple(str(path) for path in copies if _may_hold(path, doomed, request.containing)),
+        backups=tuple(str(path) for path in copies if _may_hold(path, targets, request.containing)),
     )
 
 
@@ -64,7 +68,7 @@ def finish(store: Store) -> tuple[str, ...]:
     """Clears what a purge deleted out of the file and the journal, or says why it could not."""
     again = "Traces may remain in the file until the service next starts (`firsthand down`)."
     try:
-        replay.renew(store)
+        journal_upkeep.renew(store)
         with store.reading() as tx:
             is_due = erasure.is_unscrubbed(tx)
         scrubbed = not is_due or erasure.scrub(store)
@@ -73,7 +77,7 @@ def finish(store: Store) -> tuple[str, ...]:
     return () if scrubbed else (f"An export or a backup is reading the store. {again}",)
 
 
-def _doomed(tx: Transaction, request: PurgeRequest) -> _Doomed:
+def _targets(tx: Transaction, request: PurgeRequest) -> _Targets:
     given = (request.id, request.conversation, request.repository, request.containing)
     if sum(map(bool, given)) != 1:
         raise BadInput(
@@ -81,73 +85,73 @@ def _doomed(tx: Transaction, request: PurgeRequest) -> _Doomed:
             "Give one.",
         )
     if request.repository:
-        doomed = _repository(tx, scopes.repository_id(tx, request.repository))
+        targets = _repository(tx, scopes.repository_id(tx, request.repository))
     elif request.conversation:
-        doomed = _conversation(tx, request.conversation.strip())
+        targets = _conversation(tx, request.conversation.strip())
     elif request.containing:
-        doomed = _containing(tx, request.containing)
+        targets = _containing(tx, request.containing)
     else:
-        doomed = _one(tx, ids.bare(request.id))
-    if not (doomed.statements or doomed.episodes or request.containing):
+        targets = _one(tx, ids.bare(request.id))
+    if not (targets.statements or targets.episodes or request.containing):
         what = request.id or request.conversation or (request.repository or Repository()).name
         raise NotFound(
             f"Nothing is stored under {quoted(what)}.",
             "Find the id with `firsthand episodes --query`.",
             reason="NOTHING_TO_PURGE",
         )
-    return doomed
+    return targets
 
 
-def _one(tx: Transaction, target: str) -> _Doomed:
+def _one(tx: Transaction, target: str) -> _Targets:
     if episodes.get(tx, [target]):
-        return _Doomed(statements.from_episodes(tx, [target]), [target])
+        return _Targets(statements.from_episodes(tx, [target]), [target])
     found = erasure.same_text(tx, target)
-    return _Doomed(found, [each.episode for each in statements.get(tx, found)])
+    return _Targets(found, [each.episode for each in statements.get(tx, found)])
 
 
-def _conversation(tx: Transaction, named: str) -> _Doomed:
-    conversation = next((span.conversation for span in episodes.get(tx, [named])), named)
+def _conversation(tx: Transaction, named: str) -> _Targets:
+    conversation = next((episode.conversation for episode in episodes.get(tx, [named])), named)
     found = erasure.episodes_where(tx, "conversation", conversation)
     marks = [erasure.digest("conversation", conversation)]
-    return _Doomed(statements.from_episodes(tx, found), found, marks)
+    return _Targets(statements.from_episodes(tx, found), found, marks)
 
 
-def _repository(tx: Transaction, repository: str) -> _Doomed:
+def _repository(tx: Transaction, repository: str) -> _Targets:
     found = erasure.episodes_where(tx, "repository", repository)
     known = repositories.described(tx, [repository]).values()
     marks = [erasure.digest("repository", alias) for each in known for alias in each.aliases]
-    return _Doomed(statements.from_episodes(tx, found), found, marks, repository)
+    return _Targets(statements.from_episodes(tx, found), found, marks, repository)
 
 
-def _containing(tx: Transaction, text: str) -> _Doomed:
+def _containing(tx: Transaction, text: str) -> _Targets:
     if len(text.strip()) < SHORTEST_TEXT:
         raise BadInput(
             f"A text to purge needs at least {SHORTEST_TEXT} characters.", "Give more of it."
         )
-    found, spans = erasure.containing(tx, text)
-    return _Doomed(found, [*spans, *(each.episode for each in statements.get(tx, found))])
+    found, sources = erasure.containing(tx, text)
+    return _Targets(found, [*sources, *(each.episode for each in statements.get(tx, found))])
 
 
-def _erase(tx: Transaction, doomed: _Doomed, text: str) -> None:
-    claims = statements.claims(tx, doomed.statements)
-    erasure.bury(tx, doomed.marks)
+def _erase(tx: Transaction, targets: _Targets, text: str) -> None:
+    claims = statements.claims(tx, targets.statements)
+    erasure.bury(tx, targets.marks)
     erasure.bury(tx, (erasure.digest("statement", claim.statement) for claim in claims))
     erasure.bury(tx, (erasure.digest("text", claim.digest) for claim in claims))
     wordings = update.affected_by(tx, claims)
     # A purge is about secrecy, not truth: what the purged memory replaced stays replaced.
-    closed = erasure.keep_closed(tx, doomed.statements)
-    erasure.erase(tx, doomed.statements, doomed.episodes, text)
-    if doomed.repository:
-        erasure.erase_repository(tx, doomed.repository)
+    closed = erasure.keep_closed(tx, targets.statements)
+    erasure.erase(tx, targets.statements, targets.episodes, text)
+    if targets.repository:
+        erasure.erase_repository(tx, targets.repository)
     update.refresh(tx, closed, wordings)
     changes.new_epoch(tx)
 
 
-def _may_hold(path: Path, doomed: _Doomed, text: str) -> bool:
+def _may_hold(path: Path, targets: _Targets, text: str) -> bool:
     try:
         with files.inspecting(path) as tx:
             found = text and any(erasure.containing(tx, text))
-            return bool(found) or erasure.holds_any(tx, doomed.statements, doomed.episodes)
+            return bool(found) or erasure.holds_any(tx, targets.statements, targets.episodes)
     except FirsthandError:
         # A copy that cannot be read cannot be cleared.
         return True

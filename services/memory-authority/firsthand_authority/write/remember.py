@@ -1,11 +1,10 @@
-"""Stores what someone states."""
+"""Stores a memory (`remember`)."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from firsthand.errors import BadInput, Refused, quoted
-from firsthand.messages.common import Anchor, Fingerprint
 from firsthand.messages.memory import EntityType, Kind, RememberRequest, RememberResponse, Scope
 from firsthand.text.redaction import MARK
 from firsthand.validation import LIMITS, check
@@ -16,11 +15,10 @@ from firsthand_authority.derive.entities import Named
 from firsthand_authority.model import ids, names, timestamps
 from firsthand_authority.model.records import (
     MANUAL,
+    Episode,
     Extraction,
-    Link,
+    Memory,
     Role,
-    Run,
-    Span,
     Standing,
     Statement,
 )
@@ -29,6 +27,7 @@ from firsthand_authority.read import public_forms
 from firsthand_authority.storage import episodes, erasure, memories, statements
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.storage.transaction import Transaction
+from firsthand_authority.write.anchors import attach
 
 # The object of these is a state, not a thing.
 VALUE_RELATIONS = ("status",)
@@ -115,7 +114,7 @@ def admitted_name(text: str, what: str = "entity") -> str:
     return " ".join(limits.admitted(text, limits.NAME, what).split())
 
 
-def dated(fact: Fact, reader: Reader, valid_from: str, old: Run | None) -> Fact:
+def dated(fact: Fact, reader: Reader, valid_from: str, old: Memory | None) -> Fact:
     """Gives a manual fact its start, which must not be before that of the memory it replaces."""
     start = timestamps.moment(reader.date(valid_from, timestamps.stamp(reader.asked_at)))
     if old is None:
@@ -144,8 +143,8 @@ def ends_before_start(memory: str, start: Stamp, end: Stamp, next_step: str) -> 
 
 def add_manual_episode(
     tx: Transaction, reader: Reader, statement: str, fact: Fact, audience: str, repository: str
-) -> Span:
-    episode = Span(
+) -> Episode:
+    episode = Episode(
         id=ids.make(ids.EPISODE, statement),
         key="",
         kind=MANUAL,
@@ -173,9 +172,9 @@ def summarised(text: str) -> str:
 
 
 def state(
-    tx: Transaction, fact: Fact, episode: Span, statement_id: str, correction: str = ""
+    tx: Transaction, fact: Fact, episode: Episode, statement_id: str, correction: str = ""
 ) -> None:
-    """Records an admitted fact and its entities. `derivation.refresh` makes a memory of it."""
+    """Records an admitted fact and its entities. `update.refresh` makes a memory of it."""
     subject_type, object_type = IMPLIED_TYPES.get(fact.relation, (EntityType.CONCEPT,) * 2)
     subject = entities.typed(fact.subject, subject_type)
     object_ = entities.typed(fact.object, object_type)
@@ -212,31 +211,6 @@ def state(
         entities.mention(tx, statement, Role.OBJECT, object_)
 
 
-def attach(
-    tx: Transaction, statement: str, anchors: Sequence[Anchor], correction: str = ""
-) -> None:
-    limits.within(len(anchors), limits.ANCHORS, "anchors", "items")
-    for anchor in anchors:
-        if not 0 <= anchor.confidence <= 1:
-            raise BadInput(f"An anchor's confidence is {anchor.confidence}.", "Give 0 to 1.")
-        repository = repositories.learn(tx, anchor.repository)
-        for form in anchor.fingerprints or [Fingerprint()]:
-            tx.insert(
-                Link(
-                    statement=statement,
-                    repository=repository,
-                    target=limits.admitted(anchor.target, limits.POINTER, "about"),
-                    derivation=anchor.derivation,
-                    digest=form.digest,
-                    path=form.path,
-                    correction=correction,
-                    commit_id=form.commit,
-                    confidence=anchor.confidence,
-                    recorded_at=tx.now,
-                )
-            )
-
-
 def _is_retry(tx: Transaction, statement: str, fact: Fact) -> bool:
     if erasure.purged_until(tx, [erasure.digest("statement", statement)]):
         raise Refused("What this request stored has since been purged.", reason="PURGED")
@@ -250,7 +224,7 @@ def _is_retry(tx: Transaction, statement: str, fact: Fact) -> bool:
     return bool(earlier)
 
 
-def _audience(reader: Reader, scope: Scope, old: Run | None) -> str:
+def _audience(reader: Reader, scope: Scope, old: Memory | None) -> str:
     audience = old.audience if old and not scope else reader.audience(scope)
     if old and not scopes.covers(audience, old.audience):
         raise Refused(
@@ -266,47 +240,48 @@ def _outcome(
     tx: Transaction, reader: Reader, request: RememberRequest, statement_id: str
 ) -> RememberResponse:
     (statement,) = statements.get(tx, [statement_id])
-    (run,) = memories.get(tx, memories.holding(tx, [statement_id]).values())
-    closed = memories.get(tx, [each for _, each, _ in memories.closed_by(tx, [run.id])])
+    (memory,) = memories.get(tx, memories.holding(tx, [statement_id]).values())
+    closed = memories.get(tx, [each for _, each, _ in memories.closed_by(tx, [memory.id])])
     return RememberResponse(
-        id=run.id,
+        id=memory.id,
         episode=statement.episode,
         superseded=tuple(
             each.id
             for each in closed
             if each.closed_by == statement_id and each.audience in reader.audiences
         ),
-        conflicts=tuple(pair.other for pair in public_forms.open_conflicts(tx, [run.id])),
-        notes=tuple(_notes(tx, request, statement, run)),
+        conflicts=tuple(pair.other for pair in public_forms.open_conflicts(tx, [memory.id])),
+        notes=tuple(_notes(tx, request, statement, memory)),
     )
 
 
 def _notes(
-    tx: Transaction, request: RememberRequest, statement: Statement, run: Run
+    tx: Transaction, request: RememberRequest, statement: Statement, memory: Memory
 ) -> Iterable[str]:
     given = request.text + request.symptom + request.applies_to + request.subject + request.object
     kept = statement.text + statement.symptom + statement.applies_to
     if (kept + statement.subject + statement.object).count(MARK) > given.count(MARK):
         yield "A secret was redacted before it was stored."
-    if run.id != statement.id:
-        yield f"This was already remembered, and now has {run.sources} sources."
-    if successor := memories.holding(tx, [run.closed_by]).get(run.closed_by):
-        yield f"It holds only until {timestamps.shown(run.valid_to)}, when {successor} takes over."
-    elif rival := _standing_replacement(tx, run):
+    if memory.id != statement.id:
+        yield f"This was already remembered, and now has {memory.sources} sources."
+    if successor := memories.holding(tx, [memory.closed_by]).get(memory.closed_by):
+        end = timestamps.shown(memory.valid_to)
+        yield f"It holds only until {end}, when {successor} takes over."
+    elif rival := _standing_replacement(tx, memory):
         yield f"This was said before, and {rival} replaced it. If that is now wrong, correct it."
     if statement.valid_from > statement.recorded_at:
         yield f"It is not current until {timestamps.shown(statement.valid_from)}."
     if statement.subject and not names.is_nameable(statement.subject):
         yield f"{quoted(statement.subject)} looks like a value, so it has no entity."
-    if request.container and scopes.scope_of(run.audience) == Scope.GLOBAL:
+    if request.container and scopes.scope_of(memory.audience) == Scope.GLOBAL:
         yield "It is global. To keep it within the container, give scope=container."
-    if request.user and scopes.scope_of(run.audience) == Scope.GLOBAL:
+    if request.user and scopes.scope_of(memory.audience) == Scope.GLOBAL:
         yield "It is global. To keep it to the user, give scope=user."
 
 
-def _standing_replacement(tx: Transaction, run: Run) -> str:
+def _standing_replacement(tx: Transaction, memory: Memory) -> str:
     """A current memory that closed an earlier saying of the same thing."""
-    worded = {claim.memory for claim in statements.claims_worded(tx, run.wording)} - {run.id}
+    worded = {claim.memory for claim in statements.claims_worded(tx, memory.wording)} - {memory.id}
     if not worded:
         return ""
     closers = memories.holding(tx, [each.closed_by for each in memories.get(tx, worded)])

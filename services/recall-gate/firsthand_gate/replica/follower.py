@@ -2,17 +2,20 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import structlog
 
-from firsthand.errors import FirsthandError, Unavailable
+from firsthand.errors import FirsthandError, Unavailable, Unsupported
 from firsthand.messages.feed import (
     ChangesRequest,
     ChangesResponse,
     FeedCursor,
     FeedService,
     ReaderView,
+    ViewRequest,
+    ViewResponse,
+    ViewService,
 )
 from firsthand.rpc.methods import Transport
 from firsthand_gate.replica.catalog import Catalog
@@ -62,29 +65,29 @@ class Follower:
         self._wanted.set()
 
     def catch_up(
-        self, authority: Transport, reader: ChangesRequest, seconds: float
+        self, authority: Transport, reader: ViewRequest, seconds: float
     ) -> tuple[Catalog, ReaderView, int]:
         """Waits for every write acknowledged so far. The number is of changes still unread."""
         asked = self.cursor
-        now = authority.call(FeedService.changes, replace(reader, cursor=asked, limit=1))
-        epoch = (now.cursor or FeedCursor()).epoch
+        now = _view(authority, reader, asked)
+        view, head = now.view or ReaderView(), now.head or FeedCursor()
         self._wanted.set()
 
         def is_level() -> bool:
             # A third epoch is later than the one that the authority named.
-            if self.cursor.epoch not in (epoch, asked.epoch):
+            if self.cursor.epoch not in (head.epoch, asked.epoch):
                 return self.is_whole
-            return self.cursor.epoch == epoch and self.cursor.position >= now.head
+            return self.cursor.epoch == head.epoch and self.cursor.position >= head.position
 
         with self._moved:
             if self._moved.wait_for(is_level, max(seconds, 0)):
-                return self.catalog, now.view or ReaderView(), 0
-            if self.cursor.epoch != epoch:
+                return self.catalog, view, 0
+            if self.cursor.epoch != head.epoch:
                 raise Unavailable(
                     "The gate has not begun to read the store; this is not a MISS.",
                     "Try again shortly.",
                 )
-            return self.catalog, now.view or ReaderView(), now.head - self.cursor.position
+            return self.catalog, view, head.position - self.cursor.position
 
     def _apply(self, page: ChangesResponse) -> None:
         cursor = page.cursor or FeedCursor()
@@ -105,3 +108,14 @@ class Follower:
         if self.is_whole and not was_whole:
             self._on_whole()
         self._on_change()
+
+
+def _view(authority: Transport, reader: ViewRequest, cursor: FeedCursor) -> ViewResponse:
+    try:
+        return authority.call(ViewService.view, reader)
+    except Unsupported:
+        # An authority from before 0.3.0 gives the view with a page of the feed.
+        asked = {field.name: getattr(reader, field.name) for field in fields(reader)}
+        page = authority.call(FeedService.changes, ChangesRequest(cursor=cursor, limit=1, **asked))
+        head = replace(page.cursor or FeedCursor(), position=page.head)
+        return ViewResponse(view=page.view, head=head)

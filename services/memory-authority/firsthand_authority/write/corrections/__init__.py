@@ -9,8 +9,9 @@ from firsthand_authority.access import limits
 from firsthand_authority.derive import repositories, update
 from firsthand_authority.derive.entities import Directory, Families
 from firsthand_authority.model import ids
-from firsthand_authority.model.records import Amendment, Change, Effect, Extraction, Standing
-from firsthand_authority.read import browsing, public_forms
+from firsthand_authority.model.records import Change, Correction, Effect, Extraction, Standing
+from firsthand_authority.read import public_forms
+from firsthand_authority.read.corrections import corrected_as
 from firsthand_authority.storage import corrections, episodes, memories, statements
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.storage.transaction import Transaction
@@ -24,7 +25,7 @@ def _undo(draft: Draft) -> Plan:
     tx, reader, target = draft.tx, draft.reader, ids.bare(draft.request.id)
     named = corrections.get(tx, target)
     if named is None or named.audience not in reader.audiences:
-        logged = corrections.logged(tx, reader.audiences, browsing.corrected_as(tx, reader, target))
+        logged = corrections.logged(tx, reader.audiences, corrected_as(tx, reader, target))
         undone = corrections.undone(tx, [each.id for each in logged])
         named = next((each for each in logged if not each.undoes and each.id not in undone), None)
     if named is None:
@@ -84,7 +85,7 @@ def correct(store: Store, request: CorrectRequest) -> CorrectResponse:
                 )
             return _answer(draft, earlier, ())
         plan = ACTIONS[request.action](draft)
-        amendment = Amendment(
+        correction = Correction(
             id=draft.id,
             action=request.action,
             target=plan.target,
@@ -96,23 +97,23 @@ def correct(store: Store, request: CorrectRequest) -> CorrectResponse:
             made_at=tx.now,
             undoes=plan.undoes,
         )
-        for record in (amendment, *plan.effects):
+        for record in (correction, *plan.effects):
             tx.insert(record)
-        changed = update.refresh(tx, take_effect(tx, amendment))
-        return replace(_answer(draft, amendment, changed), notes=plan.notes)
+        changed = update.refresh(tx, take_effect(tx, correction))
+        return replace(_answer(draft, correction, changed), notes=plan.notes)
 
 
-def take_effect(tx: Transaction, amendment: Amendment) -> set[str]:
+def take_effect(tx: Transaction, correction: Correction) -> set[str]:
     """Updates the episodes that a correction bears on. Returns the statements to refresh."""
-    correction = amendment.undoes or amendment.id
-    affected = set(corrections.statements_of(tx, correction))
-    for effect in corrections.effects_of(tx, correction):
+    acting = correction.undoes or correction.id
+    affected = set(corrections.statements_of(tx, acting))
+    for effect in corrections.effects_of(tx, acting):
         affected.update(_reach(tx, effect))
-        for span in episodes.get(tx, [effect.target]):
-            if span.standing in (Standing.LIVE, Standing.INVALIDATED):
-                wrong = corrections.effects_on(tx, [span.id])
+        for episode in episodes.get(tx, [effect.target]):
+            if episode.standing in (Standing.LIVE, Standing.INVALIDATED):
+                wrong = corrections.effects_on(tx, [episode.id])
                 standing = Standing.INVALIDATED if wrong else Standing.LIVE
-                episodes.update(tx, span, replace(span, standing=standing))
+                episodes.update(tx, episode, replace(episode, standing=standing))
     return affected
 
 
@@ -130,20 +131,20 @@ def _reach(tx: Transaction, effect: Effect) -> Iterator[str]:
         yield effect.target
 
 
-def _answer(draft: Draft, amendment: Amendment, changed: Collection[str]) -> CorrectResponse:
+def _answer(draft: Draft, correction: Correction, changed: Collection[str]) -> CorrectResponse:
     tx, reader = draft.tx, draft.reader
-    own = [*corrections.statements_of(tx, amendment.id), amendment.target]
+    own = [*corrections.statements_of(tx, correction.id), correction.target]
     held = memories.holding(tx, own)
-    runs = memories.get(tx, [*(held[each] for each in own if each in held), *sorted(changed)])
-    readable = [run for run in runs if run.audience in reader.audiences]
+    found = memories.get(tx, [*(held[each] for each in own if each in held), *sorted(changed)])
+    readable = [memory for memory in found if memory.audience in reader.audiences]
     directory = Directory(tx, reader)
     made = [
-        it.target for it in corrections.effects_of(tx, amendment.id) if it.change == Change.SPLIT
+        it.target for it in corrections.effects_of(tx, correction.id) if it.change == Change.SPLIT
     ]
-    entity = directory.families.root(made[0] if made else amendment.target)
+    entity = directory.families.root(made[0] if made else correction.target)
     return CorrectResponse(
-        id=amendment.id,
-        correction=public_forms.corrections(tx, [amendment])[0],
+        id=correction.id,
+        correction=public_forms.corrections(tx, [correction])[0],
         memories=public_forms.memories(tx, readable[:MEMORIES_SHOWN]),
         changed=len(readable),
         entity=public_forms.entity(tx, directory, entity) if directory.names(entity) else None,
@@ -153,10 +154,10 @@ def _answer(draft: Draft, amendment: Amendment, changed: Collection[str]) -> Cor
 def _retry(draft: Draft) -> CorrectResponse:
     tx, reader, target = draft.tx, draft.reader, draft.request.id.strip()
     if target.lower() == "all":
-        spans = episodes.get(tx, episodes.queued(tx, Extraction.FAILED, reader.audiences))
+        found = episodes.get(tx, episodes.queued(tx, Extraction.FAILED, reader.audiences))
     else:
-        spans = [public_forms.find_episode(tx, reader, target)]
-    failed = [span for span in spans if span.extraction == Extraction.FAILED]
-    for span in failed:
-        episodes.update(tx, span, replace(span, extraction=Extraction.PENDING, cause=""))
+        found = [public_forms.find_episode(tx, reader, target)]
+    failed = [episode for episode in found if episode.extraction == Extraction.FAILED]
+    for episode in failed:
+        episodes.update(tx, episode, replace(episode, extraction=Extraction.PENDING, cause=""))
     return CorrectResponse(notes=(f"Failed episodes queued again: {len(failed):,}.",))

@@ -7,8 +7,7 @@ from firsthand.errors import BadInput, NotFound, Refused, quoted
 from firsthand_authority.access import limits
 from firsthand_authority.derive import update
 from firsthand_authority.derive.entities import Directory, typed
-from firsthand_authority.model import ids
-from firsthand_authority.model import names as naming
+from firsthand_authority.model import ids, names
 from firsthand_authority.model.records import GLOBAL, Change, Effect, Mention, Name
 from firsthand_authority.read import public_forms
 from firsthand_authority.storage import corrections, statements
@@ -35,9 +34,9 @@ def add_alias(draft: Draft) -> Plan:
     meanings = _require_free(draft, entity, alias)
     if meanings:
         raise no_change(f"{entity} already goes by {quoted(alias)}.")
-    key = naming.key(alias)
+    key = names.key(alias)
     row = _named(draft, entity.names[0], alias)
-    repository = draft.reader.repository if naming.is_generic(key) else ""
+    repository = draft.reader.repository if names.is_generic(key) else ""
     draft.tx.insert(replace(row, audience=entity.audience, repository=repository, is_alias=True))
     notes = ("That name is generic, so it applies only in this repository.",) if repository else ()
     summary = f"Gave {entity} the alias {quoted(alias)}."
@@ -46,7 +45,7 @@ def add_alias(draft: Draft) -> Plan:
 
 def remove_alias(draft: Draft) -> Plan:
     entity, alias = _find(draft, draft.request.id), _alias(draft)
-    rows = entity.called(naming.key(alias))
+    rows = entity.called(names.key(alias))
     if not rows:
         raise NotFound(f"{entity} does not go by {quoted(alias)}.", "See its card for its aliases.")
     audience = _require_another_name(draft, entity, rows)
@@ -77,9 +76,9 @@ def keep_both(draft: Draft) -> Plan:
 def split(draft: Draft) -> Plan:
     entity, alias = _find(draft, draft.request.id), _alias(draft)
     _require_free(draft, entity, alias)
-    rows = entity.called(naming.key(alias))
+    rows = entity.called(names.key(alias))
     audience = _require_another_name(draft, entity, rows) if rows else ""
-    moving = list(_moving(draft, entity, naming.key(alias), audience))
+    moving = list(_moving(draft, entity, names.key(alias), audience))
     if not (rows or moving):
         raise BadInput(
             f"No memory calls {entity} {quoted(alias)}.",
@@ -105,12 +104,14 @@ def _moving(draft: Draft, entity: _Found, key: str, audience: str) -> Iterator[M
     """The mentions of an entity in the listed memories, or else those that use a name."""
     tx, listed = draft.tx, draft.request.memories
     limits.within(len(listed), limits.MOVED_MEMORIES, "memories", "items")
-    runs = [public_forms.find_memory(tx, draft.reader, each) for each in listed]
-    for run in runs:
-        if set(entity.members).isdisjoint(run.entities.split()):
-            raise BadInput(f"{run.id} is not about {entity}.", "Leave it out of `memories`.")
-    if runs:
-        sources = [each.statement for each in statements.claims_in(tx, [run.id for run in runs])]
+    found = [public_forms.find_memory(tx, draft.reader, each) for each in listed]
+    for memory in found:
+        if set(entity.members).isdisjoint(memory.entities.split()):
+            raise BadInput(f"{memory.id} is not about {entity}.", "Leave it out of `memories`.")
+    if found:
+        sources = [
+            each.statement for each in statements.claims_in(tx, [memory.id for memory in found])
+        ]
     else:
         about = statements.claims(tx, statements.about(tx, entity.members))
         sources = [each.statement for each in about if audience in (GLOBAL, each.audience)]
@@ -121,12 +122,12 @@ def _moving(draft: Draft, entity: _Found, key: str, audience: str) -> Iterator[M
     }
     for mention in statements.mentions(tx, sources):
         meant = moves.get((mention.statement, mention.key), mention.entity)
-        if meant in entity.members and (runs or mention.key == key):
+        if meant in entity.members and (found or mention.key == key):
             yield mention
 
 
 def mark_exclusive(draft: Draft) -> Plan:
-    relation = naming.relation(remember.admitted_name(draft.request.id, "id"))
+    relation = names.relation(remember.admitted_name(draft.request.id, "id"))
     if any(ids.is_one(prefix, relation) for prefix in (ids.MEMORY, ids.ENTITY, ids.EPISODE)):
         raise BadInput("mark_exclusive takes a relation as `id`.", "Give one such as `owned_by`.")
     if update.is_exclusive(draft.tx, relation):
@@ -138,9 +139,9 @@ def mark_exclusive(draft: Draft) -> Plan:
 def _find(draft: Draft, text: str) -> _Found:
     directory = Directory(draft.tx, draft.reader)
     root = directory.find(text)
-    names = directory.names(root)
-    audience = draft.widest(row.audience for row in names)
-    return _Found(root, directory.families.members(root), names, audience)
+    rows = directory.names(root)
+    audience = draft.widest(row.audience for row in rows)
+    return _Found(root, directory.families.members(root), rows, audience)
 
 
 def _pair(draft: Draft) -> tuple[_Found, _Found]:
@@ -153,7 +154,7 @@ def _pair(draft: Draft) -> tuple[_Found, _Found]:
 
 def _alias(draft: Draft) -> str:
     alias = typed(remember.admitted_name(draft.needs("alias", "the name"), "alias")).name
-    if not naming.is_nameable(alias):
+    if not names.is_nameable(alias):
         raise BadInput(f"{quoted(alias)} is a value, and cannot be a name.", "Use words.")
     return alias
 
@@ -161,7 +162,7 @@ def _alias(draft: Draft) -> str:
 def _named(draft: Draft, like: Name, alias: str) -> Name:
     return replace(
         like,
-        key=naming.key(alias),
+        key=names.key(alias),
         name=alias,
         correction=draft.id,
         statement="",

@@ -1,4 +1,4 @@
-"""What an action is given, and what it gives back."""
+"""The input of a correction's action (`Draft`), and its result (`Plan`)."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Draft:
         return Effect(self.id, change, target, part, value)
 
     def narrowest(self, audiences: Iterable[str]) -> str:
-        """Of some audiences that the reader is in, the one whose corrections show least."""
+        """The narrowest of some audiences: the user's, then the container's, then global."""
         return min(audiences, key=self.reader.audiences.index, default=GLOBAL)
 
     def widest(self, audiences: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""Gets one usable reply about an episode, within the budget, mending what can be mended."""
+"""Asks the model about one episode within the budget, and again if its reply is unusable."""
 
 import json
 from collections.abc import Mapping

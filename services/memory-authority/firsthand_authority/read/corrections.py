@@ -1,0 +1,53 @@
+"""Lists the log of corrections."""
+
+from collections.abc import Collection
+
+from firsthand import paging
+from firsthand.messages import memory as public
+from firsthand.messages.corrections import ListCorrectionsRequest, ListCorrectionsResponse
+from firsthand_authority.access import scopes
+from firsthand_authority.access.scopes import Reader
+from firsthand_authority.derive.entities import Directory
+from firsthand_authority.model import ids, names
+from firsthand_authority.read import public_forms
+from firsthand_authority.storage import (
+    corrections,
+    memories,
+    statements,
+)
+from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.transaction import Transaction
+
+ON_PAGE = 50
+
+
+def list_corrections(store: Store, request: ListCorrectionsRequest) -> ListCorrectionsResponse:
+    with store.reading() as tx:
+        reader = scopes.reader(tx, request, request.scope)
+        targets = corrected_as(tx, reader, request.target) if request.target else None
+        logged = corrections.logged(tx, reader.audiences, targets)
+        page = paging.paginate(logged, request.limit, request.page, ON_PAGE)
+        return ListCorrectionsResponse(
+            corrections=public_forms.corrections(tx, page.items),
+            total=page.total,
+            next_page=page.next_page,
+        )
+
+
+def corrected_as(tx: Transaction, reader: Reader, text: str) -> list[str]:
+    """Every id under which the log may know a memory, an episode, an entity or a relation."""
+    target = ids.bare(text)
+    sources = statements.claims_in(tx, memories.holding(tx, [target]).values())
+    directory = Directory(tx, reader)
+    return [
+        target,
+        names.relation(target),
+        *(claim.statement for claim in sources),
+        *(each for root in directory.meanings(text) for each in directory.families.members(root)),
+    ]
+
+
+def corrections_of(
+    tx: Transaction, reader: Reader, targets: Collection[str]
+) -> tuple[public.Correction, ...]:
+    return public_forms.corrections(tx, corrections.logged(tx, reader.audiences, targets))
