@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from firsthand import model_api
 from firsthand.errors import Refused
-from firsthand_gateway.agents import hooks, jsonc
+from firsthand.text import jsonc
+from firsthand_gateway.agents import hooks
 from firsthand_gateway.commands import setup_model
 from firsthand_gateway.commands.setup import setup
 from tests.harness import FIRSTHAND, write

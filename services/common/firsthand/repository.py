@@ -1,14 +1,13 @@
 """Finds the work tree that holds a path, and the identity that its clones share."""
 
-import os
 import re
-import subprocess
 import tempfile
 from functools import lru_cache
 from pathlib import Path
 
 from firsthand import home as homes
-from firsthand.errors import BadInput, NotFound, quoted
+from firsthand.errors import BadInput, FirsthandError, NotFound, quoted
+from firsthand.git import git
 from firsthand.messages.common import Repository
 
 # Outside git, a folder with one of these is taken for the top of a project.
@@ -126,18 +125,10 @@ def _project(home: Path, folder: Path) -> Path | None:
 
 def _git(root: Path, *arguments: str) -> list[str]:
     """A git command's lines; none when it fails, as it does before the first commit."""
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
     try:
-        done = subprocess.run(
-            ["git", "-C", str(root), *arguments],
-            capture_output=True,
-            timeout=GIT_SECONDS,
-            env=environment,
-            check=True,
-        )
-    except (OSError, subprocess.SubprocessError):
+        return git(root, *arguments, seconds=GIT_SECONDS).splitlines()
+    except FirsthandError:
         return []
-    return done.stdout.decode(errors="replace").splitlines()
 
 
 def _git_stamp(root: Path) -> tuple[int, ...]:

@@ -1,40 +1,35 @@
-"""Reads text files as people and Windows save them."""
+"""Turns a file's bytes into text, however its editor saved it."""
 
-import codecs
+import math
 import re
+from collections.abc import Sequence
 
-# UTF-32's marks come first, because UTF-16's are their prefixes.
-MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-SNIFFED_BYTES = 4096
+from charset_normalizer import from_bytes
+
+# In order of preference. Left to guess freely, the library misreads short Windows-1252 files.
+ACCEPTED = ("utf_8", "cp1252")
+# The library takes these only after a byte order mark.
+MARKED = ("utf_16", "utf_32")
+# Almost any bytes decode as these, so they are offered only for data that holds a NUL.
+UNMARKED = ("utf_16_le", "utf_16_be")
 # What a terminal's colours leave in pasted output.
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
-def wide_encoding(start: bytes) -> str | None:
-    """The encoding that a byte order mark declares, or UTF-16 where every other byte is zero."""
-    for mark, encoding in MARKS:
-        if start.startswith(mark):
-            return encoding
-    even, odd = start[0:SNIFFED_BYTES:2], start[1:SNIFFED_BYTES:2]
-    for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if high.count(0) > len(high) / 2 and 0 not in low:
-            return encoding
-    return None
+def encoding_of(data: bytes, accepted: Sequence[str] = ACCEPTED) -> str:
+    """UTF-16 or UTF-32 if the data is that; else the first accepted encoding that fits all of it,
+    or the last when none does."""
+    is_wide = b"\0" in data
+    offered = [*MARKED, *(UNMARKED if is_wide else ()), *accepted]
+    # Source code looks like noise to the library, so no encoding is ruled out for its looks.
+    matches = from_bytes(data, 1, 64, math.inf, offered, preemptive_behaviour=False)
+    fitting = [name for match in matches for name in match.could_be_from_charset]
+    return next(
+        (name for name in (fitting if is_wide else offered) if name in fitting), offered[-1]
+    )
 
 
-def decode(data: bytes) -> str:
-    """The file's text, with `\\n` for every line ending. What is not Unicode is Windows-1252."""
-    if encoding := wide_encoding(data):
-        text = data.decode(encoding, "replace")
-    else:
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
+def decode(data: bytes, accepted: Sequence[str] = ACCEPTED) -> str:
+    """The text, with `\\n` for every line ending and U+FFFD for each byte that does not fit."""
+    text = data.decode(encoding_of(data, accepted), "replace").removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n")

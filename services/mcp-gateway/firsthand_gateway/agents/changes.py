@@ -1,14 +1,13 @@
 """A change to someone's settings file: planned and shown first, then written in one step."""
 
 import difflib
-import os
-import shutil
-import tempfile
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from firsthand.errors import Refused
+from firsthand.files import write_atomically
 from firsthand.text import decode
 from firsthand.text.redaction import redact
 from firsthand_gateway.wording import cut
@@ -34,25 +33,14 @@ class Change:
         # A link into a dotfiles repository stays a link.
         target = self.path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
-        draft = Path(name)
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                spelt = self.after.replace("\n", self.newline)
-                file.write(spelt.encode(self.encoding, "surrogateescape"))
-                file.flush()
-                os.fsync(descriptor)
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        spelt = self.after.replace("\n", self.newline)
+        write_atomically(target, spelt.encode(self.encoding, "surrogateescape"))
 
 
 def plan(path: Path, edit: Callable[[str], str]) -> Change | None:
     """What `edit` would do to the file, if anything. It raises ValueError for a broken one."""
     data = path.read_bytes() if path.exists() else b""
-    encoding = decode.wide_encoding(data) or "utf-8"
+    encoding = "utf-8-sig" if data.startswith(BOM_UTF8) else decode.encoding_of(data, ["utf_8"])
     try:
         spelt = data.decode(encoding, "surrogateescape")
         newline = "\r\n" if "\r\n" in spelt else "\n"

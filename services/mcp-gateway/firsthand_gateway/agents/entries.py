@@ -15,7 +15,8 @@ from typing import Any
 
 import tomlkit
 
-from firsthand_gateway.agents import hooks, jsonc
+from firsthand.text import jsonc
+from firsthand_gateway.agents import hooks
 
 NAME = "firsthand"
 # Hosts strip the environment, and without these a service would fetch its models again.

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import json
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,7 +19,6 @@ from firsthand.messages.common import Repository
 from firsthand.messages.recall import GateCacheService, SweepCacheRequest
 from firsthand.messages.store import ExportPart, PurgeRequest, PurgeResponse, PurgeService
 from firsthand.rpc.connection import Peer
-from firsthand.text import decode
 from firsthand_gateway.commands import output
 from firsthand_gateway.wording import counted
 
@@ -101,7 +101,7 @@ def import_(file: BinaryIO, as_json: bool) -> None:
 def parts(file: BinaryIO) -> Iterator[ExportPart]:
     """An export's lines, in whatever encoding and with whatever line ends a shell gave them."""
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
-    encoding = decode.wide_encoding(buffered.peek()) or "utf-8"
+    encoding = json.detect_encoding(buffered.peek())
     reader = io.TextIOWrapper(buffered, encoding, errors="firsthand-mark")
     lines: list[str] = []
     size = 0

@@ -3,7 +3,6 @@
 import math
 import os
 import subprocess
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,14 +12,15 @@ import structlog
 
 from firsthand import config
 from firsthand import home as homes
-from firsthand.errors import FirsthandError
 from firsthand.process import launch
+from firsthand.process.background import repeating
 from firsthand.process.watchdog import Watchdog
 from firsthand_gateway.agents import entries
 
 # Commands of the CLI, and the seconds between runs. The timers in deploy/systemd match.
 JOBS = {"ingest": 15 * 60, "backup": 24 * 3600}
 LOOK_SECONDS = 30.0
+
 
 log = structlog.get_logger()
 
@@ -30,19 +30,15 @@ class Keeper:
         """The wall clock, because a monotonic one stands still while a laptop sleeps."""
         self._home = home
         self._clock = clock
-        self._stopped = threading.Event()
         self._jobs: dict[str, subprocess.Popen[bytes]] = {}
         self._watchdogs = {service: Watchdog(home, service) for service in homes.REMOTE}
 
     @contextmanager
     def keeping(self) -> Iterator[None]:
-        thread = threading.Thread(target=self._keep, name="keeper", daemon=True)
-        thread.start()
         try:
-            yield
+            with repeating("keeper", self.look, LOOK_SECONDS, at_once=True):
+                yield
         finally:
-            self._stopped.set()
-            thread.join()
             # A job that lived on would start the gateway again.
             for process in self._jobs.values():
                 process.terminate()
@@ -65,14 +61,6 @@ class Keeper:
             raise config.invalid(self._home, f"deployment.resident takes {takes}.")
         launch.ensure(self._home, service)
         self._watchdogs[service].suspect()
-
-    def _keep(self) -> None:
-        while not self._stopped.is_set():
-            try:
-                self.look()
-            except (FirsthandError, OSError):
-                log.exception("upkeep failed")
-            self._stopped.wait(LOOK_SECONDS)
 
     def _is_due(self, job: str) -> bool:
         if job not in JOBS:

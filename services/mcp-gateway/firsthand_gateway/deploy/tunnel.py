@@ -15,6 +15,7 @@ from firsthand import config
 from firsthand import home as homes
 from firsthand.errors import FirsthandError, Refused, Unavailable
 from firsthand.process import launch, logs, systemd
+from firsthand.process.background import Backoff
 from firsthand_gateway.deploy import ssh
 
 FIRST_PAUSE_SECONDS = 0.5
@@ -33,7 +34,7 @@ def last_failure(home: Path) -> str:
 
 
 def keep_open(home: Path) -> NoReturn:
-    pause = FIRST_PAUSE_SECONDS
+    backoff = Backoff(FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS)
     while True:
         started = time.monotonic()
         failure = _forward(home)
@@ -41,9 +42,9 @@ def keep_open(home: Path) -> NoReturn:
             log.warning("tunnel down", cause=failure)
             with suppress(OSError):
                 _record(home, "failure").write_text(failure)
-        steady = time.monotonic() - started > STEADY_SECONDS
-        pause = FIRST_PAUSE_SECONDS if steady else min(pause * 1.5, LONGEST_PAUSE_SECONDS)
-        time.sleep(pause)
+        if time.monotonic() - started > STEADY_SECONDS:
+            backoff.reset()
+        time.sleep(backoff.pause())
 
 
 def _forward(home: Path) -> str:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from firsthand import home as homes
+from firsthand.files import write_atomically
 
 WORKER = "firsthand_gateway.ingest.worker"
 
@@ -21,10 +22,7 @@ def add(home: Path, transcript: str) -> None:
     if not transcript:
         return
     path = os.fsencode(Path(transcript).expanduser().absolute())
-    request = _folder(home) / hashlib.sha256(path).hexdigest()[:32]
-    draft = request.parent.with_name(f"request.{os.getpid()}")
-    draft.write_bytes(path)
-    draft.replace(request)
+    write_atomically(_folder(home) / hashlib.sha256(path).hexdigest()[:32], path)
 
 
 def start_worker(home: Path) -> None:
@@ -63,7 +61,7 @@ def lock_file(home: Path) -> IO[bytes]:
 
 
 def _waiting(home: Path) -> list[Path]:
-    return list(_folder(home).iterdir())
+    return list(_folder(home).glob("[!.]*"))
 
 
 def _folder(home: Path) -> Path:

@@ -3,10 +3,11 @@
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from firsthand import disposable
 from firsthand import home as homes
 from firsthand.errors import Refused
 
@@ -60,10 +61,9 @@ class Ledger:
 def opened(home: Path) -> Iterator[Ledger]:
     path = homes.folder(home, "ingest") / "ledger.db"
     try:
-        with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
-            connection.executescript(SCHEMA)
+        with disposable.opened(path, SCHEMA, BUSY_SECONDS) as connection:
             yield Ledger(connection)
     except sqlite3.Error as error:
         raise Refused(
-            f"Cannot use {path}: {error}.", "It is only a cache: delete it, and ingest again."
+            f"Cannot use {path}: {error}.", "It is only a cache: ingest again."
         ) from error

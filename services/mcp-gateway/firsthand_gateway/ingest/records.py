@@ -108,9 +108,9 @@ def _decompressed(file: Any) -> Any:
 
 
 def _line_reader(stream: Any) -> Callable[[int], bytes]:
-    start = stream.peek(decode.SNIFFED_BYTES)
-    encoding = decode.wide_encoding(start) or "utf-8-sig"
-    if encoding == "utf-8-sig" and b"}\r{" not in start:
+    start = stream.peek()
+    encoding = json.detect_encoding(start)
+    if encoding.startswith("utf-8") and b"}\r{" not in start:
         return cast(Callable[[int], bytes], stream.readline)
     decoded = io.TextIOWrapper(stream, encoding, errors="replace")
     return lambda limit: decoded.readline(limit).encode()

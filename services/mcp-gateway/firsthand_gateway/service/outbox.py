@@ -4,7 +4,6 @@ Each write is one file holding a serialised RememberRequest, named so that names
 Its request id makes a second delivery harmless, and its `caller.sent_at` keeps its time.
 """
 
-import os
 import threading
 import uuid
 from collections.abc import Iterator
@@ -17,8 +16,10 @@ import structlog
 
 from firsthand import home as homes
 from firsthand.errors import BadInput, Exhausted, FirsthandError, NotFound, Refused, Unavailable
+from firsthand.files import write_atomically
 from firsthand.messages.memory import MemoryService, RememberRequest, RememberResponse
 from firsthand.process import launch
+from firsthand.process.background import Backoff
 from firsthand.rpc import codec
 from firsthand.text.redaction import redact
 from firsthand_gateway.service.backends import Backends
@@ -79,7 +80,7 @@ class Outbox:
         name = f"{request.caller.sent_at:%Y%m%dT%H%M%S%f}-{uuid.uuid4().hex[:8]}.write"
         try:
             folder = homes.folder(self._home, "outbox")
-            _write_durably(folder / name, codec.encode(replace(request, **secret_free)))
+            write_atomically(folder / name, codec.encode(replace(request, **secret_free)))
         except OSError as error:
             raise Exhausted(
                 f"Memory is unreachable and the outbox cannot be written ({error.strerror}), "
@@ -88,7 +89,7 @@ class Outbox:
             ) from error
 
     def _drain_until_stopped(self) -> None:
-        pause = FIRST_RETRY_SECONDS
+        backoff = Backoff(FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS)
         while not self._stopped.is_set():
             self._wake.clear()
             try:
@@ -96,10 +97,9 @@ class Outbox:
                     self._deliver(path)
             except (FirsthandError, OSError) as error:
                 log.info("outbox waits", outcome=getattr(error, "reason", type(error).__name__))
-                self._stopped.wait(pause)
-                pause = min(pause * 2, LONGEST_RETRY_SECONDS)
+                self._stopped.wait(backoff.pause())
             else:
-                pause = FIRST_RETRY_SECONDS
+                backoff.reset()
                 self._wake.wait()
 
     def _deliver(self, path: Path) -> None:
@@ -111,7 +111,7 @@ class Outbox:
             if not _is_final(error):
                 raise
             kept = homes.folder(self._home, "outbox", "refused") / path.name
-            _write_durably(kept.with_suffix(".txt"), f"{error}\n\n{request.text}\n".encode())
+            write_atomically(kept.with_suffix(".txt"), f"{error}\n\n{request.text}\n".encode())
             path.rename(kept)
             log.warning("outbox write refused", outcome=error.reason)
         else:
@@ -121,20 +121,3 @@ class Outbox:
 def _is_final(error: FirsthandError) -> bool:
     """A fault of the write itself. A full, damaged or absent store may yet be mended."""
     return isinstance(error, BadInput | NotFound | Refused) and error.reason not in MENDABLE
-
-
-def _write_durably(path: Path, data: bytes) -> None:
-    partial = path.with_suffix(".partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.rename(path)
-    finally:
-        partial.unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)

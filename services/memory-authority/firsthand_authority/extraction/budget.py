@@ -1,12 +1,12 @@
 """The daily token cap. It holds across restarts, because a call is paid for before it is made."""
 
 import json
-import os
 from collections.abc import Callable
 from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 
 from firsthand import home as homes
+from firsthand.files import write_atomically
 
 
 class CapReached(Exception):
@@ -28,12 +28,9 @@ class Budget:
 
     def charge(self, tokens: int) -> None:
         """A negative charge gives back what was set aside and not used."""
-        draft = homes.folder(self._home, "extraction") / "tokens.draft"
-        with draft.open("w") as file:
-            json.dump({self._today(): max(self.spent() + tokens, 0)}, file)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self._path)
+        homes.folder(self._home, "extraction")
+        total = {self._today(): max(self.spent() + tokens, 0)}
+        write_atomically(self._path, json.dumps(total).encode())
 
     def seconds_until_tomorrow(self) -> float:
         now = self._clock().astimezone(UTC)

@@ -12,6 +12,7 @@ import structlog
 from firsthand import config, model_api
 from firsthand.errors import FirsthandError
 from firsthand.model_api import Model, ModelError, ModelUnavailable
+from firsthand.process.background import Backoff
 from firsthand_authority.extraction import prompt, queue
 from firsthand_authority.extraction.asker import Asker
 from firsthand_authority.extraction.budget import Budget, CapReached
@@ -47,7 +48,8 @@ class Extractor:
         self._woken, self._stopping = threading.Event(), threading.Event()
         self._working_with: tuple[Model | None, Settings] | None = None
         self._trouble = ""
-        self._failures = self._outages = 0
+        self._failures = 0
+        self._backoff = Backoff(FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS)
         self._not_before = 0.0
 
     def start(self) -> None:
@@ -111,7 +113,8 @@ class Extractor:
         self._failures = self._failures + 1 if cause else 0
         if self._failures >= FAILURES_BEFORE_PAUSING:
             return self._pause(f"{self._failures} episodes in a row have failed. {cause}")
-        self._trouble, self._outages = "", 0
+        self._trouble = ""
+        self._backoff.reset()
         return 0.0
 
     def _configuration(self) -> tuple[Model | None, Settings]:
@@ -143,8 +146,7 @@ class Extractor:
 
     def _pause(self, cause: str) -> float:
         self._trouble = cause
-        self._outages += 1
-        return min(FIRST_PAUSE_SECONDS * 2.0 ** min(self._outages - 1, 20), LONGEST_PAUSE_SECONDS)
+        return self._backoff.pause()
 
     def _run(self) -> None:
         while not self._stopping.is_set():

@@ -12,6 +12,7 @@ from pathlib import Path
 from firsthand import config
 from firsthand import home as homes
 from firsthand.errors import BadInput, Corrupt, Exhausted, NotFound, Refused, quoted
+from firsthand.files import publish
 from firsthand.messages.store import BackupRequest, BackupResponse, RestoreRequest, RestoreResponse
 from firsthand_authority.model import timestamps
 from firsthand_authority.storage import changes
@@ -64,7 +65,7 @@ class Backups:
                 with files.inspecting(partial) as tx:
                     memories, episodes = files.totals(tx)
                 self._note(target)
-                files.publish(partial, target)
+                publish(partial, target)
             return BackupResponse(
                 path=str(target),
                 size=target.stat().st_size,

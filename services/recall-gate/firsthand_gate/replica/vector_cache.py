@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import structlog
 
+from firsthand import disposable
 from firsthand_gate.replica.vectors import Vector
 
 # Half precision moves a cosine by about 0.0001, and halves the file.
@@ -26,7 +27,6 @@ LAYOUT = """
     );
     CREATE TABLE IF NOT EXISTS compared (digest BLOB PRIMARY KEY) WITHOUT ROWID;
 """
-DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 log = structlog.get_logger()
 
@@ -88,24 +88,18 @@ class Cache:
                     yield database
             except sqlite3.DatabaseError as error:
                 log.warning("cache failed", error=str(error))
-                if must_succeed or error.sqlite_errorcode in DAMAGE:
-                    self._discard(database)
+                if must_succeed or disposable.is_damage(error):
+                    database.close()
+                    self._database = None
+                    if self._path:
+                        disposable.discard(self._path)
 
     def _connect(self) -> sqlite3.Connection:
         # A second try follows the removal of a damaged file; a full disk ends in memory.
         for path in filter(None, (self._path, self._path)):
-            database = None
             try:
-                database = sqlite3.connect(path, check_same_thread=False)
-                return database.executescript(LAYOUT).connection
+                return disposable.connect(path, LAYOUT)
             except sqlite3.DatabaseError as error:
                 log.warning("cache unusable", error=str(error))
-                self._discard(database)
-        return sqlite3.connect(":memory:", check_same_thread=False).executescript(LAYOUT).connection
-
-    def _discard(self, database: sqlite3.Connection | None) -> None:
-        if database:
-            database.close()
-        self._database = None
-        if self._path:
-            self._path.unlink(missing_ok=True)
+                disposable.discard(path)
+        return disposable.connect(Path(":memory:"), LAYOUT)

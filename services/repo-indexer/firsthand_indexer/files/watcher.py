@@ -1,29 +1,25 @@
 """Says which paths changed. A change that was made before `take` is called is in its answer."""
 
-import ctypes
 import errno
 import os
 import select
-import struct
 import sys
 import threading
 from collections.abc import Callable, Set
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
 import structlog
+from inotify_simple import INotify, flags
 
 log = structlog.get_logger()
 
-# From inotify(7).
-_MODIFY, _ATTRIB, _MOVED_FROM, _MOVED_TO, _CREATE, _DELETE = 0x2, 0x4, 0x40, 0x80, 0x100, 0x200
-_DELETE_SELF, _MOVE_SELF, _OVERFLOW, _IGNORED = 0x400, 0x800, 0x4000, 0x8000
-_ONLY_FOLDER, _EXCLUDE_UNLINKED = 0x1000000, 0x4000000
-_ENTRY_EVENTS = _MODIFY | _ATTRIB | _MOVED_FROM | _MOVED_TO | _CREATE | _DELETE
-_MASK = _ENTRY_EVENTS | _DELETE_SELF | _MOVE_SELF | _ONLY_FOLDER | _EXCLUDE_UNLINKED
-_EVENT = struct.Struct("iIII")
-_READ_BYTES = 1 << 16
+_ENTRY_EVENTS = (
+    flags.MODIFY | flags.ATTRIB | flags.MOVED_FROM | flags.MOVED_TO | flags.CREATE | flags.DELETE
+)
+_MASK = _ENTRY_EVENTS | flags.DELETE_SELF | flags.MOVE_SELF | flags.ONLYDIR | flags.EXCL_UNLINK
 
 
 @dataclass
@@ -74,10 +70,7 @@ class Inotify:
     nothing has changed. watchfiles hides the queue behind a timer, and watches ignored trees."""
 
     def __init__(self, woken: Callable[[], None]) -> None:
-        self._libc = ctypes.CDLL(None, use_errno=True)
-        self._queue = self._libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
-        if self._queue < 0:
-            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        self._queue = INotify(nonblocking=True)
         self._lock = threading.Lock()
         self._watch_of: dict[str, int] = {}
         # A folder that was moved has its old and its new name until `keep` is called.
@@ -97,9 +90,10 @@ class Inotify:
         with self._lock:
             if self._closed:
                 return
-            watch = self._libc.inotify_add_watch(self._queue, os.fsencode(folder), _MASK)
-            if watch < 0:
-                if ctypes.get_errno() in (errno.ENOSPC, errno.ENOMEM):
+            try:
+                watch = self._queue.add_watch(folder, _MASK)
+            except OSError as error:
+                if error.errno in (errno.ENOSPC, errno.ENOMEM):
                     self._unwatched.add(folder)
                 return
             if self._watch_of.get(folder, watch) != watch:
@@ -117,11 +111,12 @@ class Inotify:
     def take(self) -> Events:
         with self._lock:
             events = Events(anything=bool(self._unwatched))
-            while not self._closed:
-                try:
-                    self._decode(os.read(self._queue, _READ_BYTES), events)
-                except BlockingIOError:
-                    break
+            for event in () if self._closed else self._queue.read(timeout=0):
+                events.anything |= bool(event.mask & flags.Q_OVERFLOW)
+                for folder in tuple(self._folders_of.get(event.wd, ())):
+                    events.paths.add(f"{folder}/{event.name}" if event.name else folder)
+                    if event.mask & flags.IGNORED:
+                        self._forget(folder)
             return events
 
     def close(self) -> None:
@@ -136,19 +131,8 @@ class Inotify:
         self._folders_of[watch].discard(folder)
         if not self._folders_of[watch]:
             del self._folders_of[watch]
-            self._libc.inotify_rm_watch(self._queue, watch)
-
-    def _decode(self, data: bytes, events: Events) -> None:
-        offset = 0
-        while offset < len(data):
-            watch, mask, _, size = _EVENT.unpack_from(data, offset)
-            offset += _EVENT.size + size
-            name = os.fsdecode(data[offset - size : offset].rstrip(b"\0"))
-            events.anything |= bool(mask & _OVERFLOW)
-            for folder in tuple(self._folders_of.get(watch, ())):
-                events.paths.add(f"{folder}/{name}" if name else folder)
-                if mask & _IGNORED:
-                    self._forget(folder)
+            with suppress(OSError):  # The system ends the watch of a deleted folder itself.
+                self._queue.rm_watch(watch)
 
     def _wait(self, woken: Callable[[], None]) -> None:
         poll = select.poll()
@@ -157,7 +141,7 @@ class Inotify:
         while all(ready != self._stopped for ready, _ in poll.poll()):
             woken()
         with self._lock:
-            os.close(self._queue)
+            self._queue.close()
             os.close(self._stopped)
 
 

@@ -5,16 +5,20 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+from firsthand import disposable
 
 Key = tuple[str, str]  # A path, and the digest of its content.
 
 # Beside the entries in use, the latest others are kept for a switch back to another branch.
 SPARE_ENTRIES = 5000
 SPARE_BYTES = 64 << 20
-_TABLE = """
+# Entries carry checksums, so a torn write is only a miss.
+_SCHEMA = """
+    PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS entries (
         kind TEXT, path TEXT, digest TEXT, checksum INTEGER, value BLOB, UNIQUE (kind, path, digest)
     )
@@ -55,17 +59,8 @@ class Cache:
 
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
-        with self._lock:
-            try:
-                with closing(sqlite3.connect(self._file)) as database, database:
-                    # Entries carry checksums, so a torn write is only a miss.
-                    database.execute("PRAGMA synchronous = OFF")
-                    database.execute(_TABLE)
-                    yield database
-            except sqlite3.Error:
-                with suppress(OSError):
-                    self._file.unlink()
-                raise
+        with self._lock, disposable.opened(self._file, _SCHEMA) as database:
+            yield database
 
 
 def _unwanted(newest_first: Iterable[Any], in_use: Collection[Key]) -> Iterator[tuple[int]]:

@@ -1,6 +1,5 @@
 """Handlers for the schema and for HTTP."""
 
-import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
 from datetime import UTC, datetime
@@ -12,6 +11,7 @@ from firsthand.messages.runtime import (
     SchemaAnswer,
     SchemaRequest,
 )
+from firsthand.process.background import repeating
 from firsthand.rpc.methods import Handler
 from firsthand_indexer.domains.http import answers as http_answers
 from firsthand_indexer.domains.http.capture.store import expire_all
@@ -36,14 +36,8 @@ def requests(trees: WorkTrees, request: RequestsRequest) -> RequestsAnswer:
 
 
 def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
-    stopped = threading.Event()
-    cleanup.callback(stopped.set)
-
-    def expire_until_stopped() -> None:
-        while not stopped.wait(EXPIRY_SECONDS):
-            expire_all(trees.home, datetime.now(UTC))
-
-    threading.Thread(target=expire_until_stopped, name="expiry", daemon=True).start()
+    expire = repeating("expiry", lambda: expire_all(trees.home, datetime.now(UTC)), EXPIRY_SECONDS)
+    cleanup.enter_context(expire)
     return (
         RuntimeService.schema.to(lambda request: schema(trees, request)),
         RuntimeService.requests.to(lambda request: requests(trees, request)),

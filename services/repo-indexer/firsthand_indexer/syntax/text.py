@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+
+from charset_normalizer.utils import iana_name
 
 from firsthand.text import decode as plain_text
 
@@ -16,22 +19,13 @@ _SNIFFED_CHARACTERS = 8000
 
 def decode(source: bytes) -> str | None:
     """The text of a source file with `\\n` for every line ending, or None if it is binary."""
-    text = plain_text.decode(_as_declared(source))
+    text = plain_text.decode(source, _encodings(source))
     return None if "\0" in text[:_SNIFFED_CHARACTERS] else text
 
 
-def _as_declared(source: bytes) -> bytes:
-    """In UTF-8, if it is not that already and a coding cookie says what it is."""
+def _encodings(source: bytes) -> Sequence[str]:
+    """UTF-8 comes before what a coding cookie declares, since editors save over stale cookies."""
     cookie = None if source.isascii() else _CODING_COOKIE.match(source)
-    if cookie is None or _decoded(source, "utf-8") is not None:
-        return source
-    text = _decoded(source, cookie[1].decode())
-    # A cookie that cannot be read in its own encoding is wrong.
-    return text.encode(errors="replace") if text and "coding" in text else source
-
-
-def _decoded(source: bytes, encoding: str) -> str | None:
-    try:
-        return source.decode(encoding)
-    except (LookupError, ValueError):
-        return None
+    declared = [iana_name(cookie[1].decode(), strict=False)] if cookie else []
+    first, *others = plain_text.ACCEPTED
+    return [first, *declared, *others]

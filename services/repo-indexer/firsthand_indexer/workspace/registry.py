@@ -7,7 +7,7 @@ import shutil
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -19,6 +19,7 @@ from firsthand import repository
 from firsthand.errors import FirsthandError, Unavailable
 from firsthand.messages.code import IndexEvent, RepoStatus
 from firsthand.messages.common import Progress, State
+from firsthand.process.background import repeating
 from firsthand.rpc import context
 from firsthand_indexer import settings
 from firsthand_indexer.domains.listed import DOMAINS
@@ -53,14 +54,16 @@ class WorkTrees:
         self._open: dict[Path, WorkTree] = {}
         self._used: dict[Path, float] = {}
         self._has_garbage = False
-        self._closed = threading.Event()
+        self._closed = False
+        self._background = ExitStack()
 
     def __enter__(self) -> Self:
-        threading.Thread(target=self._sweep_until_closed, name="sweeper", daemon=True).start()
+        self._background.enter_context(repeating("sweeper", self._tidy, SWEEP_SECONDS))
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closed.set()
+        self._closed = True
+        self._background.close()
         with self._lock:
             for root in list(self._open):
                 self._close(root)
@@ -72,7 +75,7 @@ class WorkTrees:
         if root not in self._open or not root.is_dir():
             root = repository.work_tree(self.home, repo)
         with self._lock:
-            if self._closed.is_set():
+            if self._closed:
                 raise Unavailable("The indexer is stopping.", "Ask again.")
             if root not in self._open:
                 self._open[root] = WorkTree(self.home, root, self._domains)
@@ -159,17 +162,15 @@ class WorkTrees:
         tree.close()
         self._has_garbage = True
 
-    def _sweep_until_closed(self) -> None:
-        while not self._closed.wait(SWEEP_SECONDS):
-            # A sweep later, when the closed work tree's threads have let go of it.
-            if self._has_garbage:
-                self._has_garbage = False
-                collect_long_lived()
-            elif self._open:
-                # At this process's threshold, the oldest generation's turn would never come.
-                gc.collect()
-            with suppress(FirsthandError, OSError):
-                self.sweep()
+    def _tidy(self) -> None:
+        # A sweep later, when the closed work tree's threads have let go of it.
+        if self._has_garbage:
+            self._has_garbage = False
+            collect_long_lived()
+        elif self._open:
+            # At this process's threshold, the oldest generation's turn would never come.
+            gc.collect()
+        self.sweep()
 
 
 def _progress(

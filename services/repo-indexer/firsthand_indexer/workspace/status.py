@@ -5,11 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from firsthand import config, repository
+from firsthand.files import write_atomically
 from firsthand.messages.code import DomainStatus, RepoStatus
 from firsthand.messages.common import State
 from firsthand.paging import MAX_LIMIT
 from firsthand_indexer.model.nodes import CODE
-from firsthand_indexer.snapshot.store.files import replace_file
 from firsthand_indexer.workspace.work_tree import WorkTree
 
 RECORD = "work_tree.json"
@@ -78,7 +78,9 @@ def record(tree: WorkTree) -> None:
         counts["files"] = sum(tree.condition.languages.values())
         counts["symbols"] = sum(each.symbol_count for each in parsed.values())
     with suppress(OSError):
-        replace_file(tree.folder / RECORD, json.dumps({**counts, "root": str(tree.root)}).encode())
+        write_atomically(
+            tree.folder / RECORD, json.dumps({**counts, "root": str(tree.root)}).encode()
+        )
 
 
 def recorded_root(folder: Path) -> Path | None:

@@ -7,12 +7,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from firsthand.errors import Corrupt, Exhausted, Refused
+from firsthand.files import flush, publish
 from firsthand_authority.model.timestamps import FOREVER, Stamp
 from firsthand_authority.storage import changes, words
 from firsthand_authority.storage.sqlite import migrations
 from firsthand_authority.storage.sqlite.database import Store, connect
 from firsthand_authority.storage.sqlite.failures import damaged, explained
-from firsthand_authority.storage.sqlite.journal import flush
 from firsthand_authority.storage.transaction import Transaction
 
 SIDECARS = ("-wal", "-shm", "-journal")
@@ -71,11 +71,6 @@ def swap_in(staged: Path, path: Path, aside: Path) -> None:
         if (present := Path(f"{path}{suffix}")).exists():
             present.rename(f"{aside}{suffix}")
     publish(staged, path)
-
-
-def publish(finished: Path, path: Path) -> None:
-    finished.replace(path)
-    flush(path.parent)
 
 
 def discard(path: Path) -> None:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from firsthand.errors import FirsthandError
+from firsthand.files import flush, publish
 from firsthand_authority.model import export_format
 from firsthand_authority.storage.sqlite.failures import file_errors
 
@@ -105,9 +106,7 @@ class Journal:
             with self.path.open("rb") as old, self._draft.open("ab") as new:
                 old.seek(size)
                 shutil.copyfileobj(old, new)
-            flush(self._draft)
-            self._draft.replace(self.path)
-            flush(self.path.parent)
+            publish(self._draft, self.path)
 
     @contextmanager
     def _drafting(self) -> Iterator[None]:
@@ -121,14 +120,6 @@ class Journal:
     def _append(self, data: bytes) -> None:
         with self.path.open("ab") as file:
             file.write(data)
-
-
-def flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def _mark(number: int) -> bytes:

@@ -7,8 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from firsthand.git import git
 from firsthand_indexer.domains.git.checkout import Checkout
-from firsthand_indexer.domains.git.command import git
 from firsthand_indexer.domains.git.log import Record, seconds_of
 
 BLAME_SECONDS = 25

@@ -8,6 +8,7 @@ from pathlib import Path
 import pygit2
 
 from firsthand.errors import BadInput, Refused, TimedOut, quoted
+from firsthand.git import git
 from firsthand.messages.common import State
 from firsthand.messages.history import (
     BlameRecord,
@@ -20,7 +21,6 @@ from firsthand.paging import paginate
 from firsthand_indexer.domains.git.blame import Hunk, blame
 from firsthand_indexer.domains.git.checkout import message_of, opened
 from firsthand_indexer.domains.git.co_change import DOMAIN
-from firsthand_indexer.domains.git.command import git
 from firsthand_indexer.domains.git.domain import caveats, ledger_of
 from firsthand_indexer.domains.git.ledger import Ledger, moment
 from firsthand_indexer.domains.git.lineage import committed_name, introduction, symbol_revisions

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import pygit2
 
+from firsthand.git import git
 from firsthand_indexer.domains.git.blame import unquoted
 from firsthand_indexer.domains.git.checkout import opened
-from firsthand_indexer.domains.git.command import git
 from firsthand_indexer.domains.git.log import HEADER, HEADER_FIELDS, Record, seconds_of
 from firsthand_indexer.model.symbols import Symbol
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from firsthand.git import git
 from firsthand_indexer.domains.git.checkout import Checkout
-from firsthand_indexer.domains.git.command import git
 from firsthand_indexer.snapshot.store.files import read_compressed, write_compressed
 
 LOG_SECONDS = 1800

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from firsthand.errors import Corrupt
+from firsthand.files import write_atomically
 from firsthand_indexer.analysis.parsing import MAX_SOURCE_BYTES, language_of
 from firsthand_indexer.domains.scip.reader import Document, Occurrence, documents, is_local
 from firsthand_indexer.domains.scip.symbols import CONSTRUCTOR, Spelling, canonical, spelling
 from firsthand_indexer.files.content import read_file
 from firsthand_indexer.jobs.cache import digest
-from firsthand_indexer.snapshot.store.files import replace_file
 from firsthand_indexer.syntax.text import decode
 
 # Raise this when the stored form or its meaning changes. The index is then imported again.
@@ -69,7 +69,7 @@ class Imported:
     def save(self, file: Path) -> None:
         files = {path: tuple(entry) for path, entry in self.files.items()}
         targets = [tuple(each) for each in self.targets]
-        replace_file(file, marshal.dumps((VERSION, self.stamp, targets, files, self.described)))
+        write_atomically(file, marshal.dumps((VERSION, self.stamp, targets, files, self.described)))
 
 
 def load(file: Path) -> Imported | None:

@@ -19,11 +19,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from firsthand.files import write_atomically
 from firsthand_indexer.jobs.workers import Workers, batches
 from firsthand_indexer.model.nodes import FILE, Link, Node, code_links, defines
 from firsthand_indexer.model.symbols import Symbol
 from firsthand_indexer.snapshot.store import kuzu_graph
-from firsthand_indexer.snapshot.store.files import replace_file
 from firsthand_indexer.snapshot.store.segment import Segment
 
 # How a generation's files are laid out and packed. One of another format is never opened.
@@ -130,8 +130,8 @@ class Generations:
             _write_pieces(folder / _JOINED, map(pickle.dumps, batches(rows, _ROWS_AT_ONCE)))
             checksums = by.run(_join, folder)
             manifest = Manifest(FORMAT_VERSION, self._content_version, signature, checksums)
-            replace_file(folder / MANIFEST, json.dumps(asdict(manifest)).encode())
-            replace_file(self._pointer, str(number).encode())
+            write_atomically(folder / MANIFEST, json.dumps(asdict(manifest)).encode())
+            write_atomically(self._pointer, str(number).encode())
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import posixpath
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
+
+from firsthand.text import jsonc
 
 # A specifier with at most one `*`, and the paths that it stands for.
 Patterns = dict[str, list[str]]
 
-# tsconfig.json may hold comments and trailing commas. Strings are matched so as to be kept.
-_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
-_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*")|,(?=\s*[}\]])')
 _ENTRY_FIELDS = ("source", "types", "typings", "module", "main")
 
 
@@ -62,10 +59,8 @@ def joined(folder: str, path: str) -> str:
 
 
 def _load(text: str) -> dict[str, Any]:
-    for pattern in (_COMMENT, _TRAILING_COMMA):
-        text = pattern.sub(lambda match: match[1] or "", text)
     try:
-        return _table(json.loads(text))
+        return _table(jsonc.get(text, ()))
     except (ValueError, RecursionError):
         return {}
 

@@ -1,6 +1,5 @@
 """The start of a body as text, taken while the whole of it passes through."""
 
-import codecs
 import io
 import re
 import zlib
@@ -8,6 +7,8 @@ from collections.abc import Callable
 
 import brotli
 import zstandard
+
+from firsthand.text.decode import encoding_of
 
 _CHARSET = re.compile(r"charset=[\"']?([\w-]+)", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
@@ -66,8 +67,8 @@ class Tap:
 
 def _decoded(data: bytes, content_type: str) -> str:
     stated = _CHARSET.search(content_type)
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return data.decode("utf-16" if is_wide else stated[1] if stated else "utf-8-sig", "replace")
-    except (LookupError, ValueError):
+        encoding = encoding_of(data, [stated[1] if stated else "utf_8"])
+        return data.decode(encoding, "replace").removeprefix("\ufeff")
+    except (LookupError, ValueError):  # The stated charset does not exist.
         return data.decode(errors="replace")

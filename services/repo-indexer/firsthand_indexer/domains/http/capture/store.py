@@ -10,12 +10,13 @@ import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from firsthand import disposable
 from firsthand import home as homes
 from firsthand.errors import Refused
 from firsthand.messages.runtime import Exchange, HttpHeader, HttpMessage, ProxyStatus
@@ -147,17 +148,10 @@ class Captures:
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
         try:
-            with (
-                _ONE_DESCRIPTOR,
-                closing(sqlite3.connect(self._file, BUSY_SECONDS)) as database,
-                database,
-            ):
-                database.executescript(_SETUP)
+            with _ONE_DESCRIPTOR, disposable.opened(self._file, _SETUP, BUSY_SECONDS) as database:
                 yield database
         except sqlite3.DatabaseError as error:
-            is_damaged = not isinstance(error, sqlite3.OperationalError)
-            if is_damaged:
-                self._file.unlink(missing_ok=True)
+            is_damaged = disposable.is_damage(error)
             raise Refused(
                 f"Captured requests could not be read or written: {error}.",
                 "They were thrown away; new ones are captured." if is_damaged else "Ask again.",

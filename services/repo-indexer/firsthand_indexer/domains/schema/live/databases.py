@@ -9,10 +9,10 @@ from importlib import import_module
 from pathlib import Path
 
 from firsthand.errors import Refused
+from firsthand.files import write_atomically
 from firsthand.messages.runtime import DatabaseStatus, ForeignKey
 from firsthand_indexer.domains.schema import catalog, changes
 from firsthand_indexer.domains.schema.catalog import Catalog
-from firsthand_indexer.snapshot.store.files import replace_file
 
 from .addresses import Address
 
@@ -76,7 +76,7 @@ class Databases:
 
     def _save(self, snapshots: Mapping[str, Snapshot]) -> None:
         self.snapshots = snapshots
-        replace_file(self._file, pickle.dumps(snapshots))
+        write_atomically(self._file, pickle.dumps(snapshots))
 
     def _load(self) -> Mapping[str, Snapshot]:
         try:

@@ -1,4 +1,4 @@
-"""Edits JSON that may hold comments and trailing commas, leaving every other character as it is."""
+"""Reads and edits JSON with comments and trailing commas. An edit changes no other character."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Runs `git`, which reads bulk history and blame several times faster than libgit2 does."""
+"""Runs `git` with the user's settings set aside. It reads bulk history faster than libgit2."""
 
 import os
 import subprocess
