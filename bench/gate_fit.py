@@ -23,8 +23,7 @@ from firsthand_gate.replica.catalog import Catalog
 from firsthand_gate.replica.index import Index
 from firsthand_gate.settings import Settings
 from firsthand_gate.verdict import features as signals
-from firsthand_gate.verdict import verify
-from firsthand_gate.verdict import weights as support
+from firsthand_gate.verdict import verify, weights
 from firsthand_gate.verdict.weights import Decision, Rule
 
 # Above this relevance a wrong candidate is on the query's topic: `same_case` has to refuse it.
@@ -139,7 +138,7 @@ def main() -> None:
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
     index = Index(Catalog(), models=sentence_transformers.load(settings))
     sets = list(map(gate_sets.load, (*gate_sets.FITTED, *gate_sets.HELD_OUT)))
-    for mode, like in ((Mode.BALANCED, support.VERIFIED), (Mode.SIMPLE, support.UNVERIFIED)):
+    for mode, like in ((Mode.BALANCED, weights.VERIFIED), (Mode.SIMPLE, weights.UNVERIFIED)):
         observations = [each for labelled in sets for each in observe(index, labelled, mode)]
         # Only the default mode is also fitted on stores of one memory.
         singles = map(gate_sets.alone, sets) if mode is Mode.BALANCED else ()

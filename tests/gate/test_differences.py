@@ -1,7 +1,7 @@
 import pytest
 
+from firsthand_gate.text.wording import Wording
 from firsthand_gate.verdict import mismatches
-from firsthand_gate.verdict.mismatches import Wording
 
 NAMES = {"otterly", "badgerly"}
 

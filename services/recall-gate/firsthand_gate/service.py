@@ -33,12 +33,12 @@ from firsthand.text import dates
 from firsthand_gate import settings
 from firsthand_gate.answers import ask, context, evaluation, recall
 from firsthand_gate.models.loader import Loader
-from firsthand_gate.replica.embedding import Upkeep
 from firsthand_gate.replica.follower import Follower
 from firsthand_gate.replica.index import Index
 from firsthand_gate.replica.vector_cache import Cache, digest
 from firsthand_gate.retrieval import request as question
 from firsthand_gate.retrieval.request import EFFORTS, Question
+from firsthand_gate.upkeep import Upkeep
 
 Read = RecallRequest | ContextRequest | AskRequest
 

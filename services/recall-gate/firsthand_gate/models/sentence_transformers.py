@@ -13,9 +13,8 @@ import regex
 from firsthand.errors import Refused
 from firsthand.messages.common import Progress
 from firsthand_gate.models import download
+from firsthand_gate.models.protocols import Vector
 from firsthand_gate.models.vocabulary import Vocabulary
-from firsthand_gate.replica.vector_cache import STORED
-from firsthand_gate.replica.vectors import Vector
 from firsthand_gate.settings import Settings
 
 # The cost of a pass grows with its length, and a passage seldom needs more.
@@ -45,7 +44,7 @@ class Embedder:
                 list(texts), batch_size=BATCH, normalize_embeddings=True, show_progress_bar=False
             )
         # Rounded as the cache rounds them, so that a restart changes no verdict.
-        return list(vectors.astype(STORED).astype(np.float32))
+        return list(vectors.astype(np.float16).astype(np.float32))
 
     def reads(self, text: str) -> bool:
         if text.isascii():

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from firsthand_gate.models.protocols import Vector
 from firsthand_gate.models.sentence_transformers import Embedder, Models
 from firsthand_gate.replica.catalog import Catalog
 from firsthand_gate.replica.vector_cache import Cache, digest
-from firsthand_gate.replica.vectors import Mask, Vector
+from firsthand_gate.replica.vectors import Mask
 
 RESTORED_TOGETHER = 1000
 # About a tenth of a second: a recall that arrives during a batch waits for the model.

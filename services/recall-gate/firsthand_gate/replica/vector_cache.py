@@ -15,7 +15,7 @@ import numpy as np
 import structlog
 
 from firsthand import disposable
-from firsthand_gate.replica.vectors import Vector
+from firsthand_gate.models.protocols import Vector
 
 # Half precision moves a cosine by about 0.0001, and halves the file.
 STORED = np.float16

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-Vector = NDArray[np.float32]
+from firsthand_gate.models.protocols import Vector
+
 Mask = NDArray[np.bool_]
 
 BLOCK_ROWS = 2048

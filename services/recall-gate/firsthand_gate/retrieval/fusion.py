@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firsthand_gate.replica.vectors import Mask, Vector, best, best_of
+from firsthand_gate.models.protocols import Vector
+from firsthand_gate.replica.vectors import Mask, best, best_of
 from firsthand_gate.retrieval import lineage
 from firsthand_gate.retrieval.query import Query
 

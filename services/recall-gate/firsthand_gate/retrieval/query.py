@@ -1,30 +1,25 @@
 """A question's text, weighed against the part of the store that its reader may see."""
 
 import re
-import time
 from collections.abc import Collection, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
-from firsthand.rpc import context
+from firsthand_gate.models.protocols import Vector
 from firsthand_gate.models.sentence_transformers import Models, Verifier
 from firsthand_gate.models.vocabulary import Vocabulary
+from firsthand_gate.replica import recent
 from firsthand_gate.replica.index import Index
-from firsthand_gate.replica.vectors import Mask, Vector
+from firsthand_gate.replica.vectors import Mask
 from firsthand_gate.retrieval.request import Question
 from firsthand_gate.text import terms
-from firsthand_gate.verdict.mismatches import Wording
+from firsthand_gate.text.wording import Wording
 
 # Of a longer query the models read the two ends: a traceback says what happened at its end.
 READ_CHARACTERS = 700
 # The commonest word of the language keeps this share of the weight that the store gives it.
 COMMON_WORD_WEIGHT = 0.3
-# A recall first embeds what was written just before it, if that is this little and this quick.
-MEMORY_BATCHES = 60
-EPISODE_BATCHES = 4
-EMBEDDING_SECONDS = 3.5
 MOST_DISTINCTIVE_ROWS = 2
 BARE_QUERY_WORDS = 3
 # Two humps, or a short model number: RabbitMQ, useEffect, ESP32.
@@ -121,7 +116,7 @@ def prepare(index: Index, question: Question) -> Query:
             "matched by words alone, so at most WEAK: the embedder reads only English; "
             "set gate.embedder to a multilingual one"
         )
-    elif waiting := _embed_recent(index, models, readable):
+    elif waiting := recent.embed(index, models, readable):
         caveats.append(f"{waiting:,} passages are not embedded yet, and match by words alone")
     if models and len(question.text) > READ_CHARACTERS:
         caveats.append("the middle of this long query was matched by words alone")
@@ -135,22 +130,6 @@ def prepare(index: Index, question: Question) -> Query:
 def _gist(text: str) -> str:
     half = READ_CHARACTERS // 2
     return text if len(text) <= READ_CHARACTERS else f"{text[:half]} … {text[-half:]}"
-
-
-def _embed_recent(index: Index, models: Models, readable: Mask) -> int:
-    """Returns how many passages are still waiting."""
-    index.restore(models.quick)
-    with index.catalog.lock:
-        episodes = readable & index.catalog.episodes()[: len(readable)]
-    until = time.monotonic() + min(EMBEDDING_SECONDS, context.current().remaining() / 3)
-    for among, most in ((readable & ~episodes, MEMORY_BATCHES), (episodes, EPISODE_BATCHES)):
-        newest_first = index.unembedded(among)[::-1]
-        batches = list(islice(index.batches(newest_first), most + 1))
-        # Of a backlog, only the last write: the rest is for the background.
-        for batch in batches if len(batches) <= most else [newest_first[:1]]:
-            if time.monotonic() < until:
-                index.embed(models.quick, batch)
-    return len(index.unembedded(readable))
 
 
 def _with_names(question: Question) -> str:

@@ -8,9 +8,10 @@ import numpy as np
 
 from firsthand.messages.memory import Memory
 from firsthand.rpc import context
+from firsthand_gate.models.protocols import Vector
 from firsthand_gate.replica.catalog import Record
 from firsthand_gate.replica.vector_cache import digest
-from firsthand_gate.replica.vectors import Vector, best_of
+from firsthand_gate.replica.vectors import best_of
 from firsthand_gate.retrieval import fusion, lineage
 from firsthand_gate.retrieval.fusion import MOST_EXACT_ROWS, Found, Ranking
 from firsthand_gate.retrieval.query import Query

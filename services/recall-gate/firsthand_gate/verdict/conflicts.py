@@ -16,8 +16,8 @@ from firsthand_gate.replica.catalog import Record
 from firsthand_gate.replica.index import Index
 from firsthand_gate.replica.vectors import best
 from firsthand_gate.text import passages, terms
+from firsthand_gate.text.wording import Wording
 from firsthand_gate.verdict import mismatches
-from firsthand_gate.verdict.mismatches import Wording
 
 LEAST_SIMILARITY = 0.6
 # Log-odds of contradiction, both ways round.

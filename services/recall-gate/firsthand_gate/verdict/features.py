@@ -8,7 +8,7 @@ from firsthand_gate.models.sentence_transformers import Verifier
 from firsthand_gate.retrieval.query import Query
 from firsthand_gate.retrieval.scoring import Candidate, messages
 from firsthand_gate.text import passages, terms
-from firsthand_gate.verdict.mismatches import Wording
+from firsthand_gate.text.wording import Wording
 
 Signals = dict[str, float]
 

@@ -9,10 +9,10 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import cache, cached_property
 from itertools import product
 
 from firsthand_gate.text import terms, versions
+from firsthand_gate.text.wording import Wording
 
 # Spellings of one thing share a line.
 ENVIRONMENTS = (
@@ -54,12 +54,10 @@ ARTICLES = ("the", "a", "an", "our", "my")
 NAMED_THING = re.compile(
     r"\bthe ([\w-]+) (service|environment|cluster|region|host|table|topic|queue|bucket)\b", re.I
 )
-DOTTED_KEY = re.compile(r"[a-z]{2,}(?:\.[a-z]{2,}){2,}")
 JOINT = re.compile(r"(?<=\w)[-_](?=\w)")
 
 HTTP_STATUS = re.compile(r"(?<![\w.,:-])(?:4[012]\d|431|451|50[0-8])(?=s?(?![\w-]|[.,]\d))")
 OTHER_ENVIRONMENT = re.compile(r"\b(?:in|on|for) (?:the|our) ([\w-]+) environment\b(?! var)")
-ERROR_NAME = re.compile(r"[A-Z]\w+(?:Error|Exception|Warning)$|(?:[A-Z]+_)*ERR(?:OR)?_[A-Z_]+$")
 ROUTE = re.compile(
     r"\bfrom (?:the |an? |our )?(\S+)(?: \S+){0,2}? (?:in)?to (?:the |an? |our )?(\S+)"
 )
@@ -69,57 +67,6 @@ SAME_START = 6
 # A pasted log has hundreds of identifiers, and comparing is quadratic.
 MOST_COMPARED = 20
 LONGEST_NAME = 80
-
-
-@dataclass(frozen=True)
-class Wording:
-    text: str
-
-    @cached_property
-    def tokens(self) -> list[str]:
-        return terms.tokens(self.text)
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return frozenset(terms.terms(self.text))
-
-    @cached_property
-    def identifiers(self) -> list[str]:
-        """Of a qualified name or a path, each segment that is one; and keys like `log.max.age`."""
-        segments = (part for token in self.tokens for part in terms.SEGMENT_BREAK.split(token))
-        keys = filter(DOTTED_KEY.fullmatch, self.tokens)
-        return list(dict.fromkeys((*filter(terms.is_identifier, segments), *keys)))
-
-    @cached_property
-    def errors(self) -> list[str]:
-        return [n for n in self.identifiers if n in terms.ERRNO_NAMES or ERROR_NAME.match(n)]
-
-    @cached_property
-    def _by_stem(self) -> dict[str, str]:
-        return {terms.stem(token): token for token in self.tokens}
-
-    @cached_property
-    def _written(self) -> frozenset[str]:
-        return frozenset(self.tokens)
-
-    @cached_property
-    def _phrase(self) -> str:
-        return f" {' '.join(map(terms.stem, self.tokens))} "
-
-    def says(self, phrase: str) -> bool:
-        return Wording(phrase)._phrase in self._phrase
-
-    def listed(self, table: tuple[str, ...]) -> dict[str, str]:
-        """The lines of the table that it mentions, and in which word."""
-        found = {}
-        for line in table:
-            stems, names = _spellings(line)
-            for spelling in sorted((stems & self._by_stem.keys()) | (names & self._written)):
-                found[line] = self._by_stem.get(spelling, spelling)
-        return found
-
-    def has(self, word: str) -> bool:
-        return terms.stem(word) in self.terms
 
 
 @dataclass(frozen=True)
@@ -174,13 +121,6 @@ def in_setting(query: Wording, memory: Wording) -> list[Difference]:
         if asked and stored and not asked.keys() & stored.keys():
             found.append(Difference(what, ", ".join(asked.values()), ", ".join(stored.values())))
     return found
-
-
-@cache
-def _spellings(line: str) -> tuple[set[str], set[str]]:
-    """Stems, and names that must keep their capitals: "Windows" is another word without."""
-    words = line.split()
-    return {terms.stem(w) for w in words if w.islower()}, {w for w in words if not w.islower()}
 
 
 def _routes(query: Wording, memory: Wording) -> Iterator[Difference]:

@@ -13,9 +13,9 @@ from firsthand_gate.retrieval.query import Query
 from firsthand_gate.retrieval.request import Question
 from firsthand_gate.retrieval.scoring import Candidate
 from firsthand_gate.text import terms
-from firsthand_gate.verdict import conflicts, features, mismatches
-from firsthand_gate.verdict import weights as support
-from firsthand_gate.verdict.mismatches import Difference, Wording
+from firsthand_gate.text.wording import Wording
+from firsthand_gate.verdict import conflicts, features, mismatches, weights
+from firsthand_gate.verdict.mismatches import Difference
 
 NAMED_TYPES = (EntityType.PROJECT, EntityType.SERVICE, EntityType.MACHINE, EntityType.UNSPECIFIED)
 LOCAL_KINDS = (Kind.DECISION, Kind.CONSTRAINT)
@@ -67,7 +67,7 @@ def judge(query: Query, best: Candidate, rivals: Sequence[Candidate], needed: fl
     if query.models is None or best.quick is None:
         return Judgement()
     verifier = query.verifier
-    decision = support.VERIFIED if verifier else support.UNVERIFIED
+    decision = weights.VERIFIED if verifier else weights.UNVERIFIED
     if verifier:
         rivals = list(dropwhile(lambda rival: _is_twin(query, best, rival), rivals))
     measured = features.from_words(query, best, rivals)
