@@ -36,8 +36,7 @@ from firsthand_gate.models.loader import Loader
 from firsthand_gate.replica.follower import Follower
 from firsthand_gate.replica.index import Index
 from firsthand_gate.replica.vector_cache import Cache, digest
-from firsthand_gate.retrieval import request as question
-from firsthand_gate.retrieval.request import EFFORTS, Question
+from firsthand_gate.retrieval.request import EFFORTS, Request, checked_query
 from firsthand_gate.upkeep import Upkeep
 
 Read = RecallRequest | ContextRequest | AskRequest
@@ -86,7 +85,7 @@ class Gate:
         return ask.ask(found, model)
 
     def evaluate(self, request: EvaluateRequest) -> Iterator[EvaluateResponse]:
-        def in_store(trial: TrialQuery) -> tuple[Index, Question]:
+        def in_store(trial: TrialQuery) -> tuple[Index, Request]:
             read = RecallRequest(
                 query=trial.query, as_of=trial.as_of, mode=request.mode, caller=request.caller
             )
@@ -128,8 +127,8 @@ class Gate:
             return replace(status, progress=_part("embedding", done))
         return status
 
-    def _posed(self, request: Read, stakes: Stakes) -> tuple[Index, Question]:
-        text = question.checked(request.query, may_be_empty=isinstance(request, ContextRequest))
+    def _posed(self, request: Read, stakes: Stakes) -> tuple[Index, Request]:
+        text = checked_query(request.query, may_be_empty=isinstance(request, ContextRequest))
         configured = settings.read(self._home)
         self._loader.follow(configured)
         caller = request.caller or Caller()
@@ -148,7 +147,7 @@ class Gate:
         )
         seconds = min(calls.current().remaining(), LONGEST_CATCH_UP_SECONDS) * CATCH_UP_SHARE
         catalog, view, unread = self._follower.catch_up(self._authority, reader, seconds)
-        return replace(self._index(), catalog=catalog), Question(
+        return replace(self._index(), catalog=catalog), Request(
             text=text,
             view=view,
             thresholds=configured.thresholds(stakes),

@@ -44,7 +44,7 @@ INLINE_CITATION = re.compile(r"\s+\[([\w-]*[\d_][\w-]*)\]")
 
 
 def ask(found: recall.Search, model: Model | None) -> AskResponse:
-    question = found.query.question
+    request = found.query.request
     entries = context.entries(found)
     if not entries:
         response = AskResponse(abstained=True, reasons=("nothing relevant is remembered",))
@@ -52,7 +52,7 @@ def ask(found: recall.Search, model: Model | None) -> AskResponse:
         response = _quoted(entries, "no model is configured")
     else:
         try:
-            response = _written(model, question.text, context.fitting(entries, MATERIAL_BUDGET))
+            response = _written(model, request.text, context.fitting(entries, MATERIAL_BUDGET))
         except ModelError as error:
             response = _quoted(entries, str(error))
     return replace(

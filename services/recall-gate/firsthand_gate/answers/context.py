@@ -12,7 +12,7 @@ from firsthand_gate.answers import recall
 from firsthand_gate.replica.catalog import Catalog
 from firsthand_gate.replica.index import Index
 from firsthand_gate.retrieval import lineage
-from firsthand_gate.retrieval.request import Question
+from firsthand_gate.retrieval.request import Request
 from firsthand_gate.verdict import verify
 
 DEFAULT_BUDGET = 1500
@@ -34,10 +34,10 @@ def checked_budget(budget: int) -> int:
     return budget or DEFAULT_BUDGET
 
 
-def context(index: Index, question: Question, budget: int) -> ContextResponse:
-    if not question.text:
-        return orientation(index.catalog, question, budget)
-    found = search(index, question)
+def context(index: Index, request: Request, budget: int) -> ContextResponse:
+    if not request.text:
+        return orientation(index.catalog, request, budget)
+    found = search(index, request)
     response = _packed(entries(found), budget)
     return replace(
         response,
@@ -46,10 +46,10 @@ def context(index: Index, question: Question, budget: int) -> ContextResponse:
     )
 
 
-def search(index: Index, question: Question) -> recall.Search:
+def search(index: Index, request: Request) -> recall.Search:
     """With the longest shortlist that the mode's pool allows, since many memories are wanted."""
-    effort = replace(question.effort, shortlist=question.effort.pool // 2)
-    return recall.search(index, replace(question, effort=effort))
+    effort = replace(request.effort, shortlist=request.effort.pool // 2)
+    return recall.search(index, replace(request, effort=effort))
 
 
 def caveats(found: recall.Search) -> tuple[str, ...]:
@@ -57,20 +57,20 @@ def caveats(found: recall.Search) -> tuple[str, ...]:
     return (*more, *found.query.caveats)
 
 
-def orientation(catalog: Catalog, question: Question, budget: int) -> ContextResponse:
+def orientation(catalog: Catalog, request: Request, budget: int) -> ContextResponse:
     """The scope's snapshot. It needs no model, so it does not wait for one."""
     with catalog.lock:
-        holding = (lineage.standing(catalog, question, each) for each in question.view.snapshot)
+        holding = (lineage.standing(catalog, request, each) for each in request.view.snapshot)
         memories = {memory.id: memory for memory in holding if memory}.values()
         listed = [
-            _entry(each, tuple(verify.cautions(catalog, question, each)), ()) for each in memories
+            _entry(each, tuple(verify.cautions(catalog, request, each)), ()) for each in memories
         ]
     response = _packed(listed, budget)
     used = len(response.memories)
     sources = {"snapshot": len(listed)} if listed else {}
     return replace(
         response,
-        reasons=(*response.reasons, *question.caveats),
+        reasons=(*response.reasons, *request.caveats),
         diagnostics=Diagnostics(
             candidate_count=len(listed), used_memory_count=used, source_breakdown=sources
         ),
@@ -78,10 +78,10 @@ def orientation(catalog: Catalog, question: Question, budget: int) -> ContextRes
 
 
 def entries(found: recall.Search) -> list[Entry]:
-    catalog, question = found.query.index.catalog, found.query.question
+    catalog, request = found.query.index.catalog, found.query.request
     with catalog.lock:
         return [
-            _entry(memory, checks, lineage.predecessors(catalog, question, memory))
+            _entry(memory, checks, lineage.predecessors(catalog, request, memory))
             for memory, checks in recall.leads(found)
         ]
 

@@ -24,11 +24,10 @@ from firsthand_gate.answers import recall
 from firsthand_gate.replica.catalog import Catalog
 from firsthand_gate.replica.index import Index
 from firsthand_gate.retrieval import fusion, lineage
-from firsthand_gate.retrieval import request as question
-from firsthand_gate.retrieval.request import EFFORTS, Question
+from firsthand_gate.retrieval.request import EFFORTS, Request, checked_query
 from firsthand_gate.settings import Settings
 
-Pose = Callable[[TrialQuery], tuple[Index, Question]]
+Pose = Callable[[TrialQuery], tuple[Index, Request]]
 
 TRIAL = "trial"
 ALL = "all"
@@ -58,7 +57,7 @@ def evaluate(queries: Sequence[TrialQuery], pose: Pose) -> Iterator[EvaluateResp
     )
 
 
-def answer(index: Index, asked: Question) -> Mapping[str, Answer]:
+def answer(index: Index, asked: Request) -> Mapping[str, Answer]:
     """The baselines follow supersession as the gate does, so only the decision differs."""
     found = recall.search(index, asked)
     response, query = recall.verdict(found), found.query
@@ -102,11 +101,11 @@ def trial_store(request: EvaluateRequest, base: Index, settings: Settings, now: 
     memories = trial_memories(request.memories, now)
     whole = catalog_of(memories.values())
 
-    def pose(trial: TrialQuery) -> tuple[Index, Question]:
+    def pose(trial: TrialQuery) -> tuple[Index, Request]:
         _expect_known(trial.store, memories, f"The store of query {trial.id}")
         catalog = catalog_of(memories[each] for each in trial.store) if trial.store else whole
-        return replace(base, catalog=catalog), Question(
-            text=question.checked(trial.query),
+        return replace(base, catalog=catalog), Request(
+            text=checked_query(trial.query),
             view=ReaderView(audiences=(TRIAL,)),
             thresholds=settings.thresholds(request.stakes),
             at=dates.parse(trial.as_of, now) if trial.as_of else latest,
@@ -153,7 +152,7 @@ def _expect_known(ids: Iterable[str], memories: Mapping[str, Memory], where: str
         )
 
 
-def _embed(index: Index, asked: Question) -> Iterator[EvaluateResponse]:
+def _embed(index: Index, asked: Request) -> Iterator[EvaluateResponse]:
     """A score taken over a half-embedded store would say nothing."""
     if index.models:
         with index.catalog.lock:

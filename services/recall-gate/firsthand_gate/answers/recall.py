@@ -11,7 +11,7 @@ from firsthand.messages.recall import Diagnostics, RecallResponse, Verdict
 from firsthand_gate.replica.index import Index
 from firsthand_gate.retrieval import fusion, lineage, scoring
 from firsthand_gate.retrieval.query import Query, prepare
-from firsthand_gate.retrieval.request import Question
+from firsthand_gate.retrieval.request import Request
 from firsthand_gate.retrieval.scoring import Candidate
 from firsthand_gate.verdict import verify
 from firsthand_gate.verdict.verify import Judgement
@@ -47,18 +47,18 @@ class Search:
     @property
     def may_be_more(self) -> bool:
         """Whether even the last of a full shortlist was relevant."""
-        is_full = len(self.ranked) == self.query.question.effort.shortlist
+        is_full = len(self.ranked) == self.query.request.effort.shortlist
         return is_full and self.ranked[-1] in self.relevant
 
 
-def recall(index: Index, question: Question) -> RecallResponse:
-    return verdict(search(index, question))
+def recall(index: Index, request: Request) -> RecallResponse:
+    return verdict(search(index, request))
 
 
-def search(index: Index, question: Question) -> Search:
-    query = prepare(index, question)
+def search(index: Index, request: Request) -> Search:
+    query = prepare(index, request)
     similarity = fusion.similarities(query)
-    least, effort = scoring.floor(query, similarity), question.effort
+    least, effort = scoring.floor(query, similarity), request.effort
     memories = fusion.fuse(query, fusion.rankings(query, similarity, query.memories))
     episodes = fusion.fuse(query, fusion.rankings(query, similarity, query.episodes))
     candidates = scoring.score(query, memories[: effort.pool // 2], similarity)
@@ -73,8 +73,8 @@ def search(index: Index, question: Question) -> Search:
 
 
 def verdict(found: Search) -> RecallResponse:
-    question = found.query.question
-    needed = question.thresholds.strong + question.effort.caution
+    request = found.query.request
+    needed = request.thresholds.strong + request.effort.caution
     judgement = judge(found, needed)
     if found.best and judgement.support > needed:
         return _strong(found, found.best)
@@ -83,7 +83,7 @@ def verdict(found: Search) -> RecallResponse:
 
 def judge(found: Search, needed: float) -> Judgement:
     best = found.best
-    if best is None or found.query.question.unread or verify.objections(found.query, best):
+    if best is None or found.query.request.unread or verify.objections(found.query, best):
         return Judgement()
     return verify.judge(found.query, best, found.rivals, needed)
 
@@ -91,7 +91,7 @@ def judge(found: Search, needed: float) -> Judgement:
 def leads(found: Search) -> list[tuple[Memory, tuple[str, ...]]]:
     """The relevant memories and what to check of each. No side of a conflict is shown alone."""
     query = found.query
-    catalog, question = query.index.catalog, query.question
+    catalog, request = query.index.catalog, query.request
     learned_from = {
         each.memory.source.episode
         for each in found.relevant
@@ -102,10 +102,10 @@ def leads(found: Search) -> list[tuple[Memory, tuple[str, ...]]]:
     with catalog.lock:
         for memory in (each.memory for each in found.relevant):
             if memory.id not in learned_from:
-                sides = (memory, *lineage.opponents(catalog, question, memory))
+                sides = (memory, *lineage.opponents(catalog, request, memory))
                 shown |= {side.id: side for side in sides}
     return [
-        (memory, checks.get(memory.id) or tuple(verify.cautions(catalog, question, memory)))
+        (memory, checks.get(memory.id) or tuple(verify.cautions(catalog, request, memory)))
         for memory in shown.values()
     ]
 
@@ -147,14 +147,14 @@ def _response(
 ) -> RecallResponse:
     query, catalog = found.query, found.query.index.catalog
     with catalog.lock:
-        earlier = [e for each in shown for e in lineage.predecessors(catalog, query.question, each)]
+        earlier = [e for each in shown for e in lineage.predecessors(catalog, query.request, each)]
     return RecallResponse(
         verdict=verdict,
         action=ACTIONS[verdict],
         memory=shown[0] if verdict is Verdict.STRONG else None,
         leads=tuple(shown) if verdict is Verdict.WEAK else (),
         reasons=(*reasons, *query.caveats),
-        entity=next(iter(query.question.view.entities), None),
+        entity=next(iter(query.request.view.entities), None),
         diagnostics=diagnostics(found, len(shown)),
         lineage=tuple(earlier),
     )

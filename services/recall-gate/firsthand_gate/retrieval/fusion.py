@@ -47,7 +47,7 @@ def similarities(query: Query) -> Vector:
 
 
 def rankings(query: Query, similarity: Vector, among: Mask) -> list[Ranking]:
-    catalog, view, pool = query.index.catalog, query.question.view, query.question.effort.pool
+    catalog, view, pool = query.index.catalog, query.request.view, query.request.effort.pool
 
     def nearest(rows: Iterable[int]) -> list[int]:
         return best_of(similarity, rows, among, pool)
@@ -75,7 +75,7 @@ def fuse(query: Query, sources: Sequence[Ranking]) -> list[Found]:
         for ranking in sources:
             places: dict[str, int] = {}
             for row in ranking.rows:
-                if memory := lineage.standing(catalog, query.question, catalog.owners[row]):
+                if memory := lineage.standing(catalog, query.request, catalog.owners[row]):
                     rows[memory.id][row] = None
                     places.setdefault(memory.id, len(places) + 1)
             for memory_id, place in places.items():

@@ -5,56 +5,56 @@ from datetime import datetime
 
 from firsthand.messages.memory import Memory
 from firsthand_gate.replica.catalog import Catalog
-from firsthand_gate.retrieval.request import Question
+from firsthand_gate.retrieval.request import Request
 
 # An exclusive relation may have been replaced hundreds of times.
 SHOWN = 3
 
 
-def readable(catalog: Catalog, question: Question, memory_id: str | None) -> Memory | None:
+def readable(catalog: Catalog, request: Request, memory_id: str | None) -> Memory | None:
     record = catalog.records.get(memory_id or "")
-    if record is None or record.audience not in question.view.audiences:
+    if record is None or record.audience not in request.view.audiences:
         return None
-    return record.as_known(question.known_at)
+    return record.as_known(request.known_at)
 
 
 def holds(memory: Memory, at: datetime) -> bool:
     return not _is_early(memory, at) and not (memory.valid_to and memory.valid_to <= at)
 
 
-def standing(catalog: Catalog, question: Question, memory_id: str) -> Memory | None:
+def standing(catalog: Catalog, request: Request, memory_id: str) -> Memory | None:
     """The memory itself, its successor if it had ended, or its predecessor if it had not begun."""
     seen = set()
-    memory = readable(catalog, question, memory_id)
-    while memory and not holds(memory, question.at):
+    memory = readable(catalog, request, memory_id)
+    while memory and not holds(memory, request.at):
         if memory.id in seen:
             return None
         seen.add(memory.id)
-        if _is_early(memory, question.at):
-            memory = next(_replaced(catalog, question, memory), None)
+        if _is_early(memory, request.at):
+            memory = next(_replaced(catalog, request, memory), None)
         else:
-            memory = readable(catalog, question, memory.superseded_by)
+            memory = readable(catalog, request, memory.superseded_by)
     return memory
 
 
-def predecessors(catalog: Catalog, question: Question, memory: Memory) -> list[Memory]:
+def predecessors(catalog: Catalog, request: Request, memory: Memory) -> list[Memory]:
     """The last few that it replaced, newest first."""
-    found = list(_replaced(catalog, question, memory))
+    found = list(_replaced(catalog, request, memory))
     for earlier in found:
         if len(found) < SHOWN:
-            found += [each for each in _replaced(catalog, question, earlier) if each not in found]
+            found += [each for each in _replaced(catalog, request, earlier) if each not in found]
     return found[:SHOWN]
 
 
-def opponents(catalog: Catalog, question: Question, memory: Memory) -> list[Memory]:
+def opponents(catalog: Catalog, request: Request, memory: Memory) -> list[Memory]:
     """The memories in open conflict with it that hold at the same time."""
-    others = (readable(catalog, question, other) for other in memory.conflicts)
-    return [other for other in others if other and holds(other, question.at)]
+    others = (readable(catalog, request, other) for other in memory.conflicts)
+    return [other for other in others if other and holds(other, request.at)]
 
 
 def _is_early(memory: Memory, at: datetime) -> bool:
     return memory.valid_from is not None and at < memory.valid_from
 
 
-def _replaced(catalog: Catalog, question: Question, memory: Memory) -> Iterator[Memory]:
-    return filter(None, (readable(catalog, question, each) for each in memory.supersedes))
+def _replaced(catalog: Catalog, request: Request, memory: Memory) -> Iterator[Memory]:
+    return filter(None, (readable(catalog, request, each) for each in memory.supersedes))

@@ -12,7 +12,7 @@ from firsthand_gate.models.vocabulary import Vocabulary
 from firsthand_gate.replica import recent
 from firsthand_gate.replica.index import Index
 from firsthand_gate.replica.vectors import Mask
-from firsthand_gate.retrieval.request import Question
+from firsthand_gate.retrieval.request import Request
 from firsthand_gate.text import terms
 from firsthand_gate.text.wording import Wording
 
@@ -31,7 +31,7 @@ _BESIDE = ThreadPoolExecutor(1, thread_name_prefix="embed")
 @dataclass(frozen=True)
 class Query:
     index: Index
-    question: Question
+    request: Request
     wording: Wording
     readable: Mask
     """One flag for each row that the catalog had when the query began."""
@@ -47,7 +47,7 @@ class Query:
 
     @property
     def verifier(self) -> Verifier | None:
-        return self.models.verifier if self.models and self.question.effort.is_careful else None
+        return self.models.verifier if self.models and self.request.effort.is_careful else None
 
     @cached_property
     def vector(self) -> Vector | None:
@@ -104,13 +104,13 @@ class Query:
         ]
 
 
-def prepare(index: Index, question: Question) -> Query:
+def prepare(index: Index, request: Request) -> Query:
     with index.catalog.lock:
-        readable = index.catalog.readable(question.view.audiences)
+        readable = index.catalog.readable(request.view.audiences)
     models, caveats = index.models, []
     if models is None:
         caveats.append(f"matched by words alone, so at most WEAK: {index.why_no_models}")
-    elif not models.quick.reads(question.text):
+    elif not models.quick.reads(request.text):
         models = None
         caveats.append(
             "matched by words alone, so at most WEAK: the embedder reads only English; "
@@ -118,13 +118,13 @@ def prepare(index: Index, question: Question) -> Query:
         )
     elif waiting := recent.embed(index, models, readable):
         caveats.append(f"{waiting:,} passages are not embedded yet, and match by words alone")
-    if models and len(question.text) > READ_CHARACTERS:
+    if models and len(request.text) > READ_CHARACTERS:
         caveats.append("the middle of this long query was matched by words alone")
-    wording = Wording(_with_names(question))
+    wording = Wording(_with_names(request))
     careful = None
-    if models and question.effort.is_careful and models.careful is not models.quick:
+    if models and request.effort.is_careful and models.careful is not models.quick:
         careful = _BESIDE.submit(models.careful.embed, [_gist(wording.text)])
-    return Query(index, question, wording, readable, models, (*caveats, *question.caveats), careful)
+    return Query(index, request, wording, readable, models, (*caveats, *request.caveats), careful)
 
 
 def _gist(text: str) -> str:
@@ -132,8 +132,8 @@ def _gist(text: str) -> str:
     return text if len(text) <= READ_CHARACTERS else f"{text[:half]} … {text[-half:]}"
 
 
-def _with_names(question: Question) -> str:
+def _with_names(request: Request) -> str:
     """An alias means nothing to a model, so the entity's usual name goes with it."""
-    said = question.text.casefold()
-    names = [entity.name for entity in question.view.entities if entity.name.casefold() not in said]
-    return f"{question.text} ({', '.join(names)})" if names else question.text
+    said = request.text.casefold()
+    names = [entity.name for entity in request.view.entities if entity.name.casefold() not in said]
+    return f"{request.text} ({', '.join(names)})" if names else request.text

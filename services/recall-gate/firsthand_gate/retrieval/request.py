@@ -34,7 +34,7 @@ EFFORTS = {
 
 
 @dataclass(frozen=True)
-class Question:
+class Request:
     text: str
     view: ReaderView
     thresholds: Thresholds
@@ -51,7 +51,7 @@ class Question:
         return (behind,) if self.unread else ()
 
 
-def checked(query: str, *, may_be_empty: bool = False) -> str:
+def checked_query(query: str, *, may_be_empty: bool = False) -> str:
     if len(query) > QUERY_LIMIT:
         raise BadInput(
             f"The query has {len(query):,} characters, and the limit is {QUERY_LIMIT:,}.",

@@ -96,7 +96,7 @@ def floor(query: Query, similarity: Vector) -> float:
     readable = similarity[query.readable]
     crowd = np.partition(readable, -CROWD_RANK)[-CROWD_RANK] if len(readable) >= CROWD_RANK else 0
     raised = CROWD_WEIGHT * min(max(float(crowd) - SMALL_STORE_CROWD, 0), LARGEST_CROWDING)
-    return query.question.thresholds.relevant + raised
+    return query.request.thresholds.relevant + raised
 
 
 def above(candidates: Iterable[Candidate], least: float) -> list[Candidate]:
@@ -110,7 +110,7 @@ def expand(
     catalog = query.index.catalog
     seeds = above(candidates, least)[:GRAPH_SEEDS]
     known = {each.memory.id: each for each in candidates}
-    for _ in range(query.question.effort.graph_depth):
+    for _ in range(query.request.effort.graph_depth):
         entities = {entity for seed in seeds for entity in seed.record.entities}
         with catalog.lock:
             ids = {each for entity in entities for each in catalog.about[entity]} - known.keys()
@@ -124,7 +124,7 @@ def expand(
 
 def rerank(query: Query, candidates: Sequence[Candidate]) -> list[Candidate]:
     """The shortlist in order. The careful embedder reads its contenders, as time allows."""
-    models, effort = query.models, query.question.effort
+    models, effort = query.models, query.request.effort
     shortlist = in_order(candidates)[: effort.shortlist]
     if not (models and query.careful_vector and shortlist):
         return shortlist
@@ -145,7 +145,7 @@ def in_order(candidates: Iterable[Candidate]) -> list[Candidate]:
 
 def _scored(query: Query, found: Found, similarity: Vector) -> Candidate | None:
     catalog = query.index.catalog
-    memory = lineage.readable(catalog, query.question, found.id)
+    memory = lineage.readable(catalog, query.request, found.id)
     if memory is None:
         return None
     record = catalog.records[found.id]
@@ -177,7 +177,7 @@ def _scored(query: Query, found: Found, similarity: Vector) -> Candidate | None:
 
 def _entity_terms(query: Query, record: Record) -> Iterator[str]:
     """A memory about an entity matches each of its names."""
-    for entity in query.question.view.entities:
+    for entity in query.request.view.entities:
         if entity.id in record.entities:
             yield from terms.terms(" ".join((entity.name, *entity.aliases)))
 

@@ -10,7 +10,7 @@ from firsthand_gate.replica.catalog import Catalog
 from firsthand_gate.replica.vector_cache import digest
 from firsthand_gate.retrieval import lineage, scoring
 from firsthand_gate.retrieval.query import Query
-from firsthand_gate.retrieval.request import Question
+from firsthand_gate.retrieval.request import Request
 from firsthand_gate.retrieval.scoring import Candidate
 from firsthand_gate.text import terms
 from firsthand_gate.text.wording import Wording
@@ -37,7 +37,7 @@ class Judgement:
 
 def compare(query: Query, ranked: Sequence[Candidate]) -> list[Candidate]:
     """Marks the candidates that are about something else, which lets a fitting one pass them."""
-    least = query.question.thresholds.relevant
+    least = query.request.thresholds.relevant
     marked = [
         replace(each, mismatches=_mismatches(query, each)) if each.reaches(least) else each
         for each in ranked
@@ -45,21 +45,21 @@ def compare(query: Query, ranked: Sequence[Candidate]) -> list[Candidate]:
     return scoring.in_order(marked)
 
 
-def cautions(catalog: Catalog, question: Question, memory: Memory) -> Iterator[str]:
+def cautions(catalog: Catalog, request: Request, memory: Memory) -> Iterator[str]:
     """What makes a memory a lead whatever was asked."""
     if not memory.kind:
         yield "a raw episode, not a checked memory: open it, and `remember` what you confirm"
     if memory.tentative:
         yield "tentative: nobody has confirmed it"
     with catalog.lock:
-        opponents = lineage.opponents(catalog, question, memory)
+        opponents = lineage.opponents(catalog, request, memory)
     for other in opponents:
         yield f"in conflict with {other.id}: find out which holds, and settle it with `correct`"
 
 
 def objections(query: Query, candidate: Candidate) -> tuple[str, ...]:
     """Any of these makes a candidate a lead, however well it matches."""
-    return (*cautions(query.index.catalog, query.question, candidate.memory), *candidate.mismatches)
+    return (*cautions(query.index.catalog, query.request, candidate.memory), *candidate.mismatches)
 
 
 def judge(query: Query, best: Candidate, rivals: Sequence[Candidate], needed: float) -> Judgement:
@@ -92,7 +92,7 @@ def _is_twin(query: Query, best: Candidate, rival: Candidate) -> bool:
 
 def _is_disputed(query: Query, best: Candidate, rival: Candidate) -> bool:
     pair = best.memory, rival.memory
-    if rival.mismatches or rival.relevance < query.question.thresholds.relevant:
+    if rival.mismatches or rival.relevance < query.request.thresholds.relevant:
         return False
     if best.share - rival.share < CLOSE and conflicts.may_contradict(query.index, *pair):
         return True
@@ -109,7 +109,7 @@ def _unmatched(query: Query, best: Candidate) -> str:
 
 
 def _mismatches(query: Query, candidate: Candidate) -> tuple[str, ...]:
-    memory, here = candidate.memory, query.question.view.repository
+    memory, here = candidate.memory, query.request.view.repository
     found = list(map(str, _differences(query, candidate)))
     if memory.kind in LOCAL_KINDS and here and candidate.record.repository not in ("", here):
         found.append(f"a {memory.kind} of another repository, {memory.repository}")
@@ -118,7 +118,7 @@ def _mismatches(query: Query, candidate: Candidate) -> tuple[str, ...]:
 
 def _differences(query: Query, candidate: Candidate) -> list[Difference]:
     memory, catalog = candidate.memory, query.index.catalog
-    named = [each for each in query.question.view.entities if each.type in NAMED_TYPES]
+    named = [each for each in query.request.view.entities if each.type in NAMED_TYPES]
     names = {name.casefold() for each in named for name in (each.name, *each.aliases)}
 
     def is_name(word: str) -> bool:
