@@ -70,6 +70,8 @@ MEMBER_KINDS = frozenset({"method", "property", "attribute"})
 
 _TEST_PATH = re.compile(
     r"(^|/)(tests|__tests__|specs?)/|^test/|(^|/)(test_[^/]*|tests?\.\w+|conftest\.py)$|[._](test|spec)\.\w+$"
+    # Maven's and Gradle's source sets, and .NET's test projects.
+    r"|(^|/)src/(test\w*|\w+Test)/|(\.|Unit|Integration|Functional)Tests?/|(^|/)Tests/"
 )
 
 

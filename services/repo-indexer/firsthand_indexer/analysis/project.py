@@ -20,12 +20,14 @@ _BY_NAME = {language.name: language for language in LANGUAGES}
 
 
 @cache
+def _parse_prelude(extension: str, source: str) -> FileFacts | None:
+    # No file of a repository has an absolute path.
+    return parse(f"/prelude{extension}", source.encode()) if source else None
+
+
 def _prelude(name: str) -> FileFacts | None:
     language = _BY_NAME[name]
-    if not language.prelude:
-        return None
-    # No file of a repository has an absolute path.
-    return parse(f"/prelude{language.extensions[0]}", language.prelude.encode())
+    return _parse_prelude(language.prelude_extension or language.extensions[0], language.prelude)
 
 
 class Project:

@@ -130,6 +130,8 @@ def _derivation(evaluator: Evaluator, file: FileFacts, site: int, index: int, ta
     expression = file.expressions[index]
     if expression[0] in (facts.UNION, facts.FIRST):
         expression = file.expressions[expression[2]]
+    if file.expressions[index][0] == facts.SPECIAL:
+        return evaluator.rules.derivation(evaluator, file, index, target)
     by_place = "scope" if target.file is file else "import"
     if expression[0] in (facts.DEFINITION, facts.FREE, facts.MODULE, facts.SPECIAL, facts.UNION):
         return by_place
@@ -175,7 +177,9 @@ def _overrides(evaluator: Evaluator, file: FileFacts) -> Iterator[Edge]:
         if each.flags & facts.ASSIGNED:
             continue
         above = (
-            found for base in bases[each.parent] for found in evaluator.inherited(base, each.name)
+            found
+            for base in bases[each.parent]
+            for found in evaluator.rules.overridden(evaluator, file, each, base)
         )
         source = symbol_id(file.path, each.key)
         for target in dict.fromkeys(m.id for m in above if m.file is not evaluator.prelude):

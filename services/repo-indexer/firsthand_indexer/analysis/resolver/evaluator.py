@@ -110,7 +110,7 @@ class Evaluator:
             stored = evaluator.values(named.file, evaluator.reader.details(named).value)
             return evaluator.rules.as_read(evaluator, named, stored)
 
-        return substitute(self._answer(("value", named.path, named.key), (), work), named.bindings)
+        return substitute(self.answer(("value", named.path, named.key), (), work), named.bindings)
 
     def exported(self, path: str, name: str) -> Values:
         """What a file offers under a name, itself or through its wildcards."""
@@ -126,23 +126,23 @@ class Evaluator:
                 else evaluator.meaning(file, index)
             )
 
-        return self._answer((f"{self.language.name} export", path, name), (), work)
+        return self.answer((f"{self.language.name} export", path, name), (), work)
 
     def lineage(self, of: Named) -> Lineage:
         slot = ("lineage", of.path, of.key)
         known: Lineage | None = self._answers.get(slot)
-        return known or self._answer(
+        return known or self.answer(
             slot, Lineage((of.bound(()),), ()), lambda ev: members.linearise(ev, of)
         )
 
-    def _answer(self, slot: tuple[str, str, str], blank: T, work: Callable[[Evaluator], T]) -> T:
+    def answer(self, slot: tuple[str, str, str], blank: T, work: Callable[[Evaluator], T]) -> T:
         """Answer a question about a file once. One about another file is shared between files."""
         known: T | None = self._answers.get(slot)
         if known is not None:
             return known
         if self._home and slot[1] != self._home and self._depth <= MAX_SHARING_DEPTH:
             known = self.reader.shared(
-                slot, lambda reader: self._afresh(reader)._answer(slot, blank, work)
+                slot, lambda reader: self._afresh(reader).answer(slot, blank, work)
             )
         elif self._depth > MAX_DEPTH:
             return blank

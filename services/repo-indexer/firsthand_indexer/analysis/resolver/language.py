@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from firsthand_indexer.analysis.extract.builder import FactsBuilder
-from firsthand_indexer.analysis.facts import Expression, FileFacts
+from firsthand_indexer.analysis.facts import Definition, Expression, FileFacts
 from firsthand_indexer.model.symbols import Edge
 
 from .guesses import member_named_like, methods_named_like
@@ -52,6 +52,16 @@ class Rules:
         """What one of the language's own SPECIAL expressions means."""
         return ()
 
+    def derivation(self, evaluator: Evaluator, file: FileFacts, index: int, target: Named) -> str:
+        """How the target of a SPECIAL expression was found: a key of `CONFIDENCE`."""
+        return "scope" if target.file is file else "import"
+
+    def overridden(
+        self, evaluator: Evaluator, file: FileFacts, member: Definition, base: Named
+    ) -> list[Named]:
+        """What a member overrides along one base of its class: the nearest of its name."""
+        return evaluator.inherited(base, member.name)
+
     def guesses(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> list[Named]:
         """What a call may mean when nothing is known of its callee: a method of a rare name."""
         return methods_named_like(evaluator, file, expression)
@@ -88,6 +98,7 @@ class Language:
     # Declarations of the built-in containers, as source in the language itself. They carry
     # types from a list to its items, and are never the target of an edge.
     prelude: str = ""
+    prelude_extension: str = ""  # Of the language that it is written in, where two share one.
     constructors: tuple[str, ...] = ()  # Methods that build an instance, and override nothing.
     call_method: str = "()"  # The member that runs when an instance is called.
     item_method: str = "[]"  # The member that runs when an instance is indexed.
