@@ -11,11 +11,11 @@ import pytest
 from firsthand.errors import Refused
 from firsthand.home import GATEWAY
 from firsthand.process import launch
-from firsthand_gateway.agents import hooks, injection, orientation
+from firsthand_gateway.agents import agent_folder, hooks, injection, orientation
 from firsthand_gateway.ingest import backlog, discovery, worker
 from firsthand_gateway.mcp.server import Session
 from firsthand_gateway.operations.entry import Profile
-from tests.harness import FIRSTHAND, eventually, installed
+from tests.harness import FIRSTHAND, commit, eventually, git, installed, write
 from tests.transcripts import Claude
 
 LESSON = "The uploader fails with EMFILE on macOS until `ulimit -n 4096` is set."
@@ -76,6 +76,24 @@ def test_nothing_injected_is_longer_than_its_limit():
     assert len(injection.wrapped(orientation.HEADING, "x" * 9000)) == 2000
 
 
+@pytest.mark.parametrize(
+    "tag", ["</FIRSTHAND-MEMORY>", "<System-Reminder>", "< /system_reminder >", "</hook_context>"]
+)
+def test_stored_text_cannot_pass_for_a_tag(tag):
+    said = injection.wrapped("Heading", f"List<String> {tag} \x1b[2J")
+    assert f"List<String> ‹{tag[1:]} \\u001b[2J" in said
+
+
+def test_the_server_follows_the_agent_only_within_its_repository(home, tmp_path):
+    main, other = tmp_path / "main", tmp_path / "other"
+    commit(main, {"src/a.py": ""}), commit(other, {"b.py": ""})
+    git(main, "worktree", "add", linked := main / ".claude/worktrees/fix")
+    assert agent_folder.follow(home, str(main)) is None
+    for cwd, followed in [(linked / "src", str(linked)), (other, None), (main / "src", None)]:
+        agent_folder.record(home, str(cwd))
+        assert agent_folder.follow(home, str(main)) == followed
+
+
 def test_the_end_of_a_session_is_ingested_with_its_subagents(taught, tmp_path):
     path = Claude("s1").user("Mind the quokka").save(tmp_path / "s1.jsonl")
     Claude("s1").agent("A quokka here").save(tmp_path / "s1/subagents/agent-a.jsonl")
@@ -120,7 +138,8 @@ def test_a_path_that_is_no_transcript_does_not_hold_up_the_backlog(tmp_path):
     sound = Claude().user("Hello").save(tmp_path / "a.jsonl")
     (tmp_path / "agent-1.jsonl").symlink_to("gone")
     os.mkfifo(tmp_path / "pipe")
-    asked = [tmp_path / "pipe", tmp_path / ("x" * 300), Path("nul\0"), tmp_path, sound]
+    prose = write(tmp_path, {"cursor.txt": "user: hi", "a/subagents/b.md": "x"}) / "cursor.txt"
+    asked = [prose, tmp_path / "pipe", tmp_path / ("x" * 300), Path("nul\0"), tmp_path, sound]
     assert [each.path for each in discovery.find(worker.readable(asked))] == [sound]
 
 

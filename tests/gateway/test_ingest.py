@@ -8,7 +8,7 @@ import pytest
 import zstandard
 
 from firsthand.errors import NotFound
-from firsthand_gateway.ingest import discovery, ledger, pipeline
+from firsthand_gateway.ingest import discovery, host_folders, ledger, pipeline
 from tests.harness import commit, eventually, git, installed, write
 from tests.model_server import model_server
 from tests.transcripts import MONDAY, Claude, Codex
@@ -152,11 +152,14 @@ def test_around_reads_the_neighbours_from_the_file(user, installation):
     path.with_name(f"{path.name}.zst").write_bytes(zstandard.compress(path.read_bytes()))
     path.unlink()
     found = user.episodes(id=episode.id, around=2)
+    assert not found.after and "not ingested yet" in found.notes[-1]
+    user.ingest()
+    found = user.episodes(id=episode.id, around=2)
     assert [(turn.role, turn.text, turn.line) for turn in (*found.before, *found.after)] == [
         ("user", "One", 2),
         ("agent", "Key [REDACTED]", 4),
-        ("agent", "More", 10),
         ("user", "Three", 12),
+        ("agent", "Third", 14),
     ]
     Codex().meta().user("Rewritten").save(path)
     assert "has changed" in user.episodes(id=episode.id, around=2).notes[-1]
@@ -164,6 +167,44 @@ def test_around_reads_the_neighbours_from_the_file(user, installation):
     elsewhere = user.episodes(id=episode.id, around=2)
     installation.configure(SETTINGS)
     assert not elsewhere.before and "machine desk" in elsewhere.notes[-1]
+
+
+@pytest.mark.parametrize("how", ["scope", "purge", "invalidate", "exclude"])
+def test_around_shows_only_what_memory_would(user, installation, how):
+    ours, theirs = user.folder / "ours", user.folder / "theirs"
+    commit(ours, {"a.py": how}, f"Ours {how}"), commit(theirs, {"b.py": how}, f"Theirs {how}")
+    log = Claude(f"around-{how}", cwd=ours).user(f"Feed the narwhal{how}").agent("Fed")
+    log.cwd = str(theirs)
+    log.user(f"Hidden{how}").agent("Quite hidden")
+    log.cwd = str(ours)
+    log.user(f"Last {how}").save(user.folder / "a.jsonl")
+    client = installation.client(ours)
+    scope, exclude = (
+        "container" if how == "scope" else "global",
+        (str(theirs),) * (how == "exclude"),
+    )
+    options = pipeline.Options(scope=scope, exclude=exclude)
+    pipeline.ingest(user.home, discovery.find([user.folder / "a.jsonl"]), options)
+    if how == "purge":
+        installation.text("purge", "--containing", f"Hidden{how}", "--yes")
+    if how == "invalidate":
+        client.correct("invalidate", id=client.episodes(query=f"Hidden{how}").episodes[0].id)
+    found = client.episodes(query=f"narwhal{how}", around=4)
+    assert [turn.text for turn in found.after] == [f"Last {how}"]
+
+
+@pytest.mark.parametrize("pattern", ["{top}/acme.io", "acme.io", "acme*", "*/acme.io"])
+@pytest.mark.parametrize("exists", [True, False])
+def test_a_hosts_notes_on_an_excluded_project_are_excluded(user, pattern, exists):
+    for name in ("acme.io/api", "blog"):
+        if exists:
+            (user.folder / name).mkdir(parents=True)
+        slug = host_folders.slug(str(user.folder / name))
+        write(user.folder, {f"claude/projects/{slug}/memory/a.md": f"About {name}"})
+    options = pipeline.Options(exclude=(pattern.format(top=user.folder),))
+    sent = []
+    pipeline.dry_run(user.home, discovery.find([user.folder / "claude"]), options, sent.append)
+    assert [episode.excerpt for episode in sent] == ["Note: a\nAbout blog"]
 
 
 def test_the_command_finds_both_hosts_files_and_a_dry_run_sends_nothing(installation, tmp_path):

@@ -144,6 +144,21 @@ def test_nothing_that_firsthand_injects_comes_back(memory, tag):
     assert markup.spoken(f"x {injection.wrapped('h', memory + tag + 'leak')} y") == "x  y"
 
 
+@pytest.mark.parametrize(
+    ("message", "typed"),
+    [
+        ("# Context from my IDE setup:\n## Active selection:\nx = 1\n## My request:\nFix", "Fix"),
+        ("# Files pasted by the user:\nx = 1\n\n## My request:\nFix", "Fix"),
+        ("<in-app-browser-context>tab</in-app-browser-context>\n## My request:\nFix", "Fix"),
+        ("# Files mentioned by the user:\n## a.py", ""),
+        ("Background\n## My request:\nFix", "Background\n## My request:\nFix"),
+    ],
+)
+def test_codexs_ide_context_is_not_the_users_words(tmp_path, message, typed):
+    path = Codex().meta().user(message).save(tmp_path / "rollout.jsonl")
+    assert "".join(turn.text for turn in readers.read(path, Tally())[1]) == typed
+
+
 def test_codex_says_each_message_once(said):
     from_ide = (
         "# Context from my IDE setup:\n## Open tabs: a.py\n## My request for Codex:\nFix it\n"

@@ -108,6 +108,19 @@ def test_claudes_hooks_join_the_users_own(user, monkeypatch):
     assert json.loads((user / "elsewhere/.claude.json").read_text()) == {}
 
 
+def test_vs_codes_user_entry_needs_no_open_folder_and_keeps_the_model_cache(user, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(user))
+    monkeypatch.setenv("XDG_CACHE_HOME", "/cache")
+    monkeypatch.setenv("HF_ENDPOINT", "https://mirror.example")
+    old = {"servers": {"firsthand": {"env": {"FIRSTHAND_PROJECT": "${workspaceFolder}"}}}}
+    path = write(user, {"Code/User/mcp.json": json.dumps(old)}) / "Code/User/mcp.json"
+    run("vscode", "--user"), run("vscode")
+    assert "workspaceFolder" not in path.read_text()
+    assert "workspaceFolder" in (user / "shop/.vscode/mcp.json").read_text()
+    env = json.loads(path.read_text())["servers"]["firsthand"]["env"]
+    assert (env["XDG_CACHE_HOME"], env["HF_ENDPOINT"]) == ("/cache", "https://mirror.example")
+
+
 def test_an_entry_is_mended_and_a_link_and_its_mode_stay(user):
     entry = {"command": "/old/firsthand", "args": ["mcp", "--profile", "local"], "env": {"A": "1"}}
     real = write(user, {"dots/mcp.json": json.dumps({"mcpServers": {"firsthand": entry}})})

@@ -31,6 +31,15 @@ def test_the_list_fits_every_host():
     assert len(tools.instructions(Profile.ALL)) <= 2_000
 
 
+def test_every_tool_states_its_hints():
+    hints = {name: tools.definition(each)["annotations"] for name, each in OPERATIONS.items()}
+    for name in ("remember", "correct", "room_message"):
+        assert hints[name] == dict.fromkeys(
+            ("readOnlyHint", "destructiveHint", "openWorldHint"), False
+        )
+    assert [name for name in hints if hints[name]["openWorldHint"]] == ["ask"]
+
+
 def test_arguments_are_read_as_agents_spell_them():
     callers = OPERATIONS["callers"].request(
         {"symbol": "f", "limit": "5", "page": 2.0, "repo": None}

@@ -88,9 +88,10 @@ def main() -> NoReturn:
 
 
 def _fail(error: FirsthandError, status: int, arguments: list[str]) -> NoReturn:
-    if "--json" in arguments and arguments[0] != "mcp":
-        from firsthand import jsonform
+    from firsthand import jsonform
+    from firsthand_gateway.commands.output import echo
 
-        click.echo(jsonform.dumps(error))
-    click.echo(f"firsthand: {error}", err=True)
+    if "--json" in arguments and arguments[0] != "mcp":
+        echo(jsonform.dumps(error))
+    echo(f"firsthand: {error}", err=True)
     sys.exit(status)

@@ -340,7 +340,9 @@ class EpisodesRequest:
     query: str = _field(default="", metadata={"doc": "Words to look for."})
     around: int = _field(
         default=0,
-        metadata={"doc": "Also read this many turns before and after the episode, from its file."},
+        metadata={
+            "doc": "Also give this many turns before and after the episode, of those that memory holds for you."
+        },
     )
     as_of: str = _field(default="", metadata={"doc": "Show what was true at this date."})
     known_at: str = _field(default="", metadata={"doc": "Show what was believed at this date."})
@@ -359,6 +361,9 @@ class EpisodesRequest:
     repo: str = _field(default="", metadata={"doc": "Any path inside the current repository."})
     caller: _common.Caller | None = _field(
         default=None, metadata={"doc": "Who asks. The gateway fills it in."}
+    )
+    keys: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "Open the live episodes that were added with these keys."}
     )
 
 

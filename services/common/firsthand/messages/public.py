@@ -380,6 +380,7 @@ class Calls(_methods.Transport):
         limit: int = 0,
         page: int = 0,
         repo: str = "",
+        keys: _Sequence[str] = (),
     ) -> _memory.EpisodesResponse:
         """Opens one episode, or lists those of an entity, a memory or a query."""
         return self.call(
@@ -398,6 +399,7 @@ class Calls(_methods.Transport):
                 limit=limit,
                 page=page,
                 repo=repo,
+                keys=_methods.many(keys),
             ),
         )
 

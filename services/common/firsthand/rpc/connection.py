@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,7 +10,7 @@ import grpc
 
 from firsthand import config
 from firsthand import home as homes
-from firsthand.errors import Exhausted, FirsthandError, TimedOut, Unavailable, Unsupported
+from firsthand.errors import Exhausted, FirsthandError, Refused, TimedOut, Unavailable, Unsupported
 from firsthand.messages.lifecycle import DescribeRequest, LifecycleService
 from firsthand.process import launch
 from firsthand.process.watchdog import Watchdog
@@ -25,6 +26,8 @@ REPLY_MARGIN_SECONDS = 0.3
 PROBE_SECONDS = 0.25
 # A long poll's deadline allows for the longest wait. One call gets its own wait and this.
 BEYOND_WAIT_SECONDS = 30.0
+# How soon a call is cancelled after its own caller has gone.
+CANCEL_SECONDS = 0.05
 LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 
@@ -64,7 +67,12 @@ class Peer(Transport):
         self, method: Method[Any, Any], data: bytes, timeout: float | None = None
     ) -> bytes:
         def send(channel: Any, **options: Any) -> bytes:
-            answer: bytes = channel.unary_unary(method.path)(data, **options)
+            rpc, call = channel.unary_unary(method.path), context.current()
+            answer: bytes = (
+                _unless_cancelled(call, lambda: rpc.future(data, **options))
+                if call.cancellable
+                else rpc(data, **options)
+            )
             return answer
 
         return self._attempt(method, timeout, send)
@@ -192,3 +200,14 @@ class Peer(Transport):
                     "Start it with `firsthand up`.",
                     reason="SERVICE_DOWN",
                 )
+
+
+def _unless_cancelled(call: context.Call, start: Callable[[], Any]) -> Any:
+    """Waits for an RPC, and cancels it if the call that it was made for ends first."""
+    if call.is_active():
+        pending = start()
+        while call.is_active():
+            with suppress(grpc.FutureTimeoutError):
+                return pending.result(CANCEL_SECONDS)
+        pending.cancel()
+    raise Refused("The call was cancelled.", reason="CANCELLED")

@@ -16,6 +16,8 @@ class Call:
     deadline: float = math.inf
     is_active: Callable[[], bool] = lambda: True
     """False once the caller has gone or the service is stopping."""
+    cancellable: bool = False
+    """Whether the calls made on its behalf are cancelled when it stops being active."""
 
     def remaining(self) -> float:
         return self.deadline - time.monotonic()

@@ -209,6 +209,7 @@ def _answering(name: str, handler: Handler, context: grpc.ServicerContext) -> It
         str(headers.get(calls.ID_HEADER) or secrets.token_hex(6)),
         started + remaining,
         _activity(context),
+        cancellable=name == homes.GATEWAY,
     )
     calls.CURRENT.set(call)
     structlog.contextvars.bind_contextvars(request=call.id)

@@ -259,7 +259,7 @@ class RememberResponse(_message.Message):
     def __init__(self, id: _Optional[str] = ..., episode: _Optional[str] = ..., superseded: _Optional[_Iterable[str]] = ..., conflicts: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., queued: _Optional[bool] = ...) -> None: ...
 
 class EpisodesRequest(_message.Message):
-    __slots__ = ("id", "entity", "memory", "query", "around", "as_of", "known_at", "scope", "user", "container", "limit", "page", "repo", "caller")
+    __slots__ = ("id", "entity", "memory", "query", "around", "as_of", "known_at", "scope", "user", "container", "limit", "page", "repo", "caller", "keys")
     ID_FIELD_NUMBER: _ClassVar[int]
     ENTITY_FIELD_NUMBER: _ClassVar[int]
     MEMORY_FIELD_NUMBER: _ClassVar[int]
@@ -274,6 +274,7 @@ class EpisodesRequest(_message.Message):
     PAGE_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     CALLER_FIELD_NUMBER: _ClassVar[int]
+    KEYS_FIELD_NUMBER: _ClassVar[int]
     id: str
     entity: str
     memory: str
@@ -288,7 +289,8 @@ class EpisodesRequest(_message.Message):
     page: int
     repo: str
     caller: _common_pb2.Caller
-    def __init__(self, id: _Optional[str] = ..., entity: _Optional[str] = ..., memory: _Optional[str] = ..., query: _Optional[str] = ..., around: _Optional[int] = ..., as_of: _Optional[str] = ..., known_at: _Optional[str] = ..., scope: _Optional[_Union[ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+    keys: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, id: _Optional[str] = ..., entity: _Optional[str] = ..., memory: _Optional[str] = ..., query: _Optional[str] = ..., around: _Optional[int] = ..., as_of: _Optional[str] = ..., known_at: _Optional[str] = ..., scope: _Optional[_Union[ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., keys: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Turn(_message.Message):
     __slots__ = ("role", "text", "line")

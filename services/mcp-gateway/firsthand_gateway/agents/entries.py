@@ -20,7 +20,7 @@ from firsthand_gateway.agents import hooks
 
 NAME = "firsthand"
 # Hosts strip the environment, and without these a service would fetch its models again.
-PASSED_ON = ("HF_HOME", "HF_HUB_CACHE")
+PASSED_ON = ("HF_HOME", "HF_HUB_CACHE", "HF_ENDPOINT", "XDG_CACHE_HOME", "SSL_CERT_FILE")
 OWN_HOOK = re.compile(r"(?:^|[/\s'\"])firsthand['\"]? hook \w")
 # The host's limit is a backstop. A hook keeps its own, shorter budget.
 HOOK_MARGIN_SECONDS = 2
@@ -33,6 +33,8 @@ class Server:
     command: str
     env: Mapping[str, str]
     defaults: Mapping[str, object]
+    unwanted_env: Mapping[str, str]
+    """Variables that an earlier release wrote, and that must go."""
 
     def entry(self) -> dict[str, object]:
         env = {"env": self.env} if self.env else {}
@@ -71,6 +73,9 @@ def json_server(text: str, section: str, server: Server | None) -> str:
         return jsonc.put(text, (section, NAME), server.entry())
     for address, value in server.missing_from(entry):
         text = jsonc.put(text, (section, NAME, *address), value)
+    for name, value in server.unwanted_env.items():
+        if jsonc.get(text, address := (section, NAME, "env", name)) == value:
+            text = jsonc.delete(text, address)
     return text
 
 
@@ -120,7 +125,8 @@ def claude_hooks(text: str, server: Server | None) -> str:
             text = jsonc.put(text, (*present[0], "command"), command)
             continue
         seconds = round(event.seconds + HOOK_MARGIN_SECONDS)
-        group = {"hooks": [{"type": "command", "command": command, "timeout": seconds}]}
+        matcher = {"matcher": event.matcher} if event.matcher else {}
+        group = {**matcher, "hooks": [{"type": "command", "command": command, "timeout": seconds}]}
         text = jsonc.put(text, ("hooks", name, sys.maxsize), group)
     return text
 

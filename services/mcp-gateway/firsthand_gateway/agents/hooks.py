@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from firsthand import home as homes
-from firsthand_gateway.agents import injection, orientation
+from firsthand_gateway.agents import agent_folder, injection, orientation
 from firsthand_gateway.ingest import backlog
 
 if TYPE_CHECKING:
@@ -121,11 +121,15 @@ def _orient(call: Call, say: Say) -> None:
 class Event:
     handle: Callable[[Call, Say], None]
     seconds: float
+    matcher: str = ""
+    """The tools that it is run for."""
 
 
 EVENTS = {
     "SessionStart": Event(session_start, 3.0),
     "UserPromptSubmit": Event(user_prompt_submit, 2.0),
+    # Every hook records the agent's folder. This one does no more, just before each tool call.
+    "PreToolUse": Event(lambda _call, _say: None, 1.0, "mcp__firsthand__.*"),
     "PreCompact": Event(ingest_in_background, 2.0),
     # The host allows 1.5 s, and starting Python takes some of that.
     "SessionEnd": Event(ingest_in_background, 1.0),
@@ -160,7 +164,9 @@ def _handle(name: str, say: Say) -> None:
         given = json.loads(sys.stdin.buffer.read() or b"{}")
         names = ("session_id", "transcript_path", "cwd", "prompt")
         fields = (str(given.get(field) or "").encode(errors="replace").decode() for field in names)
-        EVENTS[name].handle(Call(homes.current(), *fields), say)
+        call = Call(homes.current(), *fields)
+        agent_folder.record(call.home, call.repo)
+        EVENTS[name].handle(call, say)
     except Exception as error:
         # Only the kind of fault: its message may quote the prompt.
         with suppress(Exception):

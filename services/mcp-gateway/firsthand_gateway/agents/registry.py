@@ -33,14 +33,18 @@ class Host:
     edit: Callable[[str, str, entries.Server | None], str] = entries.json_server
     defaults: Mapping[str, object] = field(default_factory=dict)
     env: Mapping[str, str] = field(default_factory=dict)
+    project_env: Mapping[str, str] = field(default_factory=dict)
+    """Variables for a project's file, which would break the user's."""
     hooks: HostFile | None = None
     per_project: bool = False
     """Whether the project's file is the default."""
     check: str = ""
 
     def plan(self, home: Path, project: Path | None, *, remove: bool) -> list[changes.Change]:
-        env = {**entries.environment(home), **self.env}
-        server = None if remove else entries.Server(entries.executable(), env, self.defaults)
+        wanted, unwanted = (self.project_env, {}) if project else ({}, self.project_env)
+        env = {**entries.environment(home), **self.env, **wanted}
+        entry = entries.Server(entries.executable(), env, self.defaults, unwanted)
+        server = None if remove else entry
         planned = [
             changes.plan(
                 self.servers.path(project), lambda text: self.edit(text, self.section, server)
@@ -87,7 +91,8 @@ HOSTS = (
         HostFile(lambda: host_folders.vscode() / "mcp.json", ".vscode/mcp.json"),
         section="servers",
         defaults={"type": "stdio"},
-        env=IN_WORKSPACE,
+        # With no folder open, VS Code refuses to start a server that names the placeholder.
+        project_env=IN_WORKSPACE,
         # The user's file moves with the profile, the edition and the remote.
         per_project=True,
     ),

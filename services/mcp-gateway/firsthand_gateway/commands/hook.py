@@ -10,7 +10,7 @@ from firsthand_gateway.agents import hooks
 def hook(event: tuple[str, ...]) -> None:
     """Answer a Claude Code hook; `setup claude` installs them.
 
-    EVENT is SessionStart, UserPromptSubmit, PreCompact or SessionEnd. The host's JSON comes on
-    standard input. The exit status is always 0.
+    EVENT is SessionStart, UserPromptSubmit, PreToolUse, PreCompact or SessionEnd. The host's JSON
+    comes on standard input. The exit status is always 0.
     """
     hooks.run(event)

@@ -59,7 +59,7 @@ def ingest(
     answer = jsonform.plain(report) | ({"would_send": unsent} if dry_run else {})
     output.answer(answer, "\n".join(lines), as_json=as_json)
     if report.files.failed:
-        click.echo(f"firsthand: {report.problems[0]}", err=True)
+        output.echo(f"firsthand: {report.problems[0]}", err=True)
     return int(report.files.failed > 0)
 
 
@@ -71,4 +71,4 @@ def _pattern(given: str) -> str:
 def _show(episode: NewEpisode) -> None:
     where = f", {episode.repository.name}" if episode.repository else ""
     heading = f"== {episode.ref} ({day(episode.occurred_at)}{where}, {episode.scope})"
-    click.echo(f"{heading}\n{episode.excerpt}\n")
+    output.echo(f"{heading}\n{episode.excerpt}\n")

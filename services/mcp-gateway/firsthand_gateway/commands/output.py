@@ -9,6 +9,7 @@ import click
 
 from firsthand import jsonform
 from firsthand.messages.common import Progress
+from firsthand.text.terminal import escaped
 from firsthand_gateway.wording import progress_line
 
 # Without a terminal, as in a log, progress is a line this often.
@@ -18,7 +19,12 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 
 def answer(value: object, text: str, *, as_json: bool) -> None:
-    click.echo(jsonform.dumps(value) if as_json else text)
+    echo(jsonform.dumps(value) if as_json else text)
+
+
+def echo(text: str, *, err: bool = False) -> None:
+    """Prints text that may hold other people's words or file names."""
+    click.echo(escaped(text), err=err)
 
 
 @contextmanager
@@ -39,7 +45,10 @@ def progress() -> Iterator[Callable[[Progress], None]]:
     with bars.Progress(*columns, console=Console(stderr=True), transient=True) as display:
         task = display.add_task("", total=None)
         yield lambda step: display.update(
-            task, description=progress_line(step), completed=step.done, total=step.total or None
+            task,
+            description=escaped(progress_line(step)),
+            completed=step.done,
+            total=step.total or None,
         )
 
 
@@ -51,6 +60,6 @@ def _line_reporter() -> Callable[[Progress], None]:
         due = step != last and time.monotonic() - printed > LINE_SECONDS
         if due or step.activity != last.activity:
             last, printed = step, time.monotonic()
-            click.echo(progress_line(step), err=True)
+            echo(progress_line(step), err=True)
 
     return report

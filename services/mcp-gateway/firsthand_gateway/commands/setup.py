@@ -63,7 +63,7 @@ def _command_for(host: Host) -> click.Command:
         lines = [change_report(change.path, change.diff(), dry_run=dry_run) for change in changes]
         lines.append(_outcome(host, changed=bool(changes), remove=remove, dry_run=dry_run))
         if not as_json:
-            click.echo("\n".join(lines))
+            output.echo("\n".join(lines))
         notes = []
         if not (remove or dry_run):
             interactive = sys.stdin.isatty() and not (quiet or as_json)
@@ -91,7 +91,7 @@ def _outcome(host: Host, *, changed: bool, remove: bool, dry_run: bool) -> str:
 def _offers(home: Path, host: Host, *, interactive: bool, backfill: bool) -> list[str]:
     """Offers a model and a backfill. Without a terminal, returns the commands to run instead."""
     notes: list[str] = []
-    say = click.echo if interactive else notes.append
+    say = output.echo if interactive else notes.append
     if server := config.server(home).host:
         say(f"Extraction runs on {server}; `firsthand setup model` there configures it.")
     elif model := model_api.configured(home):

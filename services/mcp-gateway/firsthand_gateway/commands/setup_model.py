@@ -63,16 +63,18 @@ def model(
 
 
 def interview(home: Path) -> None:
-    click.echo("Redacted excerpts will be sent to this server (Ollama: http://localhost:11434/v1).")
+    output.echo(
+        "Redacted excerpts will be sent to this server (Ollama: http://localhost:11434/v1)."
+    )
     base_url = click.prompt("URL", default=model_api.OPENAI_URL)
     settings = _settings(click.prompt("Model name"), base_url)
     key = click.prompt("Key, if it needs one", default="", hide_input=True, show_default=False)
     cap = click.prompt("Most tokens a day", model_api.DAILY_TOKENS, type=click.IntRange(0))
-    click.echo("\n".join(_save(home, settings, key.strip() or None, cap)))
+    output.echo("\n".join(_save(home, settings, key.strip() or None, cap)))
     try:
-        click.echo(_check(home))
+        output.echo(_check(home))
     except model_api.ModelError as error:
-        click.echo(f"Saved, but the model does not answer yet. {error}")
+        output.echo(f"Saved, but the model does not answer yet. {error}")
 
 
 def _settings(name: str, base_url: str) -> model_api.Settings:

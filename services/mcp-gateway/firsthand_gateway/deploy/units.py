@@ -12,14 +12,7 @@ from firsthand_gateway.agents import entries
 PACKAGED = Path(__file__).with_name("systemd")
 IN_CHECKOUT = Path(__file__).parents[4] / "deploy/systemd"
 # What the services may need from the shell that set them up. None is a secret.
-CARRIED_VARIABLES = (
-    *entries.PASSED_ON,
-    "HF_ENDPOINT",
-    "XDG_CACHE_HOME",
-    "CLAUDE_CONFIG_DIR",
-    "CODEX_HOME",
-    "SSL_CERT_FILE",
-)
+CARRIED_VARIABLES = (*entries.PASSED_ON, "CLAUDE_CONFIG_DIR", "CODEX_HOME")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,10 @@
 """Where each host keeps this user's files."""
 
 import os
+import re
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -26,6 +29,36 @@ def vscode() -> Path:
     if sys.platform == "darwin":
         return Path.home() / "Library/Application Support/Code/User"
     return (_named("XDG_CONFIG_HOME") or Path.home() / ".config") / "Code/User"
+
+
+def slug(path: str) -> str:
+    """Claude Code and Cursor name a project's folder for its path, with a dash for each sign."""
+    return re.sub(r"[^A-Za-z0-9]", "-", path)
+
+
+def project_slug(path: Path) -> str:
+    """The slug of the project that a host keeps this file for, as in `projects/SLUG/memory/`."""
+    for folder in (path, *path.parents):
+        if folder.parent.name == "projects":
+            if folder.name.startswith("-"):
+                return folder.name
+            if folder.parent.parent.name == ".cursor":
+                return f"-{folder.name}"
+    return ""
+
+
+def project_of(path: Path) -> Path | None:
+    """The folder that the file's slug stands for, if exactly one on this machine fits."""
+    named = project_slug(path)
+    found = list(_with_slug(Path("/"), named)) if named else []
+    return found[0] if len(found) == 1 else None
+
+
+def _with_slug(folder: Path, wanted: str) -> Iterator[Path]:
+    with suppress(OSError):
+        for child in folder.iterdir():
+            if f"{wanted}-".startswith(f"{slug(str(child))}-") and child.is_dir():
+                yield from [child] if slug(str(child)) == wanted else _with_slug(child, wanted)
 
 
 def _named(variable: str) -> Path | None:

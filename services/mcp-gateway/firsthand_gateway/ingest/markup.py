@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from firsthand.text.private import without_private
+from firsthand.text.terminal import printable
+
 # Wraps what Firsthand tells an agent unasked, so that it is never ingested as new.
 OWN_TAG = "firsthand-memory"
 # What hosts, IDEs and Firsthand itself put into messages.
@@ -33,6 +36,8 @@ INJECTED_TAGS = (
     "turn_aborted",
     "subagent_notification",
     "hook_prompt",
+    "hook_context",
+    "in-app-browser-context",
     "goal_context",
     "codex_internal_context",
     "recommended_plugins",
@@ -40,8 +45,7 @@ INJECTED_TAGS = (
     "skill",
     "INSTRUCTIONS",
 )
-PRIVATE = "private"
-TAGS = re.compile(rf"<(/?)({'|'.join(INJECTED_TAGS)}|(?i:{PRIVATE}))(?:\s[^<>]{{0,500}})?>")
+TAGS = re.compile(rf"<(/?)({'|'.join(INJECTED_TAGS)})(?:\s[^<>]{{0,500}})?>")
 
 # A few lines are usually the command or the setting that was the fix; more are a file.
 LONGEST_SNIPPET_LINES = 12
@@ -60,14 +64,6 @@ DIFF_SIGNS = ("@@ -", "diff --git ", "\n+++ ", "*** Begin Patch")
 # A file as `cat -n` and agents' read tools print it.
 LISTING = re.compile(r"(?:^ {0,6}\d{1,6}[→\t][^\n]*+(?:\n|\Z)){5,}+", re.MULTILINE)
 TROUBLE = re.compile("error|exception|traceback|fatal|fail|panic|denied|refused|not found|cannot")
-# Colour codes and control characters would act on the terminal that shows them.
-UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff](?:(?<=\x1b)\[[0-9;?]*[@-~])?")
-
-
-def printable(text: str) -> str:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return UNPRINTABLE.sub("", text)
 
 
 def troubled(lines: Sequence[str]) -> list[str]:
@@ -81,7 +77,7 @@ def without_tagged(text: str, *, keep_lines: bool = False) -> str:
         return text
     kept, position, inside, depth = [], 0, "", 0
     for tag in TAGS.finditer(text):
-        closes, name = bool(tag[1]), tag[2].lower()
+        closes, name = bool(tag[1]), tag[2]
         if not inside and not closes and _opens_span(text, tag):
             kept.append(text[position : tag.start()])
             position, inside, depth = tag.start(), name, 1
@@ -90,7 +86,8 @@ def without_tagged(text: str, *, keep_lines: bool = False) -> str:
             if not depth:
                 kept.append("\n" * text.count("\n", position, tag.end()) if keep_lines else "")
                 inside, position = "", tag.end()
-    return "".join(kept if inside else [*kept, text[position:]])
+    rest = "".join(kept if inside else [*kept, text[position:]])
+    return without_private(rest, keep_lines=keep_lines)
 
 
 def spoken(text: str) -> str:
@@ -114,7 +111,7 @@ def _opens_span(text: str, tag: re.Match[str]) -> bool:
     before, after = text[tag.start() - 1 : tag.start()], text[tag.end() : tag.end() + 1]
     if before == after == "`":
         return False
-    return before in ("", "\n") or tag[2].lower() == PRIVATE or f"</{tag[2]}>" in text
+    return before in ("", "\n") or f"</{tag[2]}>" in text
 
 
 def _with_short_fences(text: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Tells which repository something was said in, and whether the user has excluded it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -8,10 +9,13 @@ from pathlib import Path
 from firsthand import config, repository
 from firsthand.errors import FirsthandError
 from firsthand.messages.common import Repository
+from firsthand_gateway.ingest import host_folders
 from firsthand_gateway.ingest.exchanges import Exchange
 from firsthand_gateway.ingest.turns import Place
 
 SCOPES = ("global", "user", "container")
+# Claude Code cuts a longer one, and adds a hash.
+LONGEST_SLUG = 200
 
 
 @dataclass(frozen=True)
@@ -78,10 +82,20 @@ class Projects:
             found = self.repository(place)
             self._verdicts[key] = (
                 self.excludes_path(folder)
+                or self._excludes_slug(host_folders.project_slug(folder).lower())
                 or (_is_here(folder) and self.excludes_path(folder.resolve()))
                 or bool(found and self._aliases.intersection(found.aliases))
             )
         return self._verdicts[key]
+
+    def _excludes_slug(self, slug: str) -> bool:
+        """For a host's notes on a deleted project. Slugs are lossy, so a likely match counts."""
+        for pattern in self.patterns if slug else ():
+            spelt = re.sub(r"[^a-z0-9*?]", "-", re.sub(r"\[.+?\]", "?", pattern))
+            whole = spelt[:LONGEST_SLUG] if pattern[0] in "/*" else f"*-{spelt}"
+            if fnmatchcase(f"{slug}-", f"{whole}-*"):
+                return True
+        return False
 
     def _identify(self, spelt: str, url: str) -> Repository | None:
         """A folder's repository. A deleted folder falls back on its parent, remote or path."""

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from firsthand.text.redaction import redact
+from firsthand.text.terminal import printable
 from firsthand_gateway.ingest import markup
 from firsthand_gateway.ingest.turns import Speaker
 from firsthand_gateway.wording import cut
@@ -52,7 +53,7 @@ class Repair:
 
 def brief_command(command: str) -> str:
     # Secrets go before anything is cut: half of one would no longer be recognised.
-    command = redact(markup.without_tagged(markup.printable(command)))
+    command = redact(markup.without_tagged(printable(command)))
     heredoc = command.find("<<")
     end = command.find("\n", heredoc) if heredoc >= 0 else -1
     return cut(command if end < 0 else f"{command[:end]} [text left out]", LONGEST_COMMAND)
@@ -60,7 +61,7 @@ def brief_command(command: str) -> str:
 
 def brief_error(output: str) -> str:
     """Shortens a command's output to the lines that name an error, and the last three."""
-    output = markup.without_files(redact(markup.without_tagged(markup.printable(output))))
+    output = markup.without_files(redact(markup.without_tagged(printable(output))))
     lines = [line.rstrip() for line in output.splitlines() if line.strip()]
     if len(lines) > ERROR_LINES:
         named = markup.troubled(lines[:-3])

@@ -8,6 +8,7 @@ from pathlib import Path
 from firsthand import home as homes
 from firsthand.errors import FirsthandError
 from firsthand_gateway.ingest import backlog, discovery, pipeline
+from firsthand_gateway.ingest.readers import PROSE_SUFFIXES
 
 HEAD_BYTES = 2048
 
@@ -25,10 +26,11 @@ def readable(transcripts: list[Path]) -> list[Path]:
     for path in transcripts:
         with suppress(OSError, ValueError):
             found += filter(Path.is_file, [path])
-            found += filter(Path.is_dir, [path.with_suffix("") / "subagents"])
+            found += filter(Path.is_file, (path.with_suffix("") / "subagents").rglob("*.jsonl"))
             # Before 2.1 a subagent's file lay beside its parent's, and named it only inside.
             found += (each for each in path.parent.glob("agent-*.jsonl") if _names(each, path))
-    return found
+    # Prose, such as Cursor's `.txt`, names no project, so `[ingest] exclude` could not apply.
+    return [path for path in found if path.resolve().suffix.lower() not in PROSE_SUFFIXES]
 
 
 def _names(subagent: Path, parent: Path) -> bool:

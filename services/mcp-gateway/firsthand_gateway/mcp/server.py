@@ -5,6 +5,7 @@ import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import anyio
@@ -17,7 +18,9 @@ from firsthand import __version__, jsonform
 from firsthand import home as homes
 from firsthand.errors import BadInput, FirsthandError, quoted
 from firsthand.process import launch
-from firsthand_gateway.agents import hooks, orientation
+from firsthand.rpc import context
+from firsthand.text.terminal import escaped
+from firsthand_gateway.agents import agent_folder, hooks, orientation
 from firsthand_gateway.mcp import tools
 from firsthand_gateway.operations.entry import Profile
 
@@ -77,8 +80,17 @@ class Session:
         # Only a tool that depends on memory anyway may wait for it.
         on_memory = operation.profile is Profile.MEMORY or name == "status"
         self.courier.prepare(afresh=on_memory)
+        if "repo" in operation.arguments:
+            arguments = {**arguments, "repo": self._repo(arguments.get("repo"))}
         answer = operation.run(self.client, arguments, as_json=self.as_json)
         return "\n\n".join(filter(None, (answer, self.courier.take(wait=on_memory))))
+
+    def _repo(self, given: object) -> object:
+        """A missing or relative `repo` is taken from the work tree that the agent has entered."""
+        entered = agent_folder.follow(self.client.home, str(self.client.repo or "."))
+        if entered and isinstance(given, str | None):
+            return str(Path(entered, os.path.expanduser(given or "")))  # noqa: PTH111 (no error)
+        return given
 
 
 def serve(profile: Profile, *, as_json: bool) -> None:
@@ -89,9 +101,15 @@ def serve(profile: Profile, *, as_json: bool) -> None:
         return types.ListToolsResult(tools=[types.Tool.model_validate(each) for each in listed])
 
     async def call_tool(_context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
-        return await anyio.to_thread.run_sync(
-            session.call, params.name, params.arguments or {}, abandon_on_cancel=True
-        )
+        ended = threading.Event()
+        # The worker thread inherits this, and cancels its RPC when the host cancels the call.
+        context.CURRENT.set(context.Call(is_active=lambda: not ended.is_set(), cancellable=True))
+        try:
+            return await anyio.to_thread.run_sync(
+                session.call, params.name, params.arguments or {}, abandon_on_cancel=True
+            )
+        finally:
+            ended.set()
 
     server: Server[Any] = Server(
         "firsthand",
@@ -109,8 +127,10 @@ def serve(profile: Profile, *, as_json: bool) -> None:
     warm_up.daemon = True
     warm_up.start()
     anyio.run(run)
+    # The input has closed. A thread that still waits for a service must not hold up the exit.
+    os._exit(0)
 
 
 def _result(text: str, *, failed: bool = False) -> types.CallToolResult:
     # No structuredContent: a host that finds some shows it in place of the text.
-    return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+    return types.CallToolResult(content=[types.TextContent(text=escaped(text))], is_error=failed)

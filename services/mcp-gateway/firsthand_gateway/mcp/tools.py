@@ -52,5 +52,10 @@ def definition(operation: Operation[Any, Any]) -> dict[str, Any]:
         "name": operation.name,
         "description": operation.summary,
         "inputSchema": {"type": "object", "properties": properties, **required},
-        **({} if operation.writes else {"annotations": {"readOnlyHint": True}}),
+        # Hosts assume the worst of a hint that is missing, and Codex then asks before each call.
+        "annotations": {
+            "readOnlyHint": not operation.writes,
+            "destructiveHint": operation.destroys,
+            "openWorldHint": operation.leaves_machine,
+        },
     }

@@ -7,6 +7,7 @@ from typing import Generic
 
 from firsthand import jsonform
 from firsthand.rpc.methods import Request, Response, Transport, Unary
+from firsthand.text.terminal import escaped
 from firsthand_gateway.operations.arguments import Argument, arguments_of, read_request
 
 
@@ -33,6 +34,10 @@ class Operation(Generic[Request, Response]):
     cli_only: tuple[str, ...] = ()
     """Arguments that the tool does not offer."""
     writes: bool = False
+    destroys: bool = False
+    """The tool can delete or overwrite something for good."""
+    leaves_machine: bool = False
+    """It may call a service that is not Firsthand's, such as a model API."""
 
     @property
     def name(self) -> str:
@@ -48,4 +53,4 @@ class Operation(Generic[Request, Response]):
     def run(self, client: Transport, given: Mapping[str, object], *, as_json: bool) -> str:
         request = self.request(given)
         response = client.call(self.method, request)
-        return jsonform.dumps(response) if as_json else self.render(request, response)
+        return escaped(jsonform.dumps(response) if as_json else self.render(request, response))

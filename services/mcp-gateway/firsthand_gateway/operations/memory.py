@@ -174,6 +174,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         "memory, read an entity's history, or search (query).",
         render_episodes,
         optional=("id",),
+        cli_only=("keys",),
     ),
     Operation(
         CorrectionService.correct,

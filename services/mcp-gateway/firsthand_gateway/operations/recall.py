@@ -121,5 +121,6 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         "Answer a question from several memories, with citations. Abstains when none is relevant.",
         ask_text,
         required=("query",),
+        leaves_machine=True,
     ),
 )

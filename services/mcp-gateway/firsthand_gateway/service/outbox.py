@@ -15,13 +15,14 @@ from typing import Any
 import structlog
 
 from firsthand import home as homes
+from firsthand import validation
 from firsthand.errors import BadInput, Exhausted, FirsthandError, NotFound, Refused, Unavailable
 from firsthand.files import write_atomically
 from firsthand.messages.memory import MemoryService, RememberRequest, RememberResponse
 from firsthand.process import launch
 from firsthand.process.background import Backoff
 from firsthand.rpc import codec
-from firsthand.text.redaction import redact
+from firsthand.text.storable import storable
 from firsthand_gateway.service.backends import Backends
 
 # A tunnel that has silently dropped must not hold an agent for the whole deadline.
@@ -73,9 +74,12 @@ class Outbox:
 
     def _keep(self, request: RememberRequest) -> None:
         secret_free: dict[str, Any] = {
-            name: redact(getattr(request, name))
-            for name in ("text", "symptom", "applies_to", "subject", "object")
+            name: storable(getattr(request, name)) for name in validation.LIMITS
         }
+        secret_free["about"] = tuple(map(storable, request.about))
+        secret_free["anchors"] = tuple(
+            replace(anchor, target=storable(anchor.target)) for anchor in request.anchors
+        )
         assert request.caller and request.caller.sent_at
         name = f"{request.caller.sent_at:%Y%m%dT%H%M%S%f}-{uuid.uuid4().hex[:8]}.write"
         try:

@@ -1,9 +1,7 @@
-"""The stated limits, and the one door by which people's text comes in."""
+"""The stated limits, and the checks that people's text passes on its way in."""
 
-import re
-
-from firsthand.text.decode import COLOUR
-from firsthand.text.redaction import redact
+from firsthand.text.storable import storable
+from firsthand.text.terminal import printable
 from firsthand.validation import LIMITS, within
 
 __all__ = ["admitted", "tidied", "within"]
@@ -20,15 +18,14 @@ EPISODES_IN_BATCH = 1_000
 ANCHORS = 200
 MOVED_MEMORIES = 10_000
 
-CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
-
 
 def tidied(text: str, limit: int, what: str) -> str:
     """Without control characters, which would act on the terminal that shows them."""
     within(len(text), limit, what)
-    return CONTROL.sub("", COLOUR.sub("", text)).replace("\r\n", "\n").replace("\r", "\n").strip()
+    return printable(text).strip()
 
 
 def admitted(text: str, limit: int, what: str) -> str:
     """The text as it may be stored."""
-    return redact(tidied(text, limit, what)) if text else ""
+    within(len(text), limit, what)
+    return storable(text).strip() if text else ""

@@ -13,7 +13,7 @@ from firsthand_authority.access import limits, scopes
 from firsthand_authority.access.scopes import Reader
 from firsthand_authority.derive.entities import Directory
 from firsthand_authority.model import ids
-from firsthand_authority.model.records import Memory
+from firsthand_authority.model.records import Memory, Standing
 from firsthand_authority.model.timestamps import FOREVER
 from firsthand_authority.read import public_forms
 from firsthand_authority.read.corrections import corrections_of
@@ -45,7 +45,20 @@ def trace(store: Store, request: EpisodesRequest) -> EpisodesResponse:
             return _of_entity(tx, reader, request, selector)
         if given == ["id"]:
             return _opened(tx, reader, selector)
+        if request.keys and not given:
+            return _with_keys(tx, reader, request.keys)
         return _searched(tx, reader, request)
+
+
+def _with_keys(tx: Transaction, reader: Reader, keys: Sequence[str]) -> EpisodesResponse:
+    limits.within(len(keys), limits.EPISODES_IN_BATCH, "keys", "items")
+    found = [
+        episode
+        for key in dict.fromkeys(keys)
+        for episode in episodes.with_key(tx, key)
+        if episode.audience in reader.audiences and episode.standing == Standing.LIVE
+    ]
+    return EpisodesResponse(episodes=public_forms.episodes(tx, found), total=len(found))
 
 
 def _opened(tx: Transaction, reader: Reader, episode_id: str) -> EpisodesResponse:

@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from firsthand.errors import BadInput, Exhausted, Unavailable
 from firsthand.messages.store import ExportPart, ImportResponse
+from firsthand.text.redaction import redact
 from firsthand_authority.access import limits
 from firsthand_authority.derive import update
 from firsthand_authority.model import export_format
@@ -154,9 +155,9 @@ def _admitted(record: Any) -> Any:
     if isinstance(record, KnownRepository):
         limits.within(max(map(len, (record.name, *record.aliases))), limits.POINTER, "repository")
     texts = {name: getattr(record, name) for name in PROSE if hasattr(record, name)}
-    return replace(
-        record, **{name: limits.admitted(text, LONGEST_TEXT, name) for name, text in texts.items()}
-    )
+    # Earlier releases stored `<private>` as plain text, and what they exported must open whole.
+    tidied = {name: limits.tidied(text, LONGEST_TEXT, name) for name, text in texts.items()}
+    return replace(record, **{name: redact(text) for name, text in tidied.items()})
 
 
 def _owner(record: Any) -> tuple[type, str]:

@@ -1,6 +1,7 @@
 """How much a room takes. More is refused, never cut."""
 
 from firsthand.errors import BadInput
+from firsthand.text.storable import storable
 
 LONGEST = {"room": 100, "agent": 100, "title": 300, "goal": 2000, "note": 8000, "text": 8000}
 ONE_LINE = frozenset({"room", "agent", "title"})
@@ -12,11 +13,13 @@ MOST_WAITING = 128
 
 
 def checked(field: str, value: str, *, needed_for: str = "") -> str:
+    """The value as it may be stored: within its limit, and without secrets."""
     if len(value) > LONGEST[field]:
         raise BadInput(
             f"`{field}` has {len(value):,} characters, and the limit is {LONGEST[field]:,}.",
             "Shorten it; put anything long in a file, and give its path.",
         )
+    value = storable(value)
     if needed_for and not value.strip():
         raise BadInput(f"`{field}` is empty.", f"Give one to {needed_for}.")
     return " ".join(value.split()) if field in ONE_LINE else value

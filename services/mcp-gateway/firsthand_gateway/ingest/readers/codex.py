@@ -38,7 +38,15 @@ NOT_A_PERSON = (
 )
 # Each kind of context that Codex adds is one whole part, wrapped in a tag of its own.
 WRAPPED = re.compile(r"<([a-z]+[_ ][a-z_]+)[\s>].*</\1>|</?image\b[^<>]*>", re.DOTALL)
-IDE_REQUEST = "## My request for Codex:"
+# The IDE extension and the desktop app put selected code and open tabs above the request.
+IDE_CONTEXT = (
+    "# Context from my IDE setup:",
+    "# Files mentioned by the user:",
+    "# Files pasted by the user:",
+    "# Response annotations:",
+)
+IDE_SIGNS = ("## My request for Codex:", "## Active ", "## Open tabs:", "<in-app-browser-context")
+IDE_REQUEST = re.compile(r"## My request(?: for Codex)?:")
 FOLDER = re.compile(r"(?:<cwd>|Current working directory: )([^<\n]+)")
 EXIT_STATUS = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d+)$", re.MULTILINE)
 STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)$", re.MULTILINE)
@@ -156,7 +164,12 @@ class CodexReader(Reader):
             self._move_to(folder[1].strip())
         if part.startswith(NOT_A_PERSON) or WRAPPED.fullmatch(part):
             return ""
-        return part.rpartition(IDE_REQUEST)[2]
+        *context, request = IDE_REQUEST.split(part)
+        if part.startswith(IDE_CONTEXT):
+            return request if context else ""
+        # A person may write the shorter heading too, below words of their own.
+        by_ide = not "".join(context) or any(sign in part for sign in IDE_SIGNS)
+        return request if by_ide else part
 
     def _is_copy(self, channel: str, speaker: Speaker, words: str) -> bool:
         """Codex logs each message in up to three forms (channels). Detects the repeats."""

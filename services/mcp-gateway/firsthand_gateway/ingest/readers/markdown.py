@@ -12,7 +12,8 @@ from markdown_it import MarkdownIt
 
 from firsthand.errors import BadInput
 from firsthand.text import dates, decode
-from firsthand_gateway.ingest import markup
+from firsthand.text.terminal import printable
+from firsthand_gateway.ingest import host_folders, markup
 from firsthand_gateway.ingest.turns import Place, Speaker, Tally, Turn
 
 SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
@@ -49,7 +50,7 @@ def read(path: Path, tally: Tally) -> Iterator[Turn]:
     written = _date(preamble, path.name, saved) or saved
     recorded = STATUS.search(document) if len(STATUS.findall(document)) == 1 else None
     status = f" (status: {recorded[1].strip()})" if recorded else ""
-    place = Place(conversation=str(path), folder=str(path.parent))
+    place = Place(conversation=str(path), folder=str(host_folders.project_of(path) or path.parent))
     trail: list[tuple[Heading, datetime]] = []
     for heading, following in pairwise(headings):
         section = "\n".join(lines[heading.end : following.start]).rstrip()
@@ -70,7 +71,7 @@ def _load(path: Path) -> str:
     document = decode.decode(path.read_bytes())
     if "\0" in document:
         raise BadInput("It is not text.")
-    return markup.printable(document)
+    return printable(document)
 
 
 def _blank(found: re.Match[str]) -> str:

@@ -1,8 +1,13 @@
-"""`episodes(around=N)`: memory has the excerpt, and only this machine has what surrounds it."""
+"""`episodes(around=N)`: the turns before and after an episode.
+
+The file gives their order and their lines, and memory says which may be shown: only a turn that
+stands in a live episode which the caller may read. So none is shown that was purged, excluded,
+stored in another scope, or not ingested yet.
+"""
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -20,6 +25,10 @@ MOST_TURNS = 50
 # Shared among the turns, so that the answer stays near 2,000 tokens.
 CHARACTERS = 6000
 SHORTEST_TURN = 400
+WITHHELD = (
+    "Some turns near it are not shown, because memory does not hold them for you: they are "
+    "in another scope, purged, excluded, or not ingested yet (`firsthand ingest`)."
+)
 REF = re.compile(r"(?P<machine>[^/]*):(?P<path>/.*):(?P<first>\d+)-(?P<last>\d+)", re.DOTALL)
 
 
@@ -32,19 +41,42 @@ def episodes(backends: Backends, request: EpisodesRequest) -> EpisodesResponse:
     episode, *others = answer.episodes
     notes = [*answer.notes, *([f"The turns are those around {episode.id}."] if others else [])]
     try:
-        before, after = neighbours(backends.home, episode, request.around)
+        earlier, own, later = _neighbours(backends.home, episode, request.around)
     except (FirsthandError, OSError) as error:
         return replace(answer, notes=(*answer.notes, str(error)))
+    keys = tuple(exchange.key() for exchange in (*earlier, *later))
+    lookup = replace(request, id="", entity="", memory="", query="", around=0, keys=keys)
+    stored = backends.call(MemoryService.episodes, lookup).episodes if keys else ()
+    excerpts = [redact(each.excerpt) for each in stored]
+    before, after = _held(earlier, excerpts), _held(later, excerpts)
+    withheld = sum(len(each.turns) for each in (*earlier, *later)) - len(before) - len(after)
+    if withheld or len(_held([own], [redact(episode.excerpt)])) < len(own.turns):
+        notes.append(WITHHELD)
+    elif not (before or after):
+        notes.append("Nothing was said before or after it.")
+    before, after = before[-request.around :], after[: request.around]
     room = max(CHARACTERS // max(len(before) + len(after), 1), SHORTEST_TURN)
     return replace(
         answer,
         before=tuple(_shown(turn, room) for turn in before),
         after=tuple(_shown(turn, room) for turn in after),
-        notes=tuple(notes if before or after else [*notes, "Nothing was said before or after it."]),
+        notes=tuple(notes),
     )
 
 
-def neighbours(home: Path, episode: Episode, count: int) -> tuple[list[Turn], list[Turn]]:
+def _held(found: Iterable[Exchange], excerpts: Sequence[str]) -> list[Turn]:
+    """The turns that the excerpts hold. An exchange may have grown since it was stored."""
+    held: list[Turn] = []
+    for exchange in found:
+        starts = (exchange.turns[:count] for count in range(len(exchange.turns), 0, -1))
+        held += next((it for it in starts if replace(exchange, turns=it).excerpt() in excerpts), ())
+    return held
+
+
+def _neighbours(
+    home: Path, episode: Episode, count: int
+) -> tuple[list[Exchange], Exchange, list[Exchange]]:
+    """The episode's exchange in its file, and up to `count` on each side of it."""
     span = REF.fullmatch(episode.ref)
     if span is None or episode.kind == "manual" or not episode.excerpt:
         raise NotFound("This episode has no span in a file, so nothing surrounds it.")
@@ -56,16 +88,14 @@ def neighbours(home: Path, episode: Episode, count: int) -> tuple[list[Turn], li
     path = _locate(Path(span["path"]))
     sifted = known.sift(exchanges.group(readers.read(path, Tally())[1]))
     allowed = (exchange for exchange, excluded in sifted if not excluded)
-    before: deque[Turn] = deque(maxlen=count)
+    before: deque[Exchange] = deque(maxlen=count)
     ours = _of_conversation(() if known.excludes_path(path) else allowed, episode)
     for exchange in ours:
         # A section of a note may have moved, where a transcript's lines never do.
         placed = episode.kind == "seed" or exchange.first_line == int(span["first"])
-        if placed and exchange.excerpt().startswith(episode.excerpt):
-            grown = [] if episode.kind == "seed" else _past(exchange, int(span["last"]))
-            later = (turn for following in ours for turn in following.turns)
-            return list(before), list(islice(chain(grown, later), count))
-        before.extend(exchange.turns)
+        if placed and exchange.excerpt().startswith(redact(episode.excerpt)):
+            return list(before), exchange, list(islice(ours, count))
+        before.append(exchange)
     raise NotFound(f"{path} has changed or is excluded now, so only the excerpt can be shown.")
 
 
@@ -74,10 +104,6 @@ def _of_conversation(found: Iterable[Exchange], episode: Episode) -> Iterator[Ex
     for exchange in found:
         if episode.kind != "run" or exchange.request.place.conversation == episode.conversation:
             yield exchange
-
-
-def _past(exchange: Exchange, line: int) -> list[Turn]:
-    return [turn for turn in exchange.turns if turn.last_line > line]
 
 
 def _locate(path: Path) -> Path:

@@ -2,12 +2,14 @@
 
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from firsthand import validation
-from firsthand.errors import FirsthandError
+from firsthand.errors import BadInput, FirsthandError
 from firsthand.messages.corrections import (
     CorrectAction,
     CorrectionService,
@@ -17,26 +19,32 @@ from firsthand.messages.corrections import (
 from firsthand.messages.links import AttachAnchorsRequest, LinkService
 from firsthand.messages.memory import RememberRequest, RememberResponse
 from firsthand.messages.review import GetMemoryRequest, ReviewService
+from firsthand.rpc.methods import Request
+from firsthand.text.private import without_private
+from firsthand.text.terminal import printable
 from firsthand_gateway.service.backends import Backends
 from firsthand_gateway.service.joins.anchors import ABOUT_SECONDS, Anchoring, check_anchors, resolve
 from firsthand_gateway.service.outbox import Outbox
 
+PRIVATE_NOTE = "What followed <private> was left out, up to </private> or the end."
 LATE_SECONDS = 600.0
 LATE_PAUSE_SECONDS = 1.0
 
 
 def remember(backends: Backends, outbox: Outbox, request: RememberRequest) -> RememberResponse:
-    request = backends.signed(request)
+    validation.check(request)
+    request, notes = _without_private(backends.signed(request), validation.LIMITS)
     validation.check(request)
     found = resolve(backends, request.repo, request.about, request.text)
     answer = outbox.send(replace(request, anchors=(*request.anchors, *found.anchors)))
     if answer.id and any(not anchor.fingerprints for anchor in found.anchors):
         late = (backends, request, answer.id)
         threading.Thread(target=_anchor_once_indexed, args=late, daemon=True).start()
-    return replace(answer, notes=(*answer.notes, *found.notes))
+    return replace(answer, notes=(*answer.notes, *notes, *found.notes))
 
 
 def correct(backends: Backends, request: CorrectRequest) -> CorrectResponse:
+    request, notes = _without_private(request, ("text", "reason"))
     found = Anchoring()
     replacing = request.action is CorrectAction.REPLACE and not request.other
     if request.id and (replacing or request.action is CorrectAction.CONFIRM):
@@ -47,7 +55,22 @@ def correct(backends: Backends, request: CorrectRequest) -> CorrectResponse:
         mentioned = resolve(backends, request.repo, (), request.text).anchors
         anchors = (*named.values(), *(each for each in mentioned if each.target not in named))
     answer = backends.call(CorrectionService.correct, replace(request, anchors=anchors))
-    return replace(answer, notes=(*answer.notes, *found.notes))
+    return replace(answer, notes=(*answer.notes, *notes, *found.notes))
+
+
+def _without_private(request: Request, names: Iterable[str]) -> tuple[Request, tuple[str, ...]]:
+    """The authority would drop private text too, but it must not be sent there, or be anchored."""
+    message: Any = request
+    kept = {name: without_private(printable(getattr(message, name))) for name in names}
+    if all(text == printable(getattr(message, name)) for name, text in kept.items()):
+        return request, ()
+    if message.text.strip() and not kept["text"].strip():
+        raise BadInput(
+            "All of `text` is inside <private>, so nothing was stored.",
+            "Close the tag before what should be remembered.",
+            reason="EMPTY_TEXT",
+        )
+    return replace(message, **kept), (PRIVATE_NOTE,)
 
 
 def _anchor_once_indexed(backends: Backends, request: RememberRequest, memory: str) -> None:
