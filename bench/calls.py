@@ -15,20 +15,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import tree_sitter_go
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
-from firsthand_indexer.analysis.languages.python.annotations import GRAMMAR as PYTHON_GRAMMAR
-from firsthand_indexer.analysis.languages.typescript.grammar import GRAMMARS as SCRIPT_GRAMMARS
 from firsthand_indexer.analysis.parsing import is_config, language_of, parse
 from firsthand_indexer.analysis.project import Project
 from firsthand_indexer.domains.scip.reader import Document, Occurrence, documents, is_local, name_of
 from firsthand_indexer.model.symbols import CALLS, OVERRIDES, RESOLVED, Resolution, Symbol
+from firsthand_indexer.syntax.grammars import grammar_name
 from firsthand_indexer.syntax.text import decode
+from firsthand_indexer.syntax.trees import parse_file
 
 ELSEWHERE = "elsewhere"
 SKIPPED_FOLDERS = {".git", ".venv", "node_modules"}
-GRAMMARS = {**SCRIPT_GRAMMARS, ".py": PYTHON_GRAMMAR, ".go": Language(tree_sitter_go.language())}
 # Nodes whose last name is what they name, and nodes that call the one in their callee's field.
 QUALIFIED = {"attribute", "member_expression", "selector_expression", "non_null_expression"}
 CALLEE_FIELDS = {
@@ -65,11 +63,7 @@ def read_truth(root: Path, truth: Path, calls_only: bool) -> set[Row]:
 
 def rows_from_scip(root: Path, index: list[Document], calls_only: bool) -> Iterator[Row]:
     """A call is a reference in callee position. Symbols with several definitions are left out."""
-    index = [
-        each
-        for each in index
-        if Path(each.path).suffix in GRAMMARS and (root / each.path).is_file()
-    ]
+    index = [each for each in index if grammar_name(each.path) and (root / each.path).is_file()]
     places: dict[str, set[str]] = defaultdict(set)
     for document in index:
         for each in document.occurrences:
@@ -78,8 +72,7 @@ def rows_from_scip(root: Path, index: list[Document], calls_only: bool) -> Itera
     packages = {package_of(symbol) for symbol in places}
     for document in index:
         lines = lines_of(root / document.path)
-        parser = Parser(GRAMMARS[Path(document.path).suffix])
-        tree = parser.parse("\n".join(lines).encode()).root_node
+        tree = parse_file(document.path, "\n".join(lines).encode())
         for each in document.occurrences:
             symbol = each.symbol
             if symbol.endswith("#`<constructor>`()."):

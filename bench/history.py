@@ -20,7 +20,7 @@ from typing import Any
 import pygit2
 
 from firsthand_indexer.domains.git.domain import GitDomain
-from firsthand_indexer.domains.protocol import Site
+from firsthand_indexer.domains.protocol import DomainContext
 from firsthand_indexer.jobs.workers import ALLOCATIONS_BETWEEN_COLLECTIONS
 
 TARGET = 3.0
@@ -74,7 +74,7 @@ def measure(root: Path, count: int, scratch: Path) -> None:
     (scratch / "config.toml").write_text(f"[git]\nmax_commits = {count}\n")
 
     def ingest(folder: str) -> None:
-        contribution = GitDomain(Site(scratch, root, Path(folder), lambda: None)).refresh(
+        contribution = GitDomain(DomainContext(scratch, root, Path(folder), lambda: None)).refresh(
             NO_SOURCES
         )
         assert contribution.facts, contribution.cause

@@ -17,8 +17,9 @@ from statistics import median
 from urllib.parse import urlsplit
 
 from firsthand_indexer.domains.http.domain import HttpDomain
-from firsthand_indexer.domains.protocol import Contribution, Domain, Sources
+from firsthand_indexer.domains.protocol import Domain, Sources
 from firsthand_indexer.domains.schema.domain import SchemaDomain
+from firsthand_indexer.snapshot.contribution import Contribution
 from tests.harness import FIRSTHAND
 from tests.indexer.indexing import indexer
 

@@ -23,3 +23,7 @@ def test_valid_utf_8_is_never_taken_for_anything_else(text):
 @given(st.binary().map(lambda data: b"# \xe9 " + data.translate(None, b"\0\r")))
 def test_other_bytes_are_windows_1252(data):
     assert decode(data) == data.decode("cp1252", "replace")
+
+
+def test_a_binary_file_is_not_taken_for_utf_16():
+    assert decode(b"SQLite format 3\0\x10\0\x01\x01" + bytes(100)).startswith("SQLite")

@@ -88,7 +88,7 @@ def test_a_service_that_stays_frozen_is_replaced_and_one_that_wakes_is_not(first
 
 def test_a_service_whose_socket_is_removed_makes_way(firsthand):
     hasty = (
-        "import runpy; from firsthand import serving; serving.LOOK_SECONDS = 0.05;"
+        "import runpy; from firsthand.rpc import server; server.LOOK_SECONDS = 0.05;"
         "runpy.run_module('firsthand_gateway', run_name='__main__')"
     )
     with subprocess.Popen([sys.executable, "-c", hasty], stderr=subprocess.DEVNULL) as service:

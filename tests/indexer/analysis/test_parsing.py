@@ -8,8 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firsthand_indexer.analysis.parsing import MAX_SOURCE_BYTES, is_config, language_of, parse
+from firsthand_indexer.analysis.outline.reading import outline
+from firsthand_indexer.analysis.parsing import is_config, language_of, parse
 from firsthand_indexer.analysis.project import Project
+from firsthand_indexer.answers.anchors.fingerprints import Content
+from firsthand_indexer.domains.schema import embedded
+from firsthand_indexer.syntax.text import MAX_SOURCE_BYTES
 from tests.indexer.analysis.marked import project_of
 
 SOURCE = '# Caf\xe9\n\x0c\ndef caf\xe9():\n    """D\xe9j\xe0 vu."""\n\ncaf\xe9()\n'
@@ -64,6 +68,9 @@ def test_python_blocks_too_deep_for_the_grammar_are_refused(indent):
         return f"def f(): ...\n{blocks}{indent * depth}f('a')\n"
 
     assert parse("m.py", nested(700).encode()).notes == ("nested too deeply",)
+    assert outline("m.py", nested(700).encode()) == ()
+    assert embedded.read("m.py", f"{nested(700)}q = 'SELECT a FROM b'".encode()).accesses == ()
+    assert Content("m.py", nested(700).encode()).digest("") is not None
     assert [edge.line for edge in edges_of("m.py", nested(250))] == [252]
 
 

@@ -186,7 +186,7 @@ def edit(root, action, path, other=None):
 
 def join_without_kuzu(_workers, _function, folder):
     (folder / generations.GRAPH).touch()
-    return {each.name: generations._checksum(each) for each in folder.iterdir()}
+    return generations._checksum(folder / generations.GRAPH)
 
 
 @settings(max_examples=60)

@@ -1,9 +1,10 @@
 import threading
 
 from firsthand.messages.common import State
-from firsthand_indexer.domains.protocol import Contribution, Domain
+from firsthand_indexer.domains.protocol import Domain
 from firsthand_indexer.model.nodes import Link, Node
 from firsthand_indexer.model.symbols import Edge
+from firsthand_indexer.snapshot.contribution import Contribution
 from firsthand_indexer.snapshot.store import kuzu_graph
 from tests.harness import write
 from tests.indexer.indexing import PATIENCE, callers, graph_of, indexer, status_of, view_of
@@ -101,7 +102,7 @@ def test_a_domain_can_watch_an_ignored_folder(home, tmp_path):
         name = "coverage"
 
         def refresh(self, sources):
-            folder = self.site.root / "out"
+            folder = self.context.root / "out"
             return Contribution(facts=[each.name for each in folder.glob("*")], watch=[folder])
 
     def reports():

@@ -10,7 +10,7 @@ from charset_normalizer import from_bytes
 ACCEPTED = ("utf_8", "cp1252")
 # The library takes these only after a byte order mark.
 MARKED = ("utf_16", "utf_32")
-# Almost any bytes decode as these, so they are offered only for data that holds a NUL.
+# Almost any bytes decode as these, so they are offered only when the first two hold a NUL.
 UNMARKED = ("utf_16_le", "utf_16_be")
 # What a terminal's colours leave in pasted output.
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -19,7 +19,7 @@ COLOUR = re.compile(r"\x1b\[[\d;]*m")
 def encoding_of(data: bytes, accepted: Sequence[str] = ACCEPTED) -> str:
     """UTF-16 or UTF-32 if the data is that; else the first accepted encoding that fits all of it,
     or the last when none does."""
-    is_wide = b"\0" in data
+    is_wide = b"\0" in data[:2]
     offered = [*MARKED, *(UNMARKED if is_wide else ()), *accepted]
     # Source code looks like noise to the library, so no encoding is ruled out for its looks.
     matches = from_bytes(data, 1, 64, math.inf, offered, preemptive_behaviour=False)

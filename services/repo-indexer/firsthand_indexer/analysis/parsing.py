@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from fnmatch import fnmatchcase
 
-from firsthand_indexer.syntax.text import decode
+from firsthand_indexer.syntax.text import MAX_SOURCE_BYTES, decode
+from firsthand_indexer.syntax.trees import Unparsable
 
 from .extract.builder import FactsBuilder
 from .facts import FileFacts
 from .languages.listed import LANGUAGES
 from .resolver.language import Language
 
-# Hand-written files stay below this; larger ones are bundles or generated tables.
-MAX_SOURCE_BYTES = 4 * 1024 * 1024
 # A file is minified when most of it lies on long lines, and its commas lack their spaces. A bundle
 # keeps the line breaks inside its template strings, so it is not always one line.
 MINIFIED_BYTES = 2000
@@ -48,14 +47,17 @@ def parse(path: str, source: bytes) -> FileFacts:
     text = decode(source)
     if text is None:
         return _skipped(path, language, "binary")
+    is_garbled = "\ufffd" in text and "\ufffd".encode() not in source
     source = text.encode(errors="replace")
     if _is_minified(source):
         return _skipped(path, language, "minified")
-    if reason := language.refusal(source):
-        return _skipped(path, language, reason)
     builder = FactsBuilder(path, language.name, source)
+    if is_garbled:
+        builder.notes.append("some bytes fit no known encoding; save it as UTF-8")
     try:
         language.extract(builder)
+    except Unparsable as refusal:
+        return _skipped(path, language, str(refusal))
     except Exception as error:  # One odd tree must not stop the index of a whole repository.
         return _skipped(path, language, f"could not be read ({type(error).__name__}: {error})")
     return builder.finish()

@@ -5,11 +5,24 @@ from typing import Any, NamedTuple
 
 from firsthand_indexer.model.symbols import ID_SEPARATOR
 
-CODE = "code"
-# A file defines its module, and a module or class what is directly inside it.
-DEFINES = "defines"
-FILE = "file:"
-PREFIXES = (FILE, "table:", "endpoint:", "commit:", "author:")
+# Domains.
+CODE, GIT, SCHEMA, HTTP, COVERAGE = "code", "git", "schema", "http", "coverage"
+
+# How the id of each kind of node starts.
+FILE, TABLE, ENDPOINT, COMMIT, AUTHOR = "file:", "table:", "endpoint:", "commit:", "author:"
+PREFIXES = (FILE, TABLE, ENDPOINT, COMMIT, AUTHOR)
+
+# Kinds of edge, beside those of the code in `symbols`.
+DEFINES = "defines"  # A file defines its module, and a module or class what is directly inside it.
+SERVES = "serves"
+QUERIES = "queries"
+COVERS = "covers"
+AUTHORED_BY = "authored_by"
+CHANGED = "changed"
+MERGED = "merged"
+
+# How a QUERIES edge uses its table. A mention only spells the table's name.
+READ, WRITE, MENTION = "read", "write", "mention"
 
 
 class Node(NamedTuple):
@@ -39,6 +52,19 @@ class Link(NamedTuple):
     def evidence(self) -> str:
         place = f"{self.path}:{self.line}" if self.line else self.path
         return ", ".join(part for part in (place, self.detail) if part)
+
+
+class Declaration(NamedTuple):
+    """What a table or an endpoint is, in a form that a memory's anchor can be checked against."""
+
+    node: str
+    path: str  # Empty when no file declares it.
+    text: str  # Position and formatting do not change it.
+    symbols: tuple[str, ...] = ()  # The ids of an endpoint's handlers.
+
+
+def access_of(link: Link) -> str:
+    return link.detail.partition(" ")[0]
 
 
 def is_symbol(node: str) -> bool:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from firsthand_indexer.analysis.facts import CALLABLE_KINDS
 from firsthand_indexer.analysis.parsing import language_of
-from firsthand_indexer.answers.code.requested import Requests
 from firsthand_indexer.model.nodes import Link, defines
 from firsthand_indexer.model.symbols import (
     CALLS,
@@ -19,7 +18,8 @@ from firsthand_indexer.model.symbols import (
     RESOLVED,
     Symbol,
 )
-from firsthand_indexer.snapshot.view import View, innermost
+from firsthand_indexer.snapshot.code_view import innermost
+from firsthand_indexer.snapshot.view import View
 
 UNLIMITED = 1_000_000
 # A weaker guess is listed, but a walk does not go on from it: it would reach everything.
@@ -89,7 +89,8 @@ def dependants(
     starts: dict[str, list[Link]] = {symbol.id: [] for symbol in symbols}
     for link in dangling:
         starts.setdefault(link.target, []).append(link)
-    uses = partial(_uses, view, starts, set(), Requests(view))
+    indirect = [finder for each in view.domains if (finder := each.indirect_uses(view))]
+    uses = partial(_uses, view, starts, set(), indirect)
     symbols_in, serving = cache(view.symbols_in), view.contribution("http").links_by_end
 
     def users(node: str) -> Iterator[tuple[str, Link]]:
@@ -150,7 +151,11 @@ def constructions(view: View, symbol: Symbol) -> list[Link]:
 
 
 def _uses(
-    view: View, starts: dict[str, list[Link]], bases_seen: set[str], requests: Requests, node: str
+    view: View,
+    starts: dict[str, list[Link]],
+    bases_seen: set[str],
+    indirect: Sequence[Callable[[Symbol], list[Link]]],
+    node: str,
 ) -> list[Link]:
     # A module that merely uses the changed code passes nothing on to those that import it.
     if node.endswith(ID_SEPARATOR) and node not in starts:
@@ -158,7 +163,7 @@ def _uses(
     links = view.edges_in(node) + starts.get(node, [])
     symbol = view.symbol(node)
     if symbol:
-        links += requests.to(symbol)
+        links += [link for finder in indirect for link in finder(symbol)]
     if symbol and symbol.kind in CALLABLE_KINDS and not symbol.is_test:
         links += constructions(view, symbol) + _enclosing(view, symbol)
         if symbol.kind == "method":

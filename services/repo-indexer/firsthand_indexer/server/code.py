@@ -13,7 +13,7 @@ from firsthand.messages.code import (
 )
 from firsthand.rpc.methods import Handler
 from firsthand_indexer.answers.code import impact, sites
-from firsthand_indexer.answers.lookup.spelling import TABLE
+from firsthand_indexer.model.nodes import TABLE
 from firsthand_indexer.server.symbol_requests import Answer, Request, answer
 from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.workspace.registry import WorkTrees

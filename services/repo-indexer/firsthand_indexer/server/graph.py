@@ -21,7 +21,7 @@ from firsthand_indexer.answers.cypher import guard
 from firsthand_indexer.answers.cypher import query as cypher
 from firsthand_indexer.answers.graph import path, query, report
 from firsthand_indexer.answers.graph.neighbourhood import DOMAINS, chosen_domains
-from firsthand_indexer.domains.git.authorship import AUTHOR, COMMIT
+from firsthand_indexer.model.nodes import AUTHOR, COMMIT
 from firsthand_indexer.snapshot.store.kuzu_graph import SCHEMA
 from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.workspace.registry import WorkTrees

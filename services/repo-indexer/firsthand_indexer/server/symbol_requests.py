@@ -15,7 +15,7 @@ from firsthand.messages.code import (
 from firsthand.messages.history import HistoryRequest, IntentRequest, TestsRequest
 from firsthand_indexer.answers.code import text
 from firsthand_indexer.answers.lookup.spelling import find_nodes, is_endpoint
-from firsthand_indexer.navigation import names
+from firsthand_indexer.snapshot import symbol_names
 from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.workspace.registry import WorkTrees
 
@@ -45,7 +45,7 @@ def answer(
     try:
         return query(view, request)
     except NotFound as error:
-        if error.reason != names.NO_SUCH_SYMBOL:
+        if error.reason != symbol_names.NO_SUCH_SYMBOL:
             raise
         raise NotFound(str(error), text.hint(view, typed), reason=error.reason) from error
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 
 from firsthand_indexer.model.symbols import Edge
+from firsthand_indexer.snapshot.code_view import Snapshot
 from firsthand_indexer.snapshot.store.lookup import Layers, Lookup
 from firsthand_indexer.snapshot.store.segment import Segment, pack
-from firsthand_indexer.snapshot.view import Snapshot
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ from pathlib import Path
 from firsthand import __version__
 from firsthand.messages.common import Progress
 from firsthand_indexer.analysis.facts import FACTS_VERSION, FileFacts
-from firsthand_indexer.analysis.parsing import MAX_SOURCE_BYTES, is_config, language_of
+from firsthand_indexer.analysis.parsing import is_config, language_of
 from firsthand_indexer.analysis.project import Project
 from firsthand_indexer.files.content import read_file
 from firsthand_indexer.jobs.cache import Key, digest
 from firsthand_indexer.jobs.extraction import Extractor, Job
 from firsthand_indexer.jobs.workers import batches
 from firsthand_indexer.snapshot.store.segment import Segment
+from firsthand_indexer.syntax.text import MAX_SOURCE_BYTES
 from firsthand_indexer.workspace import code_jobs
 
 # Whatever differs in one of these makes other facts, or packs them in another way.

@@ -6,21 +6,21 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
 
 import structlog
 
 from firsthand.errors import FirsthandError
 from firsthand.messages.common import State
 from firsthand_indexer.domains.memo import Memo
-from firsthand_indexer.domains.protocol import Contribution, Domain, Site
+from firsthand_indexer.domains.protocol import Domain, DomainContext
 from firsthand_indexer.files.listing import Inventory
-from firsthand_indexer.files.watcher import Events
+from firsthand_indexer.files.watcher import Events, Watcher
 from firsthand_indexer.jobs.extraction import Extractor
+from firsthand_indexer.snapshot.contribution import Contribution
+from firsthand_indexer.snapshot.snapshots import Snapshots
 from firsthand_indexer.snapshot.view import View
-
-if TYPE_CHECKING:
-    from firsthand_indexer.workspace.work_tree import WorkTree
 
 Result = TypeVar("Result")
 Memos = dict[tuple[object, ...], Memo[Any]]
@@ -57,10 +57,28 @@ class _Sources:
         return self.extractor.workers.run(function, *arguments)
 
 
+class Tree(Protocol):
+    """What a runner needs of its work tree."""
+
+    home: Path
+    root: Path
+    folder: Path
+    changed: threading.Condition
+    started: bool
+    inventory: Inventory
+    extractor: Extractor
+    snapshots: Snapshots
+    watcher: Watcher
+
+    def applied(self) -> View: ...
+
+    def rejoin(self) -> None: ...
+
+
 class Runner:
     """Requests are numbered, and the work tree's condition guards the counts."""
 
-    def __init__(self, kind: type[Domain], tree: WorkTree) -> None:
+    def __init__(self, kind: type[Domain], tree: Tree) -> None:
         self._tree = tree
         self._changed = tree.changed
         self._requested = self._served = 0
@@ -73,7 +91,7 @@ class Runner:
         self.contribution = self._behind = Contribution(State.BUILDING)
         folder = tree.folder / kind.name
         folder.mkdir(exist_ok=True)
-        self.domain = kind(Site(tree.home, tree.root, folder, self.request))
+        self.domain = kind(DomainContext(tree.home, tree.root, folder, self.request))
         threading.Thread(target=self._run, name=self.name, daemon=True).start()
 
     @property

@@ -19,7 +19,7 @@ from firsthand_indexer.snapshot.view import View
 # After a build, the next waits this many times as long as it took, unless Cypher asks for it. So
 # steady editing spends at most a third of one core on builds.
 REST_PER_BUILD_SECOND = 2
-# One build at a time on a machine: each is large, and none is urgent.
+# One load of Kuzu at a time on a machine: each is large, and none is urgent.
 _BUILDING = threading.Lock()
 
 log = structlog.get_logger()
@@ -105,8 +105,7 @@ class Builder:
         while job := self._next():
             view, edition = job
             try:
-                with _BUILDING:
-                    self._build(view, edition)
+                self._build(view, edition)
                 failure = ""
             except Exception as error:  # The last good generation goes on serving.
                 if self._closed:
@@ -136,15 +135,18 @@ class Builder:
         earlier = self.joined
         if earlier and self._generations.holds(earlier.generation, signature):
             generation, stamp = earlier.generation, earlier.stamp
+            self._swap(view)
         else:
             self._number += 1
-            generation = self._generations.build(self._number, contents, signature, self._workers)
+            generation = self._generations.save(self._number, contents, signature)
+            self._swap(view)
+            # A query may have been given the previous graph's name and not have opened it yet.
+            self._generations.release(keep=[generation, *([earlier.generation] if earlier else [])])
+            with _BUILDING:
+                generation = self._generations.add_graph(generation, contents, self._workers)
             stamp = stamp_at(generation.graph)
-        self._swap(view)
         with self._changed:
             self.joined = Joined(generation, edition, stamp)
-        # A query may have been given the previous graph's name and not have opened it yet.
-        self._generations.release(keep=[generation, *([earlier.generation] if earlier else [])])
         seconds = time.monotonic() - started
         self._rested = time.monotonic() + REST_PER_BUILD_SECOND * seconds
         log.info("joined", generation=generation.number, seconds=round(seconds, 2))

@@ -4,8 +4,9 @@ from firsthand.errors import Refused
 from firsthand.messages.code import ImpactRequest
 from firsthand.messages.common import State
 from firsthand_indexer.answers.code.impact import impact
-from firsthand_indexer.domains.protocol import Contribution, Domain
+from firsthand_indexer.domains.protocol import Domain
 from firsthand_indexer.model.nodes import Link
+from firsthand_indexer.snapshot.contribution import Contribution
 from tests.harness import commit, git, write
 from tests.indexer.indexing import indexer, view_of
 

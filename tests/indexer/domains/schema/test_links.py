@@ -4,9 +4,9 @@ import pytest
 
 from firsthand_indexer.domains.schema import queries
 from firsthand_indexer.domains.schema.domain import SchemaDomain
-from firsthand_indexer.domains.schema.links import access_of
 from firsthand_indexer.domains.schema.orm.eloquent import plural
 from firsthand_indexer.domains.schema.script_splitter import Statement
+from firsthand_indexer.model.nodes import access_of
 from tests.indexer.domains.runtime import described
 
 TABLES = {"schema.sql": "CREATE TABLE orders (id int); CREATE TABLE users (id int);"}

@@ -10,6 +10,7 @@ from firsthand.errors import BadInput, FirsthandError
 from firsthand.home import graph_folder
 from firsthand_indexer.jobs.workers import WorkerDied, Workers
 from firsthand_indexer.snapshot.store import kuzu_graph
+from firsthand_indexer.snapshot.store.generations import Generations
 from firsthand_indexer.workspace import code_jobs, work_tree
 from tests.harness import write
 from tests.indexer.indexing import PATIENCE, callers, graph_of, indexer, status_of, view_of
@@ -94,7 +95,9 @@ def test_readers_see_whole_changes_across_swaps_and_old_generations_go(home, roo
     assert numbers(home, root) == ["2", "3"]
 
 
-def test_readers_do_not_wait_for_a_build_and_a_failed_one_changes_nothing(home, root, monkeypatch):
+def test_readers_do_not_wait_for_a_build_and_a_failed_load_costs_only_cypher(
+    home, root, monkeypatch
+):
     started, released = threading.Event(), threading.Event()
 
     def die(*_):
@@ -114,6 +117,8 @@ def test_readers_do_not_wait_for_a_build_and_a_failed_one_changes_nothing(home, 
             graph_of(trees, root)
         assert "worker process died" in status_of(trees, root).notes[0]
         assert calls(graph) == SITE
+        assert view_of(trees, root).state == "ready"
+    assert "use.py" in Generations(graph_folder(home, root), "").recover().read().parsed
 
 
 def test_a_large_change_is_answered_as_stale_and_not_waited_for(home, root, monkeypatch):

@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate
 from operator import sub
 
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
 from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.facts import Definition, Expression, FileFacts
+from firsthand_indexer.syntax import trees
 
 # Longer signatures and doc lines end in an ellipsis; the source has the rest.
 MAX_SIGNATURE = 300
@@ -52,6 +53,7 @@ class FactsBuilder:
     def __init__(self, path: str, language: str, source: bytes) -> None:
         self.path = path
         self.source = source
+        self.root: Node | None = None
         self.exports: dict[str, int] = {}
         self.wildcards: list[int] = []
         self.provides: list[str] = []
@@ -66,21 +68,11 @@ class FactsBuilder:
         self._repeats: dict[str, int] = {}
         self._sites: list[tuple[int, int, int, int]] = []
 
-    def parse(self, parser: Parser, respell: Callable[[bytes], bytes] | None = None) -> Node:
-        """The root of the syntax tree. A syntax error is noted, and the rest is still read.
-
-        `respell` gives source that the grammar fails on a second try, with no position moved.
-        """
-        root = parser.parse(self.source).root_node
-        if root.has_error and respell and (respelled := respell(self.source)) != self.source:
-            second = parser.parse(respelled).root_node
-            if (
-                not second.has_error
-                or _first_error(second).start_byte > _first_error(root).start_byte
-            ):
-                root = second
+    def parse(self, grammar: str) -> Node:
+        """The root of the syntax tree. A syntax error is noted, and the rest is still read."""
+        root = self.root = trees.parse(grammar, self.source)
         if root.has_error:
-            line = self.source.count(b"\n", 0, _first_error(root).start_byte) + 1
+            line = self.source.count(b"\n", 0, trees.first_error(root).start_byte) + 1
             self.notes.append(f"syntax error near line {line}; the rest of the file is indexed")
         return root
 
@@ -215,9 +207,3 @@ def _definitions(drafts: list[Draft], lines: _Lines) -> tuple[Definition, ...]:
 
 def _shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
-
-
-def _first_error(node: Node) -> Node:
-    while inner := next((child for child in node.children if child.has_error), None):
-        node = inner
-    return node

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from .grammars import pieces, text
+from firsthand_indexer.syntax.literals import pieces, text
+
 from .terms import Block, Call, Items, Joined, Name, Return, Term, Text
 
 Rule = Callable[["Lowering", Node], Term]

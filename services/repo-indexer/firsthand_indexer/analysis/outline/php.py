@@ -2,8 +2,9 @@
 
 from tree_sitter import Node
 
+from firsthand_indexer.syntax.literals import text
+
 from . import lowering as shared
-from .grammars import text
 from .lowering import Lowering, Rule, children, each, line_of
 from .terms import Assign, Call, Class, Function, Items, Name, Record, Term, text_of
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
+from firsthand_indexer.syntax.literals import text
+
 from . import lowering as shared
-from .grammars import text
 from .lowering import Lowering, Rule, children, each, line_of
 from .terms import Assign, Class, Function, Items, Joined, Loop, Name, Record, Term, text_of
 

@@ -2,8 +2,11 @@
 
 import re
 
+from firsthand_indexer.syntax.grammars import language_name
+from firsthand_indexer.syntax.text import source_of
+from firsthand_indexer.syntax.trees import parse_file
+
 from . import go, php, python, script
-from .grammars import language_name, parse, source_of
 from .lowering import Lowering
 from .terms import Term
 
@@ -26,6 +29,6 @@ def outline(path: str, content: bytes, marks: re.Pattern[bytes] | None = None) -
     source = source_of(content)
     offsets = [found.start() for found in marks.finditer(source)] if marks else []
     try:
-        return Lowering(source, rules, offsets).statements(parse(path, source))
+        return Lowering(source, rules, offsets).statements(parse_file(path, source))
     except RecursionError:  # Only generated code nests so deeply.
         return ()

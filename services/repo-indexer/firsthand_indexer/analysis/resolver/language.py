@@ -92,8 +92,6 @@ class Language:
     extract: Callable[[FactsBuilder], None]
     # From the text of each configuration file by path; it must survive any content.
     configure: Callable[[Mapping[str, str]], Rules] = lambda configs: Rules()
-    # Why a source must not be given to the grammar, if there is a reason.
-    refusal: Callable[[bytes], str | None] = lambda source: None
     config_names: tuple[str, ...] = ()  # Patterns for a file's name, such as `tsconfig*.json`.
     # Declarations of the built-in containers, as source in the language itself. They carry
     # types from a list to its items, and are never the target of an edge.

@@ -15,10 +15,8 @@ from firsthand_indexer.answers.anchors.causes import Cause
 from firsthand_indexer.answers.anchors.checkout import Checkout, Found, NotReady
 from firsthand_indexer.answers.anchors.fingerprints import UNSEEN, Digest
 from firsthand_indexer.answers.anchors.resolve import fingerprint, named
-from firsthand_indexer.answers.lookup.spelling import ENDPOINT, TABLE
-from firsthand_indexer.domains.git.authorship import COMMIT
-from firsthand_indexer.domains.git.checkout import message_of
-from firsthand_indexer.model.nodes import FILE
+from firsthand_indexer.files.commits import message_of
+from firsthand_indexer.model.nodes import COMMIT, ENDPOINT, FILE, TABLE
 
 SHORT_HASH = 7
 

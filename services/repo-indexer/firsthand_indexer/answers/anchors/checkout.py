@@ -16,7 +16,7 @@ from firsthand.git import git
 from firsthand.messages.common import State
 from firsthand_indexer.answers.anchors import fingerprints
 from firsthand_indexer.answers.anchors.fingerprints import Content, Digest
-from firsthand_indexer.domains.git.checkout import HASH, find_commit
+from firsthand_indexer.files.commits import HASH, find_commit
 from firsthand_indexer.files.content import read_file
 from firsthand_indexer.files.ignore import repository_at
 from firsthand_indexer.snapshot.view import View

@@ -10,15 +10,17 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from firsthand_indexer.analysis.parsing import MAX_SOURCE_BYTES, is_config, language_of, parse
+from firsthand_indexer.analysis.parsing import is_config, language_of, parse
 from firsthand_indexer.analysis.project import Project
 from firsthand_indexer.analysis.resolver.index import ancestors
 from firsthand_indexer.answers.anchors.checkout import Checkout
 from firsthand_indexer.files.content import read_file
 from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.snapshot.code_view import Snapshot
 from firsthand_indexer.snapshot.store.lookup import Layers, Lookup
 from firsthand_indexer.snapshot.store.segment import Reading, pack
-from firsthand_indexer.snapshot.view import Snapshot, View
+from firsthand_indexer.snapshot.view import View
+from firsthand_indexer.syntax.text import MAX_SOURCE_BYTES
 
 # About a second of parsing. A commoner name waits for the index.
 MOST_FILES = 25

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
 from firsthand_indexer.analysis.extract.builder import Draft, FactsBuilder
-from firsthand_indexer.analysis.parsing import MAX_SOURCE_BYTES, language_of
+from firsthand_indexer.analysis.parsing import language_of
 from firsthand_indexer.answers.anchors import shapes
 from firsthand_indexer.answers.anchors.shapes import VERSION, Shapes
-from firsthand_indexer.syntax.text import decode
+from firsthand_indexer.syntax.text import MAX_SOURCE_BYTES, decode
 
 # In place of the hash of code that was edited before it could be fingerprinted. It matches nothing.
 UNSEEN = "unseen"
@@ -53,14 +52,6 @@ def key_of(symbol_key: str) -> str:
     return _REPEAT_MARK.sub("", symbol_key)
 
 
-class _TreeKeeper(FactsBuilder):
-    root: Node | None = None
-
-    def parse(self, parser: Parser, respell: Callable[[bytes], bytes] | None = None) -> Node:
-        self.root = super().parse(parser, respell)
-        return self.root
-
-
 class Content:
     """One version of a file. The empty key stands for all of it."""
 
@@ -68,11 +59,11 @@ class Content:
         self._content = content
         self._text = decode(content)
         self._language = language_of(path)
-        self._builder: _TreeKeeper | None = None
+        self._builder: FactsBuilder | None = None
         self._drafts: dict[str, list[Draft]] = {}
         self._digests: dict[str, Digest] = {}
         if self._language and self._text is not None and len(content) <= MAX_SOURCE_BYTES:
-            builder = _TreeKeeper(path, self._language.name, self._text.encode(errors="replace"))
+            builder = FactsBuilder(path, self._language.name, self._text.encode(errors="replace"))
             with suppress(Exception):  # As in `parse`: an odd tree is a file without definitions.
                 self._language.extract(builder)
                 self._builder = builder

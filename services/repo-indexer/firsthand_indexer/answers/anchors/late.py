@@ -16,9 +16,8 @@ from firsthand.messages.common import Fingerprint
 from firsthand_indexer.answers.anchors import causes, targets
 from firsthand_indexer.answers.anchors.checkout import Checkout, Found
 from firsthand_indexer.answers.anchors.fingerprints import UNSEEN, Digest
-from firsthand_indexer.answers.lookup.spelling import ENDPOINT, TABLE
-from firsthand_indexer.domains.schema.domain import SchemaDomain
 from firsthand_indexer.files.listing import stamp_at
+from firsthand_indexer.model.nodes import ENDPOINT, SCHEMA, TABLE
 
 
 class Earlier:
@@ -47,7 +46,7 @@ class Earlier:
 
     def _of_table(self, found: Found) -> list[str]:
         name = found.target.removeprefix(TABLE).rpartition(".")[2]
-        files = causes.declaring(self._checkout.view(SchemaDomain.name).files, [found.path])
+        files = causes.declaring(self._checkout.view(SCHEMA).files, [found.path])
         contents = ((path, self._checkout.content(path)) for path in self._written(files))
         return [path for path, content in contents if content and content.mentions(name)]
 

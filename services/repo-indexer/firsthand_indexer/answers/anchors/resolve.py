@@ -19,11 +19,9 @@ from firsthand_indexer.answers.anchors import cold, targets
 from firsthand_indexer.answers.anchors.checkout import Checkout, Found, NotReady
 from firsthand_indexer.answers.anchors.late import Earlier
 from firsthand_indexer.answers.lookup import spelling
-from firsthand_indexer.answers.lookup.spelling import ENDPOINT, TABLE
-from firsthand_indexer.domains.git.authorship import AUTHOR, COMMIT
-from firsthand_indexer.model.nodes import FILE, is_symbol
+from firsthand_indexer.model.nodes import AUTHOR, COMMIT, ENDPOINT, FILE, TABLE, is_symbol
 from firsthand_indexer.model.symbols import Symbol
-from firsthand_indexer.navigation.names import relative_path
+from firsthand_indexer.snapshot.symbol_names import relative_path
 
 ABOUT, MENTION = "about", "mention"
 # Below 0.8, since a name in prose may be another project's, or beside the point.

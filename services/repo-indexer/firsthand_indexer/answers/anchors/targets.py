@@ -6,11 +6,7 @@ from firsthand.messages.common import State
 from firsthand_indexer.answers.anchors import fingerprints
 from firsthand_indexer.answers.anchors.checkout import Checkout, Found, NotReady
 from firsthand_indexer.answers.anchors.fingerprints import Digest
-from firsthand_indexer.answers.lookup.spelling import ENDPOINT, TABLE
-from firsthand_indexer.domains.git.authorship import COMMIT
-from firsthand_indexer.domains.http.domain import HttpDomain
-from firsthand_indexer.domains.schema.domain import SchemaDomain
-from firsthand_indexer.model.nodes import FILE
+from firsthand_indexer.model.nodes import COMMIT, ENDPOINT, FILE, HTTP, SCHEMA, TABLE
 from firsthand_indexer.model.symbols import ID_SEPARATOR, Symbol
 
 
@@ -40,10 +36,10 @@ def commit(checkout: Checkout, revision: str) -> Found | None:
 
 
 def table(checkout: Checkout, name: str) -> Found | None:
-    view = checkout.view(SchemaDomain.name)
-    definition = view.domain(SchemaDomain).definition(view, name)
+    view = checkout.view(SCHEMA)
+    definition = view.definition(SCHEMA, name)
     if definition is None:
-        if (schema := view.contribution(SchemaDomain.name)).state == State.PARTIAL:
+        if (schema := view.contribution(SCHEMA)).state == State.PARTIAL:
             raise NotReady(schema.cause.rstrip("."))
         return None
     node = view.node(definition.node)
@@ -53,8 +49,8 @@ def table(checkout: Checkout, name: str) -> Found | None:
 
 def endpoint(checkout: Checkout, name: str) -> Found | None:
     """An endpoint changes when its handler does."""
-    view = checkout.view(HttpDomain.name)
-    definition = view.domain(HttpDomain).definition(view, name)
+    view = checkout.view(HTTP)
+    definition = view.definition(HTTP, name)
     if definition is None:
         return None
     functions = (each for each in view.symbols_of(definition.symbols) if key_of(each))

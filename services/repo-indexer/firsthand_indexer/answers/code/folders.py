@@ -5,7 +5,7 @@ from collections import Counter
 from firsthand.messages.code import FolderEntry, Location
 from firsthand_indexer.model.nodes import FILE
 from firsthand_indexer.model.symbols import Symbol, symbol_id
-from firsthand_indexer.navigation import names as naming
+from firsthand_indexer.snapshot import symbol_names as naming
 from firsthand_indexer.snapshot.view import View
 
 # Files named for their folder.

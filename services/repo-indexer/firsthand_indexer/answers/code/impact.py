@@ -10,12 +10,13 @@ from firsthand.messages.code import CodeResult, ImpactAnswer, ImpactRequest, Loc
 from firsthand.messages.common import Edge, State
 from firsthand.paging import Page, paginate
 from firsthand_indexer.answers.code import folders, mentions, uncommitted
-from firsthand_indexer.answers.graph.neighbourhood import shortfall
-from firsthand_indexer.answers.lookup.spelling import ENDPOINT, TABLE, find_nodes, shown_node
-from firsthand_indexer.model.nodes import FILE, Link, is_symbol
+from firsthand_indexer.answers.lookup.shortfall import shortfall
+from firsthand_indexer.answers.lookup.spelling import find_nodes, shown_node
+from firsthand_indexer.model.nodes import ENDPOINT, FILE, TABLE, Link, is_symbol
 from firsthand_indexer.model.symbols import IMPORTS, RESOLVED, Symbol
-from firsthand_indexer.navigation import names, reach, results
+from firsthand_indexer.navigation import reach, results
 from firsthand_indexer.navigation.reach import Reached
+from firsthand_indexer.snapshot import symbol_names
 from firsthand_indexer.snapshot.view import View
 
 Item = TypeVar("Item")
@@ -87,7 +88,7 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
 
 
 def _named(view: View, text: str) -> _Subject:
-    path = names.relative_path(view, text)
+    path = symbol_names.relative_path(view, text)
     if path in view.files and path not in view.sources:
         return _Subject(Location(symbol=FILE + path, path=path, line=1), files=[path])
     if path.startswith(TABLE):
@@ -100,7 +101,7 @@ def _named(view: View, text: str) -> _Subject:
     found = view.find(text)
     if len(found) != 1:
         return _Subject(candidates=found)
-    symbols = reach.with_members(view, names.repeats(view, found[0]))
+    symbols = reach.with_members(view, symbol_names.repeats(view, found[0]))
     unsure = mentions.of_member(view, found[0])
     return _Subject(results.location(found[0]), symbols=symbols, unsure=unsure)
 

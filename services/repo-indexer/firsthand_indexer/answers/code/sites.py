@@ -19,7 +19,8 @@ from firsthand_indexer.answers.code import folders, mentions, text
 from firsthand_indexer.answers.code.mentions import Mentions
 from firsthand_indexer.model.nodes import Link
 from firsthand_indexer.model.symbols import CALLS, IMPLEMENTS, INHERITS, OVERRIDES, RESOLVED, Symbol
-from firsthand_indexer.navigation import names, reach, results
+from firsthand_indexer.navigation import reach, results
+from firsthand_indexer.snapshot import symbol_names
 from firsthand_indexer.snapshot.view import View
 
 Item = TypeVar("Item")
@@ -53,7 +54,7 @@ def _definitions(view: View, request: DefsRequest, found: Sequence[Symbol]) -> C
         answer = _answer(view, request, found, _outline(view, found[0]), _nested, OUTLINE_LIMIT)
         return replace(answer, outline=True)
     preferred = set(found)
-    matched = names.all_matches(view, request.symbol)
+    matched = symbol_names.all_matches(view, request.symbol)
     symbols = [each for each in matched if each.kind != "module" or each in preferred]
     symbols.sort(key=lambda symbol: symbol not in preferred)
     return _answer(view, request, found, symbols, results.definition)
@@ -162,7 +163,7 @@ def _with_mentions(view: View, request: Request, answer: CodeAnswer, found: Ment
 
 def _ids(view: View, found: Sequence[Symbol]) -> list[str]:
     """What an unambiguous name stands for. An ambiguous one stands for nothing."""
-    return [each.id for each in names.repeats(view, found[0])] if len(found) == 1 else []
+    return [each.id for each in symbol_names.repeats(view, found[0])] if len(found) == 1 else []
 
 
 def _sites(starts: Sequence[str], step: reach.Step, depth: int) -> list[Site]:

@@ -11,13 +11,13 @@ from firsthand.errors import BadInput, TimedOut
 from firsthand.messages.code import CodeResult
 from firsthand.rpc import context
 from firsthand_indexer.analysis.facts import is_test_path
-from firsthand_indexer.analysis.parsing import MAX_SOURCE_BYTES
 from firsthand_indexer.files.content import read_file
 from firsthand_indexer.model.nodes import CODE, FILE
-from firsthand_indexer.navigation.names import LONGEST_NAME
 from firsthand_indexer.navigation.results import excerpt
-from firsthand_indexer.snapshot.view import View, innermost
-from firsthand_indexer.syntax.text import decode
+from firsthand_indexer.snapshot.code_view import innermost
+from firsthand_indexer.snapshot.symbol_names import LONGEST_NAME
+from firsthand_indexer.snapshot.view import View
+from firsthand_indexer.syntax.text import MAX_SOURCE_BYTES, decode
 
 MENTIONS = "mentions"
 MOST_HITS = 10_000

@@ -17,7 +17,8 @@ from firsthand_indexer.answers.code.text import source_of
 from firsthand_indexer.files.ignore import repository_at
 from firsthand_indexer.model.nodes import CODE, Link
 from firsthand_indexer.model.symbols import CONFIDENCE, REFERENCES, RESOLVED, Symbol
-from firsthand_indexer.snapshot.view import View, innermost
+from firsthand_indexer.snapshot.code_view import innermost
+from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.syntax.text import decode
 
 

@@ -6,16 +6,14 @@ from functools import cached_property
 
 from firsthand.errors import BadInput, FirsthandError, quoted
 from firsthand.messages.common import State
-from firsthand_indexer.answers.lookup.spelling import TABLE, canonical, find_nodes
-from firsthand_indexer.domains.git.authorship import Authorship
-from firsthand_indexer.domains.git.domain import ledger_of
-from firsthand_indexer.model.nodes import CODE, DEFINES, FILE, Link, is_symbol
+from firsthand_indexer.answers.lookup.shortfall import shortfall
+from firsthand_indexer.answers.lookup.spelling import canonical, find_nodes
+from firsthand_indexer.model.nodes import CODE, DEFINES, FILE, TABLE, Link, is_symbol
 from firsthand_indexer.model.symbols import symbol_id
 from firsthand_indexer.snapshot.view import View
 
 DOMAINS = (CODE, "git", "schema", "http", "coverage")
 GATEWAY_DOMAINS = ("memory", "link")
-LONGEST_CAUSE = 240
 # From the worst to the best.
 STATES = (State.BUILDING, State.STALE, State.PARTIAL, State.READY)
 
@@ -30,15 +28,6 @@ def chosen_domains(given: Sequence[str]) -> tuple[str, ...]:
                 f"Use: {', '.join(DOMAINS + GATEWAY_DOMAINS)}.",
             )
     return tuple(domain for domain in DOMAINS if domain in names or not names)
-
-
-def shortfall(view: View, domain: str) -> str:
-    """What a domain lacks. Many answers repeat this, so a long cause is left to `status`."""
-    contribution = view.contribution(domain)
-    cause = contribution.cause
-    if len(cause) > LONGEST_CAUSE:
-        cause = f"{cause[: LONGEST_CAUSE // 3]}… `status` has the rest."
-    return f"The {domain} domain is {contribution.state}. {cause}".strip()
 
 
 def standing(
@@ -70,8 +59,7 @@ class Neighbourhood:
         self.view = view
         self.domains = frozenset(domains)
         self.notes: list[str] = []
-        ledger = ledger_of(view)
-        self.authorship = Authorship(view.root, ledger) if ledger else None
+        self.authorship = view.history()
         self._min_confidence = min_confidence
         self._with_commits = False
         self._blame: dict[str, list[Link]] = {}

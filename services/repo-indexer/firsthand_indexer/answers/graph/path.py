@@ -10,10 +10,7 @@ from firsthand.messages.graph import PathRequest, PathResponse, RouteRequest, Ro
 from firsthand_indexer.answers.graph.neighbourhood import Neighbourhood, chosen_domains, standing
 from firsthand_indexer.answers.graph.shortest_route import Route, Search
 from firsthand_indexer.answers.lookup.spelling import shown_edge, shown_node
-from firsthand_indexer.domains.git.authorship import AUTHOR, COMMIT
-from firsthand_indexer.domains.schema.accesses import MENTION
-from firsthand_indexer.domains.schema.links import QUERIES, access_of
-from firsthand_indexer.model.nodes import FILE
+from firsthand_indexer.model.nodes import AUTHOR, COMMIT, FILE, MENTION, QUERIES, access_of
 from firsthand_indexer.model.symbols import RESOLVED
 from firsthand_indexer.snapshot.view import View
 

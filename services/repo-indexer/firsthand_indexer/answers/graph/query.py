@@ -18,8 +18,7 @@ from firsthand_indexer.answers.lookup.spelling import (
     shown_edge,
     shown_node,
 )
-from firsthand_indexer.domains.git.authorship import AUTHORED_BY, CHANGED, COMMIT, MERGED
-from firsthand_indexer.model.nodes import CODE, FILE, Link
+from firsthand_indexer.model.nodes import AUTHORED_BY, CHANGED, CODE, COMMIT, FILE, MERGED, Link
 from firsthand_indexer.model.symbols import ID_SEPARATOR, RESOLVED
 from firsthand_indexer.snapshot.view import View
 

@@ -18,10 +18,10 @@ from firsthand_indexer.analysis.facts import is_test_path
 from firsthand_indexer.answers.graph.communities import count_folders, label, partition
 from firsthand_indexer.answers.graph.neighbourhood import standing
 from firsthand_indexer.answers.lookup.spelling import canonical, prefix_of, shown_node
-from firsthand_indexer.domains.coverage.measured import COVERS
-from firsthand_indexer.model.nodes import FILE, is_symbol
+from firsthand_indexer.model.nodes import COVERS, FILE, is_symbol
 from firsthand_indexer.model.symbols import ID_SEPARATOR, IMPORTS, RESOLVED
-from firsthand_indexer.snapshot.view import Snapshot, View
+from firsthand_indexer.snapshot.code_view import Snapshot
+from firsthand_indexer.snapshot.view import View
 
 DEFAULT_LIMIT = 10
 NODES_OF_A_COMMUNITY = 5

@@ -17,9 +17,7 @@ from firsthand.errors import TimedOut
 from firsthand.rpc import context
 from firsthand_indexer.answers.graph.neighbourhood import Neighbourhood
 from firsthand_indexer.answers.lookup.spelling import canonical
-from firsthand_indexer.domains.coverage.measured import COVERS
-from firsthand_indexer.domains.git.authorship import AUTHOR, COMMIT, MERGED
-from firsthand_indexer.model.nodes import FILE, Link
+from firsthand_indexer.model.nodes import AUTHOR, COMMIT, COVERS, FILE, MERGED, Link
 
 # A choice, not a fitted value: more neighbours on one side than anyone would read through.
 HUB_NEIGHBOURS = 50

@@ -6,14 +6,23 @@ import re
 from firsthand.errors import BadInput, NotFound, quoted
 from firsthand.messages.common import Edge, State
 from firsthand.messages.graph import GraphNode
-from firsthand_indexer.domains.definition import Definition
-from firsthand_indexer.domains.git.authorship import AUTHOR, COMMIT, Authorship
-from firsthand_indexer.domains.git.domain import caveats
-from firsthand_indexer.domains.http.domain import HttpDomain
-from firsthand_indexer.domains.schema.domain import SchemaDomain
-from firsthand_indexer.model.nodes import CODE, FILE, Link, is_symbol
+from firsthand_indexer.model.nodes import (
+    AUTHOR,
+    CODE,
+    COMMIT,
+    ENDPOINT,
+    FILE,
+    GIT,
+    HTTP,
+    SCHEMA,
+    TABLE,
+    Declaration,
+    Link,
+    is_symbol,
+)
 from firsthand_indexer.model.symbols import ID_SEPARATOR
-from firsthand_indexer.navigation.names import (
+from firsthand_indexer.snapshot.contribution import History
+from firsthand_indexer.snapshot.symbol_names import (
     LONGEST_NAME,
     SUGGESTIONS,
     did_you_mean,
@@ -21,9 +30,7 @@ from firsthand_indexer.navigation.names import (
 )
 from firsthand_indexer.snapshot.view import View
 
-TABLE = "table:"
-ENDPOINT = "endpoint:"
-DOMAIN_OF = {FILE: CODE, TABLE: "schema", ENDPOINT: "http", COMMIT: "git", AUTHOR: "git"}
+DOMAIN_OF = {FILE: CODE, TABLE: SCHEMA, ENDPOINT: HTTP, COMMIT: GIT, AUTHOR: GIT}
 REMEMBERED = ("entity:", "memory:")
 REQUEST_LINE = re.compile(r"[A-Z]+ /")
 
@@ -70,7 +77,7 @@ def shown_edge(view: View, link: Link) -> Edge:
     )
 
 
-def find_nodes(view: View, authorship: Authorship | None, text: str) -> list[str]:
+def find_nodes(view: View, authorship: History | None, text: str) -> list[str]:
     """Several are candidates. None is an error, unless the first index is still being built."""
     text = text.strip()
     prefix = next((each for each in DOMAIN_OF if text.lower().startswith(each)), "")
@@ -85,12 +92,12 @@ def find_nodes(view: View, authorship: Authorship | None, text: str) -> list[str
         raise BadInput(f"{quoted(text)} is in memory, not in the graph.", "Use `recall` or `path`.")
     if prefix in (COMMIT, AUTHOR):
         if authorship is None:
-            raise NotFound(f"There is no {quoted(text)}.", " ".join(caveats(view)))
+            raise NotFound(f"There is no {quoted(text)}.", " ".join(view.history_gaps()))
         return authorship.find_commit(name) if prefix == COMMIT else authorship.find_author(name)
     if prefix == TABLE:
-        return [_declared(view, TABLE, name, view.domain(SchemaDomain).definition(view, name))]
+        return [_declared(view, TABLE, name, view.definition(SCHEMA, name))]
     if is_endpoint(text):
-        return [_declared(view, ENDPOINT, name, view.domain(HttpDomain).definition(view, name))]
+        return [_declared(view, ENDPOINT, name, view.definition(HTTP, name))]
     if (path := relative_path(view, name)) in view.files:
         return [FILE + path]
     if prefix == FILE:
@@ -99,7 +106,7 @@ def find_nodes(view: View, authorship: Authorship | None, text: str) -> list[str
     return [canonical(symbol.id) for symbol in view.find(text)]
 
 
-def _declared(view: View, prefix: str, name: str, definition: Definition | None) -> str:
+def _declared(view: View, prefix: str, name: str, definition: Declaration | None) -> str:
     if definition:
         return definition.node
     known = [node.id.removeprefix(prefix) for node in view.nodes() if node.id.startswith(prefix)]

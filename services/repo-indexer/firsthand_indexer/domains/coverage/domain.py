@@ -10,13 +10,14 @@ from firsthand.messages.common import State
 from firsthand_indexer.analysis.parsing import language_of
 from firsthand_indexer.domains.coverage import discovery
 from firsthand_indexer.domains.coverage.mapping import PathMap
-from firsthand_indexer.domains.coverage.measured import DOMAIN, Measured, functions_in, links_to
+from firsthand_indexer.domains.coverage.measured import Measured, functions_in, links_to
 from firsthand_indexer.domains.coverage.measurement import FileMeasurement, Run
 from firsthand_indexer.domains.coverage.shelf import Reading, Shelf
 from firsthand_indexer.domains.coverage.test_names import find_test
-from firsthand_indexer.domains.protocol import Contribution, Domain, Site, Sources
-from firsthand_indexer.model.nodes import Link
+from firsthand_indexer.domains.protocol import Domain, DomainContext, Sources
+from firsthand_indexer.model.nodes import COVERAGE, Link
 from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.snapshot.contribution import Contribution
 from firsthand_indexer.snapshot.view import View
 
 # A large suite has millions. `tests` and `impact` read the reports, and so have no such limit.
@@ -37,14 +38,14 @@ class CoverageSettings:
 
 
 class CoverageDomain(Domain):
-    name = DOMAIN
+    name = COVERAGE
     background = True
 
-    def __init__(self, site: Site) -> None:
-        super().__init__(site)
-        self._shelf = Shelf(site.root, site.folder)
+    def __init__(self, context: DomainContext) -> None:
+        super().__init__(context)
+        self._shelf = Shelf(context.root, context.folder)
         self._made_from: object = None
-        self._measured = Measured(site.root, {})
+        self._measured = Measured(context.root, {})
         self._problems: list[str] = []
         self._tests: Mapping[str, Symbol | None] = {}
         self._links: dict[FileMeasurement, list[Link]] = {}
@@ -54,8 +55,8 @@ class CoverageDomain(Domain):
         return is_measurable or discovery.may_be_report(posixpath.basename(path))
 
     def refresh(self, sources: Sources) -> Contribution:
-        root, view = self.site.root, sources.view
-        settings = config.table(self.site.home, DOMAIN, CoverageSettings)
+        root, view = self.context.root, sources.view
+        settings = config.table(self.context.home, COVERAGE, CoverageSettings)
         folders = discovery.report_folders(root, view.files, sources.ignored)
         named = list(discovery.configured(root, settings.reports))
         paths = dict.fromkeys(map(Path.resolve, (*named, *discovery.found_in(folders))))
@@ -93,7 +94,7 @@ class CoverageDomain(Domain):
         runs: dict[str, list[Run]] = {}
         self._problems = []
         for path, reading in readings.items():
-            name = path.as_posix().removeprefix(f"{self.site.root.as_posix()}/")
+            name = path.as_posix().removeprefix(f"{self.context.root.as_posix()}/")
             report = reading.report
             placed = paths.place(report.files, report.source_folders, name)
             marks = self._shelf.marks(path, placed.values())
@@ -109,7 +110,7 @@ class CoverageDomain(Domain):
                     f"No file in {name}, such as {next(iter(report.files))}, is in this "
                     "repository. Map its folder with `paths` in [coverage] of config.toml."
                 )
-        self._measured = Measured(self.site.root, runs)
+        self._measured = Measured(self.context.root, runs)
 
     def _edges(self, view: View) -> list[Link]:
         """From each test in the graph to each function that it ran, until there are too many."""
@@ -136,7 +137,7 @@ class CoverageDomain(Domain):
 
 
 def measured_of(view: View) -> Measured | None:
-    measured: Measured | None = view.contribution(DOMAIN).facts
+    measured: Measured | None = view.contribution(COVERAGE).facts
     return measured
 
 

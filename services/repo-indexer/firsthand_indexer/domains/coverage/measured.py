@@ -8,12 +8,9 @@ from firsthand_indexer.domains.coverage.lines import numbers_in
 from firsthand_indexer.domains.coverage.measurement import CURRENT, FileMeasurement, Hit, Run
 from firsthand_indexer.domains.coverage.shelf import modified_ns
 from firsthand_indexer.domains.coverage.test_names import find_test
-from firsthand_indexer.model.nodes import Link
+from firsthand_indexer.model.nodes import COVERAGE, COVERS, Link
 from firsthand_indexer.model.symbols import Symbol
 from firsthand_indexer.snapshot.view import View
-
-DOMAIN = "coverage"
-COVERS = "covers"
 
 
 class Measured:
@@ -64,7 +61,7 @@ def links_to(
             place = (symbol.path, symbol.line)
             detail = _evidence(hit)
             yield Link(
-                source, symbol.id, COVERS, DOMAIN, derivation, hit.confidence, *place, detail
+                source, symbol.id, COVERS, COVERAGE, derivation, hit.confidence, *place, detail
             )
 
 

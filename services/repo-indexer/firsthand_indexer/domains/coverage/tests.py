@@ -6,11 +6,12 @@ from firsthand.messages.common import State
 from firsthand.messages.history import LineCoverage, TestResult, TestsRequest, TestsResponse
 from firsthand.paging import paginate
 from firsthand_indexer.domains.coverage.domain import measured_of
-from firsthand_indexer.domains.coverage.measured import DOMAIN, Measured
-from firsthand_indexer.model.nodes import CODE, Link
+from firsthand_indexer.domains.coverage.measured import Measured
+from firsthand_indexer.model.nodes import CODE, COVERAGE, Link
 from firsthand_indexer.model.symbols import Symbol
-from firsthand_indexer.navigation import names, results
+from firsthand_indexer.navigation import results
 from firsthand_indexer.navigation.reach import Reached, tests_reaching, with_members
+from firsthand_indexer.snapshot import symbol_names
 from firsthand_indexer.snapshot.view import View
 
 DEFAULT_LIMIT = 30
@@ -31,7 +32,7 @@ def tests(view: View, request: TestsRequest) -> TestsResponse:
     links = list(measured.covering(view, symbol)) if measured else []
     ran = sorted((_measured(view, link) for link in links), key=lambda each: each.symbol)
     known = {link.source for link in links}
-    reached = tests_reaching(view, with_members(view, names.repeats(view, symbol)))
+    reached = tests_reaching(view, with_members(view, symbol_names.repeats(view, symbol)))
     reachable = [_reachable(view, each) for each in reached if each.symbol.id not in known]
     page = paginate(ran + reachable, request.limit, request.page, DEFAULT_LIMIT)
     file = measured.file(view, symbol.path) if measured else None
@@ -51,14 +52,14 @@ def tests(view: View, request: TestsRequest) -> TestsResponse:
 def _state(view: View, coverage: LineCoverage | None) -> State:
     if coverage and coverage.stale:
         return State.STALE
-    lacking = view.contribution(DOMAIN).state in (State.PARTIAL, State.BUILDING)
+    lacking = view.contribution(COVERAGE).state in (State.PARTIAL, State.BUILDING)
     return State.PARTIAL if lacking and view.state == State.READY else view.state
 
 
 def _notes(
     view: View, measured: Measured | None, symbol: Symbol, coverage: LineCoverage | None
 ) -> Iterator[str]:
-    contribution = view.contribution(DOMAIN)
+    contribution = view.contribution(COVERAGE)
     if contribution.state == State.BUILDING:
         yield "The coverage reports are still being read. Ask again shortly."
     elif contribution.state in (State.EMPTY, State.PARTIAL):

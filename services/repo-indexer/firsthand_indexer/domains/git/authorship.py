@@ -8,20 +8,21 @@ from pathlib import Path
 
 from firsthand.errors import NotFound, quoted
 from firsthand_indexer.domains.git.blame import blame
-from firsthand_indexer.domains.git.checkout import find_commit, opened
-from firsthand_indexer.domains.git.co_change import DOMAIN
-from firsthand_indexer.domains.git.domain import SHORT_HASH
-from firsthand_indexer.domains.git.ledger import Ledger, moment
+from firsthand_indexer.domains.git.ledger import SHORT_HASH, Ledger, moment
 from firsthand_indexer.domains.git.lineage import committed_name
 from firsthand_indexer.domains.git.log import Record
-from firsthand_indexer.model.nodes import FILE, Link
+from firsthand_indexer.files.commits import find_commit, opened
+from firsthand_indexer.model.nodes import (
+    AUTHOR,
+    AUTHORED_BY,
+    CHANGED,
+    COMMIT,
+    FILE,
+    GIT,
+    MERGED,
+    Link,
+)
 from firsthand_indexer.model.symbols import Symbol
-
-AUTHOR = "author:"
-COMMIT = "commit:"
-AUTHORED_BY = "authored_by"
-CHANGED = "changed"
-MERGED = "merged"
 
 
 class Authorship:
@@ -109,13 +110,11 @@ class Authorship:
         place = (symbol.path, symbol.line)
         for record, count in lines.items():
             detail = f"{count} of {length} lines, {_described(record)}"
-            yield Link(COMMIT + record.sha, symbol.id, CHANGED, DOMAIN, "blame", 1, *place, detail)
+            yield Link(COMMIT + record.sha, symbol.id, CHANGED, GIT, "blame", 1, *place, detail)
         for name, records in self._ledger.by_author(lines).items():
             count = sum(lines[record] for record in records)
             share, detail = _share(count, length), f"{count} of {length} lines"
-            yield Link(
-                symbol.id, AUTHOR + name, AUTHORED_BY, DOMAIN, "blame", share, *place, detail
-            )
+            yield Link(symbol.id, AUTHOR + name, AUTHORED_BY, GIT, "blame", share, *place, detail)
 
     @cached_property
     def _spellings(self) -> dict[str, set[str]]:
@@ -132,7 +131,7 @@ class Authorship:
         """A merge changes no file itself, so it is joined to the commits that it brought in."""
         for other in filter(self._ledger.commits.__contains__, merged):
             detail = _described(self._ledger.commits[other])
-            link = Link(COMMIT + sha, COMMIT + other, MERGED, DOMAIN, "commit", 1, detail=detail)
+            link = Link(COMMIT + sha, COMMIT + other, MERGED, GIT, "commit", 1, detail=detail)
             for end in (sha, other):
                 self._merges.setdefault(end, []).append(link)
 
@@ -145,17 +144,17 @@ class Authorship:
     def _commit_author(self, record: Record) -> Link:
         author = AUTHOR + self._ledger.author(record).name
         detail = _described(record)
-        return Link(COMMIT + record.sha, author, AUTHORED_BY, DOMAIN, "commit", 1, detail=detail)
+        return Link(COMMIT + record.sha, author, AUTHORED_BY, GIT, "commit", 1, detail=detail)
 
     def _file_author(self, path: str, name: str, count: int) -> Link:
         total = len(self._ledger.touches[path])
         share, detail = _share(count, total), f"{count} of {total} commits"
-        return Link(FILE + path, AUTHOR + name, AUTHORED_BY, DOMAIN, "log", share, path, 0, detail)
+        return Link(FILE + path, AUTHOR + name, AUTHORED_BY, GIT, "log", share, path, 0, detail)
 
 
 def _changed(record: Record, path: str) -> Link:
     detail = _described(record)
-    return Link(COMMIT + record.sha, FILE + path, CHANGED, DOMAIN, "commit", 1, path, 0, detail)
+    return Link(COMMIT + record.sha, FILE + path, CHANGED, GIT, "commit", 1, path, 0, detail)
 
 
 def _described(record: Record) -> str:

@@ -1,22 +1,18 @@
 """What a work tree has checked out, and how its owners ask for its history to be read."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import pygit2
-from pygit2.enums import RepositoryOpenFlag
 
-from firsthand.errors import Refused
 from firsthand.text import decode
+from firsthand_indexer.files.commits import HASH, find_commit, opened
 from firsthand_indexer.files.ignore import shared_folder
 
 MAILMAP = ".mailmap"
 IGNORE_REVS = ".git-blame-ignore-revs"
 PROMISOR = re.compile(r"remote\..*\.promisor|extensions\.partialclone")
-HASH = re.compile(r"[0-9a-fA-F]{4,64}")
 
 
 @dataclass(frozen=True)
@@ -34,23 +30,6 @@ class Checkout:
     """Where a change can move HEAD."""
 
 
-@contextmanager
-def opened(root: Path) -> Iterator[pygit2.Repository]:
-    """A handle for one thread, since libgit2's cannot be shared."""
-    try:
-        repository = pygit2.Repository(str(root), RepositoryOpenFlag.NO_SEARCH)
-        try:
-            yield repository
-        finally:
-            repository.free()
-    except pygit2.GitError as error:
-        raise Refused(
-            f"Its git repository cannot be read: {str(error).rstrip('.')}.",
-            "Check that this clone is whole (`git fsck`).",
-            reason="GIT_FAILED",
-        ) from error
-
-
 def read_checkout(root: Path) -> Checkout:
     with opened(root) as repository:
         own = Path(repository.path)
@@ -66,20 +45,6 @@ def read_checkout(root: Path) -> Checkout:
             ignored_commits=_ignored_commits(root, repository),
             ref_folders=tuple(dict.fromkeys(filter(Path.is_dir, (own, *ref_folders)))),
         )
-
-
-def find_commit(repository: pygit2.Repository, revision: str) -> pygit2.Commit | None:
-    """The commit that a hash, its unambiguous start, a tag or a branch names."""
-    with suppress(KeyError, ValueError, pygit2.GitError):
-        return repository.revparse_single(revision).peel(pygit2.Commit)
-    return None
-
-
-def message_of(commit: pygit2.Commit) -> str:
-    try:
-        return commit.raw_message.decode(commit.message_encoding or "utf-8", "replace")
-    except LookupError:
-        return commit.raw_message.decode(errors="replace")
 
 
 def _ignored_commits(root: Path, repository: pygit2.Repository) -> frozenset[str]:

@@ -7,9 +7,8 @@ from itertools import chain
 
 from firsthand.messages.history import CoChange
 from firsthand_indexer.domains.git.ledger import Ledger
-from firsthand_indexer.model.nodes import FILE, Link
+from firsthand_indexer.model.nodes import FILE, GIT, Link
 
-DOMAIN = "git"
 CHANGED_WITH = "changed_with"
 DERIVATION = "co_change"
 # These are choices, not fitted values. One shared commit is chance.
@@ -61,7 +60,7 @@ def shown(partner: Partner, changed_with: str) -> CoChange:
         path=path,
         changed_with=changed_with,
         commits=commits,
-        domain=DOMAIN,
+        domain=GIT,
         derivation=DERIVATION,
         confidence=confidence,
     )
@@ -70,7 +69,7 @@ def shown(partner: Partner, changed_with: str) -> CoChange:
 def link(partner: Partner, changed_with: str) -> Link:
     confidence, commits, path = partner
     ends, detail = (FILE + changed_with, FILE + path), f"changed together in {commits} commits"
-    return Link(*ends, CHANGED_WITH, DOMAIN, DERIVATION, confidence, detail=detail)
+    return Link(*ends, CHANGED_WITH, GIT, DERIVATION, confidence, detail=detail)
 
 
 def _confidence(shared: int, first: int, second: int) -> float:

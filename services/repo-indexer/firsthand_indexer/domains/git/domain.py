@@ -8,16 +8,16 @@ from firsthand import config
 from firsthand.errors import Refused, TimedOut
 from firsthand.messages.common import State
 from firsthand_indexer.domains.git import co_change
+from firsthand_indexer.domains.git.authorship import Authorship
 from firsthand_indexer.domains.git.checkout import IGNORE_REVS, MAILMAP, Checkout, read_checkout
-from firsthand_indexer.domains.git.co_change import DOMAIN, Couplings
-from firsthand_indexer.domains.git.ledger import Ledger
+from firsthand_indexer.domains.git.co_change import Couplings
+from firsthand_indexer.domains.git.ledger import SHORT_HASH, Ledger
 from firsthand_indexer.domains.git.log import Log
-from firsthand_indexer.domains.protocol import Contribution, Domain, Site, Sources
-from firsthand_indexer.model.nodes import FILE, Link
+from firsthand_indexer.domains.protocol import Domain, DomainContext, Sources
+from firsthand_indexer.model.nodes import FILE, GIT, Link
 from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.snapshot.contribution import Contribution
 from firsthand_indexer.snapshot.view import View
-
-SHORT_HASH = 10
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,11 @@ class GitSettings:
 
 
 class GitDomain(Domain):
-    name = DOMAIN
+    name = GIT
     background = True
 
-    def __init__(self, site: Site) -> None:
-        super().__init__(site)
+    def __init__(self, context: DomainContext) -> None:
+        super().__init__(context)
         self._log: Log | None = None
         self._read_from: tuple[Checkout, GitSettings] | None = None
         self._latest = Contribution()
@@ -46,11 +46,11 @@ class GitDomain(Domain):
         return path in (MAILMAP, IGNORE_REVS)
 
     def refresh(self, sources: Sources) -> Contribution:
-        root = self.site.root
+        root = self.context.root
         if not (root / ".git").exists():
             cause = "The folder is not a git repository, so there is no history."
             return Contribution(State.EMPTY, cause, watch=[root])
-        settings = config.table(self.site.home, "git", GitSettings)
+        settings = config.table(self.context.home, "git", GitSettings)
         try:
             checkout = read_checkout(root)
             if (checkout, settings) != self._read_from:
@@ -70,11 +70,15 @@ class GitDomain(Domain):
         for file in sorted(files):
             yield from (link for link in by_end.get(file, ()) if {link.source, link.target} - files)
 
+    def history(self, view: View) -> Authorship | None:
+        ledger = ledger_of(view)
+        return Authorship(view.root, ledger) if ledger else None
+
     def _read(self, checkout: Checkout, settings: GitSettings) -> Contribution:
         if not checkout.head:
             cause = "The repository has no commits yet, so there is no history."
             return Contribution(State.EMPTY, cause, watch=checkout.ref_folders)
-        self._log = self._log or Log(self.site.root, self.site.folder)
+        self._log = self._log or Log(self.context.root, self.context.folder)
         records = self._log.read(checkout, settings.max_commits + 1)
         ledger = Ledger(checkout, records[: settings.max_commits], settings.bulk_files)
         couplings = Couplings(ledger, ledger.commits)
@@ -89,16 +93,8 @@ class GitDomain(Domain):
 
 
 def ledger_of(view: View) -> Ledger | None:
-    ledger: Ledger | None = view.contribution(DOMAIN).facts
+    ledger: Ledger | None = view.contribution(GIT).facts
     return ledger
-
-
-def caveats(view: View) -> tuple[str, ...]:
-    """What an answer from history lacks."""
-    contribution = view.contribution(DOMAIN)
-    if contribution.state == State.BUILDING:
-        return ("The history is still being read. Ask again shortly.",)
-    return (contribution.cause,) if contribution.cause else ()
 
 
 def _gaps(checkout: Checkout, *, cut: bool) -> Iterator[str]:

@@ -19,13 +19,14 @@ from firsthand.messages.history import (
 )
 from firsthand.paging import Page, bounds, paginate
 from firsthand.text import dates
-from firsthand_indexer.domains.git.co_change import DOMAIN, Couplings, shown
-from firsthand_indexer.domains.git.domain import caveats, ledger_of
+from firsthand_indexer.domains.git.co_change import Couplings, shown
+from firsthand_indexer.domains.git.domain import ledger_of
 from firsthand_indexer.domains.git.ledger import Ledger, moment
 from firsthand_indexer.domains.git.lineage import committed_name, revisions, symbol_revisions
 from firsthand_indexer.domains.git.log import Record
 from firsthand_indexer.domains.git.subject import Subject, find_subject, of_symbol
-from firsthand_indexer.navigation.names import relative_path
+from firsthand_indexer.model.nodes import GIT
+from firsthand_indexer.snapshot.symbol_names import relative_path
 from firsthand_indexer.snapshot.view import View
 
 Item = TypeVar("Item")
@@ -51,7 +52,7 @@ def history(view: View, request: HistoryRequest, now: datetime) -> HistoryRespon
     bounds(request.limit, request.page, DEFAULT_LIMIT)
     since = dates.parse(request.since, now).timestamp() if request.since else 0
     ledger = ledger_of(view)
-    answer = HistoryResponse(state=view.contribution(DOMAIN).state, notes=caveats(view))
+    answer = HistoryResponse(state=view.contribution(GIT).state, notes=view.history_gaps())
     subject = None
     if relative_path(view, request.symbol) != ".":
         subjects = find_subject(view, request.symbol, ledger.touches if ledger else ())

@@ -19,13 +19,13 @@ from firsthand.messages.history import (
 )
 from firsthand.paging import paginate
 from firsthand_indexer.domains.git.blame import Hunk, blame
-from firsthand_indexer.domains.git.checkout import message_of, opened
-from firsthand_indexer.domains.git.co_change import DOMAIN
-from firsthand_indexer.domains.git.domain import caveats, ledger_of
+from firsthand_indexer.domains.git.domain import ledger_of
 from firsthand_indexer.domains.git.ledger import Ledger, moment
 from firsthand_indexer.domains.git.lineage import committed_name, introduction, symbol_revisions
 from firsthand_indexer.domains.git.log import Record
 from firsthand_indexer.domains.git.subject import Subject, find_subject, line_count
+from firsthand_indexer.files.commits import message_of, opened
+from firsthand_indexer.model.nodes import GIT
 from firsthand_indexer.snapshot.view import View
 
 DEFAULT_LIMIT = 20
@@ -38,7 +38,7 @@ NUMSTAT = re.compile(r"(\d+|-)\t(\d+|-)\t(?:\0([^\0]+)\0)?([^\0]+)\0")
 
 def intent(view: View, request: IntentRequest) -> IntentResponse:
     subjects = find_subject(view, request.symbol)
-    answer = IntentResponse(state=view.contribution(DOMAIN).state, notes=caveats(view))
+    answer = IntentResponse(state=view.contribution(GIT).state, notes=view.history_gaps())
     if len(subjects) != 1:
         page = paginate(subjects, request.limit, request.page, DEFAULT_LIMIT)
         candidates = tuple(subject.location for subject in page.items)
@@ -114,7 +114,7 @@ def _record(ledger: Ledger, hunk: Hunk) -> BlameRecord:
         last_line=hunk.last,
         commit=ledger.shown(hunk.commit, hunk.original_path) if hunk.commit else None,
         original_line=hunk.original_line if hunk.commit else 0,
-        domain=DOMAIN,
+        domain=GIT,
         derivation="blame_boundary" if at_boundary else "blame",
         confidence=BOUNDARY_CONFIDENCE if at_boundary else 1.0,
     )

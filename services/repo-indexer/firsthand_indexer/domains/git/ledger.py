@@ -14,6 +14,7 @@ from firsthand_indexer.domains.git.log import ADDED, DELETED, RENAMED, Record
 
 # The commits that changed a file, newest first, and the name that it had in each.
 Touches = dict[str, str]
+SHORT_HASH = 10
 
 
 class Person(NamedTuple):

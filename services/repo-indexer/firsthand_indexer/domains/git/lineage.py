@@ -11,8 +11,8 @@ import pygit2
 
 from firsthand.git import git
 from firsthand_indexer.domains.git.blame import unquoted
-from firsthand_indexer.domains.git.checkout import opened
 from firsthand_indexer.domains.git.log import HEADER, HEADER_FIELDS, Record, seconds_of
+from firsthand_indexer.files.commits import opened
 from firsthand_indexer.model.symbols import Symbol
 
 TRACE_SECONDS = 25

@@ -11,7 +11,7 @@ from firsthand_indexer.files.content import read_file
 from firsthand_indexer.model.nodes import FILE
 from firsthand_indexer.model.symbols import Symbol
 from firsthand_indexer.navigation import results
-from firsthand_indexer.navigation.names import relative_path
+from firsthand_indexer.snapshot.symbol_names import relative_path
 from firsthand_indexer.snapshot.view import View
 
 LINES = re.compile(r"(?P<path>.+?):(?P<first>\d{1,9})(?:-(?P<last>\d{1,9})|:\d+)?")

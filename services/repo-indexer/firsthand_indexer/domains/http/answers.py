@@ -15,12 +15,12 @@ from firsthand.messages.runtime import (
     RequestsRequest,
 )
 from firsthand.paging import paginate
+from firsthand_indexer.model.nodes import ENDPOINT
 from firsthand_indexer.snapshot.view import View
 
 from . import paths
 from .capture.store import MAX_EXCHANGES
 from .domain import HttpDomain
-from .endpoints import PREFIX
 from .frameworks.declarations import ANY
 from .traffic import Traffic
 
@@ -132,7 +132,7 @@ def _endpoint(name: str, view: View, traffic: Traffic) -> Endpoint:
             confidence=link.confidence,
             evidence=link.evidence,
         )
-        for link in domain.links(view, PREFIX + name)
+        for link in domain.links(view, ENDPOINT + name)
         if (symbol := view.symbol(link.source))
     ]
     return Endpoint(

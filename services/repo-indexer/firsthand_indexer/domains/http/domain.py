@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 from firsthand.errors import Refused
 from firsthand.messages.common import State
-from firsthand_indexer.domains.definition import Definition
-from firsthand_indexer.domains.protocol import Contribution, Domain, Site, Sources
-from firsthand_indexer.model.nodes import Link, Node
+from firsthand_indexer.domains.protocol import Domain, DomainContext, Sources
+from firsthand_indexer.model.nodes import ENDPOINT, HTTP, Declaration, Link, Node
 from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.snapshot.contribution import Contribution
 from firsthand_indexer.snapshot.view import View
 
 from . import paths, routes, traffic
 from .capture.store import Captures
-from .endpoints import PREFIX, Endpoints
+from .endpoints import Endpoints
+from .requested import Requests
 from .traffic import Traffic
 
 # A search asks at every node that it visits; within one, the captures are looked at this often.
@@ -35,11 +36,11 @@ class _Joined(NamedTuple):
 
 
 class HttpDomain(Domain):
-    name = traffic.DOMAIN
+    name = HTTP
 
-    def __init__(self, site: Site, clock: Callable[[], float] = time.time) -> None:
-        super().__init__(site)
-        self.captures = Captures.of(site.home, site.root)
+    def __init__(self, context: DomainContext, clock: Callable[[], float] = time.time) -> None:
+        super().__init__(context)
+        self.captures = Captures.of(context.home, context.root)
         self.clock = clock
         self._declared = routes.Declared()
         self._last = Contribution()
@@ -55,7 +56,8 @@ class HttpDomain(Domain):
             self._last = Contribution(
                 State.READY if found.routes else State.EMPTY,
                 nodes=[
-                    Node(PREFIX + n, each[0].path, each[0].line) for n, each in found.routes.items()
+                    Node(ENDPOINT + n, each[0].path, each[0].line)
+                    for n, each in found.routes.items()
                 ],
                 links=[link for n in found.routes for link in traffic.declared_links(found, n)],
                 facts=found,
@@ -79,6 +81,9 @@ class HttpDomain(Domain):
             each for each in (*symbols, *parents) if each.kind != "module" or each in changed
         ]
         return [link for symbol in serving for link in self.links(view, symbol.id)]
+
+    def indirect_uses(self, view: View) -> Callable[[Symbol], list[Link]]:
+        return Requests(view).to
 
     def links(self, view: View, node: str) -> Sequence[Link]:
         stored = view.contribution(self.name).links_by_end
@@ -107,8 +112,8 @@ class HttpDomain(Domain):
         self._joined = _Joined(view, now.timestamp(), stamp, expires, joined)
         return joined
 
-    def definition(self, view: View, typed: str) -> Definition | None:
-        parts = _TYPED.fullmatch(typed)
+    def definition(self, view: View, name: str) -> Declaration | None:
+        parts = _TYPED.fullmatch(name)
         assert parts
         method, route = (parts[1] or "").upper(), "/" + parts[2]
         endpoints, seen = self.endpoints(view), self._recent_traffic(view).undeclared
@@ -120,7 +125,7 @@ class HttpDomain(Domain):
             return None
         declared = endpoints.routes.get(name, [])
         handlers = tuple(sorted({each.handler for each in declared}))
-        return Definition(PREFIX + name, declared[0].path if declared else "", name, handlers)
+        return Declaration(ENDPOINT + name, declared[0].path if declared else "", name, handlers)
 
     def _recent_traffic(self, view: View) -> Traffic:
         last = self._joined

@@ -7,8 +7,6 @@ from . import paths
 from .frameworks.declarations import ANY
 from .routes import DeclaredRoute
 
-PREFIX = "endpoint:"
-
 
 def name_of(route: DeclaredRoute) -> str:
     return f"{route.method} {paths.route_of(route.pattern)}"

@@ -6,14 +6,12 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from firsthand.messages.runtime import Exchange
-from firsthand_indexer.model.nodes import Link, Node, by_end
+from firsthand_indexer.model.nodes import ENDPOINT, HTTP, SERVES, Link, Node, by_end
 from firsthand_indexer.snapshot.view import View
 
 from . import guesses
-from .endpoints import PREFIX, Endpoints
+from .endpoints import Endpoints
 
-DOMAIN = "http"
-SERVES = "serves"
 NOT_FOUND = 404
 
 
@@ -22,7 +20,7 @@ def declared_links(endpoints: Endpoints, name: str, observed: str = "") -> Itera
     for route in {each.handler: each for each in reversed(endpoints.routes[name])}.values():
         detail = ", ".join(filter(None, (f"{route.framework} route", route.doubt, observed)))
         evidence = (route.confidence, route.path, route.line, detail)
-        yield Link(route.handler, PREFIX + name, SERVES, DOMAIN, "route", *evidence)
+        yield Link(route.handler, ENDPOINT + name, SERVES, HTTP, "route", *evidence)
 
 
 class Traffic:
@@ -36,7 +34,7 @@ class Traffic:
 
     @cached_property
     def nodes(self) -> list[Node]:
-        return [Node(PREFIX + name, detail="seen only in traffic") for name in self.undeclared]
+        return [Node(ENDPOINT + name, detail="seen only in traffic") for name in self.undeclared]
 
     @cached_property
     def links_by_end(self) -> dict[str, list[Link]]:
@@ -53,7 +51,7 @@ class Traffic:
             detail = f"no route declares it, but the name fits, {self._observed(name)}"
             for symbol in guesses.handlers(name, names, self._view):
                 evidence = (guesses.CONFIDENCE, symbol.path, symbol.line, detail)
-                yield Link(symbol.id, PREFIX + name, SERVES, DOMAIN, "name", *evidence)
+                yield Link(symbol.id, ENDPOINT + name, SERVES, HTTP, "name", *evidence)
 
     def _observed(self, name: str) -> str:
         count = self.counts[name]

@@ -2,10 +2,7 @@
 
 from typing import NamedTuple
 
-READ = "read"
-WRITE = "write"
 DEFINE = "define"
-MENTION = "mention"
 
 # Stands in a statement for whatever the code computes there.
 HOLE = "_hole_"

@@ -22,11 +22,12 @@ from firsthand.messages.runtime import (
 )
 from firsthand.paging import paginate
 from firsthand_indexer.analysis.facts import is_test_path
+from firsthand_indexer.model.nodes import QUERIES, SCHEMA, TABLE, access_of
 from firsthand_indexer.model.symbols import RESOLVED
 from firsthand_indexer.snapshot.view import View
 
 from . import catalog as catalogs
-from . import links, settings
+from . import settings
 from .accesses import DEFINE
 from .catalog import Catalog, key
 from .domain import SchemaDomain
@@ -42,29 +43,29 @@ NOTHING_KNOWN = (
 
 def read_databases(domain: SchemaDomain, request: SchemaRequest, now: datetime) -> Snapshot | None:
     """Reads the database that the request names, or else each that is configured for the tree."""
-    site, databases = domain.site, domain.databases
-    configured = settings.load(site.home)
+    context, databases = domain.context, domain.databases
+    configured = settings.load(context.home)
 
     def read(name: str) -> Snapshot:
         entry = configured.databases.get(name)
-        address = addresses.parse(entry.url if entry else _nearby(name, request.repo), site.root)
+        address = addresses.parse(entry.url if entry else _nearby(name, request.repo), context.root)
         return introspect(address, name if entry else address.name, configured.timeout_seconds, now)
 
     if request.forget or databases.failures:
         databases.forget(snapshots=request.forget)
-        site.changed()
+        context.changed()
     if request.database:
         databases.keep(snapshot := read(request.database))
-        site.changed()
+        context.changed()
         return snapshot
     with ThreadPoolExecutor() as pool:
-        readings = {name: pool.submit(read, name) for name in configured.databases_of(site.root)}
+        readings = {name: pool.submit(read, name) for name in configured.databases_of(context.root)}
     for name, reading in readings.items():
         try:
             databases.keep(reading.result())
         except FirsthandError as error:
             databases.fail(name, str(error).replace("`database`", f"The url of {name}"))
-        site.changed()
+        context.changed()
     return None
 
 
@@ -116,7 +117,7 @@ def _paged(
 
 
 def _table(catalog: Catalog, typed: str, notes: Sequence[str]) -> Table:
-    name = re.sub(r'["`]', "", typed.strip().removeprefix(links.PREFIX))
+    name = re.sub(r'["`]', "", typed.strip().removeprefix(TABLE))
     if table := catalog.find(name):
         return table
     close = difflib.get_close_matches(key(name), catalog.tables, n=3)
@@ -164,19 +165,19 @@ def _enums(catalog: Catalog, table: Table) -> list[EnumType]:
 
 
 def _uses(view: View, table: Table) -> list[TableUse]:
-    at_table = view.contribution(links.DOMAIN).links_by_end.get(links.PREFIX + table.name, ())
+    at_table = view.contribution(SCHEMA).links_by_end.get(TABLE + table.name, ())
     found = [
         TableUse(
             symbol=view.label(link.source),
             path=link.path,
             line=link.line,
-            access=links.access_of(link),
+            access=access_of(link),
             domain=link.domain,
             derivation=link.derivation,
             confidence=link.confidence,
         )
         for link in at_table
-        if link.kind == links.QUERIES
+        if link.kind == QUERIES
     ]
     return sorted(found, key=_rank)
 

@@ -5,17 +5,16 @@ from typing import NamedTuple
 
 from firsthand.messages.common import State
 from firsthand.messages.runtime import ForeignKey, Table
-from firsthand_indexer.analysis.outline.grammars import language_name
-from firsthand_indexer.domains.definition import Definition
-from firsthand_indexer.domains.protocol import Contribution, Domain, Site, Sources
-from firsthand_indexer.model.nodes import Link, Node
+from firsthand_indexer.domains.protocol import Domain, DomainContext, Sources
+from firsthand_indexer.model.nodes import MENTION, SCHEMA, TABLE, Declaration, Link, Node, access_of
 from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.snapshot.contribution import Contribution
 from firsthand_indexer.snapshot.view import View
+from firsthand_indexer.syntax.grammars import language_name
 
 from . import gathering, links, settings, sql_files
-from .accesses import MENTION
 from .catalog import Catalog, key, stable_text
-from .links import PREFIX, Linker
+from .links import Linker
 from .live.databases import Databases
 from .orm import prisma
 
@@ -31,11 +30,11 @@ class _Facts(NamedTuple):
 
 
 class SchemaDomain(Domain):
-    name = links.DOMAIN
+    name = SCHEMA
 
-    def __init__(self, site: Site) -> None:
-        super().__init__(site)
-        self.databases = Databases(site.folder)
+    def __init__(self, context: DomainContext) -> None:
+        super().__init__(context)
+        self.databases = Databases(context.folder)
         self._sorted: tuple[object, gathering.Paths] = (None, gathering.Paths())
         self._gathered = gathering.Gathered()
         self._linker = Linker(Catalog(), [])
@@ -46,7 +45,7 @@ class SchemaDomain(Domain):
         return is_schema or bool(language_name(path))
 
     def refresh(self, sources: Sources) -> Contribution:
-        listing = sources.files, settings.load(self.site.home).exclude
+        listing = sources.files, settings.load(self.context.home).exclude
         if listing != self._sorted[0]:
             self._sorted = listing, gathering.sort_paths(*listing)
         live = [snapshot.catalog for snapshot in self.databases.snapshots.values()]
@@ -74,18 +73,18 @@ class SchemaDomain(Domain):
         others = [*called, *(each.id for each in dependants if not each.is_test)]
         own = [link for symbol in changed for link in by_end.get(symbol.id, ())]
         near = (link for symbol in others for link in by_end.get(symbol, ()))
-        return own + [link for link in near if links.access_of(link) != MENTION]
+        return own + [link for link in near if access_of(link) != MENTION]
 
     def catalog(self, view: View) -> Catalog:
         return self._facts(view).whole
 
-    def definition(self, view: View, name: str) -> Definition | None:
+    def definition(self, view: View, name: str) -> Declaration | None:
         """The files' own where they have one: it is the same on every machine."""
         table = self.catalog(view).find(name.strip())
         if table is None:
             return None
         written = self._facts(view).in_files.tables.get(key(table.name), table)
-        return Definition(PREFIX + table.name, _place(written)[0], stable_text(written))
+        return Declaration(TABLE + table.name, _place(written)[0], stable_text(written))
 
     def _facts(self, view: View) -> _Facts:
         found: _Facts | None = view.contribution(self.name).facts
@@ -99,7 +98,7 @@ def _place(declared: Table | ForeignKey) -> tuple[str, int]:
 
 def _node(table: Table) -> Node:
     columns = ", ".join(column.name for column in table.columns)
-    return Node(PREFIX + table.name, *_place(table), detail=columns)
+    return Node(TABLE + table.name, *_place(table), detail=columns)
 
 
 def _foreign_keys(catalog: Catalog) -> Iterator[Link]:
@@ -112,10 +111,10 @@ def _reference(table: Table, foreign_key: ForeignKey) -> Link:
     path, line = _place(foreign_key)
     columns = f"({', '.join(foreign_key.columns)}) -> ({', '.join(foreign_key.target_columns)})"
     return Link(
-        source=PREFIX + table.name,
-        target=PREFIX + foreign_key.target_table,
+        source=TABLE + table.name,
+        target=TABLE + foreign_key.target_table,
         kind=FOREIGN_KEY,
-        domain=links.DOMAIN,
+        domain=SCHEMA,
         derivation=table.derivation,
         confidence=1.0,
         path=path,

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from firsthand_indexer.analysis.outline import grammars
 from firsthand_indexer.analysis.outline.lowering import line_of
+from firsthand_indexer.syntax import literals
+from firsthand_indexer.syntax.grammars import language_name
+from firsthand_indexer.syntax.text import source_of
+from firsthand_indexer.syntax.trees import parse_file
 
 from .accesses import HOLE, Access
 from .changes import Change, Drop, DropColumn, DropConstraint
@@ -52,13 +55,13 @@ def signs_of(tables: Iterable[str]) -> bytes:
 
 
 def read(path: str, content: bytes) -> EmbeddedSql:
-    source = grammars.source_of(content)
+    source = source_of(content)
     starts = [found.start(1) for found in _START.finditer(source)]
-    if not starts or not grammars.language_name(path):
+    if not starts or not language_name(path):
         return EmbeddedSql()
     accesses: list[Access] = []
     changes: list[Change] = []
-    for script, line in _scripts(grammars.parse(path, source), source, starts):
+    for script, line in _scripts(parse_file(path, source), source, starts):
         dialect = dialect_of(script)
         for statement in split(script, dialect, line):
             if not _STATEMENT.match(statement.text):
@@ -93,17 +96,17 @@ def _scripts(root: Node, source: bytes, starts: list[int]) -> Iterator[tuple[str
 
 
 def _expression(node: Node | None) -> Node | None:
-    if node and not grammars.is_string(node):
+    if node and not literals.is_string(node):
         node = node.parent
-    if node is None or not grammars.is_string(node):
+    if node is None or not literals.is_string(node):
         return None
-    while (parent := node.parent) and (grammars.is_string(parent) or _concatenates(parent)):
+    while (parent := node.parent) and (literals.is_string(parent) or _concatenates(parent)):
         node = parent
     return node
 
 
 def _concatenates(node: Node) -> bool:
-    operator = grammars.text(node.child_by_field_name("operator"))
+    operator = literals.text(node.child_by_field_name("operator"))
     return node.type in _CONCATENATIONS and operator in ("+", ".", "")
 
 
@@ -118,8 +121,8 @@ def _parts(expression: Node, source: bytes) -> Iterator[str]:
         node = pending.pop()
         if _concatenates(node):
             pending += reversed(node.named_children)
-        elif grammars.is_string(node):
-            for piece in grammars.pieces(node):
+        elif literals.is_string(node):
+            for piece in literals.pieces(node):
                 yield piece if isinstance(piece, str) else _interpolated(piece, source)
         elif node.type != "comment":
             yield _interpolated(node, source)

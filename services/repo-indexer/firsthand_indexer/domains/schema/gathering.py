@@ -8,10 +8,10 @@ from itertools import chain
 
 from firsthand.messages.runtime import Table
 from firsthand_indexer.analysis.facts import is_test_path
-from firsthand_indexer.analysis.outline.grammars import language_name
 from firsthand_indexer.analysis.outline.reading import Outline
 from firsthand_indexer.domains.protocol import Sources
 from firsthand_indexer.snapshot.view import View
+from firsthand_indexer.syntax.grammars import language_name
 
 from . import catalog, changes, embedded, indirect, sql_files
 from .accesses import Access

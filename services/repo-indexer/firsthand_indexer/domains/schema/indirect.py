@@ -2,9 +2,10 @@
 
 import re
 
-from firsthand_indexer.analysis.outline.grammars import source_of
+from firsthand_indexer.model.nodes import READ, WRITE
+from firsthand_indexer.syntax.text import source_of
 
-from .accesses import READ, WRITE, Access
+from .accesses import Access
 from .orm import uses
 
 # Laravel's `DB::table("orders")`, Knex's `knex("orders")`, and Kysely's `selectFrom("orders")`.

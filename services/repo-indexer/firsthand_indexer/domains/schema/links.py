@@ -6,30 +6,22 @@ from functools import cache, cached_property
 from itertools import accumulate
 
 from firsthand_indexer.analysis.facts import CALLABLE_KINDS, is_test_path
-from firsthand_indexer.analysis.outline.grammars import source_of
 from firsthand_indexer.files.content import read_file
-from firsthand_indexer.model.nodes import Link
+from firsthand_indexer.model.nodes import MENTION, QUERIES, SCHEMA, TABLE, Link, access_of
 from firsthand_indexer.model.symbols import CALLS, REFERENCES, RESOLVED, Symbol
 from firsthand_indexer.snapshot.view import View
+from firsthand_indexer.syntax.text import source_of
 
 from . import mentions
-from .accesses import CONFIDENCE, DEFINE, MENTION, Access
+from .accesses import CONFIDENCE, DEFINE, Access
 from .catalog import Catalog
 from .orm import uses
 from .orm.models import Model
-
-DOMAIN = "schema"
-QUERIES = "queries"
-PREFIX = "table:"
 
 EXPLAINING_CALLS = 2
 
 _WORD = re.compile(r"\w+")
 _DATA_KINDS = frozenset({"variable", "constant", "attribute"})
-
-
-def access_of(link: Link) -> str:
-    return link.detail.partition(" ")[0]
 
 
 def callees(view: View, symbols: Sequence[str], depth: int) -> list[str]:
@@ -46,9 +38,9 @@ def callees(view: View, symbols: Sequence[str], depth: int) -> list[str]:
 def _link(source: str, found: Access, path: str, how: str = "", limit: float = 1.0) -> Link:
     confidence = min(CONFIDENCE[found.derivation], limit)
     detail = f"{found.access} {how}".strip()
-    target = PREFIX + found.table
+    target = TABLE + found.table
     return Link(
-        source, target, QUERIES, DOMAIN, found.derivation, confidence, path, found.line, detail
+        source, target, QUERIES, SCHEMA, found.derivation, confidence, path, found.line, detail
     )
 
 
@@ -163,7 +155,7 @@ class Linker:
             line = file.text.count("\n", 0, start) + 1
             method = file.holder(line)
             if method.parent in self._models:
-                place = Link(method.id, method.parent, CALLS, DOMAIN, "self", 1.0, file.path, line)
+                place = Link(method.id, method.parent, CALLS, SCHEMA, "self", 1.0, file.path, line)
                 yield place._replace(column=start - file.offset(line))
 
     def _mentions(self, file: _File) -> Iterator[Link]:
@@ -209,7 +201,7 @@ def _through_constants(view: View, links: Iterable[Link]) -> Iterator[Link]:
             continue
         for edge in view.edges_in(holder.id):
             if edge.kind == REFERENCES:
-                table = link.target.removeprefix(PREFIX)
+                table = link.target.removeprefix(TABLE)
                 found = Access(table, access_of(link), "sql_constant", edge.line)
                 yield _link(edge.source, found, edge.path, f"by {holder.name}", edge.confidence)
 

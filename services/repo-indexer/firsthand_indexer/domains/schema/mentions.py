@@ -4,7 +4,9 @@ import re
 import string
 from collections.abc import Iterator, Mapping
 
-from .accesses import MENTION, Access
+from firsthand_indexer.model.nodes import MENTION
+
+from .accesses import Access
 
 # Shorter names are every other loop's variable.
 SHORTEST_NAME = 3

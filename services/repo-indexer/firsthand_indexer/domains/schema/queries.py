@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from .accesses import HOLE, READ, WRITE, Access
+from firsthand_indexer.model.nodes import READ, WRITE
+
+from .accesses import HOLE, Access
 from .parsing import parse, table_name
 from .script_splitter import Statement
 

@@ -10,7 +10,7 @@ from firsthand import config
 from firsthand.errors import FirsthandError
 from firsthand.messages.common import State
 from firsthand_indexer.analysis.parsing import is_config, language_of
-from firsthand_indexer.domains.protocol import Contribution, Domain, Site, Sources
+from firsthand_indexer.domains.protocol import Domain, DomainContext, Sources
 from firsthand_indexer.domains.scip import imported, indexers
 from firsthand_indexer.domains.scip.background import Background, Order, Outcome
 from firsthand_indexer.domains.scip.imported import Job
@@ -19,6 +19,7 @@ from firsthand_indexer.domains.scip.merge import Merger
 from firsthand_indexer.jobs.cache import digest
 from firsthand_indexer.model.symbols import Edge
 from firsthand_indexer.snapshot.completeness import FILES_THAT_MATTER, SHARE_THAT_MATTERS
+from firsthand_indexer.snapshot.contribution import Contribution
 
 INDEX_NAME = "index.scip"
 
@@ -42,11 +43,12 @@ class ScipDomain(Domain):
     background = True
     refines_code = True
 
-    def __init__(self, site: Site) -> None:
-        super().__init__(site)
+    def __init__(self, context: DomainContext) -> None:
+        super().__init__(context)
         self._layers: dict[str, _Layer] = {}
         self._runs = {
-            name: Background(site.root, site.folder / name, site.changed) for name in INDEXERS
+            name: Background(context.root, context.folder / name, context.changed)
+            for name in INDEXERS
         }
 
     def wants(self, path: str) -> bool:
@@ -80,25 +82,27 @@ class ScipDomain(Domain):
     def _layer(self, name: str) -> _Layer:
         layer = self._layers.get(name)
         if layer is None:
-            layer = _Layer(self.site.folder / f"{digest(name.encode(errors='replace'))}.imported")
+            layer = _Layer(
+                self.context.folder / f"{digest(name.encode(errors='replace'))}.imported"
+            )
             layer.reload()
         return layer
 
     def _from_file(self, sources: Sources, path: str) -> _Layer:
-        layer, index = self._layer(path), self.site.root / path
+        layer, index = self._layer(path), self.context.root / path
         found = index.lstat()
         stamp = f"{found.st_size} {found.st_mtime_ns}"
         if stamp != layer.stamp:
             folder = path.rpartition("/")[0]
             problem = _import(
-                sources, layer, Job(index, self.site.root, folder, stamp, layer.stored)
+                sources, layer, Job(index, self.context.root, folder, stamp, layer.stored)
             )
             step = "Run its indexer again in that folder, or delete it."
             layer.failure = problem and f"{path} {problem}. {step}"
         return layer
 
     def _from_indexers(self, sources: Sources) -> Iterator[tuple[str, _Layer]]:
-        settings = config.table(self.site.home, "scip", Settings)
+        settings = config.table(self.context.home, "scip", Settings)
         for language, run in self._runs.items():
             files = indexers.files_of(sources.view, language) if getattr(settings, language) else {}
             if not _matters(len(files), len(sources.view.sources)):
@@ -123,7 +127,7 @@ class ScipDomain(Domain):
     def _order(
         self, sources: Sources, settings: Settings, language: str, files: dict[str, str]
     ) -> Order:
-        folder = self.site.folder / language
+        folder = self.context.folder / language
         folder.mkdir(exist_ok=True)
         program, options = indexers.program(settings, language), settings.options.get(language, ())
         command = [*program, *INDEXERS[language].arguments(sources.view, folder), *options]
@@ -134,7 +138,7 @@ class ScipDomain(Domain):
 
     def _accept(self, sources: Sources, language: str, layer: _Layer, outcome: Outcome) -> None:
         run, order = self._runs[language], outcome.order
-        job = Job(run.output, self.site.root, "", order.stamp, layer.stored, order.digests)
+        job = Job(run.output, self.context.root, "", order.stamp, layer.stored, order.digests)
         problem = outcome.failure
         if not problem and (unusable := _import(sources, layer, job)):
             problem = f"wrote an index that {unusable}"

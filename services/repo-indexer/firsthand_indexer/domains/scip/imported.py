@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 from firsthand.errors import Corrupt
 from firsthand.files import write_atomically
-from firsthand_indexer.analysis.parsing import MAX_SOURCE_BYTES, language_of
+from firsthand_indexer.analysis.parsing import language_of
 from firsthand_indexer.domains.scip.reader import Document, Occurrence, documents, is_local
 from firsthand_indexer.domains.scip.symbols import CONSTRUCTOR, Spelling, canonical, spelling
 from firsthand_indexer.files.content import read_file
 from firsthand_indexer.jobs.cache import digest
-from firsthand_indexer.syntax.text import decode
+from firsthand_indexer.syntax.text import MAX_SOURCE_BYTES, decode
 
 # Raise this when the stored form or its meaning changes. The index is then imported again.
 VERSION = 1

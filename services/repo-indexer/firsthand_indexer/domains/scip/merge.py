@@ -9,7 +9,8 @@ from firsthand_indexer.domains.scip import imported
 from firsthand_indexer.domains.scip.imported import FileEntry, Imported, Target
 from firsthand_indexer.model import symbols
 from firsthand_indexer.model.symbols import Edge, Resolution, Symbol
-from firsthand_indexer.snapshot.view import View, innermost
+from firsthand_indexer.snapshot.code_view import innermost
+from firsthand_indexer.snapshot.view import View
 
 DERIVATION = "scip"
 CONFIDENCE = 1.0

@@ -10,11 +10,12 @@ from __future__ import annotations
 
 import json
 import marshal
+import os
 import pickle
 import shutil
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,8 @@ _LENGTH_BYTES = 8
 _READ_BYTES = 1 << 20
 # Packing holds the interpreter's lock, so it is done in pieces of about a millisecond.
 _ROWS_AT_ONCE = 500
+# Only Cypher waits for Kuzu's load, so it gives way to all other work.
+_NICENESS = 5
 
 
 @dataclass(frozen=True)
@@ -117,25 +120,33 @@ class Generations:
         """Whether building contents with this signature would only make the same again."""
         return generation.manifest.signature == signature and not self.is_outdated(generation)
 
-    def build(self, number: int, contents: Contents, signature: int, by: Workers) -> Generation:
-        """Makes a generation and then names it as current. If that fails, nothing has changed."""
+    def save(self, number: int, contents: Contents, signature: int) -> Generation:
+        """Stores the code and then names it as current. If that fails, nothing has changed."""
         folder = self._folder / str(number)
         shutil.rmtree(folder, ignore_errors=True)
         try:
             folder.mkdir(parents=True)
             parsed = (segment.to_bytes() for segment in contents.parsed.values())
             _write_pieces(folder / SEGMENTS, chain([marshal.dumps(dict(contents.configs))], parsed))
-            _write_pieces(folder / _REFINED, (each.to_bytes() for each in contents.refined))
-            rows: list[Any] = [*contents.nodes, *contents.links]
-            _write_pieces(folder / _JOINED, map(pickle.dumps, batches(rows, _ROWS_AT_ONCE)))
-            checksums = by.run(_join, folder)
+            checksums = {SEGMENTS: _checksum(folder / SEGMENTS)}
             manifest = Manifest(FORMAT_VERSION, self._content_version, signature, checksums)
-            write_atomically(folder / MANIFEST, json.dumps(asdict(manifest)).encode())
+            _write_manifest(folder, manifest)
             write_atomically(self._pointer, str(number).encode())
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
         return Generation(number, folder, manifest)
+
+    def add_graph(self, saved: Generation, contents: Contents, by: Workers) -> Generation:
+        """Loads Kuzu's graph. It counts only once it is checked and the manifest lists it."""
+        folder = saved.folder
+        _write_pieces(folder / _REFINED, (each.to_bytes() for each in contents.refined))
+        rows: list[Any] = [*contents.nodes, *contents.links]
+        _write_pieces(folder / _JOINED, map(pickle.dumps, batches(rows, _ROWS_AT_ONCE)))
+        checksums = {**saved.manifest.checksums, GRAPH: by.run(_join, folder)}
+        manifest = replace(saved.manifest, checksums=checksums)
+        _write_manifest(folder, manifest)
+        return replace(saved, manifest=manifest)
 
     def release(self, keep: Iterable[Generation]) -> None:
         kept = {generation.folder for generation in keep}
@@ -143,8 +154,13 @@ class Generations:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _join(folder: Path) -> dict[str, int]:
-    """In a worker: loads the code and the other domains into one graph."""
+def _write_manifest(folder: Path, manifest: Manifest) -> None:
+    write_atomically(folder / MANIFEST, json.dumps(asdict(manifest)).encode())
+
+
+def _join(folder: Path) -> int:
+    """In a worker: loads the code and the other domains into one graph, and gives its checksum."""
+    os.nice(_NICENESS)
     rows = [row for piece in _read_pieces(folder / _JOINED) for row in pickle.loads(piece)]
     symbols = (symbol for segment in _served(folder) for symbol in segment.symbols())
     code = (link for segment in _served(folder) for link in _links_of(segment))
@@ -152,7 +168,7 @@ def _join(folder: Path) -> dict[str, int]:
     kuzu_graph.write(folder / GRAPH, symbols, (row for row in rows if type(row) is Node), links)
     for name in (_REFINED, _JOINED):
         (folder / name).unlink()
-    return {name: _checksum(folder / name) for name in (SEGMENTS, GRAPH)}
+    return _checksum(folder / GRAPH)
 
 
 def _served(folder: Path) -> Iterator[Segment]:

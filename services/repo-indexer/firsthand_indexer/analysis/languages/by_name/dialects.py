@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module, resources
+from importlib import resources
 
-from tree_sitter import Language, Query
+from tree_sitter import Query
+
+from firsthand_indexer.syntax.grammars import grammar
 
 
 @dataclass(frozen=True)
 class Dialect:
     name: str
     extensions: tuple[str, ...]
-    grammar: str  # `tree_sitter_<grammar>` is its package.
+    grammar: str  # Its name in `syntax.grammars`.
     queries: tuple[str, ...]  # Files beside this one.
     family: str  # Languages of one family call each other.
     # Whether a bare call may mean a method of the class that it stands in.
@@ -104,12 +106,7 @@ def dialect_of(stated: Dialect, path: str, source: bytes) -> Dialect:
 
 
 @cache
-def grammar(dialect: Dialect) -> Language:
-    return Language(import_module(f"tree_sitter_{dialect.grammar}").language())
-
-
-@cache
 def query(dialect: Dialect) -> Query:
     folder = resources.files(__package__)
     text = "\n".join((folder / name).read_text(encoding="utf-8") for name in dialect.queries)
-    return Query(grammar(dialect), text)
+    return Query(grammar(dialect.grammar), text)

@@ -22,15 +22,16 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from tree_sitter import Node, Parser, QueryCursor
+from tree_sitter import Node, QueryCursor
 
 from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.extract.builder import Draft, FactsBuilder
 from firsthand_indexer.analysis.extract.doc_comments import comment_above, first_line
 from firsthand_indexer.analysis.extract.walk import parts
+from firsthand_indexer.syntax.repairs import without_macros
 
 from . import uses
-from .dialects import Dialect, dialect_of, grammar, query
+from .dialects import Dialect, dialect_of, query
 from .uses import Use
 
 Match = dict[str, Node]
@@ -60,12 +61,6 @@ _SUPER = frozenset({"super", "base"})
 _UNSTATED = frozenset({"var", "auto"})
 _HOLDER_KINDS = facts.CLASS_KINDS | {"namespace"}
 _TYPE_KINDS = _HOLDER_KINDS | {"type"}
-# A grammar takes `class EXPORT Name {` for a function, so the macro is blanked out.
-_CLASS_MACRO = re.compile(rb"\b(class|struct)( +[A-Z][A-Z0-9_]+)(?= +\w+\s*(?:final\s*)?[:{])")
-# The same goes for annotations such as `GUARDED_BY(lock)` after a member's declarator.
-_TRAILING_MACRO = re.compile(
-    rb"(\)(?: const)?|[a-z]_)(\s+[A-Z]+_[A-Z_]+\([\w&*>., -]*\))(?=\s*[;{=])"
-)
 _HEAD_ENDS = ("return_type", "parameters", "declarator")
 _WORDS = re.compile(r"[^\W\d]\w*")
 
@@ -73,21 +68,14 @@ _WORDS = re.compile(r"[^\W\d]\w*")
 def extract(stated: Dialect, builder: FactsBuilder) -> None:
     dialect = dialect_of(stated, builder.path, builder.source)
     if dialect.family == "c":
-        builder.source = _without_macros(builder.source)
-    root = builder.parse(Parser(grammar(dialect)))
+        builder.source = without_macros(builder.source)
+    root = builder.parse(dialect.grammar)
     if dialect.family == "c":
         builder.notes.clear()  # Without a preprocessor, most C has syntax errors.
     file = _File(dialect, builder)
     for role, match in _matches(dialect, root):
         file.read(role, match)
     file.finish()
-
-
-def _without_macros(source: bytes) -> bytes:
-    def blank(match: re.Match[bytes]) -> bytes:
-        return match[1] + re.sub(rb"\S", b" ", match[2])
-
-    return _TRAILING_MACRO.sub(blank, _CLASS_MACRO.sub(blank, source))
 
 
 def _matches(dialect: Dialect, root: Node) -> list[tuple[str, Match]]:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from functools import cache
 
-import tree_sitter_go
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.extract.builder import Draft, FactsBuilder
@@ -22,13 +20,8 @@ _TYPE_KINDS = {"struct_type": "struct", "interface_type": "interface"}
 _TEST_NAME = re.compile(r"(Test|Benchmark|Fuzz|Example)(?![a-z]|Main$)")
 
 
-@cache
-def grammar() -> Language:
-    return Language(tree_sitter_go.language())
-
-
 def extract(builder: FactsBuilder) -> None:
-    _File(builder).read(builder.parse(Parser(grammar())))
+    _File(builder).read(builder.parse("go"))
 
 
 class _File:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache
 
-import tree_sitter_php
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.extract.builder import Draft, FactsBuilder
@@ -28,14 +26,9 @@ _BASE_SITES = {"base_clause": facts.INHERIT_SITE, "class_interface_clause": fact
 _TEST_MARK = re.compile(r"@test\b|[\[\\, ]Test[\],]")
 
 
-@cache
-def grammar() -> Language:
-    return Language(tree_sitter_php.language_php())
-
-
 def extract(builder: FactsBuilder) -> None:
     walk: PhpWalk = Walk(builder, _HANDLERS)
-    walk.children(builder.parse(Parser(grammar())), PhpScope(builder.module, Namespace(), None))
+    walk.children(builder.parse("php"), PhpScope(builder.module, Namespace(), None))
     walk.agenda.run()
 
 

@@ -7,7 +7,7 @@ from importlib.resources import files
 from firsthand_indexer.analysis.resolver.language import Language
 
 from .rules import configure
-from .statements import extract, refusal
+from .statements import extract
 
 _COMMON_TYPES = (dict, list, set, str, bytes, io.StringIO, re.Pattern, re.Match)
 
@@ -16,7 +16,6 @@ PYTHON = Language(
     extensions=(".py", ".pyi", ".pyw"),
     extract=extract,
     configure=configure,
-    refusal=refusal,
     config_names=("pyproject.toml", "setup.cfg", "pytest.ini"),
     prelude=files(__name__).joinpath("prelude.txt").read_text(encoding="utf-8"),
     constructors=("__init__", "__new__"),

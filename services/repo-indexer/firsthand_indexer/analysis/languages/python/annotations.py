@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import re
 
-import tree_sitter_python
-from tree_sitter import Language, Node, Parser, Range
+from tree_sitter import Node
 
 from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.extract.walk import parts
+from firsthand_indexer.syntax.trees import parse_inside
 
 from .scope import PythonScope, PythonWalk, last_name, look_up, string_content
-
-GRAMMAR = Language(tree_sitter_python.language())
 
 # Forms that mean their first argument.
 _TRANSPARENT = frozenset({"Annotated", "ClassVar", "Final", "InitVar", "NotRequired", "Required"})
@@ -128,8 +126,7 @@ def _quoted(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
         if is_symbol:
             walk.site(facts.REFERENCE_SITE, named, scope.owner, content)
         return walk.derive(facts.INSTANCE, "", named)
-    span = Range(content.start_point, content.end_point, content.start_byte, content.end_byte)
-    root = Parser(GRAMMAR, included_ranges=[span]).parse(walk.builder.source).root_node
+    root = parse_inside("python", walk.builder.source, content)
     statement = None if root.has_error else root.named_child(0)
     if statement is None or statement.type != "expression_statement":
         return facts.UNKNOWN

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
-
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
 from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.extract.builder import FactsBuilder
@@ -12,27 +10,17 @@ from firsthand_indexer.analysis.extract.walk import Walk, parts
 from firsthand_indexer.analysis.facts import UNKNOWN
 
 from . import fixtures, imports
-from .annotations import GRAMMAR, annotation, is_alias, type_parameters
+from .annotations import annotation, is_alias, type_parameters
 from .bindings import assign, element
 from .definitions import definition, docstring
 from .expressions import EXPRESSIONS, Handler, instance_of, narrowing
 from .scope import Branch, Outcome, PythonScope, PythonWalk, join, last_name, narrow
 
 _EXITS = frozenset({"return_statement", "raise_statement", "continue_statement", "break_statement"})
-# The grammar's scanner overruns its buffer, and kills the process, from 384 open blocks on.
-# Python itself allows 100. A file with no wide indent cannot have so many, even with tabs.
-_MAX_INDENTS = 300
-_INDENT = re.compile(rb"\n(?:[ \t]|\\\n)+")
-_WIDE_INDENT = re.compile(rb"\n[ \t\\\n]{36}")
-
-
-def refusal(source: bytes) -> str | None:
-    is_too_deep = _WIDE_INDENT.search(source) and len(set(_INDENT.findall(source))) > _MAX_INDENTS
-    return "nested too deeply" if is_too_deep else None
 
 
 def extract(builder: FactsBuilder) -> None:
-    root = builder.parse(Parser(GRAMMAR))
+    root = builder.parse("python")
     walk = Walk(builder, _HANDLERS)
     module = PythonScope(None, builder.module, is_local=False)
     builder.module.doc = docstring(walk, root.named_child(0) if root.named_child_count else None)

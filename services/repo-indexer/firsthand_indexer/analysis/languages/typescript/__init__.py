@@ -4,7 +4,6 @@ from importlib.resources import files
 
 from firsthand_indexer.analysis.resolver.language import Language
 
-from .grammar import GRAMMARS
 from .rules import configure
 from .statements import extract
 
@@ -21,7 +20,7 @@ _BUILTIN_MEMBERS = """
 
 TYPESCRIPT = Language(
     name="typescript",
-    extensions=tuple(GRAMMARS),
+    extensions=(".ts", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".tsx"),
     extract=extract,
     configure=configure,
     config_names=("tsconfig*.json", "jsconfig*.json", "package.json"),

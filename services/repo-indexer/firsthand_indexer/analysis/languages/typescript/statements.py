@@ -10,12 +10,12 @@ from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.extract.builder import FactsBuilder
 from firsthand_indexer.analysis.extract.walk import Walk, parts
 from firsthand_indexer.analysis.facts import UNKNOWN
+from firsthand_indexer.syntax.grammars import grammar_name
 
 from . import classes, modules
 from .assignments import assignment, open_value
 from .expressions import EXPRESSIONS
 from .functions import FUNCTIONS, bind, describe, expecting, targets
-from .grammar import syntax_tree
 from .narrowing import narrowed, proofs
 from .scope import (
     WHOLE_MODULE,
@@ -40,7 +40,7 @@ def global_tag(name: str) -> str:
 
 
 def extract(builder: FactsBuilder) -> None:
-    root = syntax_tree(builder)
+    root = builder.parse(_grammar(builder))
     walk = Walk(builder, _HANDLERS)
     module = ScriptScope(None, builder.module)
     module.is_top = True
@@ -220,3 +220,9 @@ _HANDLERS: dict[str, Handler] = {
         ("function_declaration", "generator_function_declaration", "function_signature"), _function
     ),
 }
+
+
+def _grammar(builder: FactsBuilder) -> str:
+    """Flow's annotations are near enough to TypeScript's."""
+    name = grammar_name(builder.path)
+    return "tsx" if name == "javascript" and b"@flow" in builder.source[:1000] else name

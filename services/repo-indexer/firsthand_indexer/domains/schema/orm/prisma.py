@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from firsthand.messages.runtime import EnumType, ForeignKey, TableColumn, TableIndex
 from firsthand.text.decode import decode
-from firsthand_indexer.analysis.outline import grammars
 from firsthand_indexer.analysis.outline.lowering import line_of
 from firsthand_indexer.domains.schema import catalog, changes
-from firsthand_indexer.domains.schema.accesses import READ, WRITE, Access
+from firsthand_indexer.domains.schema.accesses import Access
+from firsthand_indexer.model.nodes import READ, WRITE
+from firsthand_indexer.syntax.text import source_of
+from firsthand_indexer.syntax.trees import parse_file
 
 from .models import created, snake_case
 
@@ -73,8 +75,8 @@ def read_blocks(path: str, content: bytes) -> tuple[Block, ...]:
 
 def read_calls(path: str, content: bytes) -> tuple[Access, ...]:
     """Each `x.user.findMany(...)`. An access names the client's property, not yet a table."""
-    source = grammars.source_of(content)
-    root = grammars.parse(path, source)
+    source = source_of(content)
+    root = parse_file(path, source)
     calls = []
     for found in re.finditer(CALL, source):
         node = root.descendant_for_byte_range(*found.span(1))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from firsthand_indexer.domains.schema.accesses import MENTION, READ, WRITE
+from firsthand_indexer.model.nodes import MENTION, READ, WRITE
 
 from .models import snake_case
 

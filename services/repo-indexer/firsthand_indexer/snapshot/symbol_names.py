@@ -6,15 +6,12 @@ import difflib
 import posixpath
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from firsthand.errors import BadInput, FirsthandError, NotFound, quoted
 from firsthand_indexer.analysis.facts import CALLABLE_KINDS, CLASS_KINDS, is_test_path
 from firsthand_indexer.model.nodes import FILE
 from firsthand_indexer.model.symbols import IMPLEMENTS, IMPORTS, INHERITS, Symbol, symbol_id
-
-if TYPE_CHECKING:
-    from firsthand_indexer.snapshot.view import View
+from firsthand_indexer.snapshot.code_view import CodeView
 
 NO_SUCH_SYMBOL = "NO_SUCH_SYMBOL"
 LONGEST_NAME = 1000
@@ -28,7 +25,7 @@ _IN_FILE = re.compile(r"(?P<path>[^:#]+\.\w+)(?:::?|#)(?P<name>.+)")
 _SEPARATOR = re.compile(r"::|->|[\\/]|(?<=\w)#")
 
 
-def matches(view: View, text: str) -> list[Symbol]:
+def matches(view: CodeView, text: str) -> list[Symbol]:
     """One symbol for each thing that `text` may mean, the likeliest first."""
     found = _outermost(view, all_matches(view, text))
     groups: dict[tuple[str, str], list[Symbol]] = {}
@@ -37,7 +34,7 @@ def matches(view: View, text: str) -> list[Symbol]:
     return [_most_used(view, group) for group in groups.values()]
 
 
-def all_matches(view: View, text: str) -> list[Symbol]:
+def all_matches(view: CodeView, text: str) -> list[Symbol]:
     """Every definition that `text` fits, with overloads and local ones."""
     text = text.strip().strip("`").removesuffix("()")
     if not text or len(text) > LONGEST_NAME:
@@ -46,12 +43,12 @@ def all_matches(view: View, text: str) -> list[Symbol]:
     return sorted(found, key=lambda each: (is_test_path(each.path), each.path, each.line))
 
 
-def repeats(view: View, symbol: Symbol) -> list[Symbol]:
+def repeats(view: CodeView, symbol: Symbol) -> list[Symbol]:
     """A definition with its overloads, setters and alternatives, which callers know as one."""
     return [each for each in view.dotted(symbol.symbol) if each.path == symbol.path] or [symbol]
 
 
-def relative_path(view: View, text: str) -> str:
+def relative_path(view: CodeView, text: str) -> str:
     """A path as the index spells it, from the ways that people and tools do."""
     path = text.strip().removeprefix(FILE)
     if path in view.files or "\0" in path:
@@ -64,7 +61,7 @@ def relative_path(view: View, text: str) -> str:
     return path
 
 
-def not_found(view: View, text: str) -> FirsthandError:
+def not_found(view: CodeView, text: str) -> FirsthandError:
     if not text.strip() or len(text) > LONGEST_NAME:
         problem = f"longer than {LONGEST_NAME:,} characters" if text.strip() else "empty"
         return BadInput(f"`symbol` is {problem}.", "Give a name, a dotted name or path:line.")
@@ -94,7 +91,7 @@ def not_found(view: View, text: str) -> FirsthandError:
     return NotFound(cause, " ".join((step, *view.notes)), reason=NO_SUCH_SYMBOL)
 
 
-def _by_place(view: View, text: str) -> list[Symbol]:
+def _by_place(view: CodeView, text: str) -> list[Symbol]:
     if symbol := view.symbol(text) or view.symbol(symbol_id(relative_path(view, text))):
         return [symbol]
     if place := _PLACE.fullmatch(text):
@@ -106,18 +103,18 @@ def _by_place(view: View, text: str) -> list[Symbol]:
     return []
 
 
-def _by_file_name(view: View, text: str) -> list[Symbol]:
+def _by_file_name(view: CodeView, text: str) -> list[Symbol]:
     return view.symbols_of(map(symbol_id, _sources_ending(view, text)))
 
 
-def _sources_ending(view: View, text: str) -> list[str]:
+def _sources_ending(view: CodeView, text: str) -> list[str]:
     path = relative_path(view, text)
     if path in view.sources:
         return [path]
     return [each for each in view.sources if each.endswith(f"/{path}")]
 
 
-def _at_line(view: View, path: str, line: int) -> Symbol | None:
+def _at_line(view: CodeView, path: str, line: int) -> Symbol | None:
     module, *definitions = view.symbols_in(path)
     if not 1 <= line <= max(module.end_line, 1):
         return None
@@ -129,7 +126,7 @@ def _dotted(name: str) -> str:
     return _SEPARATOR.sub(".", name).strip(".")
 
 
-def _by_name(view: View, text: str) -> list[Symbol]:
+def _by_name(view: CodeView, text: str) -> list[Symbol]:
     if found := view.named(text) or view.dotted(text):
         return found
     dotted = _dotted(text)
@@ -147,7 +144,7 @@ def _by_name(view: View, text: str) -> list[Symbol]:
     )
 
 
-def _passed_on(view: View, owners: list[Symbol], named: list[Symbol]) -> list[Symbol]:
+def _passed_on(view: CodeView, owners: list[Symbol], named: list[Symbol]) -> list[Symbol]:
     """Those of `named` that a module re-exports or a class inherits, from the nearest source."""
     level = {owner.id for owner in owners if owner.kind not in CALLABLE_KINDS}
     seen = set(level)
@@ -164,7 +161,7 @@ def _passed_on(view: View, owners: list[Symbol], named: list[Symbol]) -> list[Sy
     return []
 
 
-def _outermost(view: View, found: list[Symbol]) -> list[Symbol]:
+def _outermost(view: CodeView, found: list[Symbol]) -> list[Symbol]:
     """A definition that other files can name outranks a local one, and a module of its name."""
     if len(found) < 2:
         return found
@@ -175,18 +172,18 @@ def _outermost(view: View, found: list[Symbol]) -> list[Symbol]:
     return [each for each in nameable if each.kind != "module"] or nameable
 
 
-def _is_local(view: View, symbol: Symbol) -> bool:
+def _is_local(view: CodeView, symbol: Symbol) -> bool:
     owner = view.symbol(symbol.parent)
     return owner is not None and (owner.kind in CALLABLE_KINDS or _is_local(view, owner))
 
 
-def _most_used(view: View, group: list[Symbol]) -> Symbol:
+def _most_used(view: CodeView, group: list[Symbol]) -> Symbol:
     if len(group) == 1:
         return group[0]
     return max(group, key=lambda symbol: len(view.edges_in(symbol.id)))
 
 
-def _near_symbols(view: View, text: str) -> list[str]:
+def _near_symbols(view: CodeView, text: str) -> list[str]:
     name = _dotted(text.strip()).rpartition(".")[2]
     if elsewhere := view.named(name):
         return difflib.get_close_matches(text, {each.symbol for each in elsewhere}, SUGGESTIONS, 0)

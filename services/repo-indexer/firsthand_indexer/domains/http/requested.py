@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from firsthand_indexer.analysis.facts import is_test_path
-from firsthand_indexer.answers.code import text
 from firsthand_indexer.domains.http import paths
-from firsthand_indexer.domains.http.endpoints import PREFIX, Endpoints
-from firsthand_indexer.model.nodes import Link
+from firsthand_indexer.domains.http.endpoints import Endpoints
+from firsthand_indexer.files.content import read_lines
+from firsthand_indexer.model.nodes import ENDPOINT, HTTP, Link
 from firsthand_indexer.model.symbols import Symbol
-from firsthand_indexer.snapshot.view import View, innermost
+from firsthand_indexer.snapshot.code_view import innermost
+from firsthand_indexer.snapshot.view import View
 
-DOMAIN = "http"
 # A guess, as nothing shows that the client is this application's; but one that a walk follows.
 CONFIDENCE = 0.6
 # Stands for what a test computes inside a path. Every kind of parameter takes it.
@@ -45,7 +45,7 @@ class Requests:
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self._http = view.contribution(DOMAIN)
+        self._http = view.contribution(HTTP)
         self._symbols_in = cache(view.symbols_in)
 
     def to(self, symbol: Symbol) -> list[Link]:
@@ -56,9 +56,9 @@ class Requests:
         if not served or not isinstance(endpoints, Endpoints) or is_test_path(symbol.path):
             return []
         return [
-            Link(holder.id, symbol.id, "requests", DOMAIN, "request", CONFIDENCE, path, line)
+            Link(holder.id, symbol.id, "requests", HTTP, "request", CONFIDENCE, path, line)
             for endpoint in dict.fromkeys(served)
-            for request in self._answered_by(endpoints, endpoint.removeprefix(PREFIX))
+            for request in self._answered_by(endpoints, endpoint.removeprefix(ENDPOINT))
             for path, line in self._places[request]
             if (holder := innermost(self._symbols_in(path), line))
         ]
@@ -103,10 +103,9 @@ def _from_the_root(endpoints: Endpoints, request: _Request) -> _Request | None:
 
 @lru_cache(maxsize=FILES_REMEMBERED)
 def _requests_in(root: Path, path: str, _digest: str) -> list[tuple[_Request, int]]:
-    source = text.source_of(root, path)
+    source = "\n".join(read_lines(root / path))
     found = list(_REQUEST.finditer(source)) if re.search("""["'`}]/""", source) else []
-    hits = text.hits_in(path, source, (each.start("path") for each in found))
-    return [(_request(each), hit.line) for each, hit in zip(found, hits, strict=True)]
+    return [(_request(each), source.count("\n", 0, each.start("path")) + 1) for each in found]
 
 
 def _request(found: re.Match[str]) -> _Request:

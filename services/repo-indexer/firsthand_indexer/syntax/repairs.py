@@ -1,23 +1,16 @@
-"""The grammars, and valid syntax that they do not know yet."""
+"""Rewrites valid syntax that a grammar does not know. No repair moves a position."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
-import tree_sitter_javascript
-import tree_sitter_typescript
-from tree_sitter import Language, Node, Parser
-
-from firsthand_indexer.analysis.extract.builder import FactsBuilder
-
-_JAVASCRIPT = Language(tree_sitter_javascript.language())
-_TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
-_TSX = Language(tree_sitter_typescript.language_tsx())
-GRAMMARS = {
-    **dict.fromkeys((".ts", ".mts", ".cts"), _TYPESCRIPT),
-    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), _JAVASCRIPT),
-    ".tsx": _TSX,
-}
+# A grammar takes `class EXPORT Name {` for a function, so the macro is blanked out.
+_CLASS_MACRO = re.compile(rb"\b(class|struct)( +[A-Z][A-Z0-9_]+)(?= +\w+\s*(?:final\s*)?[:{])")
+# The same goes for annotations such as `GUARDED_BY(lock)` after a member's declarator.
+_TRAILING_MACRO = re.compile(
+    rb"(\)(?: const)?|[a-z]_)(\s+[A-Z]+_[A-Z_]+\([\w&*>., -]*\))(?=\s*[;{=])"
+)
 
 # Each pattern's group is overwritten with as many spaces, so that every position stays.
 _UNKNOWN_WORDS = (
@@ -37,15 +30,7 @@ _UNPARTED_SIGNATURE = re.compile(
 )
 
 
-def syntax_tree(builder: FactsBuilder) -> Node:
-    grammar = GRAMMARS["." + builder.path.rpartition(".")[2].lower()]
-    # Flow's annotations are near enough to TypeScript's.
-    is_flow = grammar is _JAVASCRIPT and b"@flow" in builder.source[:1000]
-    return builder.parse(Parser(_TSX if is_flow else grammar), respelled)
-
-
-def respelled(source: bytes) -> bytes:
-    """The same program at the same positions, in words that the grammar knows."""
+def _script(source: bytes) -> bytes:
     text = bytearray(source)
     for pattern in _UNKNOWN_WORDS:
         for match in pattern.finditer(source):
@@ -53,3 +38,18 @@ def respelled(source: bytes) -> bytes:
     for match in _UNPARTED_SIGNATURE.finditer(source):
         text[match.start(1)] = ord(";")
     return bytes(text)
+
+
+def without_macros(source: bytes) -> bytes:
+    """For C and C++, before the first try: their grammars misread these without an error."""
+
+    def blank(match: re.Match[bytes]) -> bytes:
+        return match[1] + re.sub(rb"\S", b" ", match[2])
+
+    return _TRAILING_MACRO.sub(blank, _CLASS_MACRO.sub(blank, source))
+
+
+# By grammar. Each is tried only on source that has a syntax error.
+REPAIRS: dict[str, Callable[[bytes], bytes]] = dict.fromkeys(
+    ("javascript", "typescript", "tsx"), _script
+)
