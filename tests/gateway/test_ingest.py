@@ -161,7 +161,8 @@ def test_around_reads_the_neighbours_from_the_file(user, installation):
         ("user", "Three", 12),
         ("agent", "Third", 14),
     ]
-    Codex().meta().user("Rewritten").save(path)
+    rewritten = Codex().meta().user("Rewritten").save(path).read_bytes()
+    path.with_name(f"{path.name}.zst").write_bytes(zstandard.compress(rewritten))
     assert "has changed" in user.episodes(id=episode.id, around=2).notes[-1]
     installation.configure('[identity]\nmachine = "laptop"\n')
     elsewhere = user.episodes(id=episode.id, around=2)

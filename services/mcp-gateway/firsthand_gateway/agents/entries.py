@@ -115,7 +115,7 @@ def _toml_without(text: str, section: str) -> str:
 
 def claude_hooks(text: str, server: Server | None) -> str:
     if server is None:
-        return _without(text, [address for address, _ in _own_hooks(text)])
+        return _without(text, [_with_group(text, address) for address, _ in _own_hooks(text)])
     text = jsonc.with_object(text)
     variables = [f"{name}={value}" for name, value in server.env.items() if name != hooks.BY_HOOK]
     prefix = ["env", *variables] if variables else []
@@ -138,6 +138,12 @@ def _own_hooks(text: str) -> Iterator[tuple[jsonc.Address, str]]:
             for inner, hook in _objects(group.get("hooks")):
                 if OWN_HOOK.search(str(hook.get("command"))):
                     yield ("hooks", name, outer, "hooks", inner), name
+
+
+def _with_group(text: str, hook: jsonc.Address) -> jsonc.Address:
+    """A group's only hook takes the group with it, and so its matcher."""
+    siblings = jsonc.get(text, hook[:-1])
+    return hook[:-2] if isinstance(siblings, list) and len(siblings) == 1 else hook
 
 
 def _objects(items: object) -> list[tuple[int, dict[str, Any]]]:
