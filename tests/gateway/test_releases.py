@@ -18,7 +18,10 @@ from tests.gateway.sshd import Sshd
 from tests.gateway.user_systemd import of_user
 from tests.harness import commit, eventually, installed
 
-RELEASES = {"0.1.0": "5b8f4c9a80e9e1997a86e315c38d524b7c23147f"}
+RELEASES = {
+    "0.1.0": "5b8f4c9a80e9e1997a86e315c38d524b7c23147f",
+    "0.2.0": "2fa2bfbb4b4504f21baccef2030bd947c2dcdf5b",
+}
 SOURCE = "def total(items):\n    return sum(items)\n\n\ndef bill():\n    total([])\n"
 DECISION = "Invoice totals stay in integer cents"
 

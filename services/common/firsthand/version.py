@@ -1,3 +1,3 @@
 """The release number, shared by the package and every service."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -1,4 +1,4 @@
-"""Logs of autonomous runs, in Firsthand's own form: see docs/memory.md."""
+"""Logs of autonomous runs, in Firsthand's own form: see docs/ingestion.md."""
 
 import os
 from collections.abc import Iterator

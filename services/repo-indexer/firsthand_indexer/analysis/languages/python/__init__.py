@@ -1,4 +1,11 @@
-"""Python."""
+"""Python.
+
+A receiver is typed by annotations, constructors, attributes, properties, descriptors, stated or
+inferred results, `Self`, type variables, overloads, `cast`, `with`, `await`, `except`, iteration,
+unpacking and the standard containers. A local is what was last assigned on any path, narrowed by
+`isinstance` and `match`. Fixtures come from the class, the module, `conftest.py` and
+`pytest_plugins`, and include autouse ones, `usefixtures` and `setUp`.
+"""
 
 import io
 import re

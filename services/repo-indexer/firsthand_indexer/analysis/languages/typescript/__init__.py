@@ -1,4 +1,11 @@
-"""TypeScript and JavaScript, with or without JSX. They import each other, so they are one."""
+"""TypeScript and JavaScript, with or without JSX. They import each other, so they are one.
+
+A receiver is typed by annotations, assertions, `new`, fields, getters, stated or inferred results,
+generics, `this` types, overloads, `await`, destructuring, object literals, prototypes, the standard
+containers, React's hooks and simple JSDoc types. Locals are narrowed by `instanceof` and type
+guards. `tsconfig.json` is read through `extends`, and a workspace's packages are found by `name`,
+`exports` and `main`.
+"""
 
 from importlib.resources import files
 
