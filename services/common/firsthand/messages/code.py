@@ -289,7 +289,7 @@ class CodeAnswer:
     mentions: tuple[CodeResult, ...] = _field(
         default=(),
         metadata={
-            "doc": "Lines that no edge accounts for and that may belong among the results: a member of the name on a value of unknown type or, for a symbol with no uses, its name anywhere. They are paged by themselves, and `next_page` does not count them."
+            "doc": "Lines of any text file that spell the name and that nothing explains, the likeliest first. For `callees`, calls on values of unknown type. They are paged by themselves, and `next_page` does not count them."
         },
     )
     mentions_total: int = _field(default=0, metadata={"doc": "Mentions on all pages."})
@@ -297,6 +297,12 @@ class CodeAnswer:
         default=(), metadata={"doc": "What lies directly in the folder that `defs` was given."}
     )
     entries_total: int = _field(default=0, metadata={"doc": "Entries on all pages."})
+    mentions_complete: bool = _field(
+        default=False,
+        metadata={
+            "doc": "Set when every text file was searched for the name, so that no mention is missing."
+        },
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -375,7 +381,14 @@ class ImpactAnswer:
     mentions: tuple[CodeResult, ...] = _field(
         default=(),
         metadata={
-            "doc": "Lines that take a member of its name from a value of unknown type. They are not followed."
+            "doc": "Lines of any text file that spell a changed name and that nothing explains, the likeliest first. They are not followed."
+        },
+    )
+    mentions_total: int = _field(default=0, metadata={"doc": "Mentions on all pages."})
+    mentions_complete: bool = _field(
+        default=False,
+        metadata={
+            "doc": "Set when every text file was searched for every changed name, so that no mention is missing."
         },
     )
 

@@ -213,7 +213,7 @@ class CodeResult(_message.Message):
     def __init__(self, symbol: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ..., domain: _Optional[str] = ..., derivation: _Optional[str] = ..., confidence: _Optional[float] = ..., kind: _Optional[str] = ..., source_line: _Optional[str] = ..., signature: _Optional[str] = ..., doc: _Optional[str] = ..., end_line: _Optional[int] = ..., depth: _Optional[int] = ..., via: _Optional[str] = ..., definition: _Optional[_Union[Location, _Mapping]] = ...) -> None: ...
 
 class CodeAnswer(_message.Message):
-    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "candidates_total", "outline", "mentions", "mentions_total", "entries", "entries_total")
+    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "candidates_total", "outline", "mentions", "mentions_total", "entries", "entries_total", "mentions_complete")
     TARGET_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     TOTAL_FIELD_NUMBER: _ClassVar[int]
@@ -228,6 +228,7 @@ class CodeAnswer(_message.Message):
     MENTIONS_TOTAL_FIELD_NUMBER: _ClassVar[int]
     ENTRIES_FIELD_NUMBER: _ClassVar[int]
     ENTRIES_TOTAL_FIELD_NUMBER: _ClassVar[int]
+    MENTIONS_COMPLETE_FIELD_NUMBER: _ClassVar[int]
     target: Location
     results: _containers.RepeatedCompositeFieldContainer[CodeResult]
     total: int
@@ -242,7 +243,8 @@ class CodeAnswer(_message.Message):
     mentions_total: int
     entries: _containers.RepeatedCompositeFieldContainer[FolderEntry]
     entries_total: int
-    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ..., candidates_total: _Optional[int] = ..., outline: _Optional[bool] = ..., mentions: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., mentions_total: _Optional[int] = ..., entries: _Optional[_Iterable[_Union[FolderEntry, _Mapping]]] = ..., entries_total: _Optional[int] = ...) -> None: ...
+    mentions_complete: bool
+    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ..., candidates_total: _Optional[int] = ..., outline: _Optional[bool] = ..., mentions: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., mentions_total: _Optional[int] = ..., entries: _Optional[_Iterable[_Union[FolderEntry, _Mapping]]] = ..., entries_total: _Optional[int] = ..., mentions_complete: _Optional[bool] = ...) -> None: ...
 
 class FolderEntry(_message.Message):
     __slots__ = ("name", "files")
@@ -253,7 +255,7 @@ class FolderEntry(_message.Message):
     def __init__(self, name: _Optional[str] = ..., files: _Optional[int] = ...) -> None: ...
 
 class ImpactAnswer(_message.Message):
-    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "changed", "tests", "measured_tests", "tables", "endpoints", "co_changed", "totals", "mentions")
+    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "changed", "tests", "measured_tests", "tables", "endpoints", "co_changed", "totals", "mentions", "mentions_total", "mentions_complete")
     class TotalsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -277,6 +279,8 @@ class ImpactAnswer(_message.Message):
     CO_CHANGED_FIELD_NUMBER: _ClassVar[int]
     TOTALS_FIELD_NUMBER: _ClassVar[int]
     MENTIONS_FIELD_NUMBER: _ClassVar[int]
+    MENTIONS_TOTAL_FIELD_NUMBER: _ClassVar[int]
+    MENTIONS_COMPLETE_FIELD_NUMBER: _ClassVar[int]
     target: Location
     results: _containers.RepeatedCompositeFieldContainer[CodeResult]
     total: int
@@ -293,4 +297,6 @@ class ImpactAnswer(_message.Message):
     co_changed: _containers.RepeatedCompositeFieldContainer[_common_pb2.Edge]
     totals: _containers.ScalarMap[str, int]
     mentions: _containers.RepeatedCompositeFieldContainer[CodeResult]
-    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ..., changed: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., measured_tests: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., tables: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., endpoints: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., co_changed: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., totals: _Optional[_Mapping[str, int]] = ..., mentions: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ...) -> None: ...
+    mentions_total: int
+    mentions_complete: bool
+    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ..., changed: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., measured_tests: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., tables: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., endpoints: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., co_changed: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., totals: _Optional[_Mapping[str, int]] = ..., mentions: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., mentions_total: _Optional[int] = ..., mentions_complete: _Optional[bool] = ...) -> None: ...

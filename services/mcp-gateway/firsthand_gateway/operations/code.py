@@ -25,6 +25,7 @@ Result = TypeVar("Result", CodeResult, TestResult)
 
 # JSON has the longer text.
 LONGEST_TEXT = 110
+NO_MENTIONS = "No other line spells this name, except where its meaning is known."
 EDGE_LISTS = {
     "measured_tests": "Tests that ran it, by coverage",
     "endpoints": "Endpoints",
@@ -73,11 +74,15 @@ def text_line(result: CodeResult) -> str:
     return f"{holder}{clipped(result.source_line)}"
 
 
-def mention_lines(mentions: Sequence[CodeResult], total: int) -> Iterator[str]:
+def mention_lines(answer: CodeAnswer | ImpactAnswer) -> Iterator[str]:
+    mentions, total = answer.mentions, answer.mentions_total
     if mentions:
-        rest = f" ({len(mentions):,} shown; a larger limit gives more)" * (len(mentions) < total)
+        shown = f" (likeliest first; {len(mentions):,} shown, a larger limit gives more)"
+        rest = shown * (len(mentions) < total)
         yield f"Not resolved, but the name is also on {counted(total, 'line')} to check{rest}:"
         yield from by_file(mentions, text_line)
+    elif answer.mentions_complete and not total:
+        yield NO_MENTIONS
 
 
 def callee_line(result: CodeResult) -> str:
@@ -110,7 +115,7 @@ def render_list(
         lines += by_file(answer.results, line)
         if answer.results or not answer.mentions:
             lines += more(len(answer.results), answer.total, answer.next_page)
-        lines += mention_lines(answer.mentions, answer.mentions_total)
+        lines += mention_lines(answer)
     elif answer.candidates_total:
         lines += candidate_lines(request.symbol, answer.candidates, answer.candidates_total)
         lines += more(len(answer.candidates), answer.candidates_total, answer.next_page)
@@ -181,7 +186,7 @@ def impact_sections(answer: ImpactAnswer) -> Iterator[str]:
         yield from (f"  {located(each)}" for each in answer.changed)
     yield heading("Code that depends on it", "results")
     yield from by_file(answer.results, name_line)
-    yield from mention_lines(answer.mentions, answer.totals.get("mentions", 0))
+    yield from mention_lines(answer)
     yield heading("Tests that reach it", "tests")
     yield from by_file(answer.tests, name_line)
     for name, title in EDGE_LISTS.items():

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from firsthand_indexer.model import symbols
 
 # Raise this when facts or their resolution change, so that cached ones are thrown away.
-FACTS_VERSION = 4
+FACTS_VERSION = 5
 
 # An expression is `(operator, text, *operands)`; an operand is an index into the file's table.
 Expression = tuple[Any, ...]
@@ -103,6 +103,7 @@ REFERENCE_SITE, CALL_SITE, IMPORT_SITE, INHERIT_SITE, IMPLEMENT_SITE, FIXTURE_SI
 TYPE_SITE = 6  # A reference in a type position, where types and values have separate names.
 INDIRECT_SITE = 7  # The `f` of `f.call()`: a call if it is a function, and else a reference.
 OVERRIDE_SITE = 8  # A method of a literal, which implements a member of the expected type.
+LOCAL_SITE = 9  # The name of a local variable or a parameter. It makes no edge and no mention.
 # The kind of edge that each makes. An indirect site becomes one of the others first.
 SITE_KINDS = {
     REFERENCE_SITE: symbols.REFERENCES,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -70,6 +71,18 @@ class Edge(NamedTuple):
     confidence: float
 
 
+# What is known of the name at a place. Where several of these hold, the lowest counts.
+LINKED = 0  # It has a resolved edge.
+OPEN = 1  # It is used in code, and nothing says for certain what it means.
+SETTLED = 2  # It is a definition's, a local variable's or a library's.
+STATUS_BITS = 0b11
+
+
+def mark(line: int, column: int, status: int = LINKED) -> int:
+    """A place and its status as one number, which sorts by place and then by status."""
+    return line << 32 | column << 2 | status
+
+
 @dataclass(frozen=True, slots=True)
 class Resolution:
     """One file, resolved. The first symbol is its module; edges are in source order."""
@@ -78,3 +91,4 @@ class Resolution:
     symbols: tuple[Symbol, ...]
     edges: tuple[Edge, ...]
     reads: bytes  # Opaque: what the result depended on, and the members that it left unresolved.
+    marks: Sequence[int] = ()  # The `mark` of each site that has no resolved edge.

@@ -14,6 +14,7 @@ from firsthand_indexer.model.symbols import INHERITS, Resolution, Symbol
 from firsthand_indexer.snapshot.store import segment as records
 from firsthand_indexer.snapshot.store.lookup import Layers, Lookup
 from firsthand_indexer.snapshot.store.segment import Segment
+from firsthand_indexer.snapshot.words import Words
 from firsthand_indexer.syntax import text as source_text
 
 
@@ -34,6 +35,8 @@ class CodeView:
     snapshot: Snapshot
     state: State = State.READY
     notes: tuple[str, ...] = ()
+    words: Words = field(kw_only=True)
+    """The work tree's own, shared by its views. `read_words` brings it up to this one."""
     _lines: dict[str, list[bytes] | list[str]] = field(default_factory=dict, init=False)
 
     @property
@@ -103,6 +106,18 @@ class CodeView:
         """About how many files use a symbol. It unpacks nothing, so it tells a hub cheaply."""
         layers, key = self.snapshot.layers, records.EDGES_IN + node
         return max(layers.generation.count(key), layers.overlay.count(key))
+
+    def files_using(self, node: str) -> set[str]:
+        """The files that use a symbol, and rarely another. It too unpacks nothing."""
+        layers, key = self.snapshot.layers, records.EDGES_IN + node
+        return {*layers.generation.paths(key), *layers.overlay.paths(key)}
+
+    def read_words(self, seconds: float) -> int:
+        """Has `words` read the changed files for about so long, and returns how many are left."""
+        # A generation that answers after an upgrade knows only its sources.
+        return self.words.catch_up(
+            self.files or self.sources, self.snapshot.layers.segments, seconds
+        )
 
     def parsed(self, path: str) -> Resolution:
         """A file as the parser resolved it, before any refinement."""

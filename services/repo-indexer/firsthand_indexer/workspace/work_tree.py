@@ -27,6 +27,7 @@ from firsthand_indexer.snapshot.completeness import Condition, assess
 from firsthand_indexer.snapshot.snapshots import Snapshots
 from firsthand_indexer.snapshot.store.generations import Generations
 from firsthand_indexer.snapshot.view import View
+from firsthand_indexer.snapshot.words import Words
 from firsthand_indexer.workspace.code_index import FACTS_KIND, CodeIndex
 from firsthand_indexer.workspace.domain_runner import Runner
 from firsthand_indexer.workspace.generation_builder import Builder
@@ -63,6 +64,7 @@ class WorkTree:
         workers = Workers(self._settings.worker_count)
         self.extractor = Extractor(Cache(self.folder / "cache.sqlite"), workers, self.folder)
         self.snapshots = Snapshots()
+        self._words = Words(root)
         self.backlog = Backlog(self.changed)
         self._code = CodeIndex(root, self.extractor, self._report)
         self._generations = Generations(self.folder, FACTS_KIND)
@@ -145,7 +147,8 @@ class WorkTree:
             contributions = {runner.name: runner.shown for runner in self._runners}
             domains = [runner.domain for runner in self._runners]
             state, notes = self._state(behind=behind)
-            return View(self.root, self.snapshots.current, state, notes, contributions, domains)
+            snapshot, words = self.snapshots.current, self._words
+            return View(self.root, snapshot, state, notes, contributions, domains, words=words)
 
     def _state(self, *, behind: bool) -> tuple[State, tuple[str, ...]]:
         if not self.started and not self.snapshots.current.parsed:
@@ -190,6 +193,20 @@ class WorkTree:
             if first and not failure:
                 with suppress(Exception):  # The first edit tries again, and reports a failure.
                     self._code.warm()
+            if not failure:
+                self._read_words()
+
+    def _read_words(self) -> None:
+        """Spares the next answer that work. It gives way to the domains, and to any new change."""
+
+        def is_idle() -> bool:
+            return self.backlog.is_empty and not self.backlog.closed
+
+        with self.changed:
+            self.changed.wait_for(lambda: not is_idle() or self._settled())
+        with suppress(Exception):  # The answer that needs them tries again, and reports a failure.
+            while is_idle() and self.applied().read_words(seconds=0):
+                pass
 
     def _recover(self) -> None:
         """Takes up the last good generation, if there is one."""
@@ -216,6 +233,7 @@ class WorkTree:
             with self.changed:
                 domains = (runner.watched for runner in self._runners)
                 self.watcher.keep({*self._listing.watched}.union(*domains))
+        self._words.touch(paths)
         self._update_code(paths, inventory)
         self._unread = set()
         with self.changed:

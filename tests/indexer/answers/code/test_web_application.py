@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pytest
 
 from firsthand.errors import BadInput, NotFound
-from firsthand_indexer.answers.code import mentions, text
+from firsthand_indexer.answers.code import text
 from tests.harness import commit, write
 from tests.indexer.answers.graph.asking import asking
 from tests.indexer.indexing import places
@@ -172,13 +172,6 @@ def test_callees_and_refs_list_such_lines_too(site):
     assert places(site.callees("unlock").mentions)[0] == "app/views.py:13"
     assert places(site.refs("User.rank").mentions) == ["app/views.py:13"]
     assert site.callees("User.rank").mentions == ()
-
-
-def test_a_name_that_is_unresolved_in_many_files_is_only_counted(site):
-    with patch.object(mentions, "MOST_FILES", 0):
-        answer = site.callers("User.get_score")
-    assert answer.mentions == ()
-    assert "some uses may be missing" in answer.notes[0]
 
 
 def test_mentions_follow_a_save_and_leave_out_resolved_calls(tmp_path, home):

@@ -137,6 +137,10 @@ class FactsBuilder:
         """Record that the name `at`, inside `owner`, uses whatever `expression` names."""
         self._sites.append((at.start_byte, kind, expression, owner.index))
 
+    def local(self, at: Node) -> None:
+        """Record that the name `at` is a local variable's or a parameter's, and so no symbol's."""
+        self._sites.append((at.start_byte, facts.LOCAL_SITE, facts.UNKNOWN, 0))
+
     def finish(self, *, skipped: bool = False) -> FileFacts:
         lines = _Lines(self.source)
         offsets, kinds, expressions, owners = tuple(zip(*self._sites, strict=True)) or ((),) * 4

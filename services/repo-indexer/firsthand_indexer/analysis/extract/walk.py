@@ -25,6 +25,7 @@ class Walk(Generic[S]):
         self.agenda = Agenda(builder)
         self.add = builder.add
         self.site = builder.site
+        self.local = builder.local
         self.text = builder.text
         self._handlers = handlers
         self._depth = 0

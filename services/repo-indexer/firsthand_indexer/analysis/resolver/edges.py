@@ -12,7 +12,7 @@ from firsthand_indexer.model import symbols as graph
 from firsthand_indexer.model.symbols import CONFIDENCE, Edge, Resolution, Symbol, symbol_id
 
 from .evaluator import Evaluator, as_types, as_values
-from .guesses import may_be_anyones, returned_from_outside
+from .guesses import is_outside, may_be_anyones, returned_from_outside
 from .values import EXTERNAL, External, Instance, Module, Named, Value, Variable
 
 # A receiver that may be of more types than this makes each of their members only a guess.
@@ -29,11 +29,18 @@ _Link = tuple[str, str, str, float]
 def resolve(file: FileFacts, evaluator: Evaluator) -> Resolution:
     symbols = _symbols(file, evaluator.rules.module_name(evaluator.reader, file))
     edges: list[Edge] = []
-    known: dict[tuple[int, int], list[_Link]] = {}
+    marks: list[int] = []
+    known: dict[tuple[int, int], tuple[list[_Link], int]] = {
+        (facts.LOCAL_SITE, facts.UNKNOWN): ([], graph.SETTLED)
+    }
     for site, expression, owner, line, column in file.sites():
-        links = known.get((site, expression))
-        if links is None:
-            links = known[site, expression] = _links(evaluator, file, site, expression)
+        outcome = known.get((site, expression))
+        if outcome is None:
+            links = _links(evaluator, file, site, expression)
+            outcome = known[site, expression] = links, _status(evaluator, file, expression, links)
+        links, status = outcome
+        if status != graph.LINKED:
+            marks.append(graph.mark(line, column, status))
         for target, kind, derivation, confidence in links:
             edges.append(
                 Edge(symbols[owner].id, target, kind, line, column, derivation, confidence)
@@ -42,7 +49,14 @@ def resolve(file: FileFacts, evaluator: Evaluator) -> Resolution:
     edges += evaluator.rules.more_edges(evaluator, file)
     edges.sort(key=_PLACE)
     in_order = sorted(symbols[1:], key=_PLACE)
-    return Resolution(file.path, (symbols[0], *in_order), tuple(edges), evaluator.reader.reads())
+    reads = evaluator.reader.reads()
+    return Resolution(file.path, (symbols[0], *in_order), tuple(edges), reads, marks)
+
+
+def _status(evaluator: Evaluator, file: FileFacts, index: int, links: list[_Link]) -> int:
+    if not links:
+        return graph.SETTLED if is_outside(evaluator, file, index) else graph.OPEN
+    return graph.LINKED if any(link[3] >= graph.RESOLVED for link in links) else graph.OPEN
 
 
 def _links(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list[_Link]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.facts import Expression, FileFacts
 
-from .values import Module, Named
+from .values import EXTERNAL, Module, Named, Values
 
 if TYPE_CHECKING:
     from .evaluator import Evaluator
@@ -60,6 +60,29 @@ def may_be_anyones(evaluator: Evaluator, file: FileFacts, expression: Expression
     receiver = file.expressions[expression[2]]
     is_imported = receiver[0] == facts.MEMBER and file.expressions[receiver[2]][0] == facts.MODULE
     return not (is_imported or receiver[0] in _PLAIN_RECEIVERS)
+
+
+def is_outside(evaluator: Evaluator, file: FileFacts, index: int) -> bool:
+    """Whether a name that made no edge is known to mean something outside the project."""
+    meanings, expression = evaluator.meaning(file, index), file.expressions[index]
+    if meanings != EXTERNAL:
+        return _are_built_in(evaluator, meanings)
+    if expression[0] == facts.UNION and len(expression) == 3:  # A name that is bound further down.
+        return is_outside(evaluator, file, expression[2])
+    if expression[0] == facts.MEMBER:
+        receiver = file.expressions[expression[2]]
+        if receiver[0] == facts.BUILTIN:
+            return True
+        # A stated type without arguments. One with arguments may hand on their members.
+        if receiver[0] == facts.INSTANCE and len(receiver) == 3:
+            return is_outside(evaluator, file, receiver[2])
+    return evaluator.rules.is_outside(evaluator, file, expression)
+
+
+def _are_built_in(evaluator: Evaluator, meanings: Values) -> bool:
+    return bool(meanings) and all(
+        type(each) is Named and each.file is evaluator.prelude for each in meanings
+    )
 
 
 def _comes_from_a_call(file: FileFacts, index: int) -> bool:

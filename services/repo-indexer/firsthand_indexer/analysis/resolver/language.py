@@ -72,6 +72,13 @@ class Rules:
         """The same for a name that is not called: the one member that has it."""
         return member_named_like(evaluator, file, expression)
 
+    def is_outside(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> bool:
+        """Whether an external name is certainly a library's, and not just one that was not found.
+
+        A use of such a name, or of a member of such a type, is no mention of the project's own.
+        """
+        return False
+
     def passes_on(self, evaluator: Evaluator, module: Module, name: str) -> bool:
         """Whether a wildcard import of the module brings the name."""
         return True

@@ -20,6 +20,7 @@ from firsthand_indexer.snapshot.code_view import Snapshot
 from firsthand_indexer.snapshot.store.lookup import Layers, Lookup
 from firsthand_indexer.snapshot.store.segment import Reading, pack
 from firsthand_indexer.snapshot.view import View
+from firsthand_indexer.snapshot.words import Words
 from firsthand_indexer.syntax.text import MAX_SOURCE_BYTES
 
 # About a second of parsing. A commoner name waits for the index.
@@ -41,7 +42,7 @@ def find(checkout: Checkout, target: str) -> Symbol | None:
     unread = Reading("", "", (), skipped=False)
     parsed = {path: pack(project.resolve(path), unread) for path in paths if path in contents}
     snapshot = Snapshot(parsed.keys(), parsed, layers=Layers.over(Lookup(), parsed))
-    found = View(checkout.root, snapshot).matches(target)
+    found = View(checkout.root, snapshot, words=Words(checkout.root)).matches(target)
     return found[0] if len(found) == 1 else None
 
 

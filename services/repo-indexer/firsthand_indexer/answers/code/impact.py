@@ -41,7 +41,6 @@ class _Subject:
     removed: Sequence[Symbol] = ()
     files: Sequence[str] = ()  # Those that are not parsed.
     table_uses: Sequence[Link] = ()
-    unsure: mentions.Mentions = field(default_factory=mentions.Mentions)
     notes: list[str] = field(default_factory=list)
 
 
@@ -64,7 +63,8 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
     tests = page_of(changed_tests + [each for each in found if each.symbol.is_test])
     edges = {name: page_of(links, DEFAULT_EDGE_LIMIT) for name, links in related.items()}
     candidates = results.candidates(subject.candidates, request.limit, request.page, DEFAULT_LIMIT)
-    changed_page, unsure = page_of(changed), page_of(subject.unsure.hits, DEFAULT_EDGE_LIMIT)
+    spelled = mentions.of(view, mentions.worth_a_search(subject.symbols))
+    changed_page, unsure = page_of(changed), page_of(spelled.hits, DEFAULT_EDGE_LIMIT)
     pages: dict[str, Page[Any]] = {"results": code, "tests": tests, **edges}
     pages |= {"changed": changed_page, "candidates": candidates, "mentions": unsure}
     shown = {name: tuple(_edge(view, link) for link in page.items) for name, page in edges.items()}
@@ -75,7 +75,7 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
         next_page=next((each.next_page for each in pages.values() if each.next_page), None),
         state=view.state,
         candidates=candidates.items,
-        notes=(*view.notes, *subject.notes, *subject.unsure.notes, *failures),
+        notes=(*view.notes, *subject.notes, *spelled.notes, *failures),
         changed=changed_page.items,
         tests=tuple(_test(view, each) for each in tests.items),
         measured_tests=shown[MEASURED],
@@ -83,6 +83,8 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
         endpoints=shown["endpoints"],
         co_changed=shown["co_changed"],
         mentions=mentions.results(view, unsure.items),
+        mentions_total=unsure.total,
+        mentions_complete=spelled.complete,
         totals={name: each.total for name, each in pages.items()},
     )
 
@@ -102,8 +104,7 @@ def _named(view: View, text: str) -> _Subject:
     if len(found) != 1:
         return _Subject(candidates=found)
     symbols = reach.with_members(view, symbol_names.repeats(view, found[0]))
-    unsure = mentions.of_member(view, found[0])
-    return _Subject(results.location(found[0]), symbols=symbols, unsure=unsure)
+    return _Subject(results.location(found[0]), symbols=symbols)
 
 
 def _table(view: View, text: str) -> _Subject:

@@ -1,69 +1,79 @@
 """Lines that may use a symbol though no edge says so. They keep a short answer from misleading."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import islice
-from typing import NamedTuple
+from functools import lru_cache, partial
+from typing import NamedTuple, overload
+
+import numpy
+from numpy.typing import NDArray
 
 from firsthand.messages.code import CodeResult
-from firsthand_indexer.analysis.facts import CALLABLE_KINDS, MEMBER_KINDS, is_test_path
+from firsthand_indexer.analysis.facts import CALLABLE_KINDS, is_test_path
+from firsthand_indexer.analysis.parsing import language_of
 from firsthand_indexer.analysis.resolver.index import leaves_unresolved
 from firsthand_indexer.answers.code import text
 from firsthand_indexer.answers.code.text import Hit
 from firsthand_indexer.model.nodes import Link
-from firsthand_indexer.model.symbols import RESOLVED, Symbol
-from firsthand_indexer.navigation.reach import with_members
+from firsthand_indexer.model.symbols import Symbol, symbol_id
+from firsthand_indexer.navigation.reach import is_constructor, with_members
 from firsthand_indexer.snapshot.view import View
+from firsthand_indexer.snapshot.words import Spellings, words_in
 
 DERIVATION = "spelling"
 # Below every guess that is an edge.
 CONFIDENCE = 0.2
-# Choices, not fitted values: a name that is in more places says little about any of them.
-MOST_FILES = 30
-MOST_LINES = 100
+# How long an answer waits for the files' words to be read, as it may just after a first index.
+PATIENCE_SECONDS = 5.0
+# Each name costs a look-up, and a whole folder has thousands.
+MOST_NAMES = 200
 
-_AFTER_A_DOT = r"(?:\.|->|::)\s*"
-_CALLED = r"\s*\("
-_CALLED_MEMBER = re.compile(rf"{_AFTER_A_DOT}(\w+){_CALLED}")
+# A line's rank is its `Form` plus these, and the lowest comes first. They are choices, not fitted.
+IN_A_TEST = 1
+FAR_FROM_ITS_OWNER = 2  # The file uses neither the symbol's class nor its module.
+IN_ANOTHER_LANGUAGE = 3
+IN_PROSE = 6
+
+_PROSE = re.compile(
+    r"(^|/)docs?/|\.(md|mdx|rst|txt|adoc|pot?|lock|map|svg|snap|csv|tsv|log)$|[.-](min|lock)\.",
+    re.IGNORECASE,
+)
+# One name, such as `run`, `$count`, `valid?` or `my-button`, and not a title or an operator.
+_NAME = re.compile(r"[$#@~]*\w[\w$-]*[?!=]?")
+_CALLED_MEMBER = re.compile(r"(?:\.|->|::)\s*(\w+)\s*\(")
 
 
 class Mentions(NamedTuple):
     hits: Sequence[Hit] = ()
     notes: Sequence[str] = ()
+    complete: bool = False  # Whether every text file was searched for every name.
 
 
-def of_member(view: View, symbol: Symbol, *, calls_only: bool = False) -> Mentions:
-    """Where a member of the symbol's name is taken from a value of unknown type."""
-    if symbol.kind not in MEMBER_KINDS:
+def of(view: View, symbols: Sequence[Symbol], listed: Iterable[Link] | None = None) -> Mentions:
+    """The lines that spell the name of one of the symbols and that nothing explains.
+
+    The lines of `listed` edges are left out. By default those are all the symbols' own.
+    """
+    names = {name: each for each in symbols for name in _spelled_as(view, each)}
+    if not names:
         return Mentions()
-    name, parsed = symbol.name.removeprefix("$"), view.snapshot.parsed
-    has_one = leaves_unresolved(parsed[symbol.path].reading.language, symbol.name)
-    paths = [path for path, segment in parsed.items() if has_one(segment.reads)]
-    if len(paths) > MOST_FILES:
-        note = f"{len(paths):,} files use a `{name}` of a value whose type is unknown"
-        return Mentions(notes=[f"{note}, so some uses may be missing. {text.HOW_TO_SEARCH}."])
-    ending = _CALLED if calls_only and symbol.kind in CALLABLE_KINDS else r"\b"
-    pattern = re.compile(rf"{_AFTER_A_DOT}({re.escape(name)}){ending}")
-    hits: list[Hit] = []
-    for path in sorted(paths, key=lambda path: (is_test_path(path), path)):
-        source = text.source_of(view.root, path)
-        offsets = (found.start(1) for found in pattern.finditer(source))
-        hits += text.hits_in(path, source, offsets)
-    return Mentions(_unexplained(hits, _uses_of_namesakes(view, symbol), {symbol.id}))
+    notes = list(_catch_up(view))
+    if len(names) > MOST_NAMES:
+        notes.append(f"Mentions were looked for only of {MOST_NAMES} of its {len(names):,} names.")
+    if listed is None:
+        listed = (link for each in symbols for link in view.edges_in(each.id))
+    found = [(name, _lines_of(view, name), names[name]) for name in list(names)[:MOST_NAMES]]
+    found = [each for each in found if len(each[1].lines)]
+    return Mentions(_Ranked(view, found, listed) if found else (), notes, complete=not notes)
 
 
-def of_unused(view: View, symbol: Symbol) -> Mentions:
-    """Where a name that no code uses is written, as in a template or as a setting's key."""
-    if symbol.is_test or not symbol.parent or symbol.name.startswith("__"):
-        return Mentions()
-    hits = list(islice(text.spellings(view, symbol.name), MOST_LINES + 1))
-    if hits[MOST_LINES:]:
-        return Mentions(notes=[f"Its name is on over {MOST_LINES} lines. {text.HOW_TO_SEARCH}."])
-    defined = {(each.path, each.line) for each in view.named(symbol.name)}
-    hits = [hit for hit in hits if (hit.path, hit.line) not in defined]
-    return Mentions(_unexplained(hits, _uses_of_namesakes(view, symbol), ()))
+def worth_a_search(changed: Sequence[Symbol]) -> list[Symbol]:
+    """Of changed definitions, those that other code may name: none inside a function, no test."""
+    functions = {each.id for each in changed if each.kind in CALLABLE_KINDS}
+    return [each for each in changed if not (each.parent in functions or each.is_test)]
 
 
 def called_by(view: View, symbol: Symbol) -> Mentions:
@@ -79,9 +89,10 @@ def called_by(view: View, symbol: Symbol) -> Mentions:
         if leaves_unresolved(segment.reading.language, found[1])(segment.reads)
         and any(each.kind == "method" for each in view.named(found[1]))
     )
-    hits = list(text.hits_in(symbol.path, source, offsets))
-    links = [link for each in with_members(view, [symbol]) for link in view.edges_out(each.id)]
-    return Mentions(_unexplained(hits, links, {link.target for link in links}))
+    links = (link for each in with_members(view, [symbol]) for link in view.edges_out(each.id))
+    linked = {(link.line, link.column) for link in links}
+    hits = text.hits_in(symbol.path, source, offsets)
+    return Mentions(list({hit.line: hit for hit in hits if hit[1:3] not in linked}.values()))
 
 
 def results(view: View, hits: Iterable[Hit]) -> tuple[CodeResult, ...]:
@@ -89,17 +100,93 @@ def results(view: View, hits: Iterable[Hit]) -> tuple[CodeResult, ...]:
     return tuple(map(guess, map(text.describer(view), hits)))
 
 
-def _uses_of_namesakes(view: View, symbol: Symbol) -> Iterator[Link]:
-    for namesake in view.named(symbol.name):
-        yield from view.edges_in(namesake.id)
+def _spelled_as(view: View, symbol: Symbol) -> Iterator[str]:
+    """The names that a use of a symbol may spell."""
+    if symbol.name == "default":  # An export that its importers name, mostly after its file.
+        symbol = view.symbol(symbol_id(symbol.path)) or symbol
+    if _NAME.fullmatch(symbol.name):
+        yield symbol.name
+    if is_constructor(symbol) and (owner := view.symbol(symbol.parent)):
+        yield from _spelled_as(view, owner)
 
 
-def _unexplained(hits: Sequence[Hit], links: Iterable[Link], listed: Collection[str]) -> list[Hit]:
-    """One for each line, without those that are resolved, or are guesses already `listed`."""
-    explained = {
-        (link.path, link.line, link.column)
-        for link in (links if hits else ())
-        if link.confidence >= RESOLVED or link.target in listed
-    }
-    left = (hit for hit in hits if (hit.path, hit.line, hit.column) not in explained)
-    return list({(hit.path, hit.line): hit for hit in left}.values())
+def _catch_up(view: View) -> Iterator[str]:
+    """Has the index of words follow the view, and says what it will not have searched."""
+    if unread := view.read_words(PATIENCE_SECONDS):
+        yield f"{unread:,} files have not been searched for mentions yet; ask again."
+    if left_out := view.words.left_out():
+        rest = f" and {len(left_out) - 1:,} more" if left_out[1:] else ""
+        yield f"Too large or unreadable, so not searched for mentions: {left_out[0]}{rest}."
+
+
+def _lines_of(view: View, name: str) -> Spellings:
+    """The lines that have each word of a name."""
+    found, *others = map(view.words.find, words_in(name))
+    for other in others:
+        shared = set(_places(other))
+        keep = numpy.array([place in shared for place in _places(found)], bool)
+        found = Spellings(found.paths, found.files[keep], found.lines[keep], found.forms[keep])
+    return found
+
+
+def _places(found: Spellings) -> Iterator[tuple[str, int]]:
+    return zip(
+        map(found.paths.__getitem__, found.files.tolist()), found.lines.tolist(), strict=True
+    )
+
+
+class _Ranked(Sequence[Hit]):
+    """Lines in order of likelihood. A common name is on thousands, so only a page is ever read."""
+
+    def __init__(
+        self, view: View, found: Sequence[tuple[str, Spellings, Symbol]], listed: Iterable[Link]
+    ) -> None:
+        self._view = view
+        self._names = [name for name, _, _ in found]
+        self._paths = sorted({path for _, each, _ in found for path in each.paths})
+        numbers = {path: number for number, path in enumerate(self._paths)}
+        places, ranks = [], []
+        for _, each, symbol in found:
+            files = numpy.array([numbers[path] for path in each.paths])
+            places.append(files[each.files] << 32 | each.lines)
+            ranks.append(each.forms + _file_ranks(view, symbol, each.paths)[each.files])
+        every, rank = numpy.concatenate(places), numpy.concatenate(ranks)
+        best_first = rank.argsort(kind="stable")
+        distinct, first = numpy.unique(every[best_first], return_index=True)
+        shown = [numbers[link.path] << 32 | link.line for link in listed if link.path in numbers]
+        is_new = ~numpy.isin(distinct, shown)
+        order = rank[best_first][first][is_new].argsort(kind="stable")
+        self._places = distinct[is_new][order]
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    @overload
+    def __getitem__(self, index: int) -> Hit: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Hit]: ...
+    def __getitem__(self, index: int | slice) -> Hit | list[Hit]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        file, line = divmod(int(self._places[index]), 1 << 32)
+        source = self._view.source_line(self._paths[file], line)
+        column = next((at for name in self._names if (at := source.find(name)) >= 0), 0)
+        return Hit(self._paths[file], line, column, source)
+
+
+def _file_ranks(view: View, symbol: Symbol, paths: Collection[str]) -> NDArray[numpy.float64]:
+    """How much less likely each file is to use a symbol than one that uses its class."""
+    language = view.snapshot.parsed[symbol.path].reading.language
+    owners = {symbol.id, symbol.parent, symbol_id(symbol.path)}
+    near = {symbol.path}.union(*map(view.files_using, owners))
+    return numpy.array(
+        [_rank_by_name(path, language) + FAR_FROM_ITS_OWNER * (path not in near) for path in paths]
+    )
+
+
+@lru_cache(maxsize=1 << 16)
+def _rank_by_name(path: str, language: str) -> float:
+    own = language_of(path)
+    rank = IN_A_TEST * is_test_path(path) + IN_PROSE * bool(_PROSE.search(path))
+    # Of equals, code comes before templates and configuration.
+    return rank + (IN_ANOTHER_LANGUAGE * (own.name != language) if own else 0.5)

@@ -18,7 +18,15 @@ from firsthand_indexer.analysis.facts import CALLABLE_KINDS, CLASS_KINDS, is_tes
 from firsthand_indexer.answers.code import folders, mentions, text
 from firsthand_indexer.answers.code.mentions import Mentions
 from firsthand_indexer.model.nodes import Link
-from firsthand_indexer.model.symbols import CALLS, IMPLEMENTS, INHERITS, OVERRIDES, RESOLVED, Symbol
+from firsthand_indexer.model.symbols import (
+    CALLS,
+    IMPLEMENTS,
+    IMPORTS,
+    INHERITS,
+    OVERRIDES,
+    RESOLVED,
+    Symbol,
+)
 from firsthand_indexer.navigation import reach, results
 from firsthand_indexer.snapshot import symbol_names
 from firsthand_indexer.snapshot.view import View
@@ -65,11 +73,7 @@ def refs(view: View, request: RefsRequest) -> CodeAnswer:
     links = (link for node in _ids(view, found) for link in view.edges_in(node))
     sites = [(link, 1) for link in links if link.kind != OVERRIDES]
     answer = _answer(view, request, found, _ordered(sites), lambda site: results.use(view, *site))
-    if len(found) != 1:
-        return answer
-    unsure = mentions.of_member(view, found[0])
-    if not (sites or unsure.hits or unsure.notes):
-        unsure = mentions.of_unused(view, found[0])
+    unsure = mentions.of(view, _only(found), (link for link, _ in sites))
     return _with_mentions(view, request, answer, unsure)
 
 
@@ -79,20 +83,23 @@ def lines_with(view: View, request: RefsRequest) -> CodeAnswer:
 
 
 def callers(view: View, request: CallsRequest) -> CodeAnswer:
+    edges_in = cache(view.edges_in)
+
     def calls_of(node: str) -> Iterator[tuple[str, Link]]:
         symbol = view.symbol(node)
-        links = view.edges_in(node) + (reach.constructions(view, symbol) if symbol else [])
+        links = edges_in(node) + (reach.constructions(view, symbol) if symbol else [])
         return ((link.source, link) for link in links if link.kind == CALLS)
 
     depth = results.checked_depth(request.depth, 1)
     found = view.find(request.symbol)
     starts = _ids(view, found)
     sites = _sites(starts, calls_of, depth)
-    notes = _indirect_uses(view, starts, has_callers=bool(sites))
+    uses = (link for node in starts for link in edges_in(node))
+    notes = _indirect_uses(view, starts, uses, has_callers=bool(sites))
     answer = _answer(
         view, request, found, sites, lambda each: results.use(view, *each), notes=notes
     )
-    unsure = mentions.of_member(view, found[0], calls_only=True) if starts else Mentions()
+    unsure = mentions.of(view, _only(found), (link for link, depth in sites if depth == 1))
     return _with_mentions(view, request, answer, unsure)
 
 
@@ -157,8 +164,13 @@ def _with_mentions(view: View, request: Request, answer: CodeAnswer, found: Ment
         answer,
         mentions=mentions.results(view, page.items),
         mentions_total=page.total,
+        mentions_complete=found.complete,
         notes=(*answer.notes, *found.notes),
     )
+
+
+def _only(found: Sequence[Symbol]) -> Sequence[Symbol]:
+    return found if len(found) == 1 else ()
 
 
 def _ids(view: View, found: Sequence[Symbol]) -> list[str]:
@@ -207,7 +219,9 @@ def _body(view: View, node: str, starts: Sequence[str]) -> list[str]:
     return [each.id for each in view.children(node) if reach.is_constructor(each)]
 
 
-def _indirect_uses(view: View, nodes: Sequence[str], *, has_callers: bool) -> Iterator[str]:
+def _indirect_uses(
+    view: View, nodes: Sequence[str], uses: Iterable[Link], *, has_callers: bool
+) -> Iterator[str]:
     """Says where else to look, so that a short list is not taken for dead code."""
     for base in dict.fromkeys(each for node in nodes for each in reach.overridden(view, node)):
         if count := sum(link.kind == CALLS for link in view.edges_in(base)):
@@ -215,7 +229,9 @@ def _indirect_uses(view: View, nodes: Sequence[str], *, has_callers: bool) -> It
     served = view.contribution("http").links_by_end
     if endpoints := [link.target for node in nodes for link in served.get(node, ())]:
         yield f"Requests run it: it serves {', '.join(dict.fromkeys(endpoints))}."
-    if not has_callers and (count := sum(len(view.edges_in(node)) for node in nodes)):
+    # Beside a call, the import that it needs is no news.
+    known = (CALLS, OVERRIDES, IMPORTS) if has_callers else (CALLS, OVERRIDES)
+    if count := sum(link.kind not in known for link in uses):
         yield f"It has uses that are not calls ({count:,}); `refs` lists them."
 
 

@@ -40,8 +40,15 @@ class Lookup:
 
     def count(self, key: str) -> int:
         """How many segments have a record of this key, or of one with its hash."""
+        return len(self._holders(key))
+
+    def paths(self, key: str) -> list[str]:
+        """The paths of those segments."""
+        return [self._owners[number].path for number in self._holders(key)]
+
+    def _holders(self, key: str) -> memoryview:
         wanted = hash_of(key)
-        return bisect_right(self._hashes, wanted) - bisect_left(self._hashes, wanted)
+        return self._numbers[bisect_left(self._hashes, wanted) : bisect_right(self._hashes, wanted)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,15 @@ from dataclasses import dataclass, fields
 from itertools import accumulate
 from typing import Any
 
-from firsthand_indexer.model.symbols import Edge, Resolution, Symbol
+from firsthand_indexer.model.symbols import (
+    RESOLVED,
+    SETTLED,
+    STATUS_BITS,
+    Edge,
+    Resolution,
+    Symbol,
+    mark,
+)
 
 # A record is `(key, value)`. Its key is one of these letters, then an id or a name.
 SYMBOL = "s"  # The symbol's fields.
@@ -49,6 +57,7 @@ class Segment:
     offsets: bytes  # 32 bits for where each record starts in `records`.
     records: bytes
     revision: int
+    marks: bytes = b""  # 64 bits for the `mark` of each site and definition.
 
     def record(self, offset: int) -> tuple[str, Any]:
         record: tuple[str, Any] = marshal.loads(memoryview(self.records)[offset:])
@@ -63,7 +72,9 @@ class Segment:
         return sorted(edges, key=lambda edge: (edge.line, edge.column))
 
     def resolution(self) -> Resolution:
-        return Resolution(self.path, tuple(self.symbols()), tuple(self.edges()), self.reads)
+        unlinked = [each for each in memoryview(self.marks).cast("Q") if each & STATUS_BITS]
+        symbols, edges = tuple(self.symbols()), tuple(self.edges())
+        return Resolution(self.path, symbols, edges, self.reads, unlinked)
 
     def to_bytes(self) -> bytes:
         path, reading, *rest = _values_of(self)
@@ -93,6 +104,8 @@ def pack(resolution: Resolution, reading: Reading) -> Segment:
     ]
     packed = list(map(marshal.dumps, records))
     joined = b"".join(packed)
+    marks = {*resolution.marks, *(mark(each.line, each.column, SETTLED) for each in symbols[1:])}
+    marks.update(mark(e.line, e.column) for e in resolution.edges if e.confidence >= RESOLVED)
     return Segment(
         path=resolution.path,
         reading=reading,
@@ -105,6 +118,7 @@ def pack(resolution: Resolution, reading: Reading) -> Segment:
         offsets=array("I", accumulate(map(len, packed), initial=0))[:-1].tobytes(),
         records=joined,
         revision=zlib.crc32(joined, hash_of(reading.digest)),
+        marks=array("Q", sorted(marks)).tobytes(),
     )
 
 

@@ -176,6 +176,7 @@ def _short_declaration(walk: GoWalk, node: Node, scope: Scope) -> int:
         values = assigned(walk, len(names), right, scope)
     for name, value in zip(names, values, strict=False):
         scope.names.setdefault(walk.text(name), (value, False))
+        walk.local(name)
     return facts.UNKNOWN
 
 
@@ -185,6 +186,7 @@ def _local(walk: GoWalk, node: Node, scope: Scope) -> int:
     values = assigned(walk, len(names), node.child_by_field_name("value"), scope)
     for name, value in zip(names, values, strict=True):
         scope.names[walk.text(name)] = (stated or value, False)
+        walk.local(name)
     return facts.UNKNOWN
 
 

@@ -39,6 +39,8 @@ def identifier(walk: GoWalk, node: Node, scope: Scope, site: int | None) -> int:
     expression, is_symbol = scope.find(text) or (walk.add(facts.FREE, text), True)
     if is_symbol and site is not None:
         walk.site(site, expression, scope.owner, node)
+    elif not is_symbol:
+        walk.local(node)
     return expression
 
 

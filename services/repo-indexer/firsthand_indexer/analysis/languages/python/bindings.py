@@ -32,12 +32,14 @@ def parameters(walk: PythonWalk, node: Node | None, scope: PythonScope) -> list[
         if kind == "identifier":
             name = walk.text(each)
             found.append(Parameter(name, name, each, None))
+            walk.local(each)
         elif kind == "keyword_separator":
             found.append(Parameter("*", "*", each, None))
         elif each.named_child_count:
             at = each if kind in _STARS else each.named_children[0]
             stars = _STARS.get(at.type, "")
             name = walk.text(at).lstrip("* ")
+            walk.local(at)
             default = each.child_by_field_name("value")
             walk.visit(default, scope)
             label = stars + name + ("?" if default else "")
@@ -85,6 +87,7 @@ def _assign_name(
 ) -> Draft | None:
     name = walk.text(node)
     if scope.is_local:
+        walk.local(node)
         if stated:
             scope.declared[name] = stated
         declared = scope.declared.get(name)

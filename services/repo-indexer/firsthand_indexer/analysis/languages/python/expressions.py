@@ -38,6 +38,8 @@ def _identifier(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
     expression, is_symbol = look_up(walk, walk.text(node), scope)
     if is_symbol:
         walk.site(facts.REFERENCE_SITE, expression, scope.owner, node)
+    else:
+        walk.local(node)
     return expression
 
 
@@ -66,6 +68,8 @@ def named(walk: PythonWalk, node: Node, scope: PythonScope, site: int) -> tuple[
         return walk.visit(node, scope), ""
     if expression > OUTSIDE:
         walk.site(site, expression, scope.owner, at)
+    elif kind == "identifier" or children[0].type == "string":
+        walk.local(at)
     return expression, name
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import configparser
 import posixpath
 import sys
@@ -121,6 +122,21 @@ class PythonRules(Rules):
         # A bare folder may only share its name with an installed package.
         return _locate(evaluator.reader, (module.path,), name) or EXTERNAL
 
+    def is_outside(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> bool:
+        """A builtin, anything of the standard library, or what another library's module has."""
+        if expression[0] == facts.FREE:
+            return hasattr(builtins, expression[1]) and not evaluator.reader.wildcards(file)
+        steps = 0
+        while expression[0] == facts.MEMBER:
+            expression, steps = file.expressions[expression[2]], steps + 1
+        if expression[0] != facts.MODULE or not steps:
+            return False
+        dotted = expression[1]
+        if dotted.partition(".")[0] in sys.stdlib_module_names:
+            return self.find_module(evaluator, file, dotted) == EXTERNAL
+        # Further steps may lead back into the project, as those of Django's `settings` do.
+        return steps == 1 and not _may_be_a_file(evaluator.reader, dotted)
+
     def passes_on(self, evaluator: Evaluator, module: Module, name: str) -> bool:
         file = evaluator.reader.file(module.path)
         if file and evaluator.reader.export(file, RESTRICTED + name) is not None:
@@ -154,6 +170,14 @@ class PythonRules(Rules):
 
 def _is_package(reader: Reader, folder: str) -> bool:
     return any(reader.file(folder + each) for each in ("/__init__.py", "/__init__.pyi"))
+
+
+def _may_be_a_file(reader: Reader, dotted: str) -> bool:
+    """Whether some change to `sys.path` could make a module one of the repository's."""
+    ending = "/" + dotted.lstrip(".").replace(".", "/")
+    paths = reader.providers(tag_of(dotted.rpartition(".")[2]))
+    stems = (f"/{path}".rpartition(".")[0].removesuffix("/__init__") for path in paths)
+    return any(stem.endswith(ending) for stem in stems)
 
 
 def _is_file(reader: Reader, found: Values) -> bool:

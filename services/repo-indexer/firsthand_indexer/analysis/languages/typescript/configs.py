@@ -40,6 +40,18 @@ def read(configs: Mapping[str, str]) -> tuple[dict[str, Patterns], dict[str, Pac
     return {folder: patterns for folder, patterns in aliases.items() if patterns}, packages
 
 
+def libraries(configs: Mapping[str, str]) -> frozenset[str]:
+    manifests = (_load(text) for path, text in configs.items() if path.endswith("package.json"))
+    fields = ("dependencies", "devDependencies", "peerDependencies")
+    return frozenset(
+        name
+        for manifest in manifests
+        for field in fields
+        for name, version in _table(manifest.get(field)).items()
+        if not str(version).startswith(("file:", "link:", "workspace:"))
+    )
+
+
 def expand(patterns: Patterns, specifier: str) -> list[str]:
     """The paths that a specifier may stand for; the pattern with the longest prefix is first."""
     matches = []

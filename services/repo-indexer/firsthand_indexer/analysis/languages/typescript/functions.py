@@ -186,6 +186,8 @@ def _property(
 def bind(walk: ScriptWalk, pattern: Node | None, value: int, scope: ScriptScope) -> None:
     for name, part in targets(walk, pattern, value, scope, facts.REFERENCE_SITE) if pattern else ():
         scope.names[walk.text(name)] = (part, False)
+        if name.type == "identifier":  # In `{ name }` it is a key too.
+            walk.local(name)
 
 
 def array_literal(walk: ScriptWalk, node: Node, scope: ScriptScope, expected: int = UNKNOWN) -> int:

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from firsthand_indexer.analysis.facts import FileFacts
+from firsthand_indexer.analysis import facts
+from firsthand_indexer.analysis.facts import Expression, FileFacts
 from firsthand_indexer.analysis.resolver.evaluator import Evaluator
 from firsthand_indexer.analysis.resolver.index import Reader, ancestors
 from firsthand_indexer.analysis.resolver.language import Rules
@@ -26,12 +27,49 @@ _SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs"
 _BUILD_FOLDER = re.compile(r"^((dist|build|out|lib|esm?|cjs|types)(-\w+)?/)+")
 # The packages of which the prelude declares a part.
 _IN_PRELUDE = frozenset({"react", "preact/hooks", "preact/compat"})
+# Globals that no project adds to, unlike `window`.
+_PLATFORM = frozenset(
+    [
+        "Array",
+        "Boolean",
+        "Date",
+        "Error",
+        "JSON",
+        "Map",
+        "Math",
+        "Number",
+        "Object",
+        "Promise",
+        "Reflect",
+        "RegExp",
+        "Set",
+        "String",
+        "Symbol",
+        "URL",
+        "clearInterval",
+        "clearTimeout",
+        "console",
+        "document",
+        "fetch",
+        "localStorage",
+        "navigator",
+        "parseFloat",
+        "parseInt",
+        "performance",
+        "process",
+        "setInterval",
+        "setTimeout",
+    ]
+)
+# As in `library.function`. Further steps may lead back into the project.
+_STEPS_INTO_A_LIBRARY = 2
 
 
 @dataclass(frozen=True)
 class ScriptRules(Rules):
     aliases: dict[str, Patterns]
     packages: dict[str, Package]
+    libraries: frozenset[str]  # The dependencies that some package.json declares.
 
     def module_name(self, reader: Reader, file: FileFacts) -> str:
         return _EXTENSION.sub("", file.path).removesuffix("/index").replace("/", ".")
@@ -76,6 +114,19 @@ class ScriptRules(Rules):
             return whole or (module,)
         return evaluator.nested_member(evaluator.expand(whole), name)
 
+    def is_outside(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> bool:
+        """One of the platform's globals, a declared dependency's export, or a member of either."""
+        for _ in range(_STEPS_INTO_A_LIBRARY):
+            # A namespace import is a union that ends in the module.
+            if expression[0] in (facts.MEMBER, facts.UNION) and expression[2:]:
+                expression = file.expressions[expression[-1]]
+        if expression[0] == facts.FREE:
+            return expression[1] in _PLATFORM
+        specifier = expression[1] if expression[0] == facts.MODULE else ""
+        package = configs.split_package(specifier)[0]
+        is_library = specifier.startswith("node:") or package in self.libraries
+        return is_library and package not in self.packages
+
     def passes_on(self, evaluator: Evaluator, module: Module, name: str) -> bool:
         return name not in ("default", WHOLE_MODULE)
 
@@ -95,7 +146,7 @@ class ScriptRules(Rules):
 
 
 def configure(texts: Mapping[str, str]) -> ScriptRules:
-    return ScriptRules(*configs.read(texts))
+    return ScriptRules(*configs.read(texts), configs.libraries(texts))
 
 
 def _unbuilt(folder: str, path: str) -> Iterator[str]:

@@ -73,6 +73,8 @@ def use(walk: ScriptWalk, node: Node, scope: ScriptScope, site: int) -> int:
     expression, is_symbol = look_up(walk, walk.text(node), scope)
     if expression > facts.OUTSIDE and (is_symbol or site in (facts.CALL_SITE, facts.TYPE_SITE)):
         walk.site(site, expression, scope.owner, node)
+    elif not is_symbol and node.type != "shorthand_property_identifier":  # That is a key too.
+        walk.local(node)
     return expression
 
 

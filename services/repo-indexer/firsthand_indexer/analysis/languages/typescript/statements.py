@@ -69,6 +69,7 @@ def _declaration(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
         else:
             held = open_value(walk, scope) if _is_open(each) else _initial(walk, each, scope)
             scope.names[walk.text(pattern)] = (held, False)
+            walk.local(pattern)
     return UNKNOWN
 
 
