@@ -2,6 +2,8 @@ BIN := .venv/bin
 INPUTS := pyproject.toml constraints.txt
 REPO ?= .
 export REPO
+# Tests start many short processes, each of which would otherwise compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint tools bench proto interface constraints
 
@@ -9,6 +11,7 @@ run: .venv/installed
 	@$(BIN)/python scripts/welcome.py "$$REPO"
 
 test: lint tools
+	$(BIN)/python scripts/other_pythons.py
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev

@@ -139,7 +139,9 @@ def test_covers_edges_join_paths_and_impact(home, repo, elsewhere):
     with asking(home, repo) as asker:
         (edge,) = asker.path("total", "test_total").edges
         assert (edge.source, edge.kind) == ("tests.test_cart.test_total", "covers")
-        assert edge.evidence == "shop/cart.py:1, ran 2 lines in 6-9, by .coverage"
+        # Python 3.11 also traces the line that holds only `if (`.
+        ran = "2 lines in 6-9" if sys.version_info >= (3, 12) else "3 lines in 5-9"
+        assert edge.evidence == f"shop/cart.py:1, ran {ran}, by .coverage"
         assert asker.impact("total").measured_tests == (edge,)
         text = asker.text("tests", "total")
         assert text.index("Measured to run it") < text.index("test_total") < text.index("Reachable")
