@@ -31,7 +31,7 @@ def opened(
 
 def connect(path: Path, schema: str, busy_seconds: float = BUSY_SECONDS) -> sqlite3.Connection:
     """A connection for any thread, with the `schema` script run on it."""
-    database = sqlite3.connect(path, busy_seconds, check_same_thread=False)
+    database = sqlite3.connect(path, timeout=busy_seconds, check_same_thread=False)
     try:
         database.executescript(schema)
     except sqlite3.DatabaseError:

@@ -1,4 +1,4 @@
-"""The one family of errors. Each is a line for a person: the cause, then the next step."""
+"""The error classes. Each message is one line for a person: the cause, then the next step."""
 
 from typing import ClassVar
 

@@ -1,4 +1,4 @@
-"""Changes that were seen and are not yet indexed, and the waiting on both sides of them."""
+"""Queues changes that are not yet indexed. Readers wait on it, and the indexer takes from it."""
 
 import threading
 import time

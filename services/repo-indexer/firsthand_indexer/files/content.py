@@ -1,4 +1,4 @@
-"""Reads a work tree's files, whatever they have turned into since they were listed."""
+"""Reads a work tree's files safely, even one that has since become a link or a pipe."""
 
 import errno
 import os

@@ -1,1 +1,1 @@
-"""Finds symbols by name and walks their edges, for answers and domains alike."""
+"""Walks the edges of a view and describes symbols, for answers and domains alike."""

@@ -1,4 +1,4 @@
-"""What every question about a symbol shares: it may name an endpoint, or not be code at all."""
+"""Handles a `symbol` argument that names an endpoint, or text that is no symbol."""
 
 from collections.abc import Callable
 from dataclasses import replace

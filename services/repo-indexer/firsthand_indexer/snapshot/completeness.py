@@ -1,4 +1,4 @@
-"""What was indexed and what was not, and whether the rest matters."""
+"""Counts the files that were not indexed, and decides whether answers are `partial`."""
 
 from collections import Counter
 from collections.abc import Mapping

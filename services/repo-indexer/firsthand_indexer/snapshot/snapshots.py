@@ -1,4 +1,4 @@
-"""The snapshot that readers take, and the three ways in which it is replaced."""
+"""Holds the current snapshot, and replaces it after an edit, a refinement or a new generation."""
 
 import threading
 from collections.abc import Mapping, Set

@@ -1,4 +1,4 @@
-"""Keeps each source file's segment equal to what a fresh index would make of it."""
+"""Parses and resolves changed files, so that the result equals a fresh index."""
 
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set

@@ -1,4 +1,4 @@
-"""What a name after a dot means."""
+"""Looks up a member, such as `b` in `a.b`, on a class, an instance or a module."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What each kind of target is now, given its name."""
+"""Finds an anchor's target by its name, and gives the target's present digest."""
 
 from __future__ import annotations
 

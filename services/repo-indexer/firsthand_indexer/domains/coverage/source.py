@@ -1,4 +1,4 @@
-"""A covered file as it is now, and where its lines stood when the tests ran."""
+"""Maps a report's line numbers to a file's present ones, after the file was edited."""
 
 import difflib
 import zlib

@@ -1,4 +1,4 @@
-"""`tests`: the tests that were measured to run a symbol, apart from those that only could."""
+"""`tests`: the tests that were measured to run a symbol, and those that may reach it."""
 
 from collections.abc import Iterator
 

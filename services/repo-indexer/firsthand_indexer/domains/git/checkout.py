@@ -1,4 +1,4 @@
-"""What a work tree has checked out, and how its owners ask for its history to be read."""
+"""Reads a work tree's HEAD, its mailmap and the commits that blame should ignore."""
 
 import re
 from dataclasses import dataclass

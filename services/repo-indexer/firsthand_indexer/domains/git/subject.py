@@ -1,4 +1,4 @@
-"""What a question about history is about: lines, a symbol, a file or a folder."""
+"""Works out whether a history request means lines, a symbol, a file or a folder."""
 
 import re
 from collections.abc import Container, Sequence

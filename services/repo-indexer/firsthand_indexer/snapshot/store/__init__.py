@@ -1,1 +1,1 @@
-"""What is kept on disk for a work tree: the parse cache and the generations."""
+"""Stores generations on disk, and looks records up in them."""
