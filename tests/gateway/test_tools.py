@@ -8,7 +8,7 @@ from firsthand_gateway.operations import OPERATIONS
 from firsthand_gateway.operations.entry import Profile
 
 LOCAL = (
-    "status defs refs callers callees impls tests impact intent history schema requests "
+    "status search defs refs callers callees impls tests impact intent history schema requests "
     "graph_query graph_report path room room_task room_message"
 )
 MEMORY = "status recall context ask remember episodes correct path"

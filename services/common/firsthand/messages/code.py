@@ -128,12 +128,22 @@ class DefsRequest:
     symbol: str = _field(
         default="",
         metadata={
-            "doc": "A name, a dotted name, `path:line`, a file to outline, or a folder to list."
+            "doc": "A name, a dotted name, `path:line`, a file to outline, a folder to list, or `path:first-last` to read. Several are joined by commas."
         },
     )
     repo: str = _field(default="", metadata={"doc": "Any path inside the repository."})
     limit: int = _field(default=0, metadata={"doc": "Results on a page, up to 10,000."})
     page: int = _field(default=0, metadata={"doc": "The page, from 1."})
+    source: bool = _field(
+        default=False,
+        metadata={
+            "doc": "Include each definition's lines. One that is over the budget is outlined, or cut with a note."
+        },
+    )
+    budget: int = _field(
+        default=0,
+        metadata={"doc": "About how many tokens of source to give in all. The default is 4,000."},
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -148,6 +158,22 @@ class RefsRequest:
         default=False,
         metadata={
             "doc": "Take `symbol` as exact text, and list the lines of every file that hold it."
+        },
+    )
+    regex: bool = _field(
+        default=False,
+        metadata={
+            "doc": "Take `symbol` as a regular expression, in Python's syntax. Like the next three, it implies `text`."
+        },
+    )
+    ignore_case: bool = _field(default=False, metadata={"doc": "Match the text in any case."})
+    whole_word: bool = _field(
+        default=False, metadata={"doc": "Match the text only as whole words."}
+    )
+    path: str = _field(
+        default="",
+        metadata={
+            "doc": "Search the text of only this file or folder, or of the files that match a pattern: `*.go`."
         },
     )
 
@@ -250,6 +276,15 @@ class CodeResult:
             "doc": "For `callees`, where the called symbol is defined; `path` and `line` are those of the call."
         },
     )
+    source: str = _field(
+        default="",
+        metadata={
+            "doc": "A definition's lines, each after its number, when `source` was asked for."
+        },
+    )
+    source_note: str = _field(
+        default="", metadata={"doc": "What `source` leaves out, and how to read it."}
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -278,8 +313,7 @@ class CodeAnswer:
         default=(), metadata={"doc": "What is missing from the answer, and why."}
     )
     remembered: tuple[_common.Remembered, ...] = _field(
-        default=(),
-        metadata={"doc": "Decisions and constraints anchored to this code. The gateway adds them."},
+        default=(), metadata={"doc": "Memories anchored to this code. The gateway adds them."}
     )
     candidates_total: int = _field(default=0, metadata={"doc": "Candidates on all pages."})
     outline: bool = _field(

@@ -123,11 +123,10 @@ class Anchor:
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
 class Remembered:
-    """A current decision or constraint that is anchored to code in an answer. Recollection, not
-    parsed."""
+    """A current memory that is anchored to code in an answer. Recollection, not parsed."""
 
     id: str = _field(default="", metadata={"doc": "The memory's id."})
-    kind: str = _field(default="", metadata={"doc": "`decision` or `constraint`."})
+    kind: str = _field(default="", metadata={"doc": "`decision`, `constraint`, `fix` or `fact`."})
     text: str = _field(default="", metadata={"doc": "The statement."})
     about: str = _field(default="", metadata={"doc": "The anchor's target."})
     warning: str = _field(

@@ -20,6 +20,7 @@ from firsthand.messages import recall as _recall
 from firsthand.messages import review as _review
 from firsthand.messages import rooms as _rooms
 from firsthand.messages import runtime as _runtime
+from firsthand.messages import search as _search
 from firsthand.messages import store as _store
 
 METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
@@ -58,6 +59,7 @@ METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _rooms.RoomService.room_message,
     _runtime.RuntimeService.schema,
     _runtime.RuntimeService.requests,
+    _search.SearchService.search,
     _store.StoreService.backup,
     _store.StoreService.restore,
     _store.StoreService.export,
@@ -78,21 +80,50 @@ class Calls(_methods.Transport):
         return self.call(_code.CodeService.list_repos, _code.ListReposRequest())
 
     def defs(
-        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0
+        self,
+        symbol: str = "",
+        repo: str = "",
+        *,
+        limit: int = 0,
+        page: int = 0,
+        source: bool = False,
+        budget: int = 0,
     ) -> _code.CodeAnswer:
         """Finds where a symbol is defined, or outlines a file."""
         return self.call(
             _code.CodeService.defs,
-            _code.DefsRequest(symbol=symbol, repo=repo, limit=limit, page=page),
+            _code.DefsRequest(
+                symbol=symbol, repo=repo, limit=limit, page=page, source=source, budget=budget
+            ),
         )
 
     def refs(
-        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0, text: bool = False
+        self,
+        symbol: str = "",
+        repo: str = "",
+        *,
+        limit: int = 0,
+        page: int = 0,
+        text: bool = False,
+        regex: bool = False,
+        ignore_case: bool = False,
+        whole_word: bool = False,
+        path: str = "",
     ) -> _code.CodeAnswer:
         """Lists every use of a symbol."""
         return self.call(
             _code.CodeService.refs,
-            _code.RefsRequest(symbol=symbol, repo=repo, limit=limit, page=page, text=text),
+            _code.RefsRequest(
+                symbol=symbol,
+                repo=repo,
+                limit=limit,
+                page=page,
+                text=text,
+                regex=regex,
+                ignore_case=ignore_case,
+                whole_word=whole_word,
+                path=path,
+            ),
         )
 
     def callers(
@@ -797,6 +828,25 @@ class Calls(_methods.Transport):
                 repo=repo,
                 limit=limit,
                 page=page,
+            ),
+        )
+
+    def search(
+        self,
+        query: str = "",
+        path: str = "",
+        *,
+        kind: str = "",
+        repo: str = "",
+        limit: int = 0,
+        page: int = 0,
+        source: bool = False,
+    ) -> _search.SearchResponse:
+        """Finds the code that some words, a stack trace or an issue are about."""
+        return self.call(
+            _search.SearchService.search,
+            _search.SearchRequest(
+                query=query, path=path, kind=kind, repo=repo, limit=limit, page=page, source=source
             ),
         )
 

@@ -105,30 +105,42 @@ class Skipped(_message.Message):
     def __init__(self, path: _Optional[str] = ..., reason: _Optional[str] = ..., partly: _Optional[bool] = ...) -> None: ...
 
 class DefsRequest(_message.Message):
-    __slots__ = ("symbol", "repo", "limit", "page")
+    __slots__ = ("symbol", "repo", "limit", "page", "source", "budget")
     SYMBOL_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     PAGE_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    BUDGET_FIELD_NUMBER: _ClassVar[int]
     symbol: str
     repo: str
     limit: int
     page: int
-    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ...) -> None: ...
+    source: bool
+    budget: int
+    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., source: _Optional[bool] = ..., budget: _Optional[int] = ...) -> None: ...
 
 class RefsRequest(_message.Message):
-    __slots__ = ("symbol", "repo", "limit", "page", "text")
+    __slots__ = ("symbol", "repo", "limit", "page", "text", "regex", "ignore_case", "whole_word", "path")
     SYMBOL_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     PAGE_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
+    REGEX_FIELD_NUMBER: _ClassVar[int]
+    IGNORE_CASE_FIELD_NUMBER: _ClassVar[int]
+    WHOLE_WORD_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
     symbol: str
     repo: str
     limit: int
     page: int
     text: bool
-    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., text: _Optional[bool] = ...) -> None: ...
+    regex: bool
+    ignore_case: bool
+    whole_word: bool
+    path: str
+    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., text: _Optional[bool] = ..., regex: _Optional[bool] = ..., ignore_case: _Optional[bool] = ..., whole_word: _Optional[bool] = ..., path: _Optional[str] = ...) -> None: ...
 
 class CallsRequest(_message.Message):
     __slots__ = ("symbol", "repo", "limit", "page", "depth")
@@ -181,7 +193,7 @@ class Location(_message.Message):
     def __init__(self, symbol: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ...) -> None: ...
 
 class CodeResult(_message.Message):
-    __slots__ = ("symbol", "path", "line", "domain", "derivation", "confidence", "kind", "source_line", "signature", "doc", "end_line", "depth", "via", "definition")
+    __slots__ = ("symbol", "path", "line", "domain", "derivation", "confidence", "kind", "source_line", "signature", "doc", "end_line", "depth", "via", "definition", "source", "source_note")
     SYMBOL_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
     LINE_FIELD_NUMBER: _ClassVar[int]
@@ -196,6 +208,8 @@ class CodeResult(_message.Message):
     DEPTH_FIELD_NUMBER: _ClassVar[int]
     VIA_FIELD_NUMBER: _ClassVar[int]
     DEFINITION_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_NOTE_FIELD_NUMBER: _ClassVar[int]
     symbol: str
     path: str
     line: int
@@ -210,7 +224,9 @@ class CodeResult(_message.Message):
     depth: int
     via: str
     definition: Location
-    def __init__(self, symbol: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ..., domain: _Optional[str] = ..., derivation: _Optional[str] = ..., confidence: _Optional[float] = ..., kind: _Optional[str] = ..., source_line: _Optional[str] = ..., signature: _Optional[str] = ..., doc: _Optional[str] = ..., end_line: _Optional[int] = ..., depth: _Optional[int] = ..., via: _Optional[str] = ..., definition: _Optional[_Union[Location, _Mapping]] = ...) -> None: ...
+    source: str
+    source_note: str
+    def __init__(self, symbol: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ..., domain: _Optional[str] = ..., derivation: _Optional[str] = ..., confidence: _Optional[float] = ..., kind: _Optional[str] = ..., source_line: _Optional[str] = ..., signature: _Optional[str] = ..., doc: _Optional[str] = ..., end_line: _Optional[int] = ..., depth: _Optional[int] = ..., via: _Optional[str] = ..., definition: _Optional[_Union[Location, _Mapping]] = ..., source: _Optional[str] = ..., source_note: _Optional[str] = ...) -> None: ...
 
 class CodeAnswer(_message.Message):
     __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "candidates_total", "outline", "mentions", "mentions_total", "entries", "entries_total", "mentions_complete")

@@ -10,12 +10,13 @@ from firsthand_gateway.operations import (
     recall,
     rooms,
     runtime,
+    search,
     status,
 )
 from firsthand_gateway.operations.entry import Operation
 
 OPERATIONS: dict[str, Operation[Any, Any]] = {
     operation.name: operation
-    for area in (status, code, history, runtime, graph, rooms, recall, memory)
+    for area in (status, search, code, history, runtime, graph, rooms, recall, memory)
     for operation in area.OPERATIONS
 }

@@ -18,6 +18,7 @@ from firsthand.messages.code import (
 )
 from firsthand.messages.common import Edge, State
 from firsthand.messages.history import TestResult
+from firsthand.messages.search import SearchResult
 from firsthand_gateway.operations.entry import Operation, Profile
 from firsthand_gateway.wording import caveats, counted, cut, evidence, more, remembered_section
 
@@ -43,7 +44,7 @@ def located(place: Location) -> str:
     return f"{place.symbol} ({place.path}:{place.line})"
 
 
-def within_file(result: CodeResult | TestResult) -> str:
+def within_file(result: CodeResult | TestResult | SearchResult) -> str:
     """A dotted name without the part that its file's heading already gives."""
     folder, name = ["", *result.path.split("/")][-2:]
     stem = name.rpartition(".")[0] or name
@@ -122,18 +123,39 @@ def render_list(
     return "\n".join([*lines, *closing_lines(answer)])
 
 
+def by_symbol(results: Iterable[CodeResult]) -> Iterator[str]:
+    """Lines of text, under their file and the symbol that holds them."""
+    for path, in_file in groupby(results, key=lambda result: result.path):
+        yield path
+        for _, group in groupby(in_file, key=lambda result: result.symbol):
+            first, *others = group
+            if others and not first.symbol.startswith("file:"):
+                yield f"  {within_file(first)}:"
+                yield from (f"    {r.line} {clipped(r.source_line)}" for r in (first, *others))
+            else:
+                yield from (f"  {each.line} {text_line(each)}" for each in (first, *others))
+
+
 def render_refs(request: RefsRequest, answer: CodeAnswer) -> str:
-    if not request.text:
+    if not any(
+        (request.text, request.regex, request.ignore_case, request.whole_word, request.path)
+    ):
         return render_list("use", use_line, request, answer)
     lines = [f"The text {quoted(request.symbol)}: {counted(answer.total, 'line')}"]
-    lines += by_file(answer.results, text_line)
+    lines += by_symbol(answer.results)
     lines += more(len(answer.results), answer.total, answer.next_page)
     return "\n".join([*(lines if answer.state != State.BUILDING else ()), *closing_lines(answer)])
 
 
+def source_lines(result: CodeResult | SearchResult) -> Iterator[str]:
+    return filter(None, (result.source, result.source_note))
+
+
 def definition_lines(result: CodeResult) -> Iterator[str]:
     yield f"{result.kind} {result.symbol} ({result.path}:{result.line}-{result.end_line})"
-    yield from (f"  {text}" for text in (result.signature, result.doc) if text)
+    if result.source_note or not result.source:
+        yield from (f"  {text}" for text in (result.signature, result.doc) if text)
+    yield from source_lines(result)
 
 
 def outline_line(result: CodeResult) -> str:
@@ -215,18 +237,22 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         CodeService.defs,
         Profile.LOCAL,
-        "Where a symbol is defined, with its signature and doc line. Outlines a file or a folder.",
+        "Where symbols are defined; source=true reads their bodies. Outlines a file or a folder.",
         render_defs,
         required=("symbol",),
-        hints={"symbol": "Name, dotted name, path:line, file or folder"},
+        hints={
+            "symbol": "Names, path:line, path:first-last, file or folder; commas join several",
+            "budget": "tokens, default 4000",
+        },
     ),
     Operation(
         CodeService.refs,
         Profile.LOCAL,
-        "Every use of a symbol (calls, imports, types), resolved through imports. Use before grep.",
+        "Every use of a symbol (calls, imports, types), resolved through imports. With text, regex "
+        "or path it greps instead.",
         render_refs,
         required=("symbol",),
-        hints={**SYMBOL, "text": "Search all files for symbol as exact text: a message, a key"},
+        hints=SYMBOL,
     ),
     Operation(
         CodeService.callers,

@@ -6,6 +6,7 @@ from firsthand_indexer.domains.http.domain import HttpDomain
 from firsthand_indexer.domains.protocol import Domain
 from firsthand_indexer.domains.schema.domain import SchemaDomain
 from firsthand_indexer.domains.scip.domain import ScipDomain
+from firsthand_indexer.domains.search.domain import SearchDomain
 
 DOMAINS: tuple[type[Domain], ...] = (
     ScipDomain,
@@ -13,4 +14,5 @@ DOMAINS: tuple[type[Domain], ...] = (
     SchemaDomain,
     HttpDomain,
     CoverageDomain,
+    SearchDomain,
 )

@@ -64,6 +64,8 @@ class Domain(DomainReader):
 
     background: ClassVar[bool] = False
     """Whether `index` returns without waiting for it."""
+    starts_last: ClassVar[bool] = False
+    """Whether, unless it is asked for, it refreshes only after those that `index` waits for."""
 
     def __init__(self, context: DomainContext) -> None:
         self.context = context

@@ -5,10 +5,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from firsthand.rpc import server
-from firsthand_indexer.server import anchors, code, graph, history, rooms, runtime
+from firsthand_indexer.server import anchors, code, graph, history, rooms, runtime, search
 from firsthand_indexer.workspace.registry import WorkTrees
 
-AREAS = (code, graph, history, runtime, anchors, rooms)
+AREAS = (code, search, graph, history, runtime, anchors, rooms)
 
 
 @contextmanager

@@ -6,13 +6,14 @@ from contextlib import ExitStack
 from firsthand.messages.code import (
     CodeAnswer,
     CodeService,
+    DefsRequest,
     ImpactAnswer,
     ImpactRequest,
     ListReposResponse,
     RefsRequest,
 )
 from firsthand.rpc.methods import Handler
-from firsthand_indexer.answers.code import impact, sites
+from firsthand_indexer.answers.code import impact, reading, sites, text
 from firsthand_indexer.model.nodes import TABLE
 from firsthand_indexer.server.symbol_requests import Answer, Request, answer
 from firsthand_indexer.snapshot.view import View
@@ -27,9 +28,13 @@ def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
     def about(query: Callable[[View, Request], Answer]) -> Callable[[Request], Answer]:
         return lambda request: answer(trees, trees.view(request.repo), request, query)
 
+    def define(request: DefsRequest) -> CodeAnswer:
+        view = trees.view(request.repo)
+        return reading.defs(view, request, lambda each: answer(trees, view, each, sites.defs))
+
     def find_uses(request: RefsRequest) -> CodeAnswer:
         view = trees.view(request.repo)
-        if request.text:
+        if text.is_asked_for(request):
             return sites.lines_with(view, request)
         return answer(trees, view, request, sites.refs)
 
@@ -41,7 +46,7 @@ def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
     return (
         CodeService.index.to(lambda request: trees.index(request.repo)),
         CodeService.list_repos.to(lambda _: ListReposResponse(repos=tuple(trees.statuses()))),
-        CodeService.defs.to(about(sites.defs)),
+        CodeService.defs.to(define),
         CodeService.refs.to(find_uses),
         CodeService.callers.to(about(sites.callers)),
         CodeService.callees.to(about(sites.callees)),

@@ -4,11 +4,18 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from firsthand.messages.common import State
 from firsthand_indexer.model.nodes import Link, Node, by_end
 from firsthand_indexer.model.symbols import Edge, Symbol
+
+
+class Caption(NamedTuple):
+    """A line of text about some files, such as a commit's subject. `search` finds them by it."""
+
+    text: str
+    paths: Sequence[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +33,7 @@ class Contribution:
     """Folders that are ignored or outside the tree. A change directly in one is a refresh."""
     refined: Mapping[str, tuple[Edge, ...]] = field(default_factory=dict)
     """Code edges that replace all of a file's parsed ones, until it is resolved again."""
+    captions: Sequence[Caption] = ()
 
     @cached_property
     def nodes_by_id(self) -> Mapping[str, Node]:

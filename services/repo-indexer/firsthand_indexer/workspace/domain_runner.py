@@ -70,6 +70,9 @@ class Tree(Protocol):
     snapshots: Snapshots
     watcher: Watcher
 
+    @property
+    def is_settled(self) -> bool: ...
+
     def applied(self) -> View: ...
 
     def rejoin(self) -> None: ...
@@ -159,7 +162,8 @@ class Runner:
             return 0 if self._closed else self._requested
 
     def _is_due(self) -> bool:
-        return self._requested > self._served and self._tree.started
+        has_turn = self._hurried or not self.domain.starts_last or self._tree.is_settled
+        return self._requested > self._served and self._tree.started and has_turn
 
     def _refresh(self) -> tuple[Contribution, bool]:
         """The contribution, and whether it changed the code's edges."""

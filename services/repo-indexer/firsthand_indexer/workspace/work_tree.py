@@ -115,6 +115,11 @@ class WorkTree:
 
         return wait
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether the domains that `index` waits for are current."""
+        return self.started and all(r.is_current for r in self._runners if not r.domain.background)
+
     def rejoin(self) -> None:
         """Says that the generation no longer holds everything."""
         self.builder.request(self._settings.quiet_seconds)
@@ -165,9 +170,7 @@ class WorkTree:
 
     def _settled(self) -> View | None:
         """The view for a generation, unless something that it must hold is on its way."""
-        waited_for = (each for each in self._runners if not each.domain.background)
-        settled = self.started and all(each.is_current for each in waited_for)
-        return self.applied() if settled else None
+        return self.applied() if self.is_settled else None
 
     def _swap(self, joined: View) -> None:
         self.snapshots.swap(joined.snapshot)

@@ -10,6 +10,7 @@ from firsthand.messages.history import HistoryService
 from firsthand.messages.memory import MemoryService
 from firsthand.messages.recall import RecallService
 from firsthand.messages.review import ReviewService
+from firsthand.messages.search import SearchService
 from firsthand.rpc.methods import Handler
 from firsthand_gateway.service.backends import Backends
 from firsthand_gateway.service.joins import episodes, path, reads, status, writes
@@ -33,6 +34,11 @@ def handlers(backends: Backends, outbox: Outbox) -> list[Handler]:
         GraphService.path.to(partial(path.path, backends)),
         *(
             Handler(method, partial(with_remembered, backends, anchored, method))
-            for method in (CodeService.defs, CodeService.impact, HistoryService.intent)
+            for method in (
+                SearchService.search,
+                CodeService.defs,
+                CodeService.impact,
+                HistoryService.intent,
+            )
         ),
     ]

@@ -1,4 +1,4 @@
-"""Adds to an answer about code the decisions and constraints that are anchored to that code."""
+"""Adds to an answer about code the memories that are anchored to that code."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,18 +8,21 @@ from firsthand.messages.code import CodeAnswer, DefsRequest, ImpactAnswer, Impac
 from firsthand.messages.common import Anchor, Remembered
 from firsthand.messages.history import IntentRequest, IntentResponse
 from firsthand.messages.memory import Kind, Memory
+from firsthand.messages.search import SearchRequest, SearchResponse
 from firsthand.rpc.methods import Unary
 from firsthand_gateway.service.backends import Backends
 from firsthand_gateway.service.joins.anchored import AnchoredMemories
 from firsthand_gateway.service.joins.anchors import CheckedAnchor, check_anchors
 
-Request = DefsRequest | ImpactRequest | IntentRequest
-Answer = CodeAnswer | ImpactAnswer | IntentResponse
+Request = DefsRequest | ImpactRequest | IntentRequest | SearchRequest
+Answer = CodeAnswer | ImpactAnswer | IntentResponse | SearchResponse
 
-KINDS = (Kind.DECISION, Kind.CONSTRAINT)
+RULES = (Kind.DECISION, Kind.CONSTRAINT)
+KINDS = (*RULES, Kind.FIX, Kind.FACT)
+SEARCH_RESULTS = 3
 MOST_SHOWN = 8
 CHECK_SECONDS = 0.5
-LAGGING = "Memory is down or slow, so remembered decisions and constraints may be missing."
+LAGGING = "Memory is down or slow, so what is remembered about this code may be missing."
 
 
 def with_remembered(
@@ -30,8 +33,7 @@ def with_remembered(
 ) -> Answer:
     pending = anchored.ask(request.repo)
     answer: Answer = backends.call(method, request)
-    places = answer.changed if isinstance(answer, ImpactAnswer) else ()
-    places = (*places, answer.target) if answer.target else places
+    places = _places(answer)
     if not places:
         return answer
     memories, current = pending.memories()
@@ -41,6 +43,21 @@ def with_remembered(
         ids = ", ".join(each.id for each in rest)
         notes.append(f"Also remembered about this code (`episodes` opens each): {ids}.")
     return replace(answer, remembered=tuple(found[:MOST_SHOWN]), notes=(*answer.notes, *notes))
+
+
+def _places(answer: Answer) -> list[Location]:
+    """The code that an answer is about."""
+    if isinstance(answer, SearchResponse):
+        first = answer.results[:SEARCH_RESULTS]
+        # A module's passage is only its top-level lines, not all that it defines.
+        names = (f"file:{each.path}" if each.kind == "module" else each.symbol for each in first)
+        return [Location(symbol=n, path=each.path) for n, each in zip(names, first, strict=True)]
+    places = [answer.target] if answer.target else []
+    if isinstance(answer, ImpactAnswer):
+        places += answer.changed
+    elif isinstance(answer, CodeAnswer) and not answer.candidates and not answer.outline:
+        places += (Location(symbol=each.symbol, path=each.path) for each in answer.results)
+    return places
 
 
 def _anchored_to(
@@ -57,6 +74,7 @@ def _anchored_to(
         if any(_is_at(each, place) for place in places)
     ]
     found.sort(key=lambda each: (each.check.target.startswith("file:"), -each.anchor.confidence))
+    found.sort(key=lambda each: each.memory.kind not in RULES)
     best: dict[str, CheckedAnchor] = {}
     for each in found:
         best.setdefault(each.memory.id, each)

@@ -78,7 +78,7 @@ def refs(view: View, request: RefsRequest) -> CodeAnswer:
 
 
 def lines_with(view: View, request: RefsRequest) -> CodeAnswer:
-    hits, notes = text.search(view, request.symbol)
+    hits, notes = text.search(view, request)
     return _answer(view, request, (), hits, text.describer(view), notes=notes)
 
 

@@ -1,18 +1,20 @@
 """Where a text stands in the files: for messages, settings and all else that is not a symbol."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+import regex
+
 from firsthand.errors import BadInput, TimedOut
-from firsthand.messages.code import CodeResult
+from firsthand.messages.code import CodeResult, RefsRequest
 from firsthand.rpc import context
 from firsthand_indexer.analysis.facts import is_test_path
 from firsthand_indexer.files.content import read_file
 from firsthand_indexer.model.nodes import CODE, FILE
+from firsthand_indexer.navigation.path_filter import files_under
 from firsthand_indexer.navigation.results import excerpt
 from firsthand_indexer.snapshot.code_view import innermost
 from firsthand_indexer.snapshot.symbol_names import LONGEST_NAME
@@ -21,6 +23,7 @@ from firsthand_indexer.syntax.text import MAX_SOURCE_BYTES, decode
 
 MENTIONS = "mentions"
 MOST_HITS = 10_000
+MATCH_SECONDS = 2
 # A search reads every file. In a larger repository than this it runs only when it is asked for.
 MOST_FILES_UNASKED = 20_000
 PLACES_IN_A_HINT = 3
@@ -41,13 +44,31 @@ class Search(NamedTuple):
     notes: list[str]
 
 
-def search(view: View, text: str) -> Search:
-    """Each line that holds the text, exactly as it is written."""
+def is_asked_for(request: RefsRequest) -> bool:
+    """Each option of a text search implies one."""
+    options = (request.regex, request.ignore_case, request.whole_word, request.path)
+    return request.text or any(options)
+
+
+def search(view: View, request: RefsRequest) -> Search:
+    """Each line that holds the text, or matches it as a regular expression."""
+    text = request.symbol
     if not text.strip() or len(text) > LONGEST_NAME or "\n" in text:
         step = f"Give up to {LONGEST_NAME:,} characters of one line."
         raise BadInput("`symbol` is not a text that can be searched for.", step)
     unread: list[str] = []
-    hits = list(islice(_hits(view, text, re.escape(text), unread), MOST_HITS + 1))
+    pattern = text if request.regex else regex.escape(text)
+    literal = "" if request.regex or request.ignore_case else text
+    paths = files_under(view, request.path)
+    try:
+        flags = regex.MULTILINE | (regex.IGNORECASE if request.ignore_case else 0)
+        compiled = regex.compile(pattern, flags)
+        if request.whole_word:
+            compiled = regex.compile(rf"(?<!\w)(?:{pattern})(?!\w)", flags)
+    except (regex.error, RecursionError, OverflowError) as error:
+        step = "Correct it, or leave out `regex` to find the text as it is."
+        raise BadInput(f"`symbol` is not a regular expression: {error}.", step) from error
+    hits = list(islice(_hits(view, paths, literal, compiled, unread), MOST_HITS + 1))
     notes = []
     if hits[MOST_HITS:]:
         notes.append(f"The search stopped at {MOST_HITS:,} lines. Give a longer text.")
@@ -61,9 +82,10 @@ def spellings(view: View, text: str) -> Iterator[Hit]:
     """The lines that hold the text as whole words, where looking for them is cheap."""
     if len(view.files) > MOST_FILES_UNASKED or "\n" in text:
         return iter(())
-    literal = re.escape(text)
+    literal = regex.escape(text)
     # With the literal first, the engine skips to it.
-    return _hits(view, text, rf"{literal}(?<!\w{literal})(?!\w)", [])
+    pattern = regex.compile(rf"{literal}(?<!\w{literal})(?!\w)")
+    return _hits(view, files_under(view, ""), text, pattern, [])
 
 
 def hint(view: View, text: str) -> str:
@@ -116,12 +138,15 @@ def hits_in(path: str, source: str, offsets: Iterator[int]) -> Iterator[Hit]:
         yield Hit(path, line, offset - start, source_line)
 
 
-def _hits(view: View, text: str, pattern: str, unread: list[str]) -> Iterator[Hit]:
-    """The first on each line: in the code, then in its tests, then in the other files."""
-    first_on_a_line = re.compile(f"{pattern}.*")
+def _hits(
+    view: View, paths: Iterable[str], text: str, pattern: regex.Pattern[str], unread: list[str]
+) -> Iterator[Hit]:
+    """The first on each line: in the code, then in its tests, then in the other files.
+
+    A file is decoded only if it holds `text`, which every match must.
+    """
     plain = text.encode() if text.isascii() else b""
-    # A generation that answers after an upgrade knows only its sources.
-    for path in sorted(view.files or view.sources, key=lambda path: _rank(view, path)):
+    for path in sorted(paths, key=lambda path: _rank(view, path)):
         if context.current().remaining() <= 0:
             raise TimedOut("The search ran out of time.", "Leave folders out with [index] exclude.")
         try:
@@ -133,8 +158,20 @@ def _hits(view: View, text: str, pattern: str, unread: list[str]) -> Iterator[Hi
             unread += [] if b"\0" in content else [path]
         elif plain in content or _may_hold_wide(content, plain):
             source = decode(content) or ""
-            offsets = (found.start() for found in first_on_a_line.finditer(source))
-            yield from hits_in(path, source, offsets)
+            yield from hits_in(path, source, _first_on_each_line(pattern, source))
+
+
+def _first_on_each_line(pattern: regex.Pattern[str], source: str) -> Iterator[int]:
+    start = 0
+    try:
+        while start < len(source) and (
+            found := pattern.search(source, start, concurrent=True, timeout=MATCH_SECONDS)
+        ):
+            yield found.start()
+            start = source.find("\n", found.start()) + 1 or len(source)
+    except TimeoutError as error:
+        cause = f"The regular expression took over {MATCH_SECONDS} s on one file."
+        raise BadInput(cause, "Simplify it: avoid a repeat inside a repeat.") from error
 
 
 def _may_hold_wide(content: bytes, plain: bytes) -> bool:

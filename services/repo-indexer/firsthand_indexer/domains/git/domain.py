@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from firsthand import config
@@ -16,8 +17,11 @@ from firsthand_indexer.domains.git.log import Log
 from firsthand_indexer.domains.protocol import Domain, DomainContext, Sources
 from firsthand_indexer.model.nodes import FILE, GIT, Link
 from firsthand_indexer.model.symbols import Symbol
-from firsthand_indexer.snapshot.contribution import Contribution
+from firsthand_indexer.snapshot.contribution import Caption, Contribution
 from firsthand_indexer.snapshot.view import View
+
+# `search` reads the subjects of this many commits, the newest first.
+MOST_CAPTIONS = 20_000
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,7 @@ class GitDomain(Domain):
             State.PARTIAL if gaps else State.READY,
             " ".join(gaps + list(_remarks(checkout))),
             links=[co_change.link(*pair) for pair in couplings.pairs(couplings.commits)],
+            captions=list(islice(_captions(ledger), MOST_CAPTIONS)),
             facts=ledger,
             watch=checkout.ref_folders,
         )
@@ -95,6 +100,12 @@ class GitDomain(Domain):
 def ledger_of(view: View) -> Ledger | None:
     ledger: Ledger | None = view.contribution(GIT).facts
     return ledger
+
+
+def _captions(ledger: Ledger) -> Iterator[Caption]:
+    for sha, record in ledger.commits.items():
+        if sha not in ledger.bulk and (paths := ledger.files_by_commit.get(sha)):
+            yield Caption(record.subject, paths)
 
 
 def _gaps(checkout: Checkout, *, cut: bool) -> Iterator[str]:
