@@ -1,9 +1,11 @@
 """How many of the calls that a compiler resolves are found, and how many of those found are right.
 
-    python -m bench.calls REPOSITORY TRUTH [--references] [--list]
+    python -m bench.calls REPOSITORY TRUTH [--references] [--traced] [--list]
 
 TRUTH is an `index.scip` of the repository, or JSON Lines of `{path, line, name, target}`: the line
 of a called name, and its definition as `path:line`, or `elsewhere` for one outside the repository.
+With `--traced` the rows are the calls of a run, in which a site may reach several definitions. An
+edge is then right if its target ran there, or an override of its target did.
 Only the parser's edges are measured: no SCIP index takes part in the answers.
 """
 
@@ -11,7 +13,8 @@ import argparse
 import json
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +23,16 @@ from tree_sitter import Node
 from firsthand_indexer.analysis.parsing import is_config, language_of, parse
 from firsthand_indexer.analysis.project import Project
 from firsthand_indexer.domains.scip.reader import Document, Occurrence, documents, is_local, name_of
-from firsthand_indexer.model.symbols import CALLS, OVERRIDES, RESOLVED, Resolution, Symbol
+from firsthand_indexer.model.symbols import (
+    CALLS,
+    INHERITS,
+    OVERRIDES,
+    RESOLVED,
+    Edge,
+    Resolution,
+    Symbol,
+)
+from firsthand_indexer.navigation.reach import is_constructor
 from firsthand_indexer.syntax.grammars import grammar_name
 from firsthand_indexer.syntax.text import decode
 from firsthand_indexer.syntax.trees import parse_file
@@ -170,6 +182,50 @@ def folded(truth: set[Row], symbols: list[Symbol]) -> set[Row]:
     return rows
 
 
+def above(resolutions: list[Resolution], kind: str) -> Callable[[str], list[str]]:
+    """From a symbol's id to itself and all that its edges of a kind lead to, nearest first."""
+    steps = defaultdict(list)
+    for edge in (edge for file in resolutions for edge in file.edges if edge.kind == kind):
+        steps[edge.source].append(edge.target)
+
+    def chain(start: str) -> list[str]:
+        found = [start]
+        for each in found:
+            found += [target for target in steps[each] if target not in found]
+        return found
+
+    return chain
+
+
+def with_constructors(resolutions: list[Resolution], symbols: list[Symbol]) -> list[Resolution]:
+    """Makes each call of a class a call of the constructor that it runs, as `callers` does."""
+    own = {each.parent: each.id for each in symbols if is_constructor(each)}
+    lineage = above(resolutions, INHERITS)
+
+    def redirected(edge: Edge) -> Edge:
+        classes = lineage(edge.target) if edge.kind == CALLS else ()
+        return next((edge._replace(target=own[each]) for each in classes if each in own), edge)
+
+    return [replace(file, edges=tuple(map(redirected, file.edges))) for file in resolutions]
+
+
+def as_answered(
+    truth: set[Row], answers: set[Answer], resolutions: list[Resolution], symbols: list[Symbol]
+) -> tuple[set[Row], set[Row]]:
+    """The rows that a trace allows, and one for each site that reached the repository's code."""
+    places, overridden = places_of(symbols), above(resolutions, OVERRIDES)
+    ids = {(places[each.id], each.name): each.id for each in symbols}
+    allowed = truth | {
+        row._replace(target=places[each])
+        for row in truth
+        if (row.target, row.name) in ids
+        for each in overridden(ids[row.target, row.name])
+    }
+    agreed = allowed & {each.row for each in answers if each.is_resolved}
+    rows = [*sorted(row for row in truth if row.target != ELSEWHERE), *sorted(agreed)]
+    return allowed, set({row[:3]: row for row in rows}.values())
+
+
 def share(part: int, whole: int) -> str:
     return f"{part / whole:.3f} ({part} of {whole})" if whole else "none to judge"
 
@@ -180,14 +236,19 @@ def main() -> None:
     parser.add_argument("truth", type=Path)
     parser.add_argument("--list", action="store_true", help="print each missed or wrong site")
     parser.add_argument("--references", action="store_true", help="judge every use of a name")
+    parser.add_argument("--traced", action="store_true", help="the truth is the calls of a run")
     options = parser.parse_args()
     calls_only = not options.references
 
     resolutions = resolve_all(options.repository)
     symbols = [symbol for file in resolutions for symbol in file.symbols]
+    if options.traced:
+        resolutions = with_constructors(resolutions, symbols)
     answers = answers_in(resolutions, symbols, calls_only)
     truth = folded(read_truth(options.repository, options.truth, calls_only), symbols)
     wanted = {row for row in truth if row.target != ELSEWHERE}
+    if options.traced:
+        truth, wanted = as_answered(truth, answers, resolutions, symbols)
     sites = {row[:3] for row in truth}
     judged = [each for each in answers if each.row[:3] in sites]
     resolved = {each.row for each in judged if each.is_resolved}

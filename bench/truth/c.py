@@ -46,7 +46,9 @@ class Program:
 
     def rows(self) -> Iterator[Row]:
         for row in self.calls:
-            targets = self.linked.get(row.name, {ELSEWHERE}) if row.target == LINKED else {row.target}
+            targets = (
+                self.linked.get(row.name, {ELSEWHERE}) if row.target == LINKED else {row.target}
+            )
             if len(targets) == 1:
                 yield row._replace(target=min(targets))
 
@@ -68,7 +70,9 @@ class Program:
     def _call(self, cursor: Any, target: str) -> None:
         # `location` gives the place of the outermost macro, and this that of the argument itself.
         line, column = c_uint(), c_uint()
-        clang.conf.lib.clang_getFileLocation(cursor.location, None, byref(line), byref(column), None)
+        clang.conf.lib.clang_getFileLocation(
+            cursor.location, None, byref(line), byref(column), None
+        )
         path = self.own(cursor.location.file.name)
         text = self.source(self.root / path)[line.value - 1] if path else ""
         if text[column.value - 1 :].replace(" ", "").startswith(f"{cursor.spelling}("):

@@ -1,15 +1,15 @@
 """Prints the calls in Xdebug's profile of a PHP program, as rows for `bench.calls --traced`.
 
     cd REPOSITORY
-    php -d xdebug.mode=profile -d xdebug.output_dir=. vendor/bin/phpunit
-    python -m bench.truth.php REPOSITORY cachegrind.out.*.gz > truth.jsonl
+    php -d xdebug.mode=profile -d xdebug.output_dir=. -d xdebug.use_compression=0 \\
+        vendor/bin/phpunit
+    python -m bench.truth.php REPOSITORY cachegrind.out.* > truth.jsonl
 
 A call counts when its line spells the function's name, or `new` for a constructor. That leaves out
 closures, magic methods and calls by a name in a variable.
 """
 
 import argparse
-import gzip
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -68,7 +68,7 @@ def main() -> None:
     parser.add_argument("repository", type=Path)
     parser.add_argument("profile", type=Path)
     options = parser.parse_args()
-    with gzip.open(options.profile, "rt", errors="replace") as profile:
+    with options.profile.open(errors="replace") as profile:
         for row in sorted(set(rows(options.repository.resolve(), profile))):
             print(json.dumps(row._asdict()))
 

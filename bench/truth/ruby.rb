@@ -34,17 +34,18 @@ module CallTruth
     next unless path && PATHS[path]
 
     place = call.event == :call ? [call.path, call.lineno] : ATTRIBUTES[[call.defined_class, call.method_id]]
-    CALLS << [PATHS[path], line, call.callee_id, call.method_id, place]
+    CALLS << [PATHS[path], line, call.callee_id, call.method_id, place, call.event == :c_call]
   end
 
   def self.rows
     sources = Hash.new { |known, path| known[path] = File.read(ROOT + path).scrub.lines }
-    CALLS.filter_map do |path, line, called, name, (target, target_line)|
+    CALLS.filter_map do |path, line, called, name, (target, target_line), is_attribute|
       word = called == :initialize ? "new" : called.to_s.delete_suffix("=")
       text = sources[path][line - 1].to_s.sub(/\bdef\s+[\w.]+/, "")
       next unless word.match?(/\A\w/) && text.match?(/(?<![\w@$])(?<![^:]:)#{Regexp.escape(word)}(?![\w?])/)
 
       home = target && PATHS[target]
+      name = name.to_s.delete_suffix("=") if is_attribute
       { path: path, line: line, name: name, target: home ? "#{home}:#{target_line}" : "elsewhere" }
     end
   end

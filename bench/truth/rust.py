@@ -13,11 +13,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-import tree_sitter_rust
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from bench.calls import ELSEWHERE, Row, lines_of, node_at, package_of
 from firsthand_indexer.domains.scip.reader import documents, is_local, name_of
+from firsthand_indexer.syntax.trees import parse
 
 # For each node that can be a callee, the field that leads to the called name.
 CALLEE_PATHS = {
@@ -50,10 +50,9 @@ def rows(root: Path, index_file: Path) -> Iterator[Row]:
             if each.is_definition and not is_local(each.symbol):
                 places[each.symbol].add(f"{document.path}:{each.line}")
     packages = {package_of(symbol) for symbol in places}
-    parser = Parser(Language(tree_sitter_rust.language()))
     for document in index:
         lines = lines_of(root / document.path)
-        tree = parser.parse("\n".join(lines).encode()).root_node
+        tree = parse("rust", "\n".join(lines).encode())
         for each in document.occurrences:
             name = name_of(each.symbol)
             node = node_at(tree, lines, each, document.column_encoding)

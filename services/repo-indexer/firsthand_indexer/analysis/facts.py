@@ -32,7 +32,7 @@ MEMBER = 5  # text: a name; (owner)
 CALL = 6  # (callee, *arguments)
 UNION = 7  # (*alternatives)
 INSTANCE = 8  # A value of a type: (type, *type arguments)
-SELF = 9  # text: the key of the class whose `self` or `this` it is.
+SELF = 9  # text: the key of the class whose `self` or `this` it is; (its type, if that is stated)
 SUPER = 10  # text: the key of the class whose bases are meant.
 CLASS_OF = 11  # (instance)
 TYPE_VARIABLE = 12  # text: its name; (bound)
@@ -61,6 +61,9 @@ DECLARED = 8  # Its value is a stated type, not one inferred from an assignment.
 ASSIGNED = 16  # An attribute that exists only because a method assigns to it.
 FIXTURE = 32  # A test framework passes its result to tests that name it.
 OVERLOADED = 64  # Only its overloads have been seen, and no implementation.
+# It is left out of the fingerprint of a name that another definition has. This lets a language
+# learn a new kind of definition without changing the fingerprints that users have stored.
+SECONDARY = 1024
 
 CLASS_KINDS = frozenset({"class", "interface", "struct", "trait", "enum"})
 CALLABLE_KINDS = frozenset({"function", "method"})

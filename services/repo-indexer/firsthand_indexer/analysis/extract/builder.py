@@ -52,6 +52,7 @@ class FactsBuilder:
 
     def __init__(self, path: str, language: str, source: bytes) -> None:
         self.path = path
+        self.language = language  # A reader may correct it, as for a C++ header named `.h`.
         self.source = source
         self.root: Node | None = None
         self.exports: dict[str, int] = {}
@@ -62,7 +63,6 @@ class FactsBuilder:
         stem = path.rpartition("/")[2].rpartition(".")[0]
         self.module = Draft(0, "", stem, "module", "", 0, 0, len(source))
         self.drafts = {"": self.module}
-        self._language = language
         self._ascii = source.decode() if source.isascii() else ""  # Offsets then count characters.
         self._interned: dict[Expression, int] = {}
         self._repeats: dict[str, int] = {}
@@ -149,7 +149,7 @@ class FactsBuilder:
             sites.fromlist(column)
         return FileFacts(
             self.path,
-            self._language,
+            self.language,
             _definitions(list(self.drafts.values()), lines),
             tuple(self.expressions),
             self.exports,

@@ -154,7 +154,8 @@ def _derivation(evaluator: Evaluator, file: FileFacts, site: int, index: int, ta
     owners = evaluator.values(file, expression[2])
     if any(type(owner) is Module for owner in owners):
         return by_place
-    if target.definition.name != expression[1]:
+    # Ruby's `a.b = c` calls `b=`, which an accessor named `b` defines.
+    if target.definition.name not in (expression[1], expression[1].removesuffix("=")):
         return "alias"
     receiver = file.expressions[expression[2]]
     if receiver[0] == facts.CLASS_OF:

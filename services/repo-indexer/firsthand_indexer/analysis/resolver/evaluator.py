@@ -135,22 +135,27 @@ class Evaluator:
             slot, Lineage((of.bound(()),), ()), lambda ev: members.linearise(ev, of)
         )
 
-    def answer(self, slot: tuple[str, str, str], blank: T, work: Callable[[Evaluator], T]) -> T:
-        """Answer a question about a file once. One about another file is shared between files."""
+    def answer(
+        self, slot: tuple[str, str, str], blank: T, work: Callable[[Evaluator], T], steps: int = 1
+    ) -> T:
+        """Answer a question about a file once. One about another file is shared between files.
+
+        A question that fans out counts as several steps, so that few of its kind can nest.
+        """
         known: T | None = self._answers.get(slot)
         if known is not None:
             return known
         if self._home and slot[1] != self._home and self._depth <= MAX_SHARING_DEPTH:
             known = self.reader.shared(
-                slot, lambda reader: self._afresh(reader).answer(slot, blank, work)
+                slot, lambda reader: self._afresh(reader).answer(slot, blank, work, steps)
             )
         elif self._depth > MAX_DEPTH:
             return blank
         else:
             self._answers[slot] = blank
-            self._depth += 1
+            self._depth += steps
             known = work(self)
-            self._depth -= 1
+            self._depth -= steps
         self._answers[slot] = known
         return known
 

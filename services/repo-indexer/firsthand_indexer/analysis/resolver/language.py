@@ -99,6 +99,8 @@ class Language:
     extract: Callable[[FactsBuilder], None]
     # From the text of each configuration file by path; it must survive any content.
     configure: Callable[[Mapping[str, str]], Rules] = lambda configs: Rules()
+    # What a MEMBER expression means, where members are not found along a class's bases.
+    member: Callable[[Evaluator, FileFacts, Expression], Values] | None = None
     config_names: tuple[str, ...] = ()  # Patterns for a file's name, such as `tsconfig*.json`.
     # Declarations of the built-in containers, as source in the language itself. They carry
     # types from a list to its items, and are never the target of an edge.

@@ -23,6 +23,8 @@ def _definition(evaluator: Evaluator, file: FileFacts, expression: Expression) -
 
 
 def _member(evaluator: Evaluator, file: FileFacts, expression: Expression) -> Values:
+    if look_up := evaluator.language.member:
+        return look_up(evaluator, file, expression)
     owners = evaluator.values(file, expression[2])
     if not owners or owners is EXTERNAL:
         return owners
@@ -57,6 +59,8 @@ def _instance(evaluator: Evaluator, file: FileFacts, expression: Expression) -> 
 
 
 def _own_class(evaluator: Evaluator, file: FileFacts, expression: Expression) -> Values:
+    if len(expression) > 2:
+        return evaluator.values(file, expression[2])
     of = evaluator.reader.definition(file, expression[1])
     if of is None:
         return ()

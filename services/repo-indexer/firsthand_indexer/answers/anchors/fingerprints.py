@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from firsthand_indexer.analysis.extract.builder import Draft, FactsBuilder
+from firsthand_indexer.analysis.facts import SECONDARY
 from firsthand_indexer.analysis.parsing import language_of
 from firsthand_indexer.answers.anchors import shapes
 from firsthand_indexer.answers.anchors.shapes import VERSION, Shapes
@@ -98,9 +99,9 @@ class Content:
         hasher, root = Shapes(builder.source, self._language.name), builder.root
         if not key:
             return shapes.digest(hasher.of(root))
-        forms = (
-            map(hasher.of, _nodes(root, draft, self._language.name)) for draft in self._drafts[key]
-        )
+        drafts = self._drafts[key]
+        drafts = [each for each in drafts if not each.flags & SECONDARY] or drafts
+        forms = (map(hasher.of, _nodes(root, draft, self._language.name)) for draft in drafts)
         return shapes.digest(*sorted(shapes.digest(*filter(None, form)) for form in forms))
 
     def _plain(self) -> bytes:
