@@ -61,6 +61,8 @@ def _fitted(view: View, span: Span, lines: list[str], room: int) -> Body:
     holder = span.symbol if span.symbol and span.symbol.kind not in CALLABLE_KINDS else None
     if holder and (members := view.children(holder.id)):
         outline = [f"{m.start_line}-{m.end_line} {m.signature or m.name}" for m in members]
+        if _count_fitting(outline, room) < len(outline):
+            outline = [f"{each.start_line}-{each.end_line} {each.name}" for each in members]
         shown = _count_fitting(outline, room)
         part = f"{shown:,} of its {len(outline):,}" if outline[shown:] else "its"
         note = f"Its {len(lines):,} lines are over the budget, so this outlines {part} members."

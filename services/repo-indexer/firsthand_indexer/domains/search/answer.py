@@ -38,7 +38,7 @@ WEAKEST_REASON = 0.25
 MOST_WORDS_CHECKED = 12
 FIXED_REASONS = {
     "quoted": "same phrase",
-    "phrase": "same phrase",
+    "phrase": "adjacent words",
     "file_mentioned": "the query names its file",
 }
 
@@ -151,6 +151,7 @@ class _Describer:
             **{name: each.get(passage, "") for name, each in signals.reasons.items()},
             "commits": signals.reasons["commits"].get(passage - number, ""),
         }
+        reasons["whole_name"] = reasons["name"]
         worth = {name: ranking.WEIGHTS[name] * getattr(signals, name)[passage] for name in reasons}
         given = sorted((name for name in reasons if reasons[name]), key=lambda name: -worth[name])
         strong = [name for name in given if worth[name] >= WEAKEST_REASON]

@@ -17,12 +17,14 @@ from firsthand_indexer.navigation.roles import Role
 
 # Fitted to put the changed file first, on 60 issues of four Python projects and 400 commit subjects
 # of Flask, Scrapy, Gin and Hono (docs/benchmarks.md). That says little about the order within a
-# file, so `quoted`, `exact`, `named`, `frame`, `linked` and `tested` are choices.
+# file, so `whole_name`, `quoted`, `exact`, `named`, `frame`, `linked`
+# and `tested` are choices.
 OF_A_PASSAGE = {
     "text": 1.3,
     "title": 0.3,
     "name": 0.8,
     "name_in_title": 0.3,
+    "whole_name": 3.0,
     "phrase": 1.3,
     "quoted": 4.0,
     "exact": 6.0,

@@ -63,6 +63,15 @@ class Signals:
         return self._scaled(bm25(index.names.matches(self._query.title), index.name_lengths))
 
     @cached_property
+    def whole_name(self) -> Scores:
+        """Its name holds most of what the first line says."""
+        worths = {term: self._index.rarity(term) for term in self._query.title}
+        scores = np.zeros(self._index.size)
+        for worth, passages, _ in self._index.names.matches(worths):
+            scores[passages] += worth / sum(worths.values())
+        return scores**3
+
+    @cached_property
     def file_text(self) -> Scores:
         return self._of_files(self._index.text, self._query.weights, self._index.file_lengths)
 
