@@ -22,7 +22,7 @@ from firsthand.messages.store import PurgeService, StoreService
 from firsthand.rpc import server
 from firsthand.rpc.methods import Handler, Unary
 from firsthand_authority import health
-from firsthand_authority.derive import repositories
+from firsthand_authority.derive import repositories, update
 from firsthand_authority.extraction import Extractor
 from firsthand_authority.read import entities, feed, memories, paths, reader_view, review
 from firsthand_authority.read.anchors import anchored
@@ -85,7 +85,7 @@ def opened(home: Path) -> Iterator[server.Service]:
 
         return replace(handler, function=answer) if handler.method in WAKING else handler
 
-    threading.Thread(target=_finish_purge, args=(store,), name="scrub", daemon=True).start()
+    threading.Thread(target=_finish_leftovers, args=(store,), name="scrub", daemon=True).start()
     extractor.start()
     try:
         yield server.Service([waking(each) for each in handlers(home, store)], describe)
@@ -127,7 +127,9 @@ def _local_caller(home: Path) -> Caller:
     return Caller(user=identity.user, machine=identity.machine)
 
 
-def _finish_purge(store: Store) -> None:
-    """A crash may have come before a purge rewrote the file, or a restore the journal."""
+def _finish_leftovers(store: Store) -> None:
+    """Completes a migration, and a purge or a restore that a crash cut short."""
     with suppress(FirsthandError):
+        with store.writing() as tx:
+            update.finish_migration(tx)
         purge.finish(store)

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from firsthand_authority.model import ids, names
 from firsthand_authority.model.records import (
@@ -42,6 +43,11 @@ def text_digest(text: str) -> str:
     return ids.digest(names.plain(text))
 
 
+def says_exactly(first: Statement, second: Statement) -> bool:
+    said = attrgetter("text", "symptom", "applies_to")
+    return bool(said(first) == said(second))
+
+
 def claim(
     statement: Statement,
     mentions: Sequence[Mention],
@@ -65,6 +71,7 @@ def claim(
     object_key = root(object_) or names.key(statement.object)
     digest = text_digest(statement.text)
     place = statement.repository if statement.kind in LOCAL_KINDS else ""
+    wording = ids.digest(*topic, object_key, digest, names.plain(statement.symptom), place)
     start, end = latest.get(Change.START), latest.get(Change.END)
     valid_from = start.value if start else statement.valid_from
     invalidation = latest.get(Change.INVALIDATE)
@@ -76,7 +83,7 @@ def claim(
         repository=statement.repository,
         recorded_at=statement.recorded_at,
         digest=digest,
-        wording=ids.digest(*topic, object_key, digest, names.plain(statement.symptom), place),
+        wording=names.with_spelling(wording, statement.text),
         line=ids.digest(*topic) if exclusive else "",
         object_key=object_key,
         valid_from=valid_from,
@@ -110,7 +117,8 @@ def memories(
             members = []
         if not members:
             start = Ending(each.valid_from, each.recorded_at, "")
-            ending = min(next_rival(each), *(end for end in replacements if end > start), NO_ENDING)
+            later = (end for end in replacements if end > start and end.by != each.statement)
+            ending = min(next_rival(each), *later, NO_ENDING)
         members.append(each)
         if each.valid_to < FOREVER and each.valid_to <= ending.at:
             ending = _own_ending(each, ending)
@@ -123,7 +131,7 @@ def memories(
 def _continues(first: Claim, claim: Claim, ending: Ending) -> bool:
     if claim.valid_from == claim.valid_to or first.valid_from == first.valid_to:
         return (claim.valid_from, claim.valid_to) == (first.valid_from, first.valid_to)
-    return Ending(claim.valid_from, claim.recorded_at, "") < ending
+    return claim.statement != ending.by and Ending(claim.valid_from, claim.recorded_at, "") < ending
 
 
 def _own_ending(claim: Claim, other: Ending) -> Ending:

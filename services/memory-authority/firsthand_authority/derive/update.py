@@ -1,7 +1,7 @@
 """Brings the memories up to date with the record. Every write ends here."""
 
 from collections import defaultdict
-from collections.abc import Collection, Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
 
@@ -17,11 +17,14 @@ from firsthand_authority.model.records import (
     Memory,
     Standing,
 )
+from firsthand_authority.model.timestamps import Stamp
 from firsthand_authority.storage import conflicts, corrections, memories, statements
 from firsthand_authority.storage.transaction import Transaction
 
 EXCLUSIVE = ("deployed_on", "status", "replaced_by")
 BATCH = 1_000
+# Sorts before every time.
+ALWAYS: Stamp = ""
 
 
 def is_exclusive(tx: Transaction, relation: str) -> bool:
@@ -41,13 +44,14 @@ def refresh(
     ordered = sorted(set(ids))
     before = set(memories.holding(tx, ordered).values())
     stale = before | _neighbours(tx, before)
-    wordings = set(also)
+    wordings = dict.fromkeys(also, ALWAYS)
     # The second group depends on whether the first is invalidated, so it comes after.
     for batch in (*batches(ordered), *batches(corrections.ended_in_favour_of(tx, ordered))):
-        wordings |= _reclaim(tx, batch)
+        for wording, since in _reclaim(tx, batch):
+            wordings[wording] = min(since, wordings.get(wording, since))
     changed: set[str] = set()
     for batch in batches(sorted(wordings)):
-        changed |= _rederive(tx, batch, stale, arriving)
+        changed |= _rederive(tx, {each: wordings[each] for each in batch}, stale, arriving)
     held = set(memories.holding(tx, ordered).values())
     tx.touched.update(stale | held | changed | _neighbours(tx, held | changed))
     return changed
@@ -57,15 +61,26 @@ def batches(items: list[str]) -> Iterator[list[str]]:
     return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
 
 
-def _reclaim(tx: Transaction, ids: Collection[str]) -> set[str]:
-    """Applies the corrections to some statements. Returns the wordings that may be affected."""
+def finish_migration(tx: Transaction) -> None:
+    """Derives again the memories that an earlier format had folded together wrongly."""
+    refresh(tx, statements.take_misfolded(tx))
+
+
+def _reclaim(tx: Transaction, ids: Collection[str]) -> list[tuple[str, Stamp]]:
+    """Applies the corrections to some statements.
+
+    Returns each wording that may be affected, and from when. A new statement changes nothing
+    before its start, so a fact that keeps flipping costs the same each time.
+    """
     old = {claim.statement: claim for claim in statements.claims(tx, ids)}
     new = [
         replace(claim, memory=old[claim.statement].memory) if claim.statement in old else claim
         for claim in _claims(tx, ids)
     ]
     tx.put(claim for claim in new if claim != old.get(claim.statement))
-    return affected_by(tx, [*old.values(), *new])
+    is_news = not old and not statements.claims_superseding(tx, ids)
+    since = min((claim.valid_from for claim in new), default=ALWAYS) if is_news else ALWAYS
+    return [(wording, since) for wording in affected_by(tx, [*old.values(), *new])]
 
 
 def _claims(tx: Transaction, ids: Collection[str]) -> Iterator[Claim]:
@@ -114,17 +129,17 @@ def affected_by(tx: Transaction, claims: Collection[Claim]) -> set[str]:
 
 
 def _rederive(
-    tx: Transaction, wordings: Iterable[str], stale: set[str], arriving: Container[str]
+    tx: Transaction, wordings: Mapping[str, Stamp], stale: set[str], arriving: Container[str]
 ) -> set[str]:
     """Cuts wordings into memories again. Adds to `stale` the memories that used to close them."""
     derived: dict[str, Memory] = {}
     claims: list[Claim] = []
-    for wording in wordings:
-        worded = statements.claims_worded(tx, wording)
+    for wording, since in wordings.items():
+        start = since and memories.first_unended(tx, wording, since)
+        worded = statements.claims_worded(tx, wording, start)
         claims += worded
-        for memory, members in timeline.memories(
-            worded, _replacements(tx, worded), partial(_rival, tx)
-        ):
+        endings = _replacements(tx, wording, worded, start)
+        for memory, members in timeline.memories(worded, endings, partial(_rival, tx)):
             derived[memory.id] = memory
             tx.put(replace(each, memory=memory.id) for each in members if each.memory != memory.id)
     ids = [claim.statement for claim in claims]
@@ -151,21 +166,32 @@ def _rival(tx: Transaction, claim: Claim) -> Ending:
     return Ending(found[0], "", found[1]) if found else NO_ENDING
 
 
-def _replacements(tx: Transaction, worded: Collection[Claim]) -> list[Ending]:
-    """Where other statements supersede these. When one proves wrong, its own successor does."""
+def _replacements(
+    tx: Transaction, wording: str, worded: Collection[Claim], start: Stamp
+) -> list[Ending]:
+    """Where other statements supersede a wording. When one proves wrong, its own successor does."""
     endings = []
     targets = {claim.statement for claim in worded}
+    targets.update(statements.superseded_since(tx, wording, start) if start else ())
     seen = set(targets)
     while targets:
         found = statements.claims_superseding(tx, targets)
         endings += [
             Ending(claim.valid_from, claim.recorded_at, claim.statement)
             for claim in found
-            if not (claim.invalidated_by or claim.tentative or claim.statement in seen)
+            if not (claim.invalidated_by or claim.tentative or _only_repeats(tx, claim, wording))
         ]
         targets = {claim.statement for claim in found if claim.invalidated_by} - seen
         seen |= targets
     return endings
+
+
+def _only_repeats(tx: Transaction, claim: Claim, wording: str) -> bool:
+    """Someone who supersedes a text with another spelling of it means the difference."""
+    if claim.wording != wording:
+        return False
+    found = statements.get(tx, [claim.statement, claim.supersedes])
+    return timeline.says_exactly(found[0], found[-1])
 
 
 def note_beliefs(tx: Transaction, ids: Collection[str]) -> None:

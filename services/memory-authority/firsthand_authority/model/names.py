@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
 
 from firsthand.text.redaction import MARK
+from firsthand_authority.model import ids
 
 # Scripts that are written without spaces: Thai, kana and Han, and Hangul, whose particles attach.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
@@ -36,6 +37,10 @@ ALIKE = 0.85
 WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 EDGES = "\"'`“”‘’()[]{}<>,;:!?，。？！"
 LONGEST_NAME_IN_WORDS = 6
+PROSE_WORD = re.compile(r"""["'(“‘]*[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?"')”’。]*""")
+# Dots at the end that are no full stop, as in `docker build .` and `cd ..`.
+TRAILING_DOTS = re.compile(r"(?:(?<=[\s/])\.+|(?<!\.)\.{2,})\Z")
+INDENT = re.compile(r"\n([ \t]+)(?=\S)")
 
 
 def key(name: str) -> str:
@@ -95,5 +100,28 @@ def relation(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """A statement without what makes no difference to it: case, spacing and a final stop."""
+    """A text without letter case, spacing and a final stop. Stored hashes depend on it."""
     return " ".join(unicodedata.normalize("NFC", text).casefold().split()).rstrip(".!。")
+
+
+def spelling(text: str) -> list[str]:
+    """What `plain` drops though it can change a meaning: `-D`, `$HOME`, `cd ..`, indentation."""
+    cased = [
+        f"{position} {word.rstrip('.!。')}"
+        for position, word in enumerate(unicodedata.normalize("NFC", text).split())
+        if word != word.lower() and not _is_prose(word)
+    ]
+    return [*cased, *TRAILING_DOTS.findall(text), *INDENT.findall(text)]
+
+
+def _is_prose(word: str) -> bool:
+    """A word in capitals or with a capital first, and not one like `userID` or `Cargo.toml`."""
+    return bool(PROSE_WORD.fullmatch(word)) and not any(
+        first.islower() and second.isupper() for first, second in pairwise(word)
+    )
+
+
+def with_spelling(wording: str, text: str) -> str:
+    """Adds a text's spelling to the hash of its plain form."""
+    marks = spelling(text)
+    return ids.digest(wording, *marks) if marks else wording

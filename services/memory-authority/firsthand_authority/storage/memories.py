@@ -89,6 +89,30 @@ def wordings_on_line(tx: Transaction, line: str, time: Stamp) -> list[str]:
     )
 
 
+def first_unended(tx: Transaction, wording: str, time: Stamp) -> Stamp:
+    """Where a wording's history can be cut, so that no memory before the cut reaches it."""
+    while start := tx.value(
+        """SELECT min(valid_from) FROM memories
+        WHERE wording = :wording AND standing = 'live' AND valid_to >= :time AND valid_from < :time
+        """,
+        wording=wording,
+        time=time,
+    ):
+        time = start
+    return time
+
+
+def last_ended(tx: Transaction, wording: str, time: Stamp) -> list[Memory]:
+    """The memory of a wording that ended last, up to a time; or none."""
+    return tx.select(
+        Memory,
+        """WHERE wording = :wording AND standing = 'live' AND valid_to <= :time
+        ORDER BY valid_to DESC LIMIT 1""",
+        wording=wording,
+        time=time,
+    )
+
+
 def origins(tx: Transaction, ids: Collection[str]) -> dict[str, tuple[str, str]]:
     """The kind and the ref of each statement's episode."""
     rows = tx.execute(

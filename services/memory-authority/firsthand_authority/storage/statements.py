@@ -49,8 +49,38 @@ def claims_in(tx: Transaction, memories: Collection[str]) -> list[Claim]:
     )
 
 
-def claims_worded(tx: Transaction, wording: str) -> list[Claim]:
-    return tx.select(Claim, "WHERE wording = :wording", wording=wording)
+def claims_worded(tx: Transaction, wording: str, start: Stamp) -> list[Claim]:
+    """Those that begin at `start` or later, and all that are invalidated."""
+    return [
+        claim
+        for condition in ("invalidated_by = '' AND valid_from >= :start", "invalidated_by > ''")
+        for claim in tx.select(
+            Claim, f"WHERE wording = :wording AND {condition}", wording=wording, start=start
+        )
+    ]
+
+
+def superseded_since(tx: Transaction, wording: str, start: Stamp) -> list[str]:
+    """A wording's statements that one superseded from `start` on, or one that is invalidated."""
+    later = "SELECT supersedes FROM claims INDEXED BY claims_superseding WHERE supersedes != '' AND"
+    return tx.column(
+        f"""SELECT statement FROM claims WHERE +wording = :wording AND statement IN (
+            {later} invalidated_by = '' AND valid_from >= :start UNION {later} invalidated_by > ''
+        )""",
+        wording=wording,
+        start=start,
+    )
+
+
+def take_misfolded(tx: Transaction) -> list[str]:
+    """Once after a migration: the statements of memories that may be two."""
+    if not tx.execute("DELETE FROM meta WHERE key = 'underived'").rowcount:
+        return []
+    return tx.column(
+        """SELECT statement FROM claims WHERE memory IN (
+            SELECT memory FROM claims GROUP BY memory
+            HAVING count(*) > 1 AND (count(DISTINCT wording) > 1 OR max(supersedes) != ''))"""
+    )
 
 
 def claims_superseding(tx: Transaction, ids: Collection[str]) -> list[Claim]:

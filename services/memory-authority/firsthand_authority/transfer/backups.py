@@ -14,6 +14,7 @@ from firsthand import home as homes
 from firsthand.errors import BadInput, Corrupt, Exhausted, NotFound, Refused, quoted
 from firsthand.files import publish
 from firsthand.messages.store import BackupRequest, BackupResponse, RestoreRequest, RestoreResponse
+from firsthand_authority.derive import update
 from firsthand_authority.model import timestamps
 from firsthand_authority.storage import changes
 from firsthand_authority.storage.sqlite import files, journal_upkeep
@@ -86,6 +87,7 @@ class Backups:
                 self._stage(source, staged)
             with store.closed():
                 with files.preparing(staged, timestamps.stamp(store.clock())) as tx:
+                    update.finish_migration(tx)
                     lost = replay.replay(tx, store.journal) if is_damaged else ""
                     changes.set_last_write(tx, max(changes.last_write(tx), store.journal.last()))
                     memories, episodes = files.totals(tx)

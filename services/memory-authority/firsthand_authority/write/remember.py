@@ -10,7 +10,7 @@ from firsthand.text.redaction import MARK
 from firsthand.validation import LIMITS, check
 from firsthand_authority.access import limits, scopes
 from firsthand_authority.access.scopes import Reader
-from firsthand_authority.derive import entities, repositories, update
+from firsthand_authority.derive import entities, repositories, timeline, update
 from firsthand_authority.derive.entities import Named
 from firsthand_authority.model import ids, names, timestamps
 from firsthand_authority.model.records import (
@@ -264,6 +264,8 @@ def _notes(
         yield "A secret was redacted before it was stored."
     if memory.id != statement.id:
         yield f"This was already remembered, and now has {memory.sources} sources."
+        if not timeline.says_exactly(statement, *statements.get(tx, [memory.id])):
+            yield f"Its spelling stays as it was. To change that, give supersedes={memory.id}."
     if successor := memories.holding(tx, [memory.closed_by]).get(memory.closed_by):
         end = timestamps.shown(memory.valid_to)
         yield f"It holds only until {end}, when {successor} takes over."
@@ -280,10 +282,7 @@ def _notes(
 
 
 def _standing_replacement(tx: Transaction, memory: Memory) -> str:
-    """A current memory that closed an earlier saying of the same thing."""
-    worded = {claim.memory for claim in statements.claims_worded(tx, memory.wording)} - {memory.id}
-    if not worded:
-        return ""
-    closers = memories.holding(tx, [each.closed_by for each in memories.get(tx, worded)])
-    standing = (each for each in memories.get(tx, closers.values()) if each.holds_at(tx.now))
-    return min((each.id for each in standing), default="")
+    """A current memory that closed the last saying of the same thing."""
+    earlier = memories.last_ended(tx, memory.wording, memory.valid_from)
+    closers = memories.get(tx, memories.holding(tx, [it.closed_by for it in earlier]).values())
+    return next((it.id for it in closers if it.id != memory.id and it.holds_at(tx.now)), "")

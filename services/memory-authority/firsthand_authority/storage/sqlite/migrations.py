@@ -6,8 +6,9 @@ from importlib import resources
 from pathlib import Path
 
 from firsthand.errors import Corrupt, Refused
+from firsthand_authority.model import names
 
-MIGRATIONS = ("0001_initial",)
+MIGRATIONS = ("0001_initial", "0002_repositories_and_spellings")
 FORMAT = len(MIGRATIONS)
 APPLICATION_ID = int.from_bytes(b"1stH")
 
@@ -37,6 +38,7 @@ def format_of(connection: sqlite3.Connection, path: Path) -> int:
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
     """Each step is one transaction, so a crash leaves a store of some released format."""
     found = format_of(connection, path)
+    connection.create_function("with_spelling", 2, names.with_spelling, deterministic=True)
     for version, name in enumerate(MIGRATIONS[found:], found + 1):
         script = resources.files(__package__).joinpath(f"{name}.sql").read_text()
         connection.executescript(

@@ -1,10 +1,12 @@
 """Corrections to memories and episodes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from firsthand.errors import BadInput, Refused
 from firsthand.messages.memory import Kind
 from firsthand_authority.access import scopes
+from firsthand_authority.derive.entities import Directory
 from firsthand_authority.model import ids, names, timestamps
 from firsthand_authority.model.records import Change, Claim, Effect, Memory, Standing
 from firsthand_authority.model.timestamps import FOREVER, Stamp
@@ -37,7 +39,33 @@ def replace_outdated(draft: Draft) -> Plan:
     memory = _live(draft, request.id)
     if request.other and not request.text:
         return _replace_with_stored(draft, memory, _other(draft, memory))
+    fact, new = _new_fact(draft, memory), ids.make(ids.MEMORY, draft.id)
+    summary = f"Replaced {memory.id} with a new memory."
+    effects: list[Effect] = []
+    notes: tuple[str, ...] = ()
+    if start := _start_in_past(draft, memory):
+        fact = replace(fact, valid_from=timestamps.moment(start))
+        effects += _moved(draft, memory, memory.valid_from, start, new)
+        if not _ends_by_itself(draft, memory, fact):
+            effects.append(draft.effect(Change.END, new, memory.valid_to, memory.closed_by))
+        period = f"from {timestamps.shown(start)} until {timestamps.shown(memory.valid_to)}"
+        summary = f"Replaced {memory.id} with a new memory, {period}."
+        notes = ("It had ended, so only that period changed. `remember` says what holds now.",)
+    else:
+        fact = remember.dated(fact, draft.reader, request.valid_from, memory)
+    # The replacement belongs where the old one did, wherever its author stands.
     (old,) = statements.get(tx, [memory.id])
+    episode = remember.add_manual_episode(tx, draft.reader, new, fact, old.audience, old.repository)
+    remember.state(tx, fact, episode, new, draft.id)
+    attach(tx, new, request.anchors)
+    if fact.relation and not fact.object:
+        notes += (f"It keeps the `{fact.relation}` relation, with no object; `object` gives one.",)
+    return Plan(memory.id, memory.audience, summary, effects, notes=notes)
+
+
+def _new_fact(draft: Draft, memory: Memory) -> Fact:
+    """The new text on the old one's timeline. The old object may be what was wrong, so it goes."""
+    (old,) = statements.get(draft.tx, [memory.id])
     fact = remember.admitted(
         Fact(
             text=draft.needs("text", "the new statement, or a stored memory's id in `other`"),
@@ -45,24 +73,43 @@ def replace_outdated(draft: Draft) -> Plan:
             symptom=old.symptom,
             applies_to=old.applies_to,
             subject=old.subject,
-            relation=old.relation if request.object else "",
-            object=request.object,
+            relation=old.relation if draft.request.object else "",
+            object=draft.request.object,
         )
     )
-    if (names.plain(fact.text), fact.object) == (names.plain(old.text), ""):
+    if not fact.object and names.plain(fact.text) == names.plain(old.text):
+        fact = replace(fact, object=old.object)
+    if (fact.text, fact.object) == (old.text, old.object):
         raise no_change(f"{memory.id} already says that.")
-    fact = remember.dated(fact, draft.reader, request.valid_from, memory)
-    new = ids.make(ids.MEMORY, draft.id)
-    # The replacement belongs where the old one did, wherever its author stands.
-    episode = remember.add_manual_episode(
-        tx, draft.reader, new, fact, memory.audience, memory.repository
+    return replace(fact, relation=old.relation)
+
+
+def _start_in_past(draft: Draft, memory: Memory) -> Stamp:
+    """When a replacement starts that corrects a period which has ended; otherwise empty."""
+    if memory.valid_to > draft.tx.now:
+        return ""
+    start = draft.reader.date(draft.request.valid_from, memory.valid_from)
+    if start < memory.valid_from:
+        raise remember.ends_before_start(memory.id, memory.valid_from, start, "Give a later date.")
+    if memory.valid_from == memory.valid_to and not draft.request.valid_from.strip():
+        successor = _successor(draft, memory) or "the memory that took its place"
+        raise Refused(
+            f"{memory.id} holds for no time at all, so there is no period to correct.",
+            f"Replace {successor} instead.",
+            reason="NO_PERIOD",
+        )
+    return start if start < memory.valid_to else ""
+
+
+def _ends_by_itself(draft: Draft, memory: Memory, fact: Fact) -> bool:
+    """Whether the exclusive relation will end the new fact, and move that end with a redate."""
+    named = Directory(draft.tx, draft.reader).meanings(fact.object) if fact.object else []
+    return any(
+        closer.line == memory.line != ""
+        and closer.valid_from == memory.valid_to < closer.valid_to
+        and closer.object_key not in (*named, names.key(fact.object))
+        for closer in statements.claims(draft.tx, [memory.closed_by])
     )
-    remember.state(tx, fact, episode, new, draft.id)
-    attach(tx, new, request.anchors)
-    notes: tuple[str, ...] = ()
-    if old.relation and not request.object:
-        notes = (f"The new memory has no `{old.relation}` relation; `object` would give it one.",)
-    return Plan(memory.id, memory.audience, f"Replaced {memory.id} with a new memory.", notes=notes)
 
 
 def _replace_with_stored(draft: Draft, memory: Memory, successor: Memory) -> Plan:
