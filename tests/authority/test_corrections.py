@@ -158,3 +158,44 @@ def test_a_refused_correction_leaves_no_trace(authority, action, fields, error):
     with pytest.raises(error):
         authority.correct(action, **{"id": stored.id, **fields})
     assert authority.exported() == before
+
+
+def test_a_replacement_without_an_object_stays_on_its_timeline(authority):
+    old = authority.relate("billing", "deployed_on", "atlas", "2026-01-01")
+    new = authority.correct("replace", old.id, text="Billing moved to borg.").memories[0]
+    assert (new.subject, new.relation, new.object) == ("billing", "deployed_on", "")
+    assert authority.relate("billing", "deployed_on", "atlas").superseded == (new.id,)
+
+
+@pytest.mark.parametrize("object_", ["", "cleo", "borg"])
+@pytest.mark.parametrize("ended_by", ["relation", "supersedes"])
+def test_replacing_a_fact_that_has_ended_corrects_that_period(authority, ended_by, object_):
+    relation = "deployed_on" if ended_by == "relation" else "uses"
+    old = authority.relate("billing", relation, "atlas", "2026-01-01")
+    authority.relate("billing", relation, "atlas", "2026-02-01")
+    named = {"supersedes": old.id} if ended_by == "supersedes" else {}
+    current = authority.relate("billing", relation, "borg", "2026-03-01", **named)
+    before = authority.everything()
+    done = authority.correct("replace", old.id, text="It was elsewhere.", object=object_)
+    new = done.memories[0]
+    assert (new.valid_from, new.valid_to) == (day("2026-01-01"), day("2026-03-01"))
+    assert (new.superseded_by, authority.memory(old.id).superseded_by) == (current.id, new.id)
+    assert authority.texts(as_of="2026-02-15") == ["It was elsewhere."]
+    assert authority.texts() == [f"billing {relation} borg"]
+    assert authority.review_queue().conflict_count == 0
+    with pytest.raises(Refused, match=f"Replace {new.id} instead"):
+        authority.correct("replace", old.id, text="Again.")
+    authority.correct("undo", done.id)
+    assert tuple(each for each in authority.everything() if not each.invalidated) == before
+
+
+def test_part_of_an_ended_period_can_be_replaced_and_its_end_still_moves(authority):
+    old = authority.relate("billing", "deployed_on", "atlas", "2026-01-01")
+    current = authority.relate("billing", "deployed_on", "borg", "2026-03-01")
+    authority.correct("replace", old.id, text="On cleo.", object="cleo", valid_from="2026-02-01")
+    authority.correct("redate", current.id, valid_from="2026-04-01")
+    assert [authority.texts(as_of=f"2026-0{month}-15") for month in (1, 3, 4)] == [
+        ["billing deployed_on atlas"],
+        ["On cleo."],
+        ["billing deployed_on borg"],
+    ]

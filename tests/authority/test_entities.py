@@ -125,14 +125,8 @@ def test_a_query_names_entities(authority, query, found):
     assert [each.name for each in authority.view(query=query).entities] == found
 
 
-def test_a_repository_is_its_aliases_and_never_its_name(authority):
-    shallow = Repository(aliases=("remote:example.org/team/store",), name="store")
-    renamed = Repository(aliases=(*shallow.aliases, "root:aaa"), name="store")
-    for authority.repository in (SHOP, shallow):
-        authority.remember(f"From {authority.repository.name}.", scope="container")
-        authority.remember("From both.", scope="container")
-    assert authority.texts() == ["From both.", "From store."]
-    for authority.repository in (renamed, shallow, SHOP):
-        assert authority.texts() == ["From both.", "From shop.", "From store."]
+def test_a_repository_is_never_its_name(authority):
+    authority.repository = SHOP
+    authority.remember("From the shop.", scope="container")
     authority.repository = Repository(aliases=("root:ccc",), name="shop")
     assert authority.texts() == []

@@ -180,3 +180,29 @@ def test_a_fact_cannot_end_before_it_starts(authority):
     with pytest.raises(BadInput, match="end on 2026-02-01, before it starts on 2026-03-01"):
         authority.remember("New.", supersedes=old.id, valid_from="2026-02-01")
     assert authority.texts(history=True) == ["Old."]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_repeat"),
+    [
+        ("Run git branch -d now.", "Run git branch -D now.", False),
+        ("Build with docker build .", "Build with docker build ..", False),
+        ("Read $home first.", "Read $HOME first.", False),
+        ("The key is userId.", "The key is userID.", False),
+        ("Write:\na:\n  b: 1", "Write:\na:\nb: 1", False),
+        ("Set the tenant to Prod.", "set the  tenant to prod", True),
+        ("Don't edit Cargo.toml.", "DON'T edit Cargo.toml", True),
+    ],
+)
+def test_a_spelling_is_a_repeat_only_in_prose_and_never_as_a_replacement(
+    authority, other, first, second, is_repeat
+):
+    old, again = authority.remember(first), authority.remember(second)
+    assert (again.id == old.id) == is_repeat == (f"supersedes={old.id}" in "".join(again.notes))
+    old = other.remember(first)
+    new = other.remember(second, supersedes=old.id)
+    assert (new.superseded, other.texts()) == ((old.id,), [second])
+    back = other.correct("replace", new.id, text=first)
+    assert other.texts() == [first]
+    other.correct("undo", back.id)
+    assert other.texts() == [second]

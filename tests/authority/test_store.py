@@ -8,6 +8,10 @@ import pytest
 
 from firsthand.errors import Corrupt, Exhausted, NotFound, Refused
 from firsthand_authority import health
+from firsthand_authority.derive import timeline
+from firsthand_authority.model import names
+from firsthand_authority.storage import statements
+from firsthand_authority.storage.sqlite import migrations
 from firsthand_authority.storage.sqlite.migrations import FORMAT
 from tests.authority.lived_in import answers, fill
 
@@ -120,7 +124,7 @@ def test_a_full_disk_gives_a_clear_error_and_a_sound_store(authority):
 @pytest.mark.parametrize("number", range(1, FORMAT + 1))
 @pytest.mark.parametrize("form", ["sqlite3", "jsonl"])
 def test_every_released_format_still_opens(authority, number, form):
-    """Each pair of files is `lived_in.fill`'s store and its export, as that release wrote them."""
+    """Each pair is `lived_in.fill`'s store and its export in that format; from 2, with a join."""
     data = gzip.decompress((FORMATS / f"{number}.{form}.gz").read_bytes())
     if form == "sqlite3":
         authority.store.path.write_bytes(data)
@@ -168,3 +172,42 @@ def test_work_does_not_grow_with_the_store(authority):
     small = steps("a")
     grow(20, 120)
     assert steps("b") < small * 1.3
+
+
+@pytest.mark.parametrize("by", ["relation", "supersedes"])
+def test_a_fact_that_keeps_flipping_costs_the_same(authority, by):
+    latest = ""
+
+    def flip(times):
+        nonlocal latest
+        counted = []
+        with authority.store.writer() as writer:
+            writer.set_progress_handler(lambda: counted.append(1), 10)
+        for state in ("red", "green") * times:
+            if by == "relation":
+                authority.relate("nightly", "status", state)
+            else:
+                latest = authority.remember(f"The nightly is {state}.", supersedes=latest).id
+        return len(counted)
+
+    flip(3)
+    early = flip(2)
+    flip(30)
+    assert flip(2) < early * 1.2
+    assert (len(authority.texts()), len(authority.everything())) == (1, 74)
+
+
+def test_the_second_format_parts_spellings_that_the_first_had_folded(authority, other, monkeypatch):
+    with monkeypatch.context() as first_format:
+        first_format.setattr(migrations, "MIGRATIONS", migrations.MIGRATIONS[:1])
+        first_format.setattr(names, "spelling", lambda _: [])
+        first_format.setattr(statements, "superseded_since", lambda *_: [])
+        first_format.setattr(timeline, "says_exactly", lambda *_: True)
+        authority.remember("Use -D.", supersedes=authority.remember("Use -d.").id)
+        alone = authority.remember("Edit Cargo.toml.").id
+        assert authority.texts() == ["Edit Cargo.toml.", "Use -d."]
+        backup = authority.backup().path
+    other.now = authority.now
+    other.restore(backup)
+    assert other.texts() == ["Edit Cargo.toml.", "Use -D."]
+    assert other.remember("edit Cargo.toml").id == alone

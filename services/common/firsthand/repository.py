@@ -1,5 +1,6 @@
 """Finds the work tree that holds a path, and the identity that its clones share."""
 
+import hashlib
 import re
 import tempfile
 from functools import lru_cache
@@ -31,6 +32,7 @@ REMOTE = re.compile(
     re.IGNORECASE,
 )
 GIT_SECONDS = 20
+LOCAL_CLONES_FOLLOWED = 4
 
 
 def work_tree(home: Path, repo: str) -> Path:
@@ -52,10 +54,25 @@ def project(home: Path, repo: str) -> Path | None:
 
 
 def identify(root: Path, machine: str) -> Repository:
-    remotes, roots = _git_identity(root, _git_stamp(root))
-    aliases = [f"remote:{remote}" for remote in remotes] + [f"root:{sha}" for sha in roots]
-    name = remotes[0].rpartition("/")[2] if remotes else root.name
-    return Repository(aliases=tuple(aliases or [path_alias(root, machine)]), name=name)
+    """What a checkout shows of its identity. Memory decides which repository that is."""
+    origin, further, roots = _git_identity(root, _git_stamp(root))
+    aliases = [f"remote:{origin}"] * bool(origin) + [f"root:{sha}" for sha in roots]
+    return Repository(
+        aliases=tuple(aliases or [path_alias(root, machine)]),
+        name=origin.rpartition("/")[2] or root.name,
+        further_remotes=tuple(f"remote:{remote}" for remote in further),
+        checkout=_checkout_mark(root, machine),
+    )
+
+
+def same(one: Repository, other: Repository) -> bool:
+    """Where both have an origin, it decides: two projects may share a root commit."""
+    if one.checkout and one.checkout == other.checkout:
+        return True
+    ours, theirs = (
+        {it for it in each.aliases if it.startswith("remote:")} for each in (one, other)
+    )
+    return bool(ours & theirs if ours and theirs else set(one.aliases) & set(other.aliases))
 
 
 def path_alias(root: Path, machine: str) -> str:
@@ -131,30 +148,75 @@ def _git(root: Path, *arguments: str) -> list[str]:
         return []
 
 
+def _git_folders(root: Path) -> tuple[Path, Path]:
+    """The work tree's own git folder, and the one that it shares with linked work trees."""
+    own = root / ".git"
+    if own.is_file():
+        own = root / own.read_text().removeprefix("gitdir:").strip()
+    shared = own / "commondir"
+    return own, own / shared.read_text().strip() if shared.exists() else own
+
+
 def _git_stamp(root: Path) -> tuple[int, ...]:
     """Changes when the remotes or the history may have. Empty outside git."""
     try:
-        git = root / ".git"
-        if git.is_file():
-            git = root / git.read_text().removeprefix("gitdir:").strip()
-        shared = git / "commondir"
-        common = git / shared.read_text().strip() if shared.exists() else git
-        watched = (common / "config", common / "shallow", git / "HEAD", git / "logs/HEAD")
+        own, common = _git_folders(root)
+        watched = (common / "config", common / "shallow", own / "HEAD", own / "logs/HEAD")
         return tuple(path.stat().st_mtime_ns for path in watched if path.exists())
     except (OSError, ValueError):
         return ()
 
 
+def _checkout_mark(root: Path, machine: str) -> str:
+    """Survives a move, but not a copy or a new clone: git writes `description` only once."""
+    try:
+        made = (_git_folders(root)[1] / "description").stat()
+    except (OSError, ValueError):
+        return ""
+    return hashlib.sha256(f"{machine} {made.st_ino} {made.st_ctime_ns}".encode()).hexdigest()[:16]
+
+
 @lru_cache(maxsize=256)
-def _git_identity(root: Path, stamp: tuple[int, ...]) -> tuple[list[str], list[str]]:
+def _git_identity(root: Path, stamp: tuple[int, ...]) -> tuple[str, list[str], list[str]]:
+    """Its origin, its further remotes and its root commits."""
     if not stamp:
-        return [], []
-    lines = _git(root, "config", "--local", "--get-regexp", r"^remote\..*\.url$")
-    lines.sort(key=lambda line: not line.startswith("remote.origin."))
-    urls = (normalise_remote(line.partition(" ")[2]) for line in lines)
-    remotes = list(dict.fromkeys(url for url in urls if url))
+        return "", [], []
     # A shallow clone's oldest commit is only where the cut fell.
-    if _git(root, "rev-parse", "--is-shallow-repository") == ["true"]:
-        return remotes, []
+    is_shallow = _git(root, "rev-parse", "--is-shallow-repository") == ["true"]
     # First parents only: a merged-in subtree's root belongs to the project that it came from.
-    return remotes, _git(root, "rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
+    listing = ("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
+    roots = [] if is_shallow else _git(root, *listing)
+    urls = _remote_urls(root)
+    name = "origin" if "origin" in urls else _renamed_origin(root, urls, roots)
+    origin = _hosted(root, urls[name]) if name else ""
+    further = {normalise_remote(url) or origin for url in urls.values()} - {origin}
+    return origin, sorted(further), roots
+
+
+def _remote_urls(root: Path) -> dict[str, str]:
+    """By name, in the order in which they were added."""
+    urls: dict[str, str] = {}
+    for line in _git(root, "config", "--local", "--get-regexp", r"^remote\..*\.url$"):
+        key, _, url = line.partition(" ")
+        urls.setdefault(key.removeprefix("remote.").removesuffix(".url"), url)
+    return urls
+
+
+def _renamed_origin(root: Path, urls: dict[str, str], roots: list[str]) -> str:
+    """The first remote that is known to hold this history, and so was not added to cherry-pick."""
+    for name in urls:
+        holding = ("for-each-ref", "--count=1", f"--contains={roots[0]}") if roots else ()
+        if not holding or _git(root, *holding, f"refs/remotes/{name}/"):
+            return name
+    return ""
+
+
+def _hosted(root: Path, url: str) -> str:
+    """A remote's normal form. A clone of a local checkout has that checkout's origin."""
+    for _ in range(LOCAL_CLONES_FOLLOWED):
+        if remote := normalise_remote(url):
+            return remote
+        root = root / url.removeprefix("file://")
+        if not (_git_stamp(root) and (url := _remote_urls(root).get("origin", ""))):
+            break
+    return ""

@@ -9,6 +9,7 @@ from firsthand.messages.store import CheckStoreResponse
 from firsthand_authority.access import scopes
 from firsthand_authority.model.records import Extraction
 from firsthand_authority.read import review
+from firsthand_authority.read.repositories import proposal_notes
 from firsthand_authority.storage import episodes, erasure, memories
 from firsthand_authority.storage.sqlite import files, migrations
 from firsthand_authority.storage.sqlite.database import Store
@@ -40,6 +41,7 @@ def describe(store: Store, caller: Caller | None) -> ServiceStatus:
                     f"{episodes.get(tx, failed[:1])[0].cause.removesuffix('.')}. "
                     "`firsthand correct retry all` queues the failed episodes again."
                 )
+            detail = " ".join([detail, *proposal_notes(tx, caller)]).strip()
     except FirsthandError as error:
         return ServiceStatus(state=ServiceState.DEGRADED, detail=str(error))
     return ServiceStatus(state=ServiceState.READY, facts=facts, detail=detail)

@@ -22,9 +22,17 @@ from firsthand.messages.store import PurgeService, StoreService
 from firsthand.rpc import server
 from firsthand.rpc.methods import Handler, Unary
 from firsthand_authority import health
-from firsthand_authority.derive import repositories, update
+from firsthand_authority.derive import update
 from firsthand_authority.extraction import Extractor
-from firsthand_authority.read import entities, feed, memories, paths, reader_view, review
+from firsthand_authority.read import (
+    entities,
+    feed,
+    memories,
+    paths,
+    reader_view,
+    repositories,
+    review,
+)
 from firsthand_authority.read.anchors import anchored
 from firsthand_authority.read.corrections import list_corrections
 from firsthand_authority.read.episodes import trace
@@ -45,6 +53,7 @@ ON_BEHALF: dict[Unary[Any, Any], Callable[[Store, Any], Any]] = {
     ReviewService.get_entity: entities.get_entity,
     ReviewService.list_entities: entities.list_entities,
     ReviewService.review_queue: review.review_queue,
+    ReviewService.get_repository: repositories.get_repository,
     LinkService.attach_anchors: anchors.attach_anchors,
     LinkService.anchored: anchored,
     LinkService.memory_edges: paths.surroundings,
@@ -101,7 +110,6 @@ def handlers(home: Path, store: Store) -> list[Handler]:
     def on_behalf(function: Callable[[Store, Any], Any], request: Any) -> Any:
         if request.caller is None:
             request = replace(request, caller=_local_caller(home))
-        repositories.recognise(store, request.caller)
         return function(store, request)
 
     return [

@@ -33,10 +33,22 @@ class Repository:
     aliases: tuple[str, ...] = _field(
         default=(),
         metadata={
-            "doc": "`remote:HOST/PATH` for each remote and `root:SHA` for each root commit; with neither, `path:MACHINE:PATH`. Two repositories that share an alias are the same one."
+            "doc": "`remote:HOST/PATH` for its origin and `root:SHA` for each root commit; with neither, `path:MACHINE:PATH`. The origin decides: a root commit under another only proposes a join."
         },
     )
     name: str = _field(default="", metadata={"doc": "A name to show. It identifies nothing."})
+    further_remotes: tuple[str, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "A checkout's other remotes, as `remote:HOST/PATH`. They only propose joins."
+        },
+    )
+    checkout: str = _field(
+        default="",
+        metadata={
+            "doc": "An opaque mark of one `.git` folder, by which a changed origin is followed."
+        },
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)

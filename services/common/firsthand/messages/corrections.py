@@ -29,7 +29,7 @@ class CorrectAction(_StrEnum):
     SETTLE = "settle"
     """The memory wins its conflict with `other`, or all its conflicts."""
     KEEP_BOTH = "keep_both"
-    """The memory does not contradict `other`, or the entity is not a duplicate of `other`."""
+    """The memory does not contradict `other`, or the entity or repository is not `other`."""
     ADD_ALIAS = "add_alias"
     """The entity also goes by `alias`."""
     REMOVE_ALIAS = "remove_alias"
@@ -37,7 +37,7 @@ class CorrectAction(_StrEnum):
     MERGE = "merge"
     """The entity `other` is this one."""
     SPLIT = "split"
-    """Part of the entity is another one, named `alias`."""
+    """Part of the entity is another one, named `alias`; or the repository leaves its joins."""
     MARK_EXCLUSIVE = "mark_exclusive"
     """The relation holds for one object at a time, in the past too."""
     UNDO = "undo"
@@ -45,6 +45,9 @@ class CorrectAction(_StrEnum):
     RETRY = "retry"
     """The episode's failed extraction, or `all` of them, is queued again. This amends
     nothing."""
+    JOIN = "join"
+    """The repository is the same project as `other`, or as the current one. Only a user can say
+    so."""
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,7 +60,7 @@ class CorrectRequest:
     id: str = _field(
         default="",
         metadata={
-            "doc": "What to correct: the id of a memory, episode or correction, an entity, or a relation."
+            "doc": "What to correct: the id of a memory, episode, correction or repository, an entity, or a relation."
         },
     )
     reason: str = _field(default="", metadata={"doc": "Why. It is kept with the correction."})
@@ -71,11 +74,16 @@ class CorrectRequest:
         metadata={"doc": "For redate, when it stopped being true; `open` if it has not."},
     )
     alias: str = _field(
-        default="", metadata={"doc": "For add_alias, remove_alias and split, the name."}
+        default="",
+        metadata={
+            "doc": "For add_alias, remove_alias and split, the name; to split a repository, an origin."
+        },
     )
     other: str = _field(
         default="",
-        metadata={"doc": "For merge, settle, keep_both and replace, the second entity or memory."},
+        metadata={
+            "doc": "For merge, settle, keep_both, replace and join, the second entity, memory or repository."
+        },
     )
     memories: tuple[str, ...] = _field(
         default=(),

@@ -54,6 +54,7 @@ METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _review.ReviewService.get_entity,
     _review.ReviewService.list_entities,
     _review.ReviewService.review_queue,
+    _review.ReviewService.get_repository,
     _rooms.RoomService.room,
     _rooms.RoomService.room_task,
     _rooms.RoomService.room_message,
@@ -687,6 +688,13 @@ class Calls(_methods.Transport):
                 container=container,
                 repo=repo,
             ),
+        )
+
+    def get_repository(self, repo: str = "") -> _review.GetRepositoryResponse:
+        """Gives the current repository as memory knows it, with its joins and proposed
+        joins."""
+        return self.call(
+            _review.ReviewService.get_repository, _review.GetRepositoryRequest(repo=repo)
         )
 
     def room(

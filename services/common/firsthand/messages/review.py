@@ -226,6 +226,61 @@ class ReviewQueueResponse:
     next_page: int | None = _field(
         default=None, metadata={"doc": "The next page, if any list has one."}
     )
+    joins: tuple[ProposedJoin, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "The repositories that the current one may be: to `join`, or `keep_both`."
+        },
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class GetRepositoryRequest:
+    """Asks how memory knows a repository."""
+
+    repo: str = _field(default="", metadata={"doc": "Any path inside the current repository."})
+    caller: _common.Caller | None = _field(
+        default=None, metadata={"doc": "Who asks. The gateway fills it in."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class KnownRepository:
+    """A repository's entry in memory."""
+
+    id: str = _field(
+        default="", metadata={"doc": "Its id, which `join`, `split` and `keep_both` take."}
+    )
+    name: str = _field(default="", metadata={"doc": "A name to show."})
+    origins: tuple[str, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "Its origin, if it has one. It has several if a release before 0.3.0 joined them."
+        },
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class ProposedJoin:
+    """A repository that may be the same project as the current one, such as its fork."""
+
+    other: KnownRepository | None = _field(default=None, metadata={"doc": "That repository."})
+    reason: str = _field(default="", metadata={"doc": "What they have in common."})
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class GetRepositoryResponse:
+    """The current repository, and those that bear on it."""
+
+    repository: KnownRepository | None = _field(
+        default=None, metadata={"doc": "Unset in a folder that is in no repository."}
+    )
+    joined: tuple[KnownRepository, ...] = _field(
+        default=(), metadata={"doc": "The repositories that share its container."}
+    )
+    proposed: tuple[ProposedJoin, ...] = _field(
+        default=(), metadata={"doc": "Those that wait for the user's decision."}
+    )
 
 
 class ReviewService:
@@ -275,4 +330,13 @@ class ReviewService:
         served_by="memory-authority",
         deadline=30,
         doc="Lists what waits for a person's judgement.",
+    )
+    get_repository = _methods.Unary(
+        service="firsthand.v1.ReviewService",
+        name="GetRepository",
+        request=GetRepositoryRequest,
+        response=GetRepositoryResponse,
+        served_by="memory-authority",
+        deadline=30,
+        doc="Gives the current repository as memory knows it, with its joins and proposed joins.",
     )

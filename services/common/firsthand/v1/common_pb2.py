@@ -25,27 +25,27 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66irsthand/v1/common.proto\x12\x0c\x66irsthand.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"+\n\nRepository\x12\x0f\n\x07\x61liases\x18\x01 \x03(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x82\x01\n\x06\x43\x61ller\x12\x0c\n\x04user\x18\x01 \x01(\t\x12\x0f\n\x07machine\x18\x02 \x01(\t\x12,\n\nrepository\x18\x03 \x01(\x0b\x32\x18.firsthand.v1.Repository\x12+\n\x07sent_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"~\n\x04\x45\x64ge\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06\x64omain\x18\x04 \x01(\t\x12\x12\n\nderivation\x18\x05 \x01(\t\x12\x12\n\nconfidence\x18\x06 \x01(\x01\x12\x10\n\x08\x65vidence\x18\x07 \x01(\t\";\n\x0b\x46ingerprint\x12\x0e\n\x06\x64igest\x18\x01 \x01(\t\x12\x0e\n\x06\x63ommit\x18\x02 \x01(\t\x12\x0c\n\x04path\x18\x03 \x01(\t\"\x9f\x01\n\x06\x41nchor\x12,\n\nrepository\x18\x01 \x01(\x0b\x32\x18.firsthand.v1.Repository\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x12\n\nderivation\x18\x03 \x01(\t\x12\x12\n\nconfidence\x18\x04 \x01(\x01\x12/\n\x0c\x66ingerprints\x18\x05 \x03(\x0b\x32\x19.firsthand.v1.Fingerprint\"d\n\nRemembered\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\r\n\x05\x61\x62out\x18\x04 \x01(\t\x12\x0f\n\x07warning\x18\x05 \x01(\t\x12\x0e\n\x06\x64omain\x18\x06 \x01(\t\"G\n\x08Progress\x12\x10\n\x08\x61\x63tivity\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\x03\x12\r\n\x05total\x18\x03 \x01(\x03\x12\x0c\n\x04unit\x18\x04 \x01(\t*x\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bSTATE_READY\x10\x01\x12\x11\n\rSTATE_PARTIAL\x10\x02\x12\x0f\n\x0bSTATE_STALE\x10\x03\x12\x12\n\x0eSTATE_BUILDING\x10\x04\x12\x0f\n\x0bSTATE_EMPTY\x10\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66irsthand/v1/common.proto\x12\x0c\x66irsthand.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"V\n\nRepository\x12\x0f\n\x07\x61liases\x18\x01 \x03(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x17\n\x0f\x66urther_remotes\x18\x03 \x03(\t\x12\x10\n\x08\x63heckout\x18\x04 \x01(\t\"\x82\x01\n\x06\x43\x61ller\x12\x0c\n\x04user\x18\x01 \x01(\t\x12\x0f\n\x07machine\x18\x02 \x01(\t\x12,\n\nrepository\x18\x03 \x01(\x0b\x32\x18.firsthand.v1.Repository\x12+\n\x07sent_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"~\n\x04\x45\x64ge\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06\x64omain\x18\x04 \x01(\t\x12\x12\n\nderivation\x18\x05 \x01(\t\x12\x12\n\nconfidence\x18\x06 \x01(\x01\x12\x10\n\x08\x65vidence\x18\x07 \x01(\t\";\n\x0b\x46ingerprint\x12\x0e\n\x06\x64igest\x18\x01 \x01(\t\x12\x0e\n\x06\x63ommit\x18\x02 \x01(\t\x12\x0c\n\x04path\x18\x03 \x01(\t\"\x9f\x01\n\x06\x41nchor\x12,\n\nrepository\x18\x01 \x01(\x0b\x32\x18.firsthand.v1.Repository\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x12\n\nderivation\x18\x03 \x01(\t\x12\x12\n\nconfidence\x18\x04 \x01(\x01\x12/\n\x0c\x66ingerprints\x18\x05 \x03(\x0b\x32\x19.firsthand.v1.Fingerprint\"d\n\nRemembered\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\r\n\x05\x61\x62out\x18\x04 \x01(\t\x12\x0f\n\x07warning\x18\x05 \x01(\t\x12\x0e\n\x06\x64omain\x18\x06 \x01(\t\"G\n\x08Progress\x12\x10\n\x08\x61\x63tivity\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\x03\x12\r\n\x05total\x18\x03 \x01(\x03\x12\x0c\n\x04unit\x18\x04 \x01(\t*x\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bSTATE_READY\x10\x01\x12\x11\n\rSTATE_PARTIAL\x10\x02\x12\x0f\n\x0bSTATE_STALE\x10\x03\x12\x12\n\x0eSTATE_BUILDING\x10\x04\x12\x0f\n\x0bSTATE_EMPTY\x10\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'firsthand.v1.common_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_STATE']._serialized_start=780
-  _globals['_STATE']._serialized_end=900
+  _globals['_STATE']._serialized_start=823
+  _globals['_STATE']._serialized_end=943
   _globals['_REPOSITORY']._serialized_start=76
-  _globals['_REPOSITORY']._serialized_end=119
-  _globals['_CALLER']._serialized_start=122
-  _globals['_CALLER']._serialized_end=252
-  _globals['_EDGE']._serialized_start=254
-  _globals['_EDGE']._serialized_end=380
-  _globals['_FINGERPRINT']._serialized_start=382
-  _globals['_FINGERPRINT']._serialized_end=441
-  _globals['_ANCHOR']._serialized_start=444
-  _globals['_ANCHOR']._serialized_end=603
-  _globals['_REMEMBERED']._serialized_start=605
-  _globals['_REMEMBERED']._serialized_end=705
-  _globals['_PROGRESS']._serialized_start=707
-  _globals['_PROGRESS']._serialized_end=778
+  _globals['_REPOSITORY']._serialized_end=162
+  _globals['_CALLER']._serialized_start=165
+  _globals['_CALLER']._serialized_end=295
+  _globals['_EDGE']._serialized_start=297
+  _globals['_EDGE']._serialized_end=423
+  _globals['_FINGERPRINT']._serialized_start=425
+  _globals['_FINGERPRINT']._serialized_end=484
+  _globals['_ANCHOR']._serialized_start=487
+  _globals['_ANCHOR']._serialized_end=646
+  _globals['_REMEMBERED']._serialized_start=648
+  _globals['_REMEMBERED']._serialized_end=748
+  _globals['_PROGRESS']._serialized_start=750
+  _globals['_PROGRESS']._serialized_end=821
 # @@protoc_insertion_point(module_scope)

@@ -26,12 +26,16 @@ STATE_BUILDING: State
 STATE_EMPTY: State
 
 class Repository(_message.Message):
-    __slots__ = ("aliases", "name")
+    __slots__ = ("aliases", "name", "further_remotes", "checkout")
     ALIASES_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    FURTHER_REMOTES_FIELD_NUMBER: _ClassVar[int]
+    CHECKOUT_FIELD_NUMBER: _ClassVar[int]
     aliases: _containers.RepeatedScalarFieldContainer[str]
     name: str
-    def __init__(self, aliases: _Optional[_Iterable[str]] = ..., name: _Optional[str] = ...) -> None: ...
+    further_remotes: _containers.RepeatedScalarFieldContainer[str]
+    checkout: str
+    def __init__(self, aliases: _Optional[_Iterable[str]] = ..., name: _Optional[str] = ..., further_remotes: _Optional[_Iterable[str]] = ..., checkout: _Optional[str] = ...) -> None: ...
 
 class Caller(_message.Message):
     __slots__ = ("user", "machine", "repository", "sent_at")

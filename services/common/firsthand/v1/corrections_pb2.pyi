@@ -26,6 +26,7 @@ class CorrectAction(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     CORRECT_ACTION_MARK_EXCLUSIVE: _ClassVar[CorrectAction]
     CORRECT_ACTION_UNDO: _ClassVar[CorrectAction]
     CORRECT_ACTION_RETRY: _ClassVar[CorrectAction]
+    CORRECT_ACTION_JOIN: _ClassVar[CorrectAction]
 CORRECT_ACTION_UNSPECIFIED: CorrectAction
 CORRECT_ACTION_INVALIDATE: CorrectAction
 CORRECT_ACTION_REPLACE: CorrectAction
@@ -40,6 +41,7 @@ CORRECT_ACTION_SPLIT: CorrectAction
 CORRECT_ACTION_MARK_EXCLUSIVE: CorrectAction
 CORRECT_ACTION_UNDO: CorrectAction
 CORRECT_ACTION_RETRY: CorrectAction
+CORRECT_ACTION_JOIN: CorrectAction
 
 class CorrectRequest(_message.Message):
     __slots__ = ("action", "id", "reason", "text", "object", "valid_from", "valid_to", "alias", "other", "memories", "request_id", "anchors", "user", "container", "repo", "caller")

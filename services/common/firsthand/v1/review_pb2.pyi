@@ -172,7 +172,7 @@ class Duplicate(_message.Message):
     def __init__(self, first: _Optional[_Union[_memory_pb2.Entity, _Mapping]] = ..., second: _Optional[_Union[_memory_pb2.Entity, _Mapping]] = ...) -> None: ...
 
 class ReviewQueueResponse(_message.Message):
-    __slots__ = ("conflicts", "duplicates", "failed", "conflict_count", "duplicate_count", "failed_count", "next_page")
+    __slots__ = ("conflicts", "duplicates", "failed", "conflict_count", "duplicate_count", "failed_count", "next_page", "joins")
     CONFLICTS_FIELD_NUMBER: _ClassVar[int]
     DUPLICATES_FIELD_NUMBER: _ClassVar[int]
     FAILED_FIELD_NUMBER: _ClassVar[int]
@@ -180,6 +180,7 @@ class ReviewQueueResponse(_message.Message):
     DUPLICATE_COUNT_FIELD_NUMBER: _ClassVar[int]
     FAILED_COUNT_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_FIELD_NUMBER: _ClassVar[int]
+    JOINS_FIELD_NUMBER: _ClassVar[int]
     conflicts: _containers.RepeatedCompositeFieldContainer[Conflict]
     duplicates: _containers.RepeatedCompositeFieldContainer[Duplicate]
     failed: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Episode]
@@ -187,4 +188,41 @@ class ReviewQueueResponse(_message.Message):
     duplicate_count: int
     failed_count: int
     next_page: int
-    def __init__(self, conflicts: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., duplicates: _Optional[_Iterable[_Union[Duplicate, _Mapping]]] = ..., failed: _Optional[_Iterable[_Union[_memory_pb2.Episode, _Mapping]]] = ..., conflict_count: _Optional[int] = ..., duplicate_count: _Optional[int] = ..., failed_count: _Optional[int] = ..., next_page: _Optional[int] = ...) -> None: ...
+    joins: _containers.RepeatedCompositeFieldContainer[ProposedJoin]
+    def __init__(self, conflicts: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., duplicates: _Optional[_Iterable[_Union[Duplicate, _Mapping]]] = ..., failed: _Optional[_Iterable[_Union[_memory_pb2.Episode, _Mapping]]] = ..., conflict_count: _Optional[int] = ..., duplicate_count: _Optional[int] = ..., failed_count: _Optional[int] = ..., next_page: _Optional[int] = ..., joins: _Optional[_Iterable[_Union[ProposedJoin, _Mapping]]] = ...) -> None: ...
+
+class GetRepositoryRequest(_message.Message):
+    __slots__ = ("repo", "caller")
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    repo: str
+    caller: _common_pb2.Caller
+    def __init__(self, repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+
+class KnownRepository(_message.Message):
+    __slots__ = ("id", "name", "origins")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ORIGINS_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    name: str
+    origins: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., origins: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class ProposedJoin(_message.Message):
+    __slots__ = ("other", "reason")
+    OTHER_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    other: KnownRepository
+    reason: str
+    def __init__(self, other: _Optional[_Union[KnownRepository, _Mapping]] = ..., reason: _Optional[str] = ...) -> None: ...
+
+class GetRepositoryResponse(_message.Message):
+    __slots__ = ("repository", "joined", "proposed")
+    REPOSITORY_FIELD_NUMBER: _ClassVar[int]
+    JOINED_FIELD_NUMBER: _ClassVar[int]
+    PROPOSED_FIELD_NUMBER: _ClassVar[int]
+    repository: KnownRepository
+    joined: _containers.RepeatedCompositeFieldContainer[KnownRepository]
+    proposed: _containers.RepeatedCompositeFieldContainer[ProposedJoin]
+    def __init__(self, repository: _Optional[_Union[KnownRepository, _Mapping]] = ..., joined: _Optional[_Iterable[_Union[KnownRepository, _Mapping]]] = ..., proposed: _Optional[_Iterable[_Union[ProposedJoin, _Mapping]]] = ...) -> None: ...

@@ -61,6 +61,11 @@ class ReviewServiceStub:
                 request_serializer=firsthand_dot_v1_dot_review__pb2.ReviewQueueRequest.SerializeToString,
                 response_deserializer=firsthand_dot_v1_dot_review__pb2.ReviewQueueResponse.FromString,
                 _registered_method=True)
+        self.GetRepository = channel.unary_unary(
+                '/firsthand.v1.ReviewService/GetRepository',
+                request_serializer=firsthand_dot_v1_dot_review__pb2.GetRepositoryRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_review__pb2.GetRepositoryResponse.FromString,
+                _registered_method=True)
 
 
 class ReviewServiceServicer:
@@ -102,6 +107,13 @@ class ReviewServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetRepository(self, request, context):
+        """Gives the current repository as memory knows it, with its joins and proposed joins.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ReviewServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -129,6 +141,11 @@ def add_ReviewServiceServicer_to_server(servicer, server):
                     servicer.ReviewQueue,
                     request_deserializer=firsthand_dot_v1_dot_review__pb2.ReviewQueueRequest.FromString,
                     response_serializer=firsthand_dot_v1_dot_review__pb2.ReviewQueueResponse.SerializeToString,
+            ),
+            'GetRepository': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetRepository,
+                    request_deserializer=firsthand_dot_v1_dot_review__pb2.GetRepositoryRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_review__pb2.GetRepositoryResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -267,6 +284,33 @@ class ReviewService:
             '/firsthand.v1.ReviewService/ReviewQueue',
             firsthand_dot_v1_dot_review__pb2.ReviewQueueRequest.SerializeToString,
             firsthand_dot_v1_dot_review__pb2.ReviewQueueResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetRepository(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.ReviewService/GetRepository',
+            firsthand_dot_v1_dot_review__pb2.GetRepositoryRequest.SerializeToString,
+            firsthand_dot_v1_dot_review__pb2.GetRepositoryResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -1,18 +1,18 @@
 """Works out which scopes a caller may read and write."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
 
 from firsthand.errors import BadInput
-from firsthand.messages.common import Caller, Repository
+from firsthand.messages.common import Caller
 from firsthand.messages.memory import ReadScope, Scope
 from firsthand.text import dates
 from firsthand_authority.access import limits
-from firsthand_authority.model import ids, timestamps
+from firsthand_authority.access.repositories import CONTAINER, Joins, repository_id
+from firsthand_authority.model import timestamps
 from firsthand_authority.model.records import GLOBAL
 from firsthand_authority.model.timestamps import Stamp
-from firsthand_authority.storage import repositories
 from firsthand_authority.storage.transaction import Transaction
 
 
@@ -31,12 +31,14 @@ class Scoped(Protocol):
 class Reader:
     user: str
     machine: str
+    # The id of their own repository, whatever it is joined with.
     repository: str
-    # The container's audience; empty outside any.
+    # The audience of the container that they write to; empty outside any.
     container: str
     audiences: tuple[str, ...]
     # When they asked, which for a delayed write is before now.
     asked_at: datetime
+    joins: Joins = field(default_factory=Joins)
 
     def date(self, text: str, default: Stamp = "") -> Stamp:
         return timestamps.stamp(dates.parse(text, self.asked_at)) if text.strip() else default
@@ -58,28 +60,22 @@ def reader(tx: Transaction, request: Scoped, scope: ReadScope = ReadScope.UNSPEC
     named = limits.tidied(request.container, limits.NAME, "container")
     repository = repository_id(tx, caller.repository)
     container = container_of(named, repository)
+    joins = Joins.of(tx)
+    joined = [each for each in joins.containers(container) if each != container]
     audiences = {
         ReadScope.USER: (f"user:{user}",),
         ReadScope.USER_GLOBAL: (f"user:{user}", GLOBAL),
-    }.get(scope, (f"user:{user}", *filter(None, [container]), GLOBAL))
+    }.get(scope, (f"user:{user}", *joined, *filter(None, [container]), GLOBAL))
     now = timestamps.moment(tx.now)
     # A caller whose clock is ahead must not write memories that are yet to start.
     asked_at = min(caller.sent_at or now, now)
-    return Reader(user, caller.machine, repository, container, audiences, asked_at)
+    return Reader(user, caller.machine, repository, container, audiences, asked_at, joins)
 
 
 def container_of(named: str, repository: str) -> str:
     if named:
         return f"container:{named}"
-    return f"repository:{repository}" if repository else ""
-
-
-def repository_id(tx: Transaction, repository: Repository | None) -> str:
-    """The id that a repository has, or will have once something is written in it."""
-    if repository is None or not repository.aliases:
-        return ""
-    known = [row.repository for row in repositories.by_alias(tx, repository.aliases)]
-    return min(known) if known else ids.make(ids.REPOSITORY, min(repository.aliases))
+    return repository and CONTAINER + repository
 
 
 def scope_of(audience: str) -> Scope:

@@ -9,6 +9,7 @@ from typing import Self
 from firsthand.errors import BadInput, NotFound, quoted
 from firsthand.messages.memory import EntityType
 from firsthand_authority.access import limits
+from firsthand_authority.access.repositories import Joins
 from firsthand_authority.access.scopes import Reader
 from firsthand_authority.model import ids, names
 from firsthand_authority.model.records import GLOBAL, Change, Mention, Name, Role, Statement
@@ -61,11 +62,14 @@ def mention(tx: Transaction, statement: Statement, role: Role, named: Named) -> 
     if not names.is_nameable(named.name):
         return
     # Narrower names are not consulted: a private alias must not steer a shared memory.
-    audiences = {GLOBAL, statement.audience}
+    joins = Joins.of(tx)
+    audiences = joins.read_by(statement.audience)
     key = names.key(named.name)
     own = _own_id(tx, key, statement)
     rows = _proper(
-        _in_repository(entity_names.with_keys(tx, [key], audiences), statement.repository)
+        _in_repository(
+            entity_names.with_keys(tx, [key], audiences), joins.members(statement.repository)
+        )
     )
     families = Families.of(tx, audiences)
     if len({families.root(row.entity) for row in rows}) > 1:
@@ -105,8 +109,8 @@ def _own_id(tx: Transaction, key: str, statement: Statement) -> str:
     return entity
 
 
-def _in_repository(rows: Iterable[Name], repository: str) -> list[Name]:
-    return [row for row in rows if row.repository == repository or not names.is_generic(row.key)]
+def _in_repository(rows: Iterable[Name], joined: Collection[str]) -> list[Name]:
+    return [row for row in rows if row.repository in joined or not names.is_generic(row.key)]
 
 
 def _proper(rows: list[Name]) -> list[Name]:
@@ -191,7 +195,8 @@ class Directory:
     def _lookalikes(self) -> Iterator[tuple[str, str]]:
         holders = defaultdict(set)
         for row in entity_names.readable(self._tx, self._reader.audiences):
-            holders[row.key, row.repository if names.is_generic(row.key) else ""].add(row.entity)
+            place = self._reader.joins.root(row.repository) if names.is_generic(row.key) else ""
+            holders[row.key, place].add(row.entity)
         for entities in holders.values():
             yield from combinations(entities, 2)
         for first, second in names.alike(key for key, _ in holders):
@@ -199,5 +204,6 @@ class Directory:
 
     def _roots(self, rows: Collection[Name]) -> list[str]:
         """A generic name means this repository's entity, or else one that belongs everywhere."""
-        here = _in_repository(rows, self._reader.repository) or _in_repository(rows, "")
+        joined = self._reader.joins.members(self._reader.repository)
+        here = _in_repository(rows, joined) or _in_repository(rows, [""])
         return list(dict.fromkeys(self.families.root(row.entity) for row in _proper(here)))

@@ -1,39 +1,14 @@
-"""Learns which aliases are one repository, so that a rename or a new clone changes nothing."""
+"""Records the aliases of the repositories that are written in. A read never comes here."""
 
-from contextlib import suppress
+from collections.abc import Collection
 
-from firsthand.errors import Exhausted
-from firsthand.messages.common import Caller, Repository
+from firsthand.messages.common import Repository
 from firsthand_authority.access import limits, scopes
-from firsthand_authority.derive import update
-from firsthand_authority.model import ids
+from firsthand_authority.access.repositories import Checkout, known, repository_id, unused_id
+from firsthand_authority.model.aliases import CHECKOUT, FORMER, labelled, origins
 from firsthand_authority.model.export_format import KnownRepository
-from firsthand_authority.model.records import RepositoryAlias
 from firsthand_authority.storage import repositories
-from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.storage.transaction import Transaction
-
-
-def learn(tx: Transaction, repository: Repository | None, proposed: str = "") -> str:
-    """Records a repository's aliases, and returns its id: `proposed`, if it had none."""
-    if repository is None or not repository.aliases:
-        return ""
-    known = repositories.by_alias(tx, repository.aliases)
-    kept = proposed if proposed and not known else scopes.repository_id(tx, repository)
-    others = sorted({row.repository for row in known} - {kept})
-    name = limits.tidied(repository.name, limits.POINTER, "repository")
-    for absorbed in others:
-        moved = repositories.unite(tx, kept, absorbed)
-        update.refresh(tx, [each for each in moved if each.startswith(ids.MEMORY)])
-        tx.touched.update([each for each in moved if each.startswith(ids.EPISODE)])
-    if new := set(repository.aliases) - {row.alias for row in known}:
-        for alias in new:
-            limits.within(len(alias), limits.POINTER, "repository")
-            tx.insert(RepositoryAlias(alias, kept, name))
-        repositories.rename(tx, kept, name)
-    if others or new:
-        tx.recorded.append(KnownRepository(kept, name, list(repository.aliases)))
-    return kept
 
 
 def author(tx: Transaction, request: scopes.Scoped) -> scopes.Reader:
@@ -42,15 +17,52 @@ def author(tx: Transaction, request: scopes.Scoped) -> scopes.Reader:
     return scopes.reader(tx, request)
 
 
-def recognise(store: Store, caller: Caller | None) -> None:
-    """Learns from a caller who only reads, when they show a known repository under a new alias."""
-    repository = caller.repository if caller else None
-    if repository is None or len(repository.aliases) < 2:
-        return
-    with store.reading() as tx:
-        known = repositories.by_alias(tx, repository.aliases)
-    complete = len(known) == len(set(repository.aliases))
-    if known and not (complete and len({row.repository for row in known}) == 1):
-        # Reading must go on when the disk is full.
-        with suppress(Exhausted), store.writing() as tx:
-            learn(tx, repository)
+def learn(tx: Transaction, repository: Repository | None) -> str:
+    """Records what a writer's checkout shows, and returns its repository's id."""
+    if repository is None or not repository.aliases:
+        return ""
+    checkout, found = Checkout.of(repository), repository_id(tx, repository)
+    old = repositories.aliases(tx, [found]).get(found, set())
+    new = old | {checkout.origin, checkout.mark, *checkout.roots} - {""}
+    name = ""
+    if not old or (checkout.origin and checkout.origin not in old):
+        name = limits.tidied(repository.name, limits.POINTER, "repository")
+        new.discard(FORMER + checkout.origin)
+        # The old origin may be a starter's, and its next clone must not find this project there.
+        if len(left := origins(old)) == 1:
+            new = new - {*left} | {FORMER + left[0]}
+    if new != old:
+        limits.within(max(map(len, new - old)), limits.POINTER, "repository")
+        repositories.save(tx, found, new, name)
+    return found
+
+
+def mentioned(tx: Transaction, repository: Repository | None) -> str:
+    """The id of an anchor's repository. Late anchors follow a read, so a known one is unchanged."""
+    return (repository and known(tx, Checkout.of(repository))) or learn(tx, repository)
+
+
+def adopt(tx: Transaction, foreign: KnownRepository, besides: Collection[str]) -> str:
+    """Records a repository of another store, and returns its id here. It never joins two.
+
+    `besides` holds the ids that other repositories of the same export have been given.
+    """
+    found = _counterpart(tx, foreign, besides)
+    old = repositories.aliases(tx, [found]).get(found, set())
+    taken = {each for each in origins(foreign.aliases) if repositories.with_alias(tx, [each])}
+    new = old | set(foreign.aliases) - taken
+    new -= {each for each in new if FORMER + each in new}
+    if new != old:
+        repositories.save(tx, found, new, "" if old else foreign.name)
+    return found
+
+
+def _counterpart(tx: Transaction, foreign: KnownRepository, besides: Collection[str]) -> str:
+    namesake = repositories.aliases(tx, [foreign.id]).get(foreign.id, set())
+    if all(each in namesake or FORMER + each in namesake for each in foreign.aliases):
+        return foreign.id
+    mark = min(labelled(foreign.aliases, CHECKOUT), default="").removeprefix(CHECKOUT)
+    checkout = Checkout.of(Repository(aliases=tuple(foreign.aliases), checkout=mark))
+    owners = repositories.with_alias(tx, origins(foreign.aliases))
+    found = owners[0] if owners else known(tx, checkout, besides)
+    return found or (unused_id(tx, min(foreign.aliases)) if namesake else foreign.id)

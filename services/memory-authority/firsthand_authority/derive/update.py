@@ -5,11 +5,11 @@ from collections.abc import Collection, Container, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
 
+from firsthand_authority.access.repositories import Joins
 from firsthand_authority.derive import timeline
 from firsthand_authority.derive.entities import Families
 from firsthand_authority.derive.timeline import NO_ENDING, Ending
 from firsthand_authority.model.records import (
-    GLOBAL,
     Belief,
     Change,
     Claim,
@@ -91,11 +91,14 @@ def _claims(tx: Transaction, ids: Collection[str]) -> Iterator[Claim]:
     for effect in _effects(tx, {*ids, *(each.episode for each in found)}):
         effects[effect.target].append(effect)
     undone = corrections.undone(tx, {each.correction for each in found})
-    families = cache(lambda audience: Families.of(tx, {GLOBAL, audience}))
+    joins = Joins.of(tx)
+    families = cache(lambda audience: Families.of(tx, joins.read_by(audience)))
     exclusive = cache(partial(is_exclusive, tx))
     for each in found:
         yield timeline.claim(
-            each,
+            replace(
+                each, audience=joins.audience(each.audience), repository=joins.root(each.repository)
+            ),
             mentions[each.id],
             effects[each.episode] + effects[each.id],
             families(each.audience).root,

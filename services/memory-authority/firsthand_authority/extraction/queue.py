@@ -8,6 +8,7 @@ from datetime import datetime
 from firsthand.errors import BadInput
 from firsthand.messages.memory import Memory
 from firsthand_authority.access import limits
+from firsthand_authority.access.repositories import Joins
 from firsthand_authority.derive import timeline, update
 from firsthand_authority.derive.entities import Named
 from firsthand_authority.model import ids, timestamps
@@ -68,7 +69,8 @@ def related(store: Store, pending: Pending, limit: int = 12) -> tuple[Memory, ..
     telling.sort(key=lambda word: counts[word] * len(word), reverse=True)
     expression = words.expression(" ".join(telling), every=False)
     with store.reading() as tx:
-        audiences = {GLOBAL, *(episode.audience for episode in episodes.get(tx, [pending.id]))}
+        own = next((episode.audience for episode in episodes.get(tx, [pending.id])), GLOBAL)
+        audiences = Joins.of(tx).read_by(own)
         return public_forms.memories(tx, memories.best_matches(tx, expression, audiences, limit))
 
 
@@ -125,12 +127,13 @@ def _state(tx: Transaction, fact: Fact, episode: Episode) -> str:
     if not 0 <= fact.confidence <= 1:
         raise BadInput("A fact's confidence is not between 0 and 1.")
     digest = timeline.text_digest(fact.text)
-    if statements.was_invalidated(tx, digest, episode.audience):
+    audience = Joins.of(tx).audience(episode.audience)
+    if statements.was_invalidated(tx, digest, audience):
         raise BadInput("A fact was invalidated before.")
     if erasure.purged_until(tx, [erasure.digest("text", digest)]):
         raise BadInput("A fact was purged before.")
     replaced = memories.get(tx, memories.holding(tx, [fact.supersedes]).values())
-    same_readers = [memory.id for memory in replaced if memory.audience == episode.audience]
+    same_readers = [memory.id for memory in replaced if memory.audience == audience]
     statement = ids.make(ids.MEMORY, episode.id, digest)
     remember.state(tx, replace(fact, supersedes="".join(same_readers)), episode, statement)
     return statement

@@ -26,7 +26,8 @@ from firsthand_authority.model.records import (
     Tombstone,
 )
 
-FORMAT = 1
+# Format 2 may hold joins, and repositories that share an alias.
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class KnownRepository:
     id: str
     name: str
     aliases: list[str]
+    # Only in the journal, since 0.3.0: these are all of its aliases, and replace the earlier ones.
+    whole: bool = False
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,8 @@ def line(record: object) -> str:
     for name, field in FIELDS[type(record)].items():
         value = getattr(record, name)
         values[name] = bool(value) if field.type is bool else value
+    if values.get("whole") is False:
+        del values["whole"]
     return json.dumps(values, ensure_ascii=False)
 
 

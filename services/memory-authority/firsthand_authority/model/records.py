@@ -13,6 +13,7 @@ from firsthand_authority.model.timestamps import FOREVER, Stamp
 
 GLOBAL = "global"
 MANUAL = "manual"
+CREATED = "created"
 
 
 class Extraction(StrEnum):
@@ -48,8 +49,11 @@ class Change(StrEnum):
     UNNAME = "unname"  # an entity; part: the key of a name; value: the audience that loses it
     MERGE = "merge"  # an entity; value: the entity that it is
     SPLIT = "split"  # a new entity; value: the entity that it came from
-    KEEP_BOTH = "keep_both"  # a statement or an entity; value: the other
+    KEEP_BOTH = "keep_both"  # a statement, an entity or a repository; value: the other
     EXCLUSIVE = "exclusive"  # a relation
+    JOIN = "join"  # a repository; value: the other
+    SEPARATE = "separate"  # a repository; value: one that it leaves; part: CREATED, if it is new
+    RELOCATE = "relocate"  # an episode; value: the repository that it was really made in
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,14 +17,15 @@ def anchored(store: Store, request: AnchoredRequest) -> AnchoredResponse:
     with store.reading() as tx:
         reader = scopes.reader(tx, request, request.scope)
         as_of = reader.date(request.as_of)
-        asked = (*reader.audiences, reader.repository, as_of, str(request.unanchored))
+        joined = reader.joins.members(reader.repository)
+        asked = (*reader.audiences, *joined, as_of, str(request.unanchored))
         state = ids.digest(changes.epoch(tx), str(changes.memories_changed(tx)), *asked)
         held, _, until = request.version.partition(" ")
         if held == state and tx.now < until:
             return AnchoredResponse(version=request.version, unchanged=True)
         found = anchors.anchored_in(
             tx,
-            reader.repository,
+            joined,
             reader.audiences if reader.repository else (),
             or_made_in=request.unanchored,
         )

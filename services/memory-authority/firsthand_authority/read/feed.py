@@ -16,10 +16,10 @@ from firsthand.messages.feed import (
 )
 from firsthand.paging import MAX_LIMIT
 from firsthand.rpc import context
-from firsthand_authority.derive import repositories
+from firsthand_authority.access.repositories import Joins
 from firsthand_authority.derive.entities import Families
 from firsthand_authority.model import records, timestamps
-from firsthand_authority.model.records import GLOBAL, MANUAL, Memory, Standing
+from firsthand_authority.model.records import MANUAL, Memory, Standing
 from firsthand_authority.read import public_forms
 from firsthand_authority.read.reader_view import view_of
 from firsthand_authority.storage import changes, episodes, memories
@@ -33,7 +33,6 @@ WAKE_SECONDS = 2.0
 
 
 def follow(store: Store, request: ChangesRequest) -> ChangesResponse:
-    repositories.recognise(store, request.caller)
     call = context.current()
     patience = min(request.wait_seconds, LONGEST_WAIT_SECONDS, call.remaining() - 1)
     deadline = time.monotonic() + patience
@@ -65,11 +64,14 @@ def _page(tx: Transaction, request: ChangesRequest) -> ChangesResponse:
         for episode in episodes.get(tx, ids)
         if episode.standing == Standing.LIVE and episode.kind != MANUAL
     ]
+    joins = Joins.of(tx)
     present = {memory.id for memory in found} | {episode.id for episode in leads}
     return ChangesResponse(
         memories=_memories(tx, found),
         episodes=tuple(
-            FeedEpisode(episode=shown, audience=episode.audience, repository=episode.repository)
+            FeedEpisode(
+                episode=shown, audience=episode.audience, repository=joins.root(episode.repository)
+            )
             for episode, shown in zip(leads, public_forms.episodes(tx, leads), strict=True)
         ),
         removed=tuple(each for each in ids if each not in present),
@@ -80,7 +82,8 @@ def _page(tx: Transaction, request: ChangesRequest) -> ChangesResponse:
 
 
 def _memories(tx: Transaction, found: Sequence[Memory]) -> tuple[FeedMemory, ...]:
-    families = cache(lambda audience: Families.of(tx, {GLOBAL, audience}))
+    joins = Joins.of(tx)
+    families = cache(lambda audience: Families.of(tx, joins.read_by(audience)))
     believed = memories.beliefs(tx, [memory.id for memory in found])
     successors = memories.holding(tx, [belief.closed_by for belief in believed])
     beliefs = defaultdict(list)

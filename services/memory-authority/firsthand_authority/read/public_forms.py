@@ -10,6 +10,7 @@ from firsthand.messages import memory as public
 from firsthand.messages.common import Fingerprint, Repository
 from firsthand.messages.memory import Entity, EntityType, Kind, Source
 from firsthand_authority.access import scopes
+from firsthand_authority.access.repositories import Joins
 from firsthand_authority.access.scopes import Reader
 from firsthand_authority.derive.entities import Directory
 from firsthand_authority.model import ids, timestamps
@@ -70,8 +71,9 @@ def memories(tx: Transaction, found: Sequence[Memory]) -> tuple[public.Memory, .
         opposed[pair.memory].append(pair.other)
     for memory_id, anchor in anchors.of(tx, audiences):
         anchored[memory_id].append(anchor)
-    anchored_in = {anchor.repository for rows in anchored.values() for anchor in rows}
-    places = repositories.described(tx, anchored_in | {memory.repository for memory in found})
+    joins = Joins.of(tx)
+    anchored_in = {joins.root(anchor.repository) for rows in anchored.values() for anchor in rows}
+    places = joins.described(tx, anchored_in | {memory.repository for memory in found})
     return tuple(
         public.Memory(
             id=memory.id,
@@ -86,7 +88,7 @@ def memories(tx: Transaction, found: Sequence[Memory]) -> tuple[public.Memory, .
             recorded_at=timestamps.moment(heads[memory.id].recorded_at),
             symptom=heads[memory.id].symptom,
             applies_to=heads[memory.id].applies_to,
-            anchors=_anchors(anchored[memory.id], places),
+            anchors=_anchors(anchored[memory.id], places, joins),
             tentative=bool(memory.tentative),
             invalidated=memory.standing == Standing.INVALIDATED,
             conflicts=tuple(opposed[memory.id]),
@@ -131,11 +133,11 @@ def _opposes(other: Memory, memory: Memory, now: Stamp) -> bool:
 
 
 def _anchors(
-    stored_anchors: Iterable[Anchor], places: dict[str, Repository]
+    stored_anchors: Iterable[Anchor], places: dict[str, Repository], joins: Joins
 ) -> tuple[common.Anchor, ...]:
     grouped = defaultdict(list)
     for anchor in stored_anchors:
-        grouped[anchor.repository, anchor.target].append(anchor)
+        grouped[joins.root(anchor.repository), anchor.target].append(anchor)
     found = []
     for (repository, target), rows in grouped.items():
         surest = max(rows, key=lambda row: row.confidence)
@@ -204,12 +206,14 @@ def entity(tx: Transaction, directory: Directory, root: str) -> Entity:
         spellings.setdefault(row.key, row.name)
     name, *aliases = spellings.values() or [root]
     types = (EntityType(row.type) for row in rows if row.type != EntityType.CONCEPT)
+    joins = Joins.of(tx)
+    places = joins.described(tx, {joins.root(row.repository) for row in rows})
     return Entity(
         id=root,
         name=name,
         type=next(types, EntityType.CONCEPT),
         aliases=tuple(aliases),
-        repositories=tuple(repositories.described(tx, {row.repository for row in rows}).values()),
+        repositories=tuple(places[each] for each in sorted(places)),
     )
 
 

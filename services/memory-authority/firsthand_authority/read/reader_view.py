@@ -33,7 +33,7 @@ def view_of(tx: Transaction, request: ViewRequest | ChangesRequest) -> ReaderVie
     as_of = timestamps.stamp(request.as_of) if request.as_of else tx.now
     return ReaderView(
         audiences=reader.audiences,
-        repository=reader.repository,
+        repository=reader.joins.root(reader.repository),
         snapshot=snapshot(tx, reader),
         entities=tuple(public_forms.card(tx, reader, directory, root, as_of) for root in named),
     )
@@ -43,7 +43,7 @@ def snapshot(tx: Transaction, reader: Reader) -> tuple[str, ...]:
     """Each scope's best: this repository's, then those of none, then others' that apply here."""
     room = dict.fromkeys(reader.audiences, SNAPSHOT_PER_SCOPE)
     chosen: list[str] = []
-    for repository in dict.fromkeys((reader.repository, "", None)):
+    for repository in dict.fromkeys((reader.joins.root(reader.repository), "", None)):
         # One busy repository must leave room for what holds everywhere.
         share = SNAPSHOT_PER_SCOPE * 2 // 3 if repository else SNAPSHOT_PER_SCOPE
         for audience in (each for each in reader.audiences if room[each]):

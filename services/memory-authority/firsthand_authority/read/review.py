@@ -13,6 +13,7 @@ from firsthand_authority.derive.entities import Directory
 from firsthand_authority.model.records import Extraction
 from firsthand_authority.read import public_forms
 from firsthand_authority.read.memories import ON_PAGE
+from firsthand_authority.read.repositories import proposed_joins
 from firsthand_authority.storage import (
     conflicts,
     episodes,
@@ -45,6 +46,7 @@ def review_queue(store: Store, request: ReviewQueueRequest) -> ReviewQueueRespon
                 for first, second in doubles.items
             ),
             failed=public_forms.episodes(tx, episodes.get(tx, failed.items)),
+            joins=proposed_joins(tx, request.caller),
             conflict_count=disputes.total,
             duplicate_count=doubles.total,
             failed_count=failed.total,

@@ -20,16 +20,17 @@ def of(tx: Transaction, memories: Collection[str]) -> list[tuple[str, Anchor]]:
 
 
 def anchored_in(
-    tx: Transaction, repository: str, audiences: Collection[str], *, or_made_in: bool
+    tx: Transaction, joined: Collection[str], audiences: Collection[str], *, or_made_in: bool
 ) -> list[Memory]:
     """Memories of any date."""
-    made_in = "UNION SELECT id FROM memories WHERE audience IN $audiences AND repository = :id"
+    made_in = "UNION SELECT id FROM memories WHERE audience IN $audiences AND repository IN $ids"
     return tx.select(
         Memory,
         f"""WHERE id IN (
             SELECT c.memory FROM anchors a CROSS JOIN claims c ON c.statement = a.statement
-            WHERE a.repository = :id AND {in_force("a.correction")} {made_in if or_made_in else ""}
+            WHERE a.repository IN $ids AND {in_force("a.correction")}
+            {made_in if or_made_in else ""}
         ) AND +audience IN $audiences ORDER BY valid_from DESC, id""",
-        id=repository,
+        ids=joined,
         audiences=audiences,
     )

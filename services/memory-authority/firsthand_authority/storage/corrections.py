@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from firsthand_authority.model.records import Change, Correction, Effect
+from firsthand_authority.model.records import CREATED, Change, Correction, Effect
 from firsthand_authority.storage.transaction import Transaction
 
 
@@ -75,12 +75,37 @@ def merges(tx: Transaction, audiences: Collection[str]) -> list[tuple[str, str]]
     ).fetchall()
 
 
+def joins_and_splits(tx: Transaction) -> list[tuple[str, str, str]]:
+    """Each change to repositories, oldest first. An undone split that made a new one is a join."""
+    return tx.execute(
+        f"""SELECT iif({in_force("c.id")}, e.change, :join), e.target, e.value
+        FROM effects e CROSS JOIN corrections c ON c.id = e.correction
+        WHERE e.change IN (:join, :separate) AND ({in_force("c.id")} OR e.part = :created)
+        ORDER BY c.made_at""",
+        join=Change.JOIN,
+        separate=Change.SEPARATE,
+        created=CREATED,
+    ).fetchall()
+
+
+def last_relocation(tx: Transaction, episode: str) -> str:
+    """Where a split last put an episode. Undoing the split joins the two again, and leaves it."""
+    return str(
+        tx.value(
+            """SELECT e.value FROM effects e CROSS JOIN corrections c ON c.id = e.correction
+            WHERE e.change = :change AND e.target = :id ORDER BY c.made_at DESC""",
+            change=Change.RELOCATE,
+            id=episode,
+        )
+    )
+
+
 def kept_apart(tx: Transaction, audiences: Collection[str]) -> list[tuple[str, str]]:
     """Pairs that someone has said are two things."""
     return tx.execute(
         f"""SELECT e.target, e.value FROM effects e CROSS JOIN corrections c ON c.id = e.correction
         WHERE e.change IN $changes AND {in_force("c.id")} AND c.audience IN $audiences""",
-        changes=(Change.KEEP_BOTH, Change.SPLIT),
+        changes=(Change.KEEP_BOTH, Change.SPLIT, Change.SEPARATE),
         audiences=audiences,
     ).fetchall()
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Literal
 
 from firsthand_authority.model import ids, names
+from firsthand_authority.model.aliases import identifying
 from firsthand_authority.model.records import Episode, Tombstone
 from firsthand_authority.model.timestamps import Stamp
 from firsthand_authority.storage import words
@@ -43,7 +44,7 @@ def forbids(tx: Transaction, episode: Episode, aliases: Iterable[str]) -> bool:
     if not any_purged(tx):
         return False
     containers = [digest("conversation", episode.conversation)]
-    containers += [digest("repository", alias) for alias in aliases]
+    containers += [digest("repository", alias) for alias in identifying(aliases)]
     return bool(purged_until(tx, marks(episode))) or (
         episode.occurred_at <= purged_until(tx, containers)
     )

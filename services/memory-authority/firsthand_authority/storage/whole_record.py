@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from firsthand_authority.model.export_format import STORED, KnownRepository
+from firsthand_authority.model.export_format import STORED
 from firsthand_authority.model.records import Episode, Statement
 from firsthand_authority.storage import repositories
 from firsthand_authority.storage.transaction import TABLES, Transaction
@@ -10,12 +10,19 @@ from firsthand_authority.storage.transaction import TABLES, Transaction
 
 def records(tx: Transaction) -> Iterator[object]:
     """Every record, in an order that an import keeps: as recorded, or else by primary key."""
-    known = tx.column("SELECT DISTINCT repository FROM repository_aliases")
-    for repository, described in sorted(repositories.described(tx, known).items()):
-        yield KnownRepository(repository, described.name, list(described.aliases))
+    yield from repositories.get(tx, tx.column("SELECT DISTINCT repository FROM repository_aliases"))
     for kind in STORED.values():
         order = "number" if kind in (Episode, Statement) else ", ".join(_primary_key(tx, kind))
         yield from tx.scan(kind, f"ORDER BY {order}")
+
+
+def oldest_format(tx: Transaction) -> int:
+    """The oldest format of export that can hold the record, so that older releases can read it."""
+    needs_second = tx.value(
+        """SELECT 1 FROM repository_aliases GROUP BY alias HAVING count(*) > 1
+        UNION ALL SELECT 1 FROM effects WHERE change IN ('join', 'separate') LIMIT 1"""
+    )
+    return 2 if needs_second else 1
 
 
 def holds(tx: Transaction, kind: type, record_id: str) -> bool:

@@ -1,10 +1,11 @@
 """Export. Only the record travels; memories are derived from it again on arrival."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from firsthand.messages.store import ExportPart
 from firsthand_authority.model import export_format
-from firsthand_authority.model.export_format import End, Header
+from firsthand_authority.model.export_format import End, Header, KnownRepository
 from firsthand_authority.storage import whole_record
 from firsthand_authority.storage.sqlite.database import Store
 
@@ -13,9 +14,10 @@ PART_CHARACTERS = 500_000
 
 def export(store: Store) -> Iterator[ExportPart]:
     with store.reading() as tx:
-        lines, size = [export_format.line(Header())], 0
+        lines, size = [export_format.line(Header(whole_record.oldest_format(tx)))], 0
         for record in whole_record.records(tx):
-            lines.append(export_format.line(record))
+            plain = replace(record, whole=False) if isinstance(record, KnownRepository) else record
+            lines.append(export_format.line(plain))
             size += len(lines[-1])
             if size > PART_CHARACTERS:
                 yield ExportPart(lines=tuple(lines))

@@ -1,12 +1,12 @@
 """Replays the journal onto a copy of a backup."""
 
-from dataclasses import replace
-
-from firsthand_authority.model.records import Episode
-from firsthand_authority.storage import changes, episodes
+from firsthand_authority.model import ids
+from firsthand_authority.model.export_format import KnownRepository
+from firsthand_authority.model.records import GLOBAL, Change, Correction, Effect, Episode
+from firsthand_authority.storage import changes, episodes, repositories
 from firsthand_authority.storage.sqlite.journal import Journal
 from firsthand_authority.storage.transaction import Dangling, Transaction
-from firsthand_authority.transfer.merge import Merge
+from firsthand_authority.transfer.merge import Merge, in_place_of
 
 
 def replay(tx: Transaction, journal: Journal) -> str:
@@ -30,8 +30,25 @@ def replay(tx: Transaction, journal: Journal) -> str:
 
 
 class _Replay(Merge):
+    """The journal is this store's own, so its ids hold, and so does its later word on anything."""
+
+    def _add_repository(self, tx: Transaction, foreign: KnownRepository) -> bool:
+        if foreign.whole:
+            repositories.save(tx, foreign.id, foreign.aliases, foreign.name)
+            return True
+        # Up to 0.2.0 a line gave what one caller showed, and joined all who shared any of it.
+        owners = repositories.aliases(tx, repositories.with_alias(tx, foreign.aliases))
+        kept, *others = owners or [foreign.id]
+        unknown = set(foreign.aliases).difference(*owners.values())
+        repositories.save(tx, kept, unknown | owners.get(kept, set()), foreign.name)
+        for other in others:
+            made = ids.make(ids.CORRECTION, kept, other)
+            summary = f"Joined {kept} and {other}, as an earlier release had."
+            self.add(tx, Correction(made, "join", kept, summary, "", "", "", GLOBAL, tx.now))
+            self.add(tx, Effect(made, Change.JOIN, kept, value=other))
+        return True
+
     def _revise(self, tx: Transaction, episode: Episode) -> bool:
-        """The later word on an episode holds. Its repository may have been united since."""
         (old,) = episodes.get(tx, [episode.id])
-        episodes.update(tx, old, replace(episode, audience=old.audience, repository=old.repository))
+        episodes.update(tx, old, in_place_of(old, episode))
         return True

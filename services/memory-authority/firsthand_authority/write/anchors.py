@@ -10,6 +10,7 @@ from firsthand.messages.links import (
     AttachAnchorsRequest,
 )
 from firsthand_authority.access import limits, scopes
+from firsthand_authority.access.repositories import Joins
 from firsthand_authority.derive import repositories
 from firsthand_authority.model.records import Anchor
 from firsthand_authority.read import public_forms
@@ -20,14 +21,17 @@ from firsthand_authority.storage.transaction import Transaction
 
 def attach_anchors(store: Store, request: AttachAnchorsRequest) -> public.Memory:
     with store.writing() as tx:
-        places = [repositories.learn(tx, anchor.repository) for anchor in request.anchors]
+        places = [repositories.mentioned(tx, anchor.repository) for anchor in request.anchors]
         memory = public_forms.find_memory(tx, scopes.reader(tx, request, request.scope), request.id)
         # A later fingerprint would vouch for code that the author never saw.
-        printed = {(it.repository, it.target) for _, it in anchors.of(tx, [memory.id]) if it.digest}
+        root = Joins.of(tx).root
+        printed = {
+            (root(it.repository), it.target) for _, it in anchors.of(tx, [memory.id]) if it.digest
+        }
         new = [
             anchor
             for anchor, place in zip(request.anchors, places, strict=True)
-            if (place, anchor.target) not in printed
+            if (root(place), anchor.target) not in printed
         ]
         before = public_forms.memories(tx, [memory])
         attach(tx, memory.id, new)
@@ -44,7 +48,7 @@ def attach(
     for anchor in given:
         if not 0 <= anchor.confidence <= 1:
             raise BadInput(f"An anchor's confidence is {anchor.confidence}.", "Give 0 to 1.")
-        repository = repositories.learn(tx, anchor.repository)
+        repository = repositories.mentioned(tx, anchor.repository)
         for form in anchor.fingerprints or [Fingerprint()]:
             tx.insert(
                 Anchor(

@@ -33,10 +33,7 @@ def add_episodes(store: Store, request: AddEpisodesRequest) -> AddEpisodesRespon
     limits.within(len(request.episodes), limits.EPISODES_IN_BATCH, "episodes", "items")
     batch = [_admitted(new) for new in request.episodes]
     with store.writing() as tx:
-        # All are learned first: a later one may unite two repositories, and retire an id.
-        for repository in dict.fromkeys(new.repository for new in batch):
-            repositories.learn(tx, repository)
-        repository_id = cache(partial(scopes.repository_id, tx))
+        repository_id = cache(partial(repositories.learn, tx))
         reader = scopes.reader(tx, request)
         results = [
             _take(tx, new, _episode(tx, reader, request, new, repository_id(new.repository)))

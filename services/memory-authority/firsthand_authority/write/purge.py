@@ -7,9 +7,10 @@ from pathlib import Path
 from firsthand.errors import BadInput, Exhausted, FirsthandError, NotFound, quoted
 from firsthand.messages.common import Repository
 from firsthand.messages.store import PurgeRequest, PurgeResponse
-from firsthand_authority.access import scopes
+from firsthand_authority.access.repositories import Joins, repository_id
 from firsthand_authority.derive import update
 from firsthand_authority.model import ids
+from firsthand_authority.model.aliases import identifying
 from firsthand_authority.model.records import MANUAL
 from firsthand_authority.storage import (
     changes,
@@ -33,7 +34,7 @@ class _Targets:
     episodes: Sequence[str]
     # Tombstones beyond those of the statements and episodes themselves.
     marks: Sequence[str] = ()
-    repository: str = ""
+    repositories: Sequence[str] = ()
 
 
 def purge(store: Store, request: PurgeRequest, copies: Sequence[Path]) -> PurgeResponse:
@@ -85,7 +86,7 @@ def _targets(tx: Transaction, request: PurgeRequest) -> _Targets:
             "Give one.",
         )
     if request.repository:
-        targets = _repository(tx, scopes.repository_id(tx, request.repository))
+        targets = _repository(tx, Joins.of(tx).members(repository_id(tx, request.repository)))
     elif request.conversation:
         targets = _conversation(tx, request.conversation.strip())
     elif request.containing:
@@ -116,11 +117,11 @@ def _conversation(tx: Transaction, named: str) -> _Targets:
     return _Targets(statements.from_episodes(tx, found), found, marks)
 
 
-def _repository(tx: Transaction, repository: str) -> _Targets:
-    found = erasure.episodes_where(tx, "repository", repository)
-    known = repositories.described(tx, [repository]).values()
-    marks = [erasure.digest("repository", alias) for each in known for alias in each.aliases]
-    return _Targets(statements.from_episodes(tx, found), found, marks, repository)
+def _repository(tx: Transaction, joined: Sequence[str]) -> _Targets:
+    found = [it for each in joined for it in erasure.episodes_where(tx, "repository", each)]
+    known = repositories.aliases(tx, joined).values()
+    marks = [erasure.digest("repository", alias) for each in known for alias in identifying(each)]
+    return _Targets(statements.from_episodes(tx, found), found, marks, joined)
 
 
 def _containing(tx: Transaction, text: str) -> _Targets:
@@ -141,8 +142,8 @@ def _erase(tx: Transaction, targets: _Targets, text: str) -> None:
     # A purge is about secrecy, not truth: what the purged memory replaced stays replaced.
     closed = erasure.keep_closed(tx, targets.statements)
     erasure.erase(tx, targets.statements, targets.episodes, text)
-    if targets.repository:
-        erasure.erase_repository(tx, targets.repository)
+    for repository in targets.repositories:
+        erasure.erase_repository(tx, repository)
     update.refresh(tx, closed, wordings)
     changes.new_epoch(tx)
 

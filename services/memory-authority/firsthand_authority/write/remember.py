@@ -9,6 +9,7 @@ from firsthand.messages.memory import EntityType, Kind, RememberRequest, Remembe
 from firsthand.text.redaction import MARK
 from firsthand.validation import LIMITS, check
 from firsthand_authority.access import limits, scopes
+from firsthand_authority.access.repositories import Checkout, known
 from firsthand_authority.access.scopes import Reader
 from firsthand_authority.derive import entities, repositories, timeline, update
 from firsthand_authority.derive.entities import Named
@@ -24,6 +25,7 @@ from firsthand_authority.model.records import (
 )
 from firsthand_authority.model.timestamps import FOREVER, Stamp
 from firsthand_authority.read import public_forms
+from firsthand_authority.read.repositories import proposal_notes
 from firsthand_authority.storage import episodes, erasure, memories, statements
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.storage.transaction import Transaction
@@ -72,6 +74,8 @@ def remember(store: Store, request: RememberRequest) -> RememberResponse:
         )
     )
     with store.writing() as tx:
+        # Said once, with a repository's first memory. `status` goes on saying it.
+        proposals = [] if _is_known(tx, request) else proposal_notes(tx, request.caller)
         reader = repositories.author(tx, request)
         statement = ids.of_request(ids.MEMORY, reader.user, request.request_id)
         if not _is_retry(tx, statement, fact):
@@ -80,13 +84,19 @@ def remember(store: Store, request: RememberRequest) -> RememberResponse:
                 if request.supersedes
                 else None
             )
-            audience = _audience(reader, request.scope, old)
+            audience = _audience(tx, reader, request.scope, old)
             fact = dated(fact, reader, request.valid_from, old)
             episode = add_manual_episode(tx, reader, statement, fact, audience, reader.repository)
             state(tx, fact, episode, statement)
             attach(tx, statement, request.anchors)
             update.refresh(tx, [statement])
-        return _outcome(tx, reader, request, statement)
+        outcome = _outcome(tx, reader, request, statement)
+        return replace(outcome, notes=(*outcome.notes, *proposals))
+
+
+def _is_known(tx: Transaction, request: RememberRequest) -> bool:
+    here = request.caller.repository if request.caller else None
+    return here is None or bool(known(tx, Checkout.of(here)))
 
 
 def admitted(fact: Fact) -> Fact:
@@ -224,8 +234,11 @@ def _is_retry(tx: Transaction, statement: str, fact: Fact) -> bool:
     return bool(earlier)
 
 
-def _audience(reader: Reader, scope: Scope, old: Memory | None) -> str:
-    audience = old.audience if old and not scope else reader.audience(scope)
+def _audience(tx: Transaction, reader: Reader, scope: Scope, old: Memory | None) -> str:
+    audience = reader.audience(scope)
+    if old and (not scope or reader.joins.audience(audience) == old.audience):
+        # Where the old one was written, so that the two stay together if a join is undone.
+        return statements.get(tx, [old.id])[0].audience
     if old and not scopes.covers(audience, old.audience):
         raise Refused(
             f"{old.id} is in the {scopes.scope_of(old.audience)} scope, so a memory in the "

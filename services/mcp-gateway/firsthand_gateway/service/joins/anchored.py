@@ -70,7 +70,7 @@ class AnchoredMemories:
         if caller.repository is None:
             return Pending(_Shelf(), None)
         with self._lock:
-            shelf = self._shelves.setdefault((caller.user, caller.repository.aliases), _Shelf())
+            shelf = self._shelves.setdefault((caller.user, caller.repository), _Shelf())
             if shelf.refresh is None or shelf.refresh.done():
                 shelf.refresh = Future()
                 arguments = (shelf, shelf.refresh, repo, caller)

@@ -144,7 +144,7 @@ def _without_fingerprints(
 
 
 def same_repository(one: Repository | None, other: Repository | None) -> bool:
-    return bool(one and other and set(one.aliases) & set(other.aliases))
+    return bool(one and other and repository.same(one, other))
 
 
 def check_anchors(

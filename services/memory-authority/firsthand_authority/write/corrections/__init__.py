@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from firsthand.errors import BadInput, NotFound, Refused, quoted
 from firsthand.messages.corrections import CorrectAction, CorrectRequest, CorrectResponse
-from firsthand_authority.access import limits
+from firsthand_authority.access import limits, scopes
+from firsthand_authority.access.repositories import Joins
 from firsthand_authority.derive import repositories, update
 from firsthand_authority.derive.entities import Directory, Families
 from firsthand_authority.model import ids
@@ -13,9 +14,10 @@ from firsthand_authority.model.records import Change, Correction, Effect, Extrac
 from firsthand_authority.read import public_forms
 from firsthand_authority.read.corrections import corrected_as
 from firsthand_authority.storage import corrections, episodes, memories, statements
+from firsthand_authority.storage import repositories as stored
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.storage.transaction import Transaction
-from firsthand_authority.write.corrections import of_entities, of_memories
+from firsthand_authority.write.corrections import of_entities, of_memories, of_repositories
 from firsthand_authority.write.corrections.plan import Draft, Plan
 
 MEMORIES_SHOWN = 20
@@ -42,8 +44,19 @@ def _undo(draft: Draft) -> Plan:
 
 
 def _keep_both(draft: Draft) -> Plan:
-    is_memory = ids.is_one(ids.MEMORY, ids.bare(draft.request.id))
-    return of_memories.keep_both(draft) if is_memory else of_entities.keep_both(draft)
+    if ids.is_one(ids.MEMORY, ids.bare(draft.request.id)):
+        return of_memories.keep_both(draft)
+    return (
+        of_repositories.keep_both(draft) if _is_repository(draft) else of_entities.keep_both(draft)
+    )
+
+
+def _split(draft: Draft) -> Plan:
+    return of_repositories.split(draft) if _is_repository(draft) else of_entities.split(draft)
+
+
+def _is_repository(draft: Draft) -> bool:
+    return ids.is_one(ids.REPOSITORY, draft.request.id.strip())
 
 
 ACTIONS: dict[CorrectAction, Callable[[Draft], Plan]] = {
@@ -56,7 +69,8 @@ ACTIONS: dict[CorrectAction, Callable[[Draft], Plan]] = {
     CorrectAction.ADD_ALIAS: of_entities.add_alias,
     CorrectAction.REMOVE_ALIAS: of_entities.remove_alias,
     CorrectAction.MERGE: of_entities.merge,
-    CorrectAction.SPLIT: of_entities.split,
+    CorrectAction.SPLIT: _split,
+    CorrectAction.JOIN: of_repositories.join,
     CorrectAction.MARK_EXCLUSIVE: of_entities.mark_exclusive,
     CorrectAction.UNDO: _undo,
 }
@@ -93,7 +107,7 @@ def correct(store: Store, request: CorrectRequest) -> CorrectResponse:
             reason=reason,
             user=reader.user,
             machine=reader.machine,
-            audience=plan.audience,
+            audience=_audience(draft, plan),
             made_at=tx.now,
             undoes=plan.undoes,
         )
@@ -103,15 +117,26 @@ def correct(store: Store, request: CorrectRequest) -> CorrectResponse:
         return replace(_answer(draft, correction, changed), notes=plan.notes)
 
 
+def _audience(draft: Draft, plan: Plan) -> str:
+    """Among joined repositories, a correction belongs to the one that its memory was made in."""
+    joined = draft.reader.joins.containers(plan.audience)
+    for target in statements.get(draft.tx, [plan.target]) if len(joined) > 1 else ():
+        return target.audience if target.audience in joined else draft.reader.container
+    return plan.audience
+
+
 def take_effect(tx: Transaction, correction: Correction) -> set[str]:
     """Updates the episodes that a correction bears on. Returns the statements to refresh."""
     acting = correction.undoes or correction.id
     affected = set(corrections.statements_of(tx, acting))
     for effect in corrections.effects_of(tx, acting):
+        if effect.change == Change.RELOCATE:
+            stored.relocate(tx, effect.target, corrections.last_relocation(tx, effect.target))
         affected.update(_reach(tx, effect))
         for episode in episodes.get(tx, [effect.target]):
             if episode.standing in (Standing.LIVE, Standing.INVALIDATED):
-                wrong = corrections.effects_on(tx, [episode.id])
+                changes = {each.change for each in corrections.effects_on(tx, [episode.id])}
+                wrong = Change.INVALIDATE in changes
                 standing = Standing.INVALIDATED if wrong else Standing.LIVE
                 episodes.update(tx, episode, replace(episode, standing=standing))
     return affected
@@ -125,6 +150,13 @@ def _reach(tx: Transaction, effect: Effect) -> Iterator[str]:
         families = Families.of(tx, corrections.audiences(tx))
         entities = {*families.members(effect.target), *families.members(effect.value)}
         yield from statements.about(tx, entities)
+    elif effect.change in (Change.JOIN, Change.SEPARATE):
+        joins = Joins.of(tx)
+        stated, sources = stored.contents(
+            tx, joins.members(effect.target) + joins.members(effect.value)
+        )
+        tx.touched.update(sources)
+        yield from stated
     elif effect.target.startswith(ids.EPISODE):
         yield from statements.from_episodes(tx, [effect.target])
     elif effect.target.startswith(ids.MEMORY):
@@ -132,7 +164,8 @@ def _reach(tx: Transaction, effect: Effect) -> Iterator[str]:
 
 
 def _answer(draft: Draft, correction: Correction, changed: Collection[str]) -> CorrectResponse:
-    tx, reader = draft.tx, draft.reader
+    # A join or a split has changed what its author may read.
+    tx, reader = draft.tx, scopes.reader(draft.tx, draft.request)
     own = [*corrections.statements_of(tx, correction.id), correction.target]
     held = memories.holding(tx, own)
     found = memories.get(tx, [*(held[each] for each in own if each in held), *sorted(changed)])
