@@ -132,10 +132,10 @@ def paths_in(root: Path) -> Iterator[str]:
 
 
 def resolve_all(root: Path) -> list[Resolution]:
-    paths = list(paths_in(root))
+    files = {path: (root / path).read_bytes() for path in paths_in(root)}
     project = Project(
-        [parse(path, (root / path).read_bytes()) for path in paths if language_of(path)],
-        {path: (root / path).read_bytes() for path in paths if is_config(path)},
+        [parse(path, content) for path, content in files.items() if language_of(path, content)],
+        {path: content for path, content in files.items() if is_config(path, content)},
     )
     return [project.resolve(path) for path in project.files]
 

@@ -28,8 +28,14 @@ def split(text):
 
 def project_of(files):
     """Facts go through their stored form, as they do in the indexer."""
-    parsed = [parse(path, text.encode()) for path, text in files.items() if language_of(path)]
-    configs = {path: text.encode() for path, text in files.items() if is_config(path)}
+    parsed = [
+        parse(path, text.encode())
+        for path, text in files.items()
+        if language_of(path, text.encode())
+    ]
+    configs = {
+        path: text.encode() for path, text in files.items() if is_config(path, text.encode())
+    }
     return Project([FileFacts.from_bytes(each.to_bytes()) for each in parsed], configs)
 
 

@@ -60,13 +60,15 @@ class Project:
         questions = set()
         for path, file in files.items():
             questions |= self._index.replace(path, file)
+        touched = [(path, self._configs.get(path, b"")) for path in configs or ()]
         for path, content in (configs or {}).items():
+            touched.append((path, content or b""))
             if content is None:
                 self._configs.pop(path, None)
             else:
                 self._configs[path] = content
         for language in LANGUAGES:
-            if any(configures(language, path) for path in configs or ()):
+            if any(configures(language, *each) for each in touched):
                 rules = self._configure(language)
                 if rules != self._rules[language.name]:
                     self._rules[language.name] = rules
@@ -74,5 +76,7 @@ class Project:
         return Change(frozenset(files), frozenset(fingerprints(questions)))
 
     def _configure(self, language: Language) -> Rules:
-        paths = sorted(path for path in self._configs if configures(language, path))
+        paths = sorted(
+            path for path, each in self._configs.items() if configures(language, path, each)
+        )
         return language.configure({path: decode(self._configs[path]) or "" for path in paths})

@@ -30,9 +30,7 @@ UNPARSED_LANGUAGES = {
     "pm": "Perl",
     "r": "R",
     "scala": "Scala",
-    "svelte": "Svelte",
     "swift": "Swift",
-    "vue": "Vue",
     "zig": "Zig",
 }
 # Nobody wrote these by hand, so no answer is the poorer for them.

@@ -193,7 +193,10 @@ class Words:
             self._unreadable.add(path)
             return _NO_ENTRIES
         segment = self._segments.get(path)
-        return _entries(decode(content) or "", segment.marks if segment else b"")
+        text = decode(content) or ""
+        if path.endswith(".ipynb"):  # Its line breaks are escapes, which end in a letter.
+            text = text.replace("\\n", "  ").replace("\\t", "  ")
+        return _entries(text, segment.marks if segment else b"")
 
 
 def words_in(name: str) -> list[str]:

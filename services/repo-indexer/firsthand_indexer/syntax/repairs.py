@@ -28,6 +28,8 @@ _UNPARTED_SIGNATURE = re.compile(
     rb"[\w\]>)}'\"][ \t]*\n(?:[ \t]*(?://[^\n]*|/\*[^\n]*|\*[^\n]*)?\n)*[ \t]*([ \t])"
     rb"<(?:\n|(?:const )?[A-Z]\w*(?: extends| =|,|>\())"
 )
+# `import("a")` at the start of a call's type arguments. The group becomes one name.
+_IMPORT_TYPE = re.compile(rb"[\w$]<\s*(?:typeof\s+)?(import\([ \t]*['\"][^'\"\n]*['\"][ \t]*\))")
 
 
 def _script(source: bytes) -> bytes:
@@ -37,6 +39,8 @@ def _script(source: bytes) -> bytes:
             text[match.start(1) : match.end(1)] = b" " * len(match[1])
     for match in _UNPARTED_SIGNATURE.finditer(source):
         text[match.start(1)] = ord(";")
+    for match in _IMPORT_TYPE.finditer(source):
+        text[match.start(1) : match.end(1)] = b"_" * len(match[1])
     return bytes(text)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from firsthand import __version__
 from firsthand.messages.common import Progress
 from firsthand_indexer.analysis.facts import FACTS_VERSION, FileFacts
-from firsthand_indexer.analysis.parsing import is_config, language_of
+from firsthand_indexer.analysis.parsing import is_config, language_of, may_be_config, may_be_source
 from firsthand_indexer.analysis.project import Project
 from firsthand_indexer.files.content import read_file
 from firsthand_indexer.jobs.cache import Key, digest
@@ -51,7 +51,7 @@ class CodeIndex:
     def update(self, paths: Set[str], files: Set[str]) -> None:
         """Reads again those of `paths` that are among `files`, and drops the others."""
         self.unreadable = {key: why for key, why in self.unreadable.items() if key not in paths}
-        sources = {path for path in paths if language_of(path)}
+        sources = {path for path in paths if may_be_source(path)}
         contents = self._read(sources & files)
         removed = (sources & self.segments.keys()) - {path for path, _ in contents}
         contents = {key: content for key, content in contents.items() if not self._has(key)}
@@ -77,7 +77,9 @@ class CodeIndex:
         segment = self.segments.get(key[0])
         return segment is not None and segment.reading.digest == key[1]
 
-    def _read(self, paths: Iterable[str]) -> dict[Key, bytes]:
+    def _read(
+        self, paths: Iterable[str], is_wanted: Callable[[str, bytes], object] = language_of
+    ) -> dict[Key, bytes]:
         contents, unreadable = {}, dict(self.unreadable)
         for path in sorted(paths):
             try:
@@ -85,15 +87,19 @@ class CodeIndex:
             except FileNotFoundError:
                 continue
             except OSError as error:
-                unreadable[path] = f"unreadable ({error.strerror})"
+                if is_wanted(path, b""):
+                    unreadable[path] = f"unreadable ({error.strerror})"
             else:
-                contents[path, digest(content)] = content
+                if is_wanted(path, content):
+                    contents[path, digest(content)] = content
         self.unreadable = unreadable
         return contents
 
     def _changed_configs(self, paths: Set[str], files: Set[str]) -> dict[str, bytes | None]:
-        named = set(filter(is_config, paths))
-        found = {path: content for (path, _), content in self._read(named & files).items()}
+        named = set(filter(may_be_config, paths))
+        found = {
+            path: content for (path, _), content in self._read(named & files, is_config).items()
+        }
         return {
             path: found.get(path) for path in named if found.get(path) != self.configs.get(path)
         }

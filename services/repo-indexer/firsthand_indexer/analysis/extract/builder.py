@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from array import array
 from bisect import bisect_left, bisect_right
@@ -16,6 +17,7 @@ from tree_sitter import Node
 from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.facts import Definition, Expression, FileFacts
 from firsthand_indexer.syntax import trees
+from firsthand_indexer.syntax.embedded.excerpt import Excerpt
 
 # Longer signatures and doc lines end in an ellipsis; the source has the rest.
 MAX_SIGNATURE = 300
@@ -48,9 +50,16 @@ class Draft:
 
 
 class FactsBuilder:
-    """`source` is UTF-8 with `\\n` line endings, whatever the file held."""
+    """`source` is UTF-8 with `\\n` line endings, whatever the file held.
 
-    def __init__(self, path: str, language: str, source: bytes) -> None:
+    Where the code is only part of its file, `source` is the excerpt's. The facts have the file's
+    own positions.
+    """
+
+    def __init__(
+        self, path: str, language: str, source: bytes, excerpt: Excerpt | None = None
+    ) -> None:
+        self.excerpt = excerpt
         self.path = path
         self.language = language  # A reader may correct it, as for a C++ header named `.h`.
         self.source = source
@@ -60,7 +69,7 @@ class FactsBuilder:
         self.provides: list[str] = []
         self.notes: list[str] = []
         self.expressions: list[Expression] = [(facts.UNKNOWN, ""), (facts.OUTSIDE, "")]
-        stem = path.rpartition("/")[2].rpartition(".")[0]
+        stem = posixpath.splitext(path)[0].rpartition("/")[2]
         self.module = Draft(0, "", stem, "module", "", 0, 0, len(source))
         self.drafts = {"": self.module}
         self._ascii = source.decode() if source.isascii() else ""  # Offsets then count characters.
@@ -72,9 +81,12 @@ class FactsBuilder:
         """The root of the syntax tree. A syntax error is noted, and the rest is still read."""
         root = self.root = trees.parse(grammar, self.source)
         if root.has_error:
-            line = self.source.count(b"\n", 0, trees.first_error(root).start_byte) + 1
+            line = self.line_of(trees.first_error(root).start_byte)
             self.notes.append(f"syntax error near line {line}; the rest of the file is indexed")
         return root
+
+    def line_of(self, offset: int) -> int:
+        return _Lines(self.source, self.excerpt).lines([offset])[0]
 
     def text(self, node: Node) -> str:
         if self._ascii:
@@ -142,7 +154,7 @@ class FactsBuilder:
         self._sites.append((at.start_byte, facts.LOCAL_SITE, facts.UNKNOWN, 0))
 
     def finish(self, *, skipped: bool = False) -> FileFacts:
-        lines = _Lines(self.source)
+        lines = _Lines(self.source, self.excerpt)
         offsets, kinds, expressions, owners = tuple(zip(*self._sites, strict=True)) or ((),) * 4
         sites = array("I", kinds + expressions + owners)
         for column in lines.positions(offsets):
@@ -164,17 +176,22 @@ class FactsBuilder:
 class _Lines:
     """Turns byte offsets into lines and columns, a whole file's at once for speed."""
 
-    def __init__(self, source: bytes) -> None:
+    def __init__(self, source: bytes, excerpt: Excerpt | None) -> None:
+        self._excerpt, source = excerpt, excerpt.source if excerpt else source
         found = () if source.isascii() else _CONTINUATION_BYTE.finditer(source)
         self._continuations = [match.start() for match in found]
         lengths = map(len, source.splitlines(keepends=True))
         self._starts = [0, 0, *accumulate(lengths)][: source.count(b"\n") + 2]  # By line number.
 
     def lines(self, offsets: Iterable[int]) -> list[int]:
+        return self._lines(self._excerpt.origins(offsets) if self._excerpt else offsets)
+
+    def _lines(self, offsets: Iterable[int]) -> list[int]:
         return list(map(partial(bisect_right, self._starts[1:]), offsets))
 
     def positions(self, offsets: Sequence[int]) -> tuple[list[int], list[int]]:
-        lines = self.lines(offsets)
+        offsets = self._excerpt.origins(offsets) if self._excerpt else offsets
+        lines = self._lines(offsets)
         starts = list(map(self._starts.__getitem__, lines))
         if self._continuations:
             offsets, starts = self._characters(offsets), self._characters(starts)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -30,7 +31,7 @@ class Rules:
 
     def module_name(self, reader: Reader, file: FileFacts) -> str:
         """The dotted name that the file's symbols begin with."""
-        return file.path.rpartition(".")[0].replace("/", ".")
+        return posixpath.splitext(file.path)[0].replace("/", ".")
 
     def find_module(self, evaluator: Evaluator, file: FileFacts, specifier: str) -> Values:
         """What a MODULE expression means: `(Module(...),)`, `EXTERNAL`, or `()` if unknown."""
@@ -102,6 +103,9 @@ class Language:
     # What a MEMBER expression means, where members are not found along a class's bases.
     member: Callable[[Evaluator, FileFacts, Expression], Values] | None = None
     config_names: tuple[str, ...] = ()  # Patterns for a file's name, such as `tsconfig*.json`.
+    config_keys: tuple[
+        bytes, ...
+    ] = ()  # A JSON file of any name that holds one of these counts too.
     # Declarations of the built-in containers, as source in the language itself. They carry
     # types from a list to its items, and are never the target of an edge.
     prelude: str = ""

@@ -12,7 +12,7 @@ from tree_sitter import Node
 
 from firsthand_indexer.analysis.extract.builder import Draft, FactsBuilder
 from firsthand_indexer.analysis.facts import SECONDARY
-from firsthand_indexer.analysis.parsing import language_of
+from firsthand_indexer.analysis.parsing import builder_of, language_of
 from firsthand_indexer.answers.anchors import shapes
 from firsthand_indexer.answers.anchors.shapes import VERSION, Shapes
 from firsthand_indexer.syntax.text import MAX_SOURCE_BYTES, decode
@@ -59,13 +59,13 @@ class Content:
     def __init__(self, path: str, content: bytes) -> None:
         self._content = content
         self._text = decode(content)
-        self._language = language_of(path)
+        self._language = language_of(path, content)
         self._builder: FactsBuilder | None = None
         self._drafts: dict[str, list[Draft]] = {}
         self._digests: dict[str, Digest] = {}
         if self._language and self._text is not None and len(content) <= MAX_SOURCE_BYTES:
-            builder = FactsBuilder(path, self._language.name, self._text.encode(errors="replace"))
             with suppress(Exception):  # As in `parse`: an odd tree is a file without definitions.
+                builder = builder_of(path, self._language, self._text)
                 self._language.extract(builder)
                 self._builder = builder
                 for draft in builder.drafts.values():
@@ -82,7 +82,7 @@ class Content:
     def line(self, key: str) -> int:
         if not key or self._builder is None:
             return 0
-        return self._builder.source.count(b"\n", 0, self._drafts[key][0].at) + 1
+        return self._builder.line_of(self._drafts[key][0].at)
 
     def may_hide(self, key: str) -> bool:
         """Whether a definition that is not found may only be lost in a syntax error."""
@@ -95,6 +95,8 @@ class Content:
     def _hash(self, key: str) -> bytes:
         builder = self._builder
         if builder is None or builder.root is None or self._language is None:
+            return shapes.digest(self._plain())
+        if builder.excerpt and not key:  # A component's markup and styles count too.
             return shapes.digest(self._plain())
         hasher, root = Shapes(builder.source, self._language.name), builder.root
         if not key:

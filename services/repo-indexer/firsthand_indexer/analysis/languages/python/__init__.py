@@ -20,7 +20,7 @@ _COMMON_TYPES = (dict, list, set, str, bytes, io.StringIO, re.Pattern, re.Match)
 
 PYTHON = Language(
     name="python",
-    extensions=(".py", ".pyi", ".pyw"),
+    extensions=(".py", ".pyi", ".pyw", ".ipynb"),
     extract=extract,
     configure=configure,
     config_names=("pyproject.toml", "setup.cfg", "pytest.ini"),

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from firsthand_indexer.analysis import facts
+from firsthand_indexer.analysis.extract.injection import INJECTORS, is_class_name
 from firsthand_indexer.analysis.extract.walk import Walk, parts
 from firsthand_indexer.analysis.facts import OUTSIDE, UNKNOWN
 
@@ -106,7 +107,10 @@ def _call(walk: PythonWalk, node: Node, scope: PythonScope) -> int:
             walk.visit(each, scope)
         else:
             arguments.append(walk.visit(each, scope))
-    return walk.derive(facts.CALL, "", callee, *arguments, *walk.type_arguments(stated))
+    result = walk.derive(facts.CALL, "", callee, *arguments, *walk.type_arguments(stated))
+    if name in INJECTORS and nodes and is_class_name(walk.text(nodes[0])):
+        return walk.add(facts.FIRST, "", result, instance_of(walk, nodes[0], scope))
+    return result
 
 
 def _keyword(

@@ -64,7 +64,7 @@ class PythonRules(Rules):
         above = list(ancestors(packages[-1])) if packages else folders
         roots = (each for each in above if each in self.roots or posixpath.basename(each) == "src")
         root = next(roots, above[0] if packages else "")
-        name = file.path.removeprefix(root).lstrip("/").rpartition(".")[0]
+        name = posixpath.splitext(file.path.removeprefix(root).lstrip("/"))[0]
         return name.removesuffix("/__init__").replace("/", ".")
 
     def find_module(self, evaluator: Evaluator, file: FileFacts, specifier: str) -> Values:

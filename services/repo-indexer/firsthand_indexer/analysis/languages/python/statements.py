@@ -28,7 +28,8 @@ def extract(builder: FactsBuilder) -> None:
     walk.agenda.run()
     builder.exports.update((name, expression) for name, (expression, _) in module.names.items())
     builder.wildcards.reverse()  # The last star import wins.
-    builder.provides.append(imports.top_level_tag(builder.path))
+    if not builder.excerpt:  # No import finds a notebook or a script.
+        builder.provides.append(imports.top_level_tag(builder.path))
 
 
 def _block(walk: PythonWalk, node: Node, scope: PythonScope) -> int:

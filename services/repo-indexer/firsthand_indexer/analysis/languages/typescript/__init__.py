@@ -11,6 +11,8 @@ from importlib.resources import files
 
 from firsthand_indexer.analysis.resolver.language import Language
 
+from . import components
+from .bundlers import CONFIG_NAMES
 from .rules import configure
 from .statements import extract
 
@@ -27,10 +29,21 @@ _BUILTIN_MEMBERS = """
 
 TYPESCRIPT = Language(
     name="typescript",
-    extensions=(".ts", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".tsx"),
+    extensions=(
+        ".ts",
+        ".mts",
+        ".cts",
+        ".js",
+        ".jsx",
+        ".mjs",
+        ".cjs",
+        ".tsx",
+        *components.EXTENSIONS,
+    ),
     extract=extract,
     configure=configure,
-    config_names=("tsconfig*.json", "jsconfig*.json", "package.json"),
+    config_names=("tsconfig*.json", "jsconfig*.json", "package.json", *CONFIG_NAMES),
+    config_keys=(b'"compilerOptions"', b'"extends"'),
     prelude=files(__name__).joinpath("prelude.txt").read_text(encoding="utf-8"),
     constructors=("constructor",),
     members_are_items=True,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from firsthand_indexer.analysis import facts
+from firsthand_indexer.analysis.extract.injection import INJECTORS, is_class_name
 from firsthand_indexer.analysis.extract.walk import Walk, parts
 from firsthand_indexer.analysis.facts import OUTSIDE, UNKNOWN
 
@@ -21,7 +22,7 @@ from .functions import (
     ternary,
 )
 from .narrowing import narrowed
-from .scope import Handler, ScriptScope, ScriptWalk, key_text, named, use
+from .scope import Handler, ScriptScope, ScriptWalk, dotted, key_text, named, use
 
 
 def _identifier(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
@@ -45,7 +46,12 @@ def _call(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
         return _indirect(walk, target, method, nodes, scope)
     callee = _callee(walk, target, scope)
     stated = types.type_arguments(walk, node, scope)
-    return _result(walk, callee, nodes, scope, stated, callbacks.title(walk, node, method, nodes))
+    result = _result(walk, callee, nodes, scope, stated, callbacks.title(walk, node, method, nodes))
+    name = walk.text(target) if target.type == "identifier" else method
+    if name in INJECTORS and nodes and is_class_name(walk.text(nodes[0])):
+        wanted = walk.derive(facts.INSTANCE, "", dotted(walk, walk.text(nodes[0]), scope))
+        return walk.add(facts.FIRST, "", result, wanted)
+    return result
 
 
 def _callee(walk: ScriptWalk, target: Node, scope: ScriptScope) -> int:
@@ -184,6 +190,7 @@ def _decorator(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
 
 EXPRESSIONS: dict[str, Handler] = {
     "identifier": _identifier,
+    "shorthand_property_identifier": _identifier,
     "object": object_literal,
     "array": array_literal,
     "class": class_expression,

@@ -10,17 +10,19 @@ from dataclasses import dataclass
 from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.facts import Expression, FileFacts
 from firsthand_indexer.analysis.resolver.evaluator import Evaluator
+from firsthand_indexer.analysis.resolver.guesses import MAX_CANDIDATES
 from firsthand_indexer.analysis.resolver.index import Reader, ancestors
 from firsthand_indexer.analysis.resolver.language import Rules
-from firsthand_indexer.analysis.resolver.values import EXTERNAL, Module, Values
+from firsthand_indexer.analysis.resolver.values import EXTERNAL, Module, Named, Values
 
-from . import configs
-from .configs import Package, Patterns, joined
+from . import auto_imports, configs
+from .components import component_tag
+from .configs import PLATFORMS, Layout, joined
 from .scope import WHOLE_MODULE
 from .statements import SCRIPT_TAG, global_tag
 
-_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")
-_EXTENSION = re.compile(r"(\.d)?\.[cm]?[jt]sx?$", re.IGNORECASE)
+_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue")
+_EXTENSION = re.compile(r"(\.d)?\.([cm]?[jt]sx?|vue|svelte|astro)$", re.IGNORECASE)
 # An import may name what the compiler will write; the source beside it is meant.
 _SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 # A package's entry points lie where it is built to, which is seldom in the repository.
@@ -28,48 +30,19 @@ _BUILD_FOLDER = re.compile(r"^((dist|build|out|lib|esm?|cjs|types)(-\w+)?/)+")
 # The packages of which the prelude declares a part.
 _IN_PRELUDE = frozenset({"react", "preact/hooks", "preact/compat"})
 # Globals that no project adds to, unlike `window`.
-_PLATFORM = frozenset(
-    [
-        "Array",
-        "Boolean",
-        "Date",
-        "Error",
-        "JSON",
-        "Map",
-        "Math",
-        "Number",
-        "Object",
-        "Promise",
-        "Reflect",
-        "RegExp",
-        "Set",
-        "String",
-        "Symbol",
-        "URL",
-        "clearInterval",
-        "clearTimeout",
-        "console",
-        "document",
-        "fetch",
-        "localStorage",
-        "navigator",
-        "parseFloat",
-        "parseInt",
-        "performance",
-        "process",
-        "setInterval",
-        "setTimeout",
-    ]
-)
+_PLATFORM = """
+    Array Boolean Date Error JSON Map Math Number Object Promise Reflect RegExp Set String Symbol
+    URL clearInterval clearTimeout console document fetch localStorage navigator parseFloat parseInt
+    performance process setInterval setTimeout
+"""
+_PLATFORM_NAMES = frozenset(_PLATFORM.split())
 # As in `library.function`. Further steps may lead back into the project.
 _STEPS_INTO_A_LIBRARY = 2
 
 
 @dataclass(frozen=True)
 class ScriptRules(Rules):
-    aliases: dict[str, Patterns]
-    packages: dict[str, Package]
-    libraries: frozenset[str]  # The dependencies that some package.json declares.
+    layout: Layout
 
     def module_name(self, reader: Reader, file: FileFacts) -> str:
         return _EXTENSION.sub("", file.path).removesuffix("/index").replace("/", ".")
@@ -77,27 +50,35 @@ class ScriptRules(Rules):
     def find_module(self, evaluator: Evaluator, file: FileFacts, specifier: str) -> Values:
         folder = posixpath.dirname(file.path)
         key = ("typescript", folder, specifier)
-        if path := evaluator.reader.shared(
+        if paths := evaluator.reader.shared(
             key, lambda reader: self._find(reader, folder, specifier)
         ):
-            return (Module(path),)
+            return tuple(map(Module, paths))
         if specifier in _IN_PRELUDE and evaluator.prelude:
             return (Module(evaluator.prelude.path),)
         return EXTERNAL
 
-    def _find(self, reader: Reader, folder: str, specifier: str) -> str:
-        bases = self._candidates(folder, specifier.partition("?")[0])
-        return next((path for base in bases for path in _files(base) if reader.file(path)), "")
+    def _find(self, reader: Reader, folder: str, specifier: str) -> list[str]:
+        """The file that is meant, or one for each platform."""
+        known = self.layout.suffixes
+        stated = next((known[each] for each in (folder, *ancestors(folder)) if each in known), [""])
+        bases = list(self._candidates(folder, specifier.partition("?")[0]))
+        for suffixes in (stated, PLATFORMS):
+            for base in bases:
+                found = (next(filter(reader.file, _files(base, each)), "") for each in suffixes)
+                if paths := list(dict.fromkeys(filter(None, found))):
+                    return paths
+        return []
 
     def _candidates(self, home: str, specifier: str) -> Iterator[str]:
         if specifier.partition("/")[0] in (".", ".."):
             yield joined(home, specifier)
             return
         for folder in (home, *ancestors(home)):
-            for path in configs.expand(self.aliases.get(folder, {}), specifier):
+            for path in configs.expand(self.layout.aliases.get(folder, {}), specifier):
                 yield from _unbuilt(folder, path)
         name, subpath = configs.split_package(specifier)
-        if package := self.packages.get(name):
+        if package := self.layout.packages.get(name):
             for path in configs.expand(package.exports, subpath):
                 yield from _unbuilt(package.folder, path)
             yield joined(package.folder, f"src/{subpath}")
@@ -121,11 +102,11 @@ class ScriptRules(Rules):
             if expression[0] in (facts.MEMBER, facts.UNION) and expression[2:]:
                 expression = file.expressions[expression[-1]]
         if expression[0] == facts.FREE:
-            return expression[1] in _PLATFORM
+            return expression[1] in _PLATFORM_NAMES
         specifier = expression[1] if expression[0] == facts.MODULE else ""
         package = configs.split_package(specifier)[0]
-        is_library = specifier.startswith("node:") or package in self.libraries
-        return is_library and package not in self.packages
+        is_library = specifier.startswith("node:") or package in self.layout.libraries
+        return is_library and package not in self.layout.packages
 
     def passes_on(self, evaluator: Evaluator, module: Module, name: str) -> bool:
         return name not in ("default", WHOLE_MODULE)
@@ -133,6 +114,11 @@ class ScriptRules(Rules):
     def free_name(self, evaluator: Evaluator, file: FileFacts, name: str) -> Values:
         """A global: the platform's, or one that a single script or declaration file provides."""
         found = evaluator.builtin(name)
+        nuxt = self.layout.nuxt
+        if nuxt and (unasked := auto_imports.find(evaluator, nuxt, file, name)):
+            return unasked
+        if found == EXTERNAL and file.path.endswith(".vue") and self._registered(evaluator, name):
+            return ()
         providers = evaluator.reader.providers(global_tag(name)) if found == EXTERNAL else []
         if len(providers) != 1 or not (provider := evaluator.reader.file(providers[0])):
             return found
@@ -144,9 +130,20 @@ class ScriptRules(Rules):
             return found
         return evaluator.exported(provider.path, name)
 
+    def guesses(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> list[Named]:
+        """Markup may name a component that was registered for the whole application."""
+        if expression[0] == facts.FREE and file.path.endswith(".vue"):
+            return self._registered(evaluator, expression[1])
+        return super().guesses(evaluator, file, expression)
+
+    def _registered(self, evaluator: Evaluator, name: str) -> list[Named]:
+        paths = evaluator.reader.providers(component_tag(name))
+        exports = (each for path in paths for each in evaluator.exported(path, "default"))
+        return [each for each in exports if type(each) is Named] * (len(paths) <= MAX_CANDIDATES)
+
 
 def configure(texts: Mapping[str, str]) -> ScriptRules:
-    return ScriptRules(*configs.read(texts), configs.libraries(texts))
+    return ScriptRules(configs.read(texts))
 
 
 def _unbuilt(folder: str, path: str) -> Iterator[str]:
@@ -157,11 +154,11 @@ def _unbuilt(folder: str, path: str) -> Iterator[str]:
     yield path
 
 
-def _files(base: str) -> Iterator[str]:
+def _files(base: str, suffix: str) -> Iterator[str]:
     stem, extension = posixpath.splitext(base)
-    yield from (stem + each for each in _SOURCES.get(extension, ()))
-    yield base
-    yield from (base + each for each in _ENDINGS)
-    yield from (posixpath.join(base, "index" + each) for each in _ENDINGS)
+    yield from (stem + suffix + each for each in _SOURCES.get(extension, ()))
+    yield stem + suffix + extension
+    yield from (base + suffix + each for each in _ENDINGS)
+    yield from (posixpath.join(base, f"index{suffix}{each}") for each in _ENDINGS)
     if extension in _SOURCES:
         yield f"{stem}.d{_SOURCES[extension][0]}"

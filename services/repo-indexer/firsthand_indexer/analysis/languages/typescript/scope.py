@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from firsthand_indexer.analysis import facts
-from firsthand_indexer.analysis.extract.builder import Draft
+from firsthand_indexer.analysis.extract.builder import Draft, FactsBuilder
 from firsthand_indexer.analysis.extract.doc_comments import comment_above, first_line
 from firsthand_indexer.analysis.extract.scopes import Binding, Scope
 from firsthand_indexer.analysis.extract.walk import Walk
 from firsthand_indexer.analysis.facts import UNKNOWN
+from firsthand_indexer.syntax.grammars import grammar_name
 
 # The export that `module.exports = ...` and `export = ...` make: the module's whole value.
 WHOLE_MODULE = "="
@@ -106,7 +107,11 @@ def dotted(walk: ScriptWalk, text: str, scope: ScriptScope) -> int:
 
 
 def is_typed(walk: ScriptWalk) -> bool:
-    return walk.builder.path.lower().endswith(("ts", "tsx"))
+    return grammar_of(walk.builder) != "javascript"
+
+
+def grammar_of(builder: FactsBuilder) -> str:
+    return builder.excerpt.grammar if builder.excerpt else grammar_name(builder.path)
 
 
 def declare(walk: ScriptWalk, draft: Draft, scope: ScriptScope) -> int:

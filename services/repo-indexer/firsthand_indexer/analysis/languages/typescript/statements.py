@@ -10,9 +10,8 @@ from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.extract.builder import FactsBuilder
 from firsthand_indexer.analysis.extract.walk import Walk, parts
 from firsthand_indexer.analysis.facts import UNKNOWN
-from firsthand_indexer.syntax.grammars import grammar_name
 
-from . import classes, modules
+from . import classes, components, modules
 from .assignments import assignment, open_value
 from .expressions import EXPRESSIONS
 from .functions import FUNCTIONS, bind, describe, expecting, targets
@@ -25,6 +24,7 @@ from .scope import (
     declare,
     define,
     definition_of,
+    grammar_of,
     has_token,
 )
 from .types import TYPES
@@ -44,9 +44,10 @@ def extract(builder: FactsBuilder) -> None:
     walk = Walk(builder, _HANDLERS)
     module = ScriptScope(None, builder.module)
     module.is_top = True
-    walk.children(root, module)
+    is_component = builder.path.lower().endswith(components.EXTENSIONS)
+    (components.read if is_component else Walk.children)(walk, root, module)
     walk.agenda.run()
-    if not _MODULE_SYNTAX.search(builder.source):
+    if not is_component and not _MODULE_SYNTAX.search(builder.source):
         builder.exports.update((name, expression) for name, (expression, _) in module.names.items())
         builder.provides += [SCRIPT_TAG, *map(global_tag, module.names)]
 
@@ -225,5 +226,5 @@ _HANDLERS: dict[str, Handler] = {
 
 def _grammar(builder: FactsBuilder) -> str:
     """Flow's annotations are near enough to TypeScript's."""
-    name = grammar_name(builder.path)
+    name = grammar_of(builder)
     return "tsx" if name == "javascript" and b"@flow" in builder.source[:1000] else name
