@@ -75,31 +75,6 @@ class Item : Base, IPriced { //> inherits? Shop.Core.Base, implements? Shop.Core
 """)
 
 
-def test_ruby():
-    check("""
---- a.rb
-module Loud
-  def shout; end
-end
-class Base
-  attr_reader :total
-  def self.build; end
-  def run; end
-end
-class Job < Base #> inherits? a.Base
-  include Loud #> inherits? a.Loud
-  def run(total) #> overrides? a.Base.run
-    total
-    shout #> calls? a.Loud.shout
-    Job.build #> calls? a.Base.build
-    base = Base.new #> calls? a.Base
-    base.run #> calls? a.Base.run
-    self.total #> calls? a.Base.total
-  end
-end
-""")
-
-
 def test_c_and_cpp_call_each_other():
     check("""
 --- list.h
@@ -140,8 +115,6 @@ int Disk::Get(int key) { //> overrides? db.kv.Store.Get
             "A.A.Add",
             "void Add()",
         ),
-        ("a.rb", "# Adds.\ndef test_add(a)\n  1\nend", "a.test_add", "def test_add(a)"),
-        ("a.rb", "# Adds.\nit 'adds up' do\n  1\nend", "a.adds up", "it 'adds up' do"),
         ("a.cc", "// Adds.\nTEST(Sum, Adds) {}", "a.Sum_Adds", "TEST(Sum, Adds)"),
     ],
 )

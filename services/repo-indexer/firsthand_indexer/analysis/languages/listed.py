@@ -6,6 +6,7 @@ from .by_name import BY_NAME
 from .go import GO
 from .php import PHP
 from .python import PYTHON
+from .ruby import RUBY
 from .typescript import TYPESCRIPT
 
-LANGUAGES: tuple[Language, ...] = (PYTHON, TYPESCRIPT, GO, PHP, *BY_NAME)
+LANGUAGES: tuple[Language, ...] = (PYTHON, TYPESCRIPT, GO, PHP, RUBY, *BY_NAME)

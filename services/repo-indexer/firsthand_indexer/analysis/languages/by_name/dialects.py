@@ -79,20 +79,6 @@ DIALECTS = (
             "Remove Select ToArray ToList ToString TryGetValue Where"
         ),
     ),
-    Dialect(
-        "ruby",
-        (".rb", ".rake"),
-        "ruby",
-        ("ruby.scm",),
-        "ruby",
-        overloads=False,
-        mixins=True,
-        common_methods=_words(
-            "bytesize call clear close delete dup each empty? fetch first freeze include? inspect "
-            "join key? keys last length map match? merge new read respond_to? size split to_a "
-            "to_h to_s values write"
-        ),
-    ),
     C,
     CPP,
 )
