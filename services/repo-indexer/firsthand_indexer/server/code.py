@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 
 from firsthand.messages.code import (
     CodeAnswer,
@@ -14,6 +15,7 @@ from firsthand.messages.code import (
 )
 from firsthand.rpc.methods import Handler
 from firsthand_indexer.answers.code import impact, reading, sites, text
+from firsthand_indexer.answers.unread.notes import noted
 from firsthand_indexer.model.nodes import TABLE
 from firsthand_indexer.server.symbol_requests import Answer, Request, answer
 from firsthand_indexer.snapshot.view import View
@@ -41,7 +43,8 @@ def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
     def assess(request: ImpactRequest) -> ImpactAnswer:
         trees.view(request.repo, ("schema",) if request.symbol.startswith(TABLE) else ())
         view = trees.view(request.repo, IMPACT_DOMAINS, IMPACT_PATIENCE_SECONDS)
-        return answer(trees, view, request, impact.impact)
+        ask = partial(answer, trees, view, request, impact.impact)
+        return noted(view, ask, "routes", "tables", "tests")
 
     return (
         CodeService.index.to(lambda request: trees.index(request.repo)),

@@ -15,6 +15,7 @@ from firsthand.messages.history import (
     TestsResponse,
 )
 from firsthand.rpc.methods import Handler
+from firsthand_indexer.answers.unread.notes import noted
 from firsthand_indexer.domains.coverage.tests import tests
 from firsthand_indexer.domains.git.history import history
 from firsthand_indexer.domains.git.intent import intent
@@ -31,7 +32,8 @@ def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
         return answer(trees, view, request, partial(history, now=datetime.now(UTC)))
 
     def list_tests(request: TestsRequest) -> TestsResponse:
-        return answer(trees, trees.view(request.repo, ("coverage", "http")), request, tests)
+        view = trees.view(request.repo, ("coverage", "http"))
+        return noted(view, partial(answer, trees, view, request, tests), "tests")
 
     return (
         HistoryService.intent.to(explain),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from functools import partial
 
 from firsthand.messages.runtime import (
     RequestsAnswer,
@@ -13,6 +14,7 @@ from firsthand.messages.runtime import (
 )
 from firsthand.process.background import repeating
 from firsthand.rpc.methods import Handler
+from firsthand_indexer.answers.unread.notes import noted
 from firsthand_indexer.domains.http import answers as http_answers
 from firsthand_indexer.domains.http.capture.store import expire_all
 from firsthand_indexer.domains.http.domain import HttpDomain
@@ -28,11 +30,14 @@ def schema(trees: WorkTrees, request: SchemaRequest) -> SchemaAnswer:
     domain = trees.open(request.repo).current().domain(SchemaDomain)
     named = schema_answers.read_databases(domain, request, datetime.now(UTC))
     view = trees.view(request.repo, wait_for=(SchemaDomain.name,))
-    return schema_answers.answer(view, request, named)
+    ask = partial(schema_answers.answer, view, request, named)
+    return ask() if named else noted(view, ask, "tables")
 
 
 def requests(trees: WorkTrees, request: RequestsRequest) -> RequestsAnswer:
-    return http_answers.answer(trees.view(request.repo, wait_for=(HttpDomain.name,)), request)
+    view = trees.view(request.repo, wait_for=(HttpDomain.name,))
+    ask = partial(http_answers.answer, view, request)
+    return ask() if request.id else noted(view, ask, "routes")
 
 
 def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:

@@ -15,9 +15,12 @@ SHARE_THAT_MATTERS = 0.2
 FILES_THAT_MATTER = 3
 UNPARSED_LANGUAGES = {
     "clj": "Clojure",
+    "cr": "Crystal",
     "dart": "Dart",
     "erl": "Erlang",
+    "elm": "Elm",
     "ex": "Elixir",
+    "f90": "Fortran",
     "fs": "F#",
     "groovy": "Groovy",
     "hs": "Haskell",
@@ -26,11 +29,14 @@ UNPARSED_LANGUAGES = {
     "lua": "Lua",
     "m": "Objective-C or MATLAB",
     "ml": "OCaml",
+    "nim": "Nim",
     "pl": "Perl",
     "pm": "Perl",
     "r": "R",
     "scala": "Scala",
+    "sol": "Solidity",
     "swift": "Swift",
+    "vb": "Visual Basic",
     "zig": "Zig",
 }
 # Nobody wrote these by hand, so no answer is the poorer for them.

@@ -24,6 +24,8 @@ from firsthand_indexer.model.symbols import OPEN, STATUS_BITS
 from firsthand_indexer.snapshot.store.segment import Segment
 from firsthand_indexer.syntax.text import decode
 
+# How long an answer waits for the files to be read, as it may just after a first index.
+PATIENCE_SECONDS = 5.0
 # A larger file is mostly data. It would fill the index, so it is searched at each question.
 LARGEST_INDEXED = 4 * 1024 * 1024
 # Searching this much takes about 20 ms. Past it, the answer names the files that were left out.
@@ -59,6 +61,10 @@ class Spellings(NamedTuple):
     lines: NDArray[numpy.int64]
     forms: NDArray[numpy.int64]
 
+    def places(self) -> Iterator[tuple[str, int]]:
+        paths = map(self.paths.__getitem__, self.files.tolist())
+        return zip(paths, self.lines.tolist(), strict=True)
+
 
 class Words:
     """One work tree's index. It is told which files changed, and reads them when it is asked."""
@@ -76,6 +82,8 @@ class Words:
         self._blocks: list[Entries] = []
         self._large: dict[str, int] = {}  # With each one's size.
         self._unreadable: set[str] = set()
+        self.findings: dict[str, list[str]] = {}
+        """For what others work out from the index. It is replaced when the index changes."""
 
     def touch(self, paths: Iterable[str]) -> None:
         """Says that files may have changed. It never waits for a reader."""
@@ -93,37 +101,48 @@ class Words:
             for block, paths in by_block.items():
                 self._rewrite(block, paths)
                 self._stale.difference_update(paths)
+                self.findings = {}
                 if time.monotonic() > deadline:
                     break
             return len(self._stale)
 
-    def find(self, word: str) -> Spellings:
-        """The lines on which a word stands unexplained."""
-        lowest = (hash(word) & _HASH) << 32
-        with self._lock:
-            found = []
-            for number, block in enumerate(self._blocks):
-                start = end = bisect_left(block.data, lowest)
-                if start < len(block) and block.data[start] >> 32 == lowest >> 32:
-                    end = bisect_left(block.data, lowest + (1 << 32), start)
-                    found.append((block[start:end] & _HASH).view(numpy.int64) + (number << 32))
-            searched = {self._numbers[path]: path for path in self._searchable()}
-            paths = self._paths
-        for number, path in searched.items():
-            entries = [number << _PLACE_BITS | each for each in self._search(path, word)]
-            found.append(numpy.array(entries, numpy.int64))
-        places = numpy.concatenate(found) if found else numpy.empty(0, numpy.int64)
+    def find(self, name: str, *, in_large_files: bool = True) -> Spellings:
+        """The lines on which each word of a name, such as `my-button`, stands unexplained."""
+        first, *others = sorted(re.findall(r"\w+", name), key=len, reverse=True)
+        places = self._places(first, in_large_files)
+        for word in others:
+            if len(places):
+                lines = self._places(word, in_large_files) >> _FORM_BITS
+                places = places[numpy.isin(places >> _FORM_BITS, lines)]
+        if not len(places):
+            return Spellings([], places, places, places)
         # A line's entries are adjacent, with its best form first.
         places = places[numpy.diff(places >> _FORM_BITS, prepend=-1) != 0]
         numbers, files = numpy.unique(places >> _PLACE_BITS, return_inverse=True)
         lines = (places >> _FORM_BITS) & ((1 << _LINE_BITS) - 1)
         forms = places & ((1 << _FORM_BITS) - 1)
-        return Spellings([paths[each] for each in numbers.tolist()], files, lines, forms)
+        return Spellings([self._paths[each] for each in numbers.tolist()], files, lines, forms)
 
     def left_out(self) -> list[str]:
         """The files that `find` does not look in, since they are too large or unreadable."""
         with self._lock:
             return sorted(self._unreadable | (self._large.keys() - self._searchable()))
+
+    def _places(self, word: str, in_large_files: bool) -> NDArray[numpy.int64]:
+        """A word's entries, each with its block's number in place of the hash."""
+        wanted, found = hash(word) & _HASH, [numpy.empty(0, numpy.int64)]
+        with self._lock:
+            for number, block in enumerate(self._blocks):
+                entries = block.data
+                start = bisect_left(entries, wanted << 32)
+                if start < len(entries) and entries[start] >> 32 == wanted:
+                    end = bisect_left(entries, wanted + 1 << 32, start)
+                    found.append((block[start:end] & _HASH).view(numpy.int64) + (number << 32))
+            large = [(path, self._numbers[path]) for path in self._searchable() if in_large_files]
+        for path, number in large:
+            places = [number << _PLACE_BITS | each for each in self._search(path, word)]
+            found.append(numpy.array(places, numpy.int64))
+        return numpy.concatenate(found)
 
     def _searchable(self) -> Iterator[str]:
         total = 0
@@ -197,11 +216,6 @@ class Words:
         if path.endswith(".ipynb"):  # Its line breaks are escapes, which end in a letter.
             text = text.replace("\\n", "  ").replace("\\t", "  ")
         return _entries(text, segment.marks if segment else b"")
-
-
-def words_in(name: str) -> list[str]:
-    """The words by which the index knows a name: `valid?` is `valid`."""
-    return re.findall(r"\w+", name)
 
 
 @cache

@@ -5,7 +5,7 @@ from functools import partial
 
 from firsthand.rpc import codec
 from firsthand_gateway.operations import OPERATIONS
-from firsthand_indexer.server import code, graph, history
+from firsthand_indexer.server import code, graph, history, runtime
 from firsthand_indexer.workspace.registry import WorkTrees
 
 # No generation is built until Cypher asks for one.
@@ -46,6 +46,8 @@ def asking(home, root, config=""):
     (home / "config.toml").write_text(CONFIG + config)
     with WorkTrees(home) as trees, ExitStack() as cleanup:
         handlers = [
-            each for area in (code, graph, history) for each in area.handlers(trees, cleanup)
+            each
+            for area in (code, graph, history, runtime)
+            for each in area.handlers(trees, cleanup)
         ]
         yield Asker(trees, root.resolve(), handlers)

@@ -21,13 +21,11 @@ from firsthand_indexer.model.nodes import Link
 from firsthand_indexer.model.symbols import Symbol, symbol_id
 from firsthand_indexer.navigation.reach import is_constructor, with_members
 from firsthand_indexer.snapshot.view import View
-from firsthand_indexer.snapshot.words import Spellings, words_in
+from firsthand_indexer.snapshot.words import PATIENCE_SECONDS, Spellings
 
 DERIVATION = "spelling"
 # Below every guess that is an edge.
 CONFIDENCE = 0.2
-# How long an answer waits for the files' words to be read, as it may just after a first index.
-PATIENCE_SECONDS = 5.0
 # Each name costs a look-up, and a whole folder has thousands.
 MOST_NAMES = 200
 
@@ -65,7 +63,7 @@ def of(view: View, symbols: Sequence[Symbol], listed: Iterable[Link] | None = No
         notes.append(f"Mentions were looked for only of {MOST_NAMES} of its {len(names):,} names.")
     if listed is None:
         listed = (link for each in symbols for link in view.edges_in(each.id))
-    found = [(name, _lines_of(view, name), names[name]) for name in list(names)[:MOST_NAMES]]
+    found = [(name, view.words.find(name), names[name]) for name in list(names)[:MOST_NAMES]]
     found = [each for each in found if len(each[1].lines)]
     return Mentions(_Ranked(view, found, listed) if found else (), notes, complete=not notes)
 
@@ -117,22 +115,6 @@ def _catch_up(view: View) -> Iterator[str]:
     if left_out := view.words.left_out():
         rest = f" and {len(left_out) - 1:,} more" if left_out[1:] else ""
         yield f"Too large or unreadable, so not searched for mentions: {left_out[0]}{rest}."
-
-
-def _lines_of(view: View, name: str) -> Spellings:
-    """The lines that have each word of a name."""
-    found, *others = map(view.words.find, words_in(name))
-    for other in others:
-        shared = set(_places(other))
-        keep = numpy.array([place in shared for place in _places(found)], bool)
-        found = Spellings(found.paths, found.files[keep], found.lines[keep], found.forms[keep])
-    return found
-
-
-def _places(found: Spellings) -> Iterator[tuple[str, int]]:
-    return zip(
-        map(found.paths.__getitem__, found.files.tolist()), found.lines.tolist(), strict=True
-    )
 
 
 class _Ranked(Sequence[Hit]):

@@ -33,7 +33,7 @@ from firsthand_indexer.snapshot.view import View
 
 Item = TypeVar("Item")
 Request = DefsRequest | RefsRequest | CallsRequest | ImplsRequest
-Site = tuple[Link, int]  # With its depth.
+Use = tuple[Link, int]  # With its depth.
 
 # A page of this many results is about 2,000 tokens as text.
 DEFAULT_LIMIT = 50
@@ -108,7 +108,7 @@ def callees(view: View, request: CallsRequest) -> CodeAnswer:
         links = (link for each in _body(view, node, starts) for link in view.edges_out(each))
         return ((link.target, link) for link in links if link.kind == CALLS)
 
-    def result(site: Site) -> CodeResult:
+    def result(site: Use) -> CodeResult:
         return results.use(view, *site, outward=True)
 
     depth = results.checked_depth(request.depth, 1)
@@ -178,7 +178,7 @@ def _ids(view: View, found: Sequence[Symbol]) -> list[str]:
     return [each.id for each in symbol_names.repeats(view, found[0])] if len(found) == 1 else []
 
 
-def _sites(starts: Sequence[str], step: reach.Step, depth: int) -> list[Site]:
+def _sites(starts: Sequence[str], step: reach.Step, depth: int) -> list[Use]:
     """Every edge that a walk of this depth crosses."""
     sites = [(link, 1) for node in starts for _, link in step(node)]
     for node, arrival in reach.walk(starts, step, depth - 1).items():
@@ -189,16 +189,16 @@ def _sites(starts: Sequence[str], step: reach.Step, depth: int) -> list[Site]:
     return _ordered(sites, by_target=True)
 
 
-def _ordered(sites: Iterable[Site], *, by_target: bool = False) -> list[Site]:
+def _ordered(sites: Iterable[Use], *, by_target: bool = False) -> list[Use]:
     """One for each place: resolved ones first, then the nearest, and tests last."""
     is_test = cache(is_test_path)
 
-    def rank(site: Site) -> tuple[bool, int, bool, str, int, int, float]:
+    def rank(site: Use) -> tuple[bool, int, bool, str, int, int, float]:
         link, depth = site
         place = (link.path, link.line, link.column)
         return (link.confidence < RESOLVED, depth, is_test(link.path), *place, -link.confidence)
 
-    unique: dict[tuple[str, int, int, str], Site] = {}
+    unique: dict[tuple[str, int, int, str], Use] = {}
     for site in sorted(sites, key=rank):
         link = site[0]
         # Overloads are one symbol to a caller, and their ids differ only after the mark.

@@ -37,7 +37,7 @@ from .live.databases import Snapshot, introspect
 DEFAULT_LIMIT = 40
 
 NOTHING_KNOWN = (
-    "No SQL file, ORM model or query here names a table. `database` reads a live database."
+    "No SQL file, model or query that is read names a table. `database` reads a live database."
 )
 
 
