@@ -66,6 +66,14 @@ def test_a_url_without_a_scheme_is_named(home):
         (failure(404, "No such model"), "MODEL_NOT_FOUND", True),
         (failure(429, "Slow down"), "MODEL_RATE_LIMITED", True),
         (failure(429, "Pay up", code="insufficient_quota"), "MODEL_QUOTA", True),
+        (failure(403, "Your input was flagged by moderation"), "MODEL_REFUSED", False),
+        (failure(403, "Not in your country"), "MODEL_KEY_REJECTED", True),
+        (failure(400, "Your credit balance is too low to access the API"), "MODEL_QUOTA", True),
+        (Response([{"error": {"message": "API key not valid"}}], 400), "MODEL_KEY_REJECTED", True),
+        (Response({"error": {"code": 429, "message": "Busy"}}), "MODEL_RATE_LIMITED", True),
+        (Response({"choices": [{"error": {"code": 502}}]}), "MODEL_OVERLOADED", True),
+        (Response({"error": "Unexpected endpoint"}), "MODEL_FAILED", False),
+        (completion("half", finish_reason="error"), "MODEL_FAILED", False),
         (failure(503, "Loading"), "MODEL_OVERLOADED", True),
     ],
 )
@@ -103,6 +111,44 @@ def test_rejected_parameters_are_dropped_and_not_sent_again():
     assert [set(each) for each in server.requests] == [
         {"model", "messages", "max_completion_tokens", "store"}
     ]
+
+
+def test_a_403_is_about_the_text_when_a_harmless_request_passes():
+    with model_server(failure(403, "Blocked"), "ready") as server, pytest.raises(ModelError) as got:
+        model_at(server).complete("a", "'; DROP TABLE")
+    assert got.value.reason == "MODEL_REFUSED" and "DROP" not in str(server.requests[1])
+
+
+@pytest.mark.parametrize(
+    ("message", "limits"),
+    [
+        ("max_tokens is too large: 4096. It supports at most 1500.", [4096, 1500, 1500]),
+        ("Invalid max_tokens value, out of the valid range", [4096, 2048, 1024, 1024]),
+        (
+            "The maximum context length is 3000; you asked for 4096 in the completion",
+            [4096, 2048, 1024] * 2,
+        ),
+    ],
+)
+def test_a_reply_limit_that_is_too_large_is_lowered(message, limits):
+    with model_server(
+        lambda it: failure(400, message) if it["max_tokens"] > 1500 else "{}"
+    ) as server:
+        model = model_at(server)
+        model.complete("a", "b", schema=SCHEMA), model.complete("a", "b", schema=SCHEMA)
+    assert [request["max_tokens"] for request in server.requests] == limits
+    assert server.requests[-1]["response_format"]["type"] == "json_schema"
+
+
+@pytest.mark.parametrize(("read", "cut"), [(4096, True), (2050, True), (4500, False), (90, False)])
+def test_a_prompt_that_the_server_cut_is_too_long(read, cut):
+    with model_server(completion("{}", tokens=read + 10)) as server:
+        if not cut:
+            assert model_at(server).complete("a", "word " * 4500).text == "{}"
+            return
+        with pytest.raises(ModelError, match="OLLAMA_CONTEXT_LENGTH") as raised:
+            model_at(server).complete("a", "word " * 4500)
+    assert (raised.value.reason, raised.value.tokens) == ("INPUT_TOO_LONG", read + 10)
 
 
 def test_tokens_are_estimated_where_the_server_counts_none():

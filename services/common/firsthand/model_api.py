@@ -10,7 +10,7 @@ import re
 import tempfile
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,10 @@ from urllib.parse import quote, urlsplit
 
 from firsthand import config
 from firsthand import home as homes
-from firsthand.errors import BadInput, Refused
+from firsthand.errors import BadInput
+from firsthand.model_faults import MESSAGE_LIMIT, SHORTEST_REPLY_TOKENS, Fault, fault_in
+from firsthand.model_faults import ModelError as ModelError
+from firsthand.model_faults import ModelUnavailable as ModelUnavailable
 
 if TYPE_CHECKING:
     import openai
@@ -30,9 +33,9 @@ DAILY_TOKENS = 500_000
 NO_KEY = "none"
 # For servers that report no usage. Code and logs run denser than prose, which is nearer four.
 CHARACTERS_PER_TOKEN = 3.5
-MESSAGE_LIMIT = 200
-TOO_LONG = re.compile(r"context[_ ](length|size|window)|too many tokens|prompt is too long", re.I)
-ABOUT_FORMAT = re.compile(r"response_format|json_schema|json_object|structured|grammar", re.I)
+# Ollama's count for a prompt that it cut is its context size, or half, give or take this.
+WINDOW_SLACK_TOKENS = 4
+SMALL_WINDOWS = [2**power for power in range(10, 18)]
 THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 
 
@@ -59,20 +62,6 @@ class Settings:
     @property
     def host(self) -> str:
         return urlsplit(self.base_url).netloc.lower()
-
-
-class ModelError(Refused):
-    """A call that gave no usable reply. `tokens` is what it cost all the same."""
-
-    def __init__(self, reason: str, cause: str, next_step: str = "", *, tokens: int = 0) -> None:
-        super().__init__(cause, next_step, reason=reason)
-        self.tokens = tokens
-
-
-class ModelUnavailable(ModelError):
-    """The fault lies with the server or the account, so any other request would fail as well."""
-
-    retry_after_seconds = 0.0
 
 
 @dataclass(frozen=True)
@@ -128,7 +117,7 @@ def _key(home: Path, settings: Settings) -> str:
 
 
 class Model:
-    """One model on one server. It learns which parameters the server rejects."""
+    """One model on one server. It learns the parameters and reply lengths that it rejects."""
 
     def __init__(self, settings: Settings, key: str = NO_KEY) -> None:
         self.settings = settings
@@ -137,6 +126,7 @@ class Model:
         # OpenAI's reasoning models refuse the older name; Ollama ignores the newer.
         newer = settings.base_url.startswith(OPENAI_URL)
         self._rejected = frozenset({"max_tokens"} if newer else ())
+        self._longest_reply = 0
 
     def complete(
         self,
@@ -152,39 +142,60 @@ class Model:
         `schema` must be a strict JSON Schema, and `instructions` must describe it too, for
         servers without structured output.
         """
-        import openai
-
         deadline = None if timeout is None else time.monotonic() + timeout
         messages = [
             {"role": "system", "content": instructions},
             {"role": "user", "content": material},
         ]
-        rejected = self._rejected
+        wanted = max_tokens or self.settings.max_output_tokens
+        rejected, limit = self._rejected, min(wanted, self._longest_reply or wanted)
         while True:
-            options = _options(rejected, schema, max_tokens or self.settings.max_output_tokens)
-            try:
-                body = self._post({"messages": messages, **options}, deadline)
-            except openai.APIStatusError as error:
-                if not (culprit := _culprit(error, options)) or culprit in rejected:
-                    raise self._explain(error) from None
-                rejected |= {culprit}
-            except openai.APITimeoutError:
-                cause = f"{self.settings.host} did not answer in time."
-                raise ModelError("MODEL_TIMEOUT", cause, "Raise model.timeout_seconds.") from None
-            except openai.APIError:
-                cause = f"The model at {self.settings.base_url} cannot be reached."
-                raise ModelUnavailable("MODEL_UNREACHABLE", cause, "Check that it runs.") from None
-            else:
+            options = _options(rejected, schema, limit)
+            answer = self._post({"messages": messages, **options}, deadline)
+            if not isinstance(answer, Fault):
                 self._rejected = rejected
-                return _reply(body, len(instructions) + len(material))
+                return _reply(answer, instructions + material, squeezed=limit < wanted)
+            if lower := answer.lower_limit(limit):
+                limit = lower
+                # A limit that depends on the prompt's length says nothing of the next prompt.
+                self._longest_reply = self._longest_reply if answer.too_long else lower
+            elif (culprit := answer.culprit(options)) and culprit not in rejected:
+                rejected |= {culprit}
+            else:
+                raise self._explain(answer, deadline)
 
-    def _post(self, request: dict[str, Any], deadline: float | None) -> bytes:
+    def _explain(self, fault: Fault, deadline: float | None) -> ModelError:
+        """A 403 may be about the key or about this text. A harmless request tells which."""
+        if fault.status == 403 and not (fault.moderated or fault.no_credit):
+            harmless = [{"role": "user", "content": "Say: ready"}]
+            options = _options(self._rejected, None, SHORTEST_REPLY_TOKENS)
+            tried = self._post({"messages": harmless, **options}, deadline)
+            if not isinstance(tried, Fault) or tried.status == 400:
+                fault = replace(fault, details="moderation")
+        if self._key != NO_KEY:
+            fault = replace(fault, message=fault.message.replace(self._key, "…"))
+        return fault.error(self.settings.host)
+
+    def _post(self, request: dict[str, Any], deadline: float | None) -> bytes | Fault:
+        import openai
+
         client = self._client = self._client or self._connect()
         if deadline is not None:
             seconds = max(deadline - time.monotonic(), 0.01)
             client = client.with_options(timeout=seconds, max_retries=0)
         create = client.chat.completions.with_raw_response.create
-        return bytes(create(model=self.settings.name, **request).content)
+        try:
+            response = create(model=self.settings.name, **request).http_response
+        except openai.APIStatusError as error:
+            response = error.response
+        except openai.APITimeoutError:
+            cause = f"{self.settings.host} did not answer in time."
+            raise ModelError("MODEL_TIMEOUT", cause, "Raise model.timeout_seconds.") from None
+        except openai.APIError:
+            cause = f"The model at {self.settings.base_url} cannot be reached."
+            raise ModelUnavailable("MODEL_UNREACHABLE", cause, "Check that it runs.") from None
+        fault = fault_in(response.status_code, response.text, response.headers)
+        return fault or bytes(response.content)
 
     def _connect(self) -> "openai.OpenAI":
         import openai
@@ -200,31 +211,6 @@ class Model:
         # It took these from the environment, where they may belong to another account.
         client.organization = client.project = client.admin_api_key = None
         return client
-
-    def _explain(self, error: "openai.APIStatusError") -> ModelError:
-        said = _said(error)
-        if self._key != NO_KEY:
-            said = said.replace(self._key, "…")
-        cause = f"{self.settings.host} answered {error.status_code}: {said[:MESSAGE_LIMIT]}."
-        match error.status_code:
-            case 401 | 403:
-                reason, step = "MODEL_KEY_REJECTED", "Save a key with `firsthand setup model`."
-            case 404 | 405:
-                reason, step = "MODEL_NOT_FOUND", "Check model.name and model.base_url."
-            case 402 | 429 if error.status_code == 402 or error.code == "insufficient_quota":
-                reason, step = "MODEL_QUOTA", "Check the account's plan and billing."
-            case 429:
-                reason, step = "MODEL_RATE_LIMITED", "Try again later."
-            case status if status == 413 or TOO_LONG.search(f"{error.code} {said}"):
-                return ModelError("INPUT_TOO_LONG", cause, "Give the model a larger context.")
-            case 502 | 503 | 504 | 529:
-                reason, step = "MODEL_OVERLOADED", "Try again later."
-            case _:
-                return ModelError("MODEL_FAILED", cause)
-        failure = ModelUnavailable(reason, cause, step)
-        wait = error.response.headers.get("retry-after", "")
-        failure.retry_after_seconds = float(wait) if re.fullmatch(r"\d{1,6}(\.\d+)?", wait) else 0.0
-        return failure
 
 
 _model = lru_cache(maxsize=2)(Model)
@@ -244,28 +230,8 @@ def _options(
     return options
 
 
-def _said(error: "openai.APIStatusError") -> str:
-    body = error.body
-    said = body.get("message") or body.get("detail") if isinstance(body, dict) else body
-    return " ".join(str(said or error.response.reason_phrase).split()).rstrip(".")
-
-
-def _culprit(error: "openai.APIStatusError", options: Mapping[str, Any]) -> str | None:
-    """The optional parameter to do without, where one may be why the request was refused."""
-    said = f"{error.param} {error.code} {_said(error)}"
-    malformed = error.status_code in (400, 422, 501)
-    if TOO_LONG.search(said) or not (malformed or error.status_code == 500):
-        return None
-    for name in options:
-        if name != "response_format" and malformed and re.search(rf"\b{name}\b", said):
-            return name
-    # Many servers refuse structured output without saying that this is what they refuse.
-    if "response_format" in options and (malformed or ABOUT_FORMAT.search(said)):
-        return str(options["response_format"]["type"])
-    return None
-
-
-def _reply(body: bytes, sent_characters: int) -> Reply:
+def _reply(body: bytes, sent: str, *, squeezed: bool) -> Reply:
+    """`squeezed` says that the server allowed a shorter reply than was asked for."""
     try:
         completion = json.loads(body)
         choice = (completion["choices"] or [{}])[0]
@@ -274,20 +240,37 @@ def _reply(body: bytes, sent_characters: int) -> Reply:
         if isinstance(content, list):
             content = "".join(part.get("text") or "" for part in content)
         text = THINKING.sub("", content).strip()
-        counted = int((completion.get("usage") or {}).get("total_tokens") or 0)
-    except (ValueError, LookupError, TypeError, AttributeError):
+        usage = completion.get("usage") or {}
+        counted, read = (int(usage.get(name) or 0) for name in ("total_tokens", "prompt_tokens"))
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         raise ModelError(
             "NOT_A_COMPLETION",
             "The server's answer is not a chat completion.",
             "Check model.base_url, which usually ends in /v1.",
         ) from None
-    tokens = max(counted, 0) or estimate_tokens(sent_characters + len(content))
+    tokens = max(counted, 0) or estimate_tokens(len(sent) + len(content))
+    if _was_cut(sent, read):
+        cause = f"The server read only {read:,} tokens of the prompt, and dropped the rest."
+        step = "Give the model a larger context (for Ollama, set OLLAMA_CONTEXT_LENGTH)."
+        raise ModelError("INPUT_TOO_LONG", cause, step, tokens=tokens)
     if message.get("refusal") or choice.get("finish_reason") == "content_filter":
         why = str(message.get("refusal") or "a content filter stopped it")[:MESSAGE_LIMIT]
         raise ModelError("MODEL_REFUSED", f"The model refused: {why.rstrip('.')}.", tokens=tokens)
     if choice.get("finish_reason") == "length":
         cause = "The model's reply was cut off at its token limit."
+        if squeezed:
+            step = "Use a model with a larger context, or longer replies."
+            raise ModelError("INPUT_TOO_LONG", cause, step, tokens=tokens)
         raise ModelError("REPLY_CUT_OFF", cause, "Raise model.max_output_tokens.", tokens=tokens)
     if not text:
         raise ModelError("EMPTY_REPLY", "The model's reply was empty.", tokens=tokens)
     return Reply(text, tokens)
+
+
+def _was_cut(sent: str, read_tokens: int) -> bool:
+    """Ollama drops the start of a long prompt without a word, but its count then equals its window.
+
+    A low count alone proves nothing, since some servers leave cached tokens out of it.
+    """
+    at_window = any(abs(read_tokens - size) <= WINDOW_SLACK_TOKENS for size in SMALL_WINDOWS)
+    return at_window and len(sent.encode(errors="replace")) > 2 * read_tokens
