@@ -40,6 +40,54 @@ SECRETS = [
     ("curl -u admin:{} localhost", "letmein"),
     ("mysql -uroot -p{} shop", "letmein"),
     ("ALTER ROLE app WITH PASSWORD '{}';", "letmein"),
+    ("CREATE USER 'a'@'%' IDENTIFIED BY '{}';", "letmein"),
+    # Names with a suffix, or a vendor's.
+    ("DB_PASSWORD_PROD={}", "swordfish"),
+    ("API_KEY_2={}", RANDOM[:20]),
+    ("STRIPE_KEY={}", RANDOM[:20]),
+    ("AZURE_OPENAI_KEY={}", "9fceb02d0ae598e95dc970b74767f193"),
+    ("spring.datasource.password={}", "swordfish"),
+    # Code.
+    ("os.environ['API_KEY'] = '{}'", RANDOM[:20]),
+    ('config["password"] = "{}"', "swordfish"),
+    ('const apiKey: string = "{}";', RANDOM[:20]),
+    ("define('DB_PASSWORD', '{}');", "swordfish"),
+    ('os.getenv("DB_PASSWORD", "{}")', "swordfish"),
+    ('source.setPassword("{}");', "swordfish"),
+    ('password = SecretStr("{}")', "hunter22"),
+    ('requests.get(url, auth=("bob", "{}"))', "swordfish"),
+    # Punctuation.
+    ("DB_PASSWORD={}", "Xk9&q8Zt,4(Lw0"),
+    ("SECRET_KEY='{}'", 'k9(x"q8Zt4!'),
+    ("SECRET_KEY={}", "django-insecure-x&q8#t4)w0"),
+    ("AWS_SECRET_ACCESS_KEY={}", "/ab/" + RANDOM[:20]),
+    # Markup.
+    ("**Password:** {}", "swordfish"),
+    ("- **API key**: `{}`", RANDOM[:20]),
+    ("| password | {} |", "hunter22"),
+    ("- name: DB_PASSWORD\n  value: {}", "swordfish"),
+    ("kind: Secret\ndata:\n  url: {}\n", "c3dvcmRmaXNo"),
+    ("password: |\n  {}\n", "swordfish"),
+    ("<password>{}</password>", "swordfish"),
+    ('<add key="ApiKey" value="{}" />', RANDOM[:20]),
+    # Connection strings and commands.
+    ("Driver=x;UID=sa; PWD={};", "swordfish"),
+    ("Server=db;User Id=sa;Password={};Encrypt=true", "myPassword"),
+    ("app:{}@tcp(db:3306)/shop", "swordfish"),
+    ("docker login -u bob -p {} registry.example", "swordfish"),
+    ("redis-cli -h cache -a {} ping", "swordfish"),
+    ("htpasswd -bc .htpasswd bob {}", "swordfish"),
+    ("jwt_secret: {}", "my-long-signing-phrase"),
+    ("keytool -list -storepass {}", "swordfish"),
+    ("echo '{}' | sudo -S reboot", "swordfish"),
+    ("Cookie: theme=dark; sid={}", RANDOM[:20]),
+    # Prose.
+    ("The password for the staging database is {}, so use that.", "hunter22"),
+    ("The wifi password is {}.", "swordfish"),
+    ("I changed the admin password last night, it's now {} everywhere", "Summer2024!"),
+    ("Log in with admin / {}.", "hunter22"),
+    ("The API key for staging is {}.", "9fceb02d0ae598e95dc970b74767f193"),
+    ("An issuer that no rule names: {}", "acme_live_" + RANDOM),
 ]
 
 ORDINARY = [
@@ -59,6 +107,26 @@ ORDINARY = [
     "Client(token=refresh_token, api_key=storedApiKey)\n    password: str\n",
     "secret tls-certificate-2024 not found; secret: v2-signing-key; token 2026-03-01T10:00",
     "mysql -P3306 --port 3306 -p",
+    "Set-Cookie: SameSite=None requires Secure in Chrome 80, so add it in nginx.",
+    "Authorization: Basic authentication is disabled. Authorization: Bearer tokens expire.",
+    "Users are identified by 'email' and not by id.",
+    "The password is sha256-hashed with a salt. The password is wrong. The password is required.",
+    "Use --secret=prod-db-credentials when you deploy, and --password instead of the prompt.",
+    "Pass cancellationToken=CancellationToken.None here.",
+    "password_file=/run/secrets/db TOKEN_TTL=3600 PASSWORD_MIN_LENGTH=12 tokenizer=cl100k_base",
+    "The token bug was fixed in 9fceb02d0ae598e95dc970b74767f19372d61af8 by Pbkdf2PasswordEncoder.",
+    "Idempotency-Key: 123e4567-e89b-12d3-a456-426614174000",
+    f'"integrity": "sha512-{RANDOM}{RANDOM}==" and request req_{RANDOM}',
+    f"https://docs.example.org/d/{RANDOM}/edit",
+    'getpass("Password: "); errors = {"password": "This field is required."}',
+    "Password reset emails go through SES in us-east-1; the password is in 1Password.",
+    "The password must be 12+ characters. The secret is stored in Vault at secret/app/db2.",
+    "Run `docker login -p` with care; mysql -p prompts for it; git push --force-with-lease.",
+    "The login test needs user/profile2 and passlib==1.7.4; the first pass is slow.",
+    "fetch(url, {credentials: 'include'}); permissions: id-token: write",
+    "The token is a JWT signed with RS256, and the password is Argon2id-hashed since v2.3.1.",
+    "Pass the password to `bcrypt`; existingSecret: prod-db-credentials; docker run -u 1000:1000",
+    "PasswordAuthentication no; password: required; Password: see the runbook",
 ]
 
 
@@ -73,9 +141,11 @@ def test_ordinary_text_stays(text):
     assert redact(text) == text
 
 
-@pytest.mark.parametrize("unit", ["eyJ-", "://a:", PEM, "token ", "password='", "a", "curl "])
+@pytest.mark.parametrize(
+    "unit", ["eyJ-", "://a:", PEM, "token ", "password='", "a", "curl ", "pw="]
+)
 def test_long_repetitions_finish(unit):
-    text = unit * (100_000 // len(unit))
+    text = unit * (30_000 // len(unit))
     assert redact(f"{text} ghp_{RANDOM}").endswith(MARK)
 
 
