@@ -77,8 +77,20 @@ def test_answers_follow_the_agent_into_a_work_tree(shared, tmp_path):
         said = host.call("callers", symbol="f")
         assert "old" in said and "\\u001b]0;title" in said and not set(said) & set("\x1b\x07\x9b")
         shared.text("hook", "PreToolUse", input=json.dumps({"cwd": str(linked)}))
-        assert "new" in host.call("callers", symbol="f")
+        said = host.call("callers", symbol="f")
+        assert "new" in said and f"work tree {linked};" in said
+        assert f"work tree {linked};" in host.call("callers", symbol="unknown")
         assert "old" in host.call("callers", symbol="f", repo=str(main))
+
+
+def test_a_memory_of_a_file_outside_a_sparse_checkout_is_not_stale(shared, tmp_path):
+    commit(tmp_path, {"in/a.py": "def f(): pass\n", "out/b.py": "def g(): pass\n"})
+    client = shared.client(tmp_path)
+    client.defs("g"), client.remember("It must stay pure.", about=["g"])
+    git(tmp_path, "sparse-checkout", "set", "in")
+    assert "sparse checkout" in client.callers("f").notes[-1]
+    found = client.stale_memories()
+    assert (found.memories, found.unchecked) == ((), 1)
 
 
 def test_no_secret_or_private_text_reaches_the_disk(shared):

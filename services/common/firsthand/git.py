@@ -1,7 +1,9 @@
 """Runs `git` with the user's settings set aside. It reads bulk history faster than libgit2."""
 
 import os
+import shlex
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from firsthand.errors import Refused, TimedOut
@@ -30,12 +32,31 @@ ENVIRONMENT = {
 }
 
 
-def git(root: Path, *arguments: str, seconds: float, stdin: str = "") -> str:
+def git_folders(root: Path) -> tuple[Path, Path]:
+    """The work tree's own git folder, and the one that it shares with linked work trees."""
+    own = root / ".git"
+    if own.is_file():
+        own = root / own.read_text().removeprefix("gitdir:").strip()
+    shared = own / "commondir"
+    return own, own / shared.read_text().strip() if shared.exists() else own
+
+
+def of_another_owner(root: Path) -> Refused:
+    return Refused(
+        f"{root} belongs to another user, so git does not read its history.",
+        f"If you trust it, run: git config --global --add safe.directory {shlex.quote(str(root))}",
+        reason="GIT_UNSAFE_DIRECTORY",
+    )
+
+
+def git(
+    root: Path, *arguments: str, seconds: float, stdin: str = "", settings: Sequence[str] = ()
+) -> str:
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
-    settings = [word for setting in SETTINGS for word in ("-c", setting)]
+    options = [word for setting in (*SETTINGS, *settings) for word in ("-c", setting)]
     try:
         done = subprocess.run(
-            ["git", "-C", str(root), *settings, *arguments],
+            ["git", "-C", str(root), *options, *arguments],
             input=stdin.encode(),
             capture_output=True,
             timeout=seconds,
@@ -52,6 +73,8 @@ def git(root: Path, *arguments: str, seconds: float, stdin: str = "") -> str:
         raise Refused(
             f"`git` cannot be run: {error.strerror}.", "Install it.", reason="NO_GIT"
         ) from error
+    if done.returncode and b"safe.directory" in done.stderr:
+        raise of_another_owner(root)
     if done.returncode:
         complaint = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise Refused(

@@ -1,6 +1,7 @@
 """Finds the work tree that holds a path, and the identity that its clones share."""
 
 import hashlib
+import os
 import re
 import tempfile
 from functools import lru_cache
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from firsthand import home as homes
 from firsthand.errors import BadInput, FirsthandError, NotFound, quoted
-from firsthand.git import git
+from firsthand.git import git, git_folders
 from firsthand.messages.common import Repository
 
 # Outside git, a folder with one of these is taken for the top of a project.
@@ -75,6 +76,11 @@ def same(one: Repository, other: Repository) -> bool:
     return bool(ours & theirs if ours and theirs else set(one.aliases) & set(other.aliases))
 
 
+def is_indexed(home: Path, root: Path) -> bool:
+    """False too where the graphs cannot be read, which must not stop a memory call."""
+    return os.access(homes.graph_folder(home, root), os.F_OK)
+
+
 def path_alias(root: Path, machine: str) -> str:
     return f"path:{machine}:{root}"
 
@@ -134,7 +140,7 @@ def _project(home: Path, folder: Path) -> Path | None:
         if (path / ".git").exists():
             return path
     for path in above:
-        if homes.graph_folder(home, path).exists():
+        if is_indexed(home, path):
             return path
     marked = [path for path in above if any((path / name).is_file() for name in PROJECT_FILES)]
     return marked[-1] if marked else None
@@ -148,19 +154,10 @@ def _git(root: Path, *arguments: str) -> list[str]:
         return []
 
 
-def _git_folders(root: Path) -> tuple[Path, Path]:
-    """The work tree's own git folder, and the one that it shares with linked work trees."""
-    own = root / ".git"
-    if own.is_file():
-        own = root / own.read_text().removeprefix("gitdir:").strip()
-    shared = own / "commondir"
-    return own, own / shared.read_text().strip() if shared.exists() else own
-
-
 def _git_stamp(root: Path) -> tuple[int, ...]:
     """Changes when the remotes or the history may have. Empty outside git."""
     try:
-        own, common = _git_folders(root)
+        own, common = git_folders(root)
         watched = (common / "config", common / "shallow", own / "HEAD", own / "logs/HEAD")
         return tuple(path.stat().st_mtime_ns for path in watched if path.exists())
     except (OSError, ValueError):
@@ -170,7 +167,7 @@ def _git_stamp(root: Path) -> tuple[int, ...]:
 def _checkout_mark(root: Path, machine: str) -> str:
     """Survives a move, but not a copy or a new clone: git writes `description` only once."""
     try:
-        made = (_git_folders(root)[1] / "description").stat()
+        made = (git_folders(root)[1] / "description").stat()
     except (OSError, ValueError):
         return ""
     return hashlib.sha256(f"{machine} {made.st_ino} {made.st_ctime_ns}".encode()).hexdigest()[:16]

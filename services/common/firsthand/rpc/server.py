@@ -220,6 +220,10 @@ def _answering(name: str, handler: Handler, context: grpc.ServicerContext) -> It
         outcome = error.reason
         # Its traceback would be a cycle too, through the frame that threw it in here.
         statuses.abort(context, error.with_traceback(None))
+    except PermissionError as error:
+        outcome = "NO_PERMISSION"
+        cause = f"{name} may not use {error.filename or 'one of its files'}: {error.strerror}."
+        statuses.abort(context, Refused(cause, "Check its owner and permissions.", reason=outcome))
     except Exception as error:
         outcome = FirsthandError.code
         log.exception("failed")

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from firsthand import home as homes
+from firsthand.git import git_folders
 
 # Programs that may stand between a host and what it starts.
 LAUNCHERS = {"sh", "bash", "dash", "zsh", "fish", "env", "uv", "uvx"}
@@ -49,8 +50,4 @@ def _work_tree(folder: str) -> Path | None:
 
 def _git(work_tree: Path) -> Path:
     """The git folder that all work trees of a repository share."""
-    git = work_tree / ".git"
-    if git.is_file():
-        git = work_tree / git.read_text().removeprefix("gitdir:").strip()
-    shared = git / "commondir"
-    return (git / shared.read_text().strip() if shared.exists() else git).resolve()
+    return git_folders(work_tree)[1].resolve()

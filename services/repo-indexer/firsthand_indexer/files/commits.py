@@ -9,6 +9,7 @@ import pygit2
 from pygit2.enums import RepositoryOpenFlag
 
 from firsthand.errors import Refused
+from firsthand.git import of_another_owner
 
 HASH = re.compile(r"[0-9a-fA-F]{4,64}")
 
@@ -23,6 +24,8 @@ def opened(root: Path) -> Iterator[pygit2.Repository]:
         finally:
             repository.free()
     except pygit2.GitError as error:
+        if "not owned by" in str(error):
+            raise of_another_owner(root) from error
         raise Refused(
             f"Its git repository cannot be read: {str(error).rstrip('.')}.",
             "Check that this clone is whole (`git fsck`).",

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pygit2
 
+from firsthand_indexer.files import git_index
+
 # Other people's code and tools' own files, whether or not a rule names them.
 NEVER_INDEXED = frozenset(
     {
@@ -85,8 +87,8 @@ class Rules:
             return set()
         try:
             tracked = {entry.path for entry in pygit2.Index(str(self.git_folder / "index"))}
-        except (pygit2.GitError, OSError, ValueError):  # libgit2 reads no sparse or split index.
-            return set()
+        except (pygit2.GitError, OSError, ValueError):
+            tracked = git_index.tracked_paths(Path(self._repository.workdir))
         for folder in {path.rpartition("/")[0] for path in tracked}:
             while folder and f"{folder}/" not in tracked:
                 tracked.add(f"{folder}/")

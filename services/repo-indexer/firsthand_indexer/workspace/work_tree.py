@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 import time
 from collections.abc import Callable, Collection, Sequence
@@ -12,7 +13,7 @@ import structlog
 
 from firsthand import config
 from firsthand import home as homes
-from firsthand.errors import FirsthandError, Unavailable
+from firsthand.errors import FirsthandError, Refused, Unavailable
 from firsthand.messages.common import Progress, State
 from firsthand_indexer import settings
 from firsthand_indexer.analysis.parsing import language_of
@@ -50,6 +51,12 @@ class WorkTree:
     def __init__(self, home: Path, root: Path, domains: Sequence[type[Domain]]) -> None:
         self.home, self.root = home, root
         self.folder = homes.folder(home, "repos", homes.graph_folder(home, root).name)
+        if not os.access(self.folder, os.R_OK | os.W_OK | os.X_OK):
+            raise Refused(
+                f"Cannot write the index in {self.folder}.",
+                "Check its owner and permissions.",
+                reason="HOME_UNUSABLE",
+            )
         self.changed = threading.Condition()
         self.condition = Condition()
         self.inventory = Inventory()

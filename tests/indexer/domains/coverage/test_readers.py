@@ -15,6 +15,8 @@ def place(line):
 # In each, lines 2 and 5 of a.x ran and line 3 did not. Line 5 defines a function that never ran.
 SAMPLES = {
     "lcov": "TN:\nSF:a.x\nFN:5,5,f,g\nFNDA:0,f,g\nDA:2,1,Zm9v\nDA:3,0\nDA:5,2e+06\nend_of_record\n",
+    "lcov 2.2": "SF:a.x\nFNL:0,5,5\nFNA:0,0,f<a,b>\nFNL:1,2\nFNA:1,0,g\nFNA:1,3,h\n"
+    "DA:2,1\nDA:3,0\nDA:5,1\nend_of_record\n",
     "cobertura": """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE coverage SYSTEM "http://cobertura.sourceforge.net/xml/coverage-04.dtd">
 <coverage><packages><package name="é"><classes>

@@ -114,7 +114,7 @@ def resolve(
     about = [target for target in about if not target.startswith("entity:")]
     if not about:
         root = repository.project(home, repo)
-        if root is None or not homes.graph_folder(home, root).exists():
+        if root is None or not repository.is_indexed(home, root):
             return Anchoring(complete=False)
     seconds = ABOUT_SECONDS if about else MENTION_SECONDS
     request = ResolveAnchorsRequest(

@@ -15,6 +15,7 @@ from firsthand_indexer.answers.anchors.causes import Cause
 from firsthand_indexer.answers.anchors.checkout import Checkout, Found, NotReady
 from firsthand_indexer.answers.anchors.fingerprints import UNSEEN, Digest
 from firsthand_indexer.answers.anchors.resolve import fingerprint, named
+from firsthand_indexer.files import git_index
 from firsthand_indexer.files.commits import message_of
 from firsthand_indexer.model.nodes import COMMIT, ENDPOINT, FILE, TABLE
 
@@ -123,6 +124,8 @@ def _find_code(checkout: Checkout, remembered: _Remembered) -> Found | None:
         return found._replace(target=_name_at(checkout, remembered, found))
     if not paths:
         raise NotReady("its fingerprint names no file")
+    if git_index.is_left_out(checkout.root, paths[0]):
+        raise NotReady(f"{paths[0]} is outside this sparse checkout")
     if not key:
         return moves.file(checkout, paths[0], remembered.commit, digests)
     if (content := checkout.content(paths[0])) and content.may_hide(key):

@@ -33,6 +33,11 @@ def read(path: Path) -> Report:
                 starts[name if name and last.isdigit() else rest] = int(first)
             elif run and key == "FNDA" and rest in starts:
                 hits[starts[rest]] = hits.get(starts[rest], 0) + float(first)
+            elif run and key == "FNL":
+                # Since LCOV 2.2 a function has a number, and an FNA record for each of its names.
+                starts[first] = int(rest.partition(",")[0])
+            elif run and key == "FNA" and first in starts:
+                hits[starts[first]] = hits.get(starts[first], 0) + float(rest.partition(",")[0])
         except ValueError as error:
             raise ValueError(f"line {number} is not a valid {key} record") from error
     if run:
