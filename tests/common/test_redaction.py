@@ -78,6 +78,11 @@ SECRETS = [
     ("redis-cli -h cache -a {} ping", "swordfish"),
     ("htpasswd -bc .htpasswd bob {}", "swordfish"),
     ("jwt_secret: {}", "my-long-signing-phrase"),
+    ("unzip -P {} a.zip", "swordfish"),
+    ("gh secret set DEPLOY_KEY --body {}", "9fceb02d0ae598e95dc970b74767f193"),
+    ("| User | Password |\n|---|---|\n| admin | `{}` |\n| guest | none |", "hunter22"),
+    ("{} is the admin password.", "Winter2025!"),
+    ("password={}", "123abc"),
     ("keytool -list -storepass {}", "swordfish"),
     ("echo '{}' | sudo -S reboot", "swordfish"),
     ("Cookie: theme=dark; sid={}", RANDOM[:20]),
@@ -126,6 +131,7 @@ ORDINARY = [
     "fetch(url, {credentials: 'include'}); permissions: id-token: write",
     "The token is a JWT signed with RS256, and the password is Argon2id-hashed since v2.3.1.",
     "Pass the password to `bcrypt`; existingSecret: prod-db-credentials; docker run -u 1000:1000",
+    "GITHUB_TOKEN: read-only here. auth=HTTPBasicAuth(user, password). The secret is Base64Url",
     "PasswordAuthentication no; password: required; Password: see the runbook",
 ]
 

@@ -24,7 +24,8 @@ QUOTE = r"""\\{0,3}["'`]"""
 LINKS = {
     # `name: X` and then `value: Y`, in Kubernetes, XML attributes and property lists.
     "pair": rf"""(?:{QUOTE})?(?:,| \{{)?\s{{1,40}}"""
-    rf"""(?:{QUOTE})?(?i:value|default)(?:{QUOTE})? ?[:=] ?"""
+    rf"""(?:{QUOTE})?(?i:(?:parameter)?value|default)(?:{QUOTE})? ?[:=] ?"""
+    r"""|["']? --(?:value|body|secret-string)[ =]"""
     r"|</(?:key|name)>\s{0,40}<(?:string|value)>",
     "element": r"""["']?(?: [\w:]{1,30}="[^"<>]{0,80}"){0,4}>\s{0,40}(?:<value>)?(?:<!\[CDATA\[)?"""
     r"(?=[^<\n]{1,4096}+\s{0,40}</)",
@@ -32,7 +33,7 @@ LINKS = {
     r"(?:\[\d*\]|\??: ?[&\w.\[\]<>|' ]{1,30}?(?= =)| (?:string|\[\]byte)(?= =))?"
     r"[ \t]{0,40}(?:=>|[:?]?=(?![=~])|<-|->(?= )|[=!]={1,2}(?= ?[\"'])|%3[Dd])[ \t]{0,40}",
     "colon": rf"(?:{QUOTE})?(?: \([^()\n]{{1,30}}\))?[*_]{{0,2}}[ \t]{{0,20}}[:：](?!:)"
-    r"(?:\*\*|__)?(?: ?[|>][-+]?\r?\n)?[ \t]{0,40}",
+    r"(?:\*\*|__)?(?: ?[|>][-+]?\r?\n| !!str| &\w+(?= ))?[ \t]{0,40}",
     # `define('NAME', 'value')`, `setName("value")`, `env.NAME || "value"`.
     "argument": rf"(?:{QUOTE}[\])]?, ?|(?<=[A-Z]), ?|\("
     rf"|(?:{QUOTE}[\])])? (?:\|\||\?\?|or) )(?=\w?{QUOTE})",
@@ -65,6 +66,9 @@ CREDENTIAL_WORD = re.compile(
 BELOW = re.compile(
     rf"[^\n.]{{0,{NEAR}}}:\n\s{{0,20}}(?:```\w*\s{{1,20}})?([\w+/=-]{{16,4096}})$", re.MULTILINE
 )
+TABLE = re.compile(r"^ *(\|[^\n]*+)\n *\|[-|: \r]++\n((?: *\|[^\n]*+\n?)++)", re.MULTILINE)
+ROW = re.compile(r"\|[^\n]*")
+CELL = re.compile(r"\|[ `]*+([^|` ]*+)[^|]*+")
 NEAR_WORD = re.compile(r"(?<![\w.=?&#%-])[\w!@#$%^&*+-]{7,}[\w!@#$%^&](?![\w(=]|[./]\w)", re.ASCII)
 REST_OF_BARE = re.compile(r"[^\s\"'`&;<]*")
 LINE_END = re.compile(r"[ \t]*(?:$|#|\r)", re.MULTILINE)
@@ -91,6 +95,8 @@ class Assignment:
 
 
 def find(text: str, lowered: str) -> Iterator[tuple[int, int]]:
+    if "|" in text:
+        yield from _table_cells(text)
     position = 0
     while trigger := TRIGGERS.search(lowered, position):
         rest = NAME_END.match(text, trigger.start())
@@ -100,6 +106,18 @@ def find(text: str, lowered: str) -> Iterator[tuple[int, int]]:
             position = span[1]
         elif CREDENTIAL_WORD.match(lowered, trigger.start()):
             yield from _strong_values_near(text, position)
+
+
+def _table_cells(text: str) -> Iterator[tuple[int, int]]:
+    """In a Markdown table, a column's heading names each cell below it."""
+    for table in TABLE.finditer(text):
+        names = ("_".join(re.findall(r"\w+", it))[:LONGEST_NAME] for it in table[1].split("|")[1:])
+        kinds = list(map(kind_of, names))
+        for row in ROW.finditer(text, *table.span(2)) if any(kinds) else ():
+            for kind, cell in zip(kinds, CELL.finditer(text, *row.span()), strict=False):
+                judge = values.is_chosen if kind is Kind.PASSWORD else values.is_key
+                if kind and judge(cell[1][:JUDGED]):
+                    yield cell.span(1)
 
 
 def _strong_values_near(text: str, position: int) -> Iterator[tuple[int, int]]:
@@ -163,7 +181,8 @@ def _is_sure(link: re.Match[str], name: str, start: int, end: int, *, quoted: bo
             before = text[max(start - 40, 0) : start].rpartition("\n")[2]
             labelled = not re.search(r"\w $", before) or len(before.split()) < 2
             whole_line = LINE_END.match(text, end) and (labelled or "_" in name)
-            return quoted or constant or bool(whole_line)
+            goes_on = re.match(r" [a-z]", text[end : end + 2])
+            return quoted or (constant and not goes_on) or bool(whole_line)
         case "argument":
             return constant or name.startswith(("set", "with"))
         case "space":
@@ -176,8 +195,9 @@ def _is_sure(link: re.Match[str], name: str, start: int, end: int, *, quoted: bo
 def _is_random_key(found: Assignment) -> bool:
     explicit = found.sure and ("_" in found.name or found.quoted)
     shortest = values.SHORTEST_KEY if explicit else SHORTEST_UNNAMED_KEY
-    linked = found.sure or found.link != "space"
-    return linked and len(found.value) >= shortest and values.is_key(found.value)
+    if len(found.value) < shortest or (found.link == "space" and not found.sure):
+        return False
+    return values.is_key(found.value) or (explicit and values.is_strong(found.value))
 
 
 def _is_key(found: Assignment) -> bool:

@@ -54,7 +54,7 @@ def _after(triggers: str, rest: str, judge: Judge = _is_given, *, folded: bool =
 def _option(programs: str, flag: str) -> Place:
     """A password that follows a flag, on the same command line as one of the programs."""
     line = r"(?:[^\n|;&]|(?<=\\)\n){0,300}?"
-    return _after(programs, rf"{line} {flag}{ARGUMENT}", _is_argument, folded=False)
+    return _after(programs, rf"{line}(?<= ){flag}{ARGUMENT}", _is_argument, folded=False)
 
 
 def _is_argument(value: str) -> bool:
@@ -107,7 +107,7 @@ PLACES = (
     ),
     _option("mysql|mariadb|7z |7za |rar ", "-p(?! )"),
     _option("sshpass", f"-p ?{PROSE}"),
-    _option("docker login|podman login|az login|oc login|cf login|registry login", f"-p {PROSE}"),
+    _option("docker login|podman login|az login|oc login|cf login|twine upload", f"-p {PROSE}"),
     _option("mongo |mongosh|mongodump|mongorestore|cqlsh|psexec|PsExec|PSEXEC", f"-p {PROSE}"),
     _option("sqlcmd|bcp |osql|isql|mosquitto_|zip |ipmitool", f"-P ?{PROSE}"),
     _option("redis-cli|valkey-cli", f"-a {PROSE}"),
@@ -119,6 +119,17 @@ PLACES = (
         rf"(?=[^\n]{{0,12}}?-\w{{0,3}}b)(?:-\w+ ){{1,4}}(?:\S*[./]\S* )?{USER} {ARGUMENT}",
     ),
     _option("rabbitmqctl", rf"(?:add_user|change_password) {USER} "),
+    _after("secret set ", rf"[^\n]{{0,200}}?--(?:value|body)[ =]{ARGUMENT}", is_chosen),
+    Place(
+        (" is the ", " is my ", " is our "),
+        re.compile(
+            r"(?<![^\s`])([^\s`]{6,200}+)`? is (?:the|my|our) (?:\w+ ){0,2}(?:password|api key|token)"
+            r"(?=[.,;]|$| for\b| to\b)",
+            re.MULTILINE,
+        ),
+        is_chosen,
+        folded=True,
+    ),
     _after("net user ", rf"{USER} {ARGUMENT}", is_chosen),
     _after("vault login |vault operator unseal ", ARGUMENT, is_key),
     _after("AUTH ", rf"(?:{USER} )?{ARGUMENT}", is_chosen, folded=False),

@@ -25,7 +25,8 @@ KEYWORDS = frozenset(
     unknown hidden shown given taken sent kept found built public private plain plaintext cleartext
     clear ascii unicode random unique static dynamic mandatory necessary temporary present absent
     different sensitive there here not also still enough simple complex numeric local global secrets
-    await lambda function self this that them use nothing something whatever""".split()  # noqa: SIM905
+    await lambda function self this that them use nothing something whatever lowercase uppercase
+    bcrypt scrypt hash""".split()  # noqa: SIM905
 )
 VARIABLE = re.compile(r"_*[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
 # A call, an attribute, a path, an address, a flag or a version.
@@ -45,8 +46,9 @@ HOLDER = re.compile(
 # The words with digits that people use about passwords: `sha256-hashed`, `12-character`, `SEC-41`.
 TERM = re.compile(
     r"(?:(?i:(?:[a-z]+-)?(?:sha|md|argon|pbkdf|bcrypt|base|utf|oauth|aes|rsa|ed|hs|rs|es|pkcs|tls"
-    r"|ntlmv|rfc|iso|latin|cp|x|v|ipv|http|cve|fido|ec|s|k)[-#]?\d+(?:id|i|d|s|mb4)?)"
-    r"|\d+\+?(?:-?[a-z]{1,10})|1[Pp]assword|2FA|[A-Z]{2,8}-\d+)(?:[-_/][A-Za-z0-9]+)*"
+    r"|ntlmv|rfc|iso|latin|cp|x|v|ipv|http|cve|fido|ec|s|k)[-#]?\d+(?:mb4|[a-z]{0,3}))"
+    r"|\d{1,4}\+?(?:-[a-z]+|[kmgb]{1,2}|[smhd]|min|(?:bit|byte|char|day|hour)s?)"
+    r"|1[Pp]assword|2FA|[A-Z]{2,8}-\d+)(?:[-_/][A-Za-z0-9]+)*"
 )
 SEGMENT = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 WORD = re.compile(r"(?=.*[aeiouy])(?!.*(?:[^aeiouy]{6}|q[^ul]|[jvxz][^aeiouytpc]{2})).{3,}")
@@ -98,7 +100,7 @@ def is_key(value: str) -> bool:
         return False
     if len(value) < 2 * SHORTEST_KEY:
         return not (is_name(value) or EXPRESSION.match(value))
-    return not re.match(r"[\w+]+://|arn:|[\w.]+[(\[]['\"]|\d{4}-\d\d-\d\d", value)
+    return not re.match(r"[\w+]+://|arn:|[\w.]+[(\[](?:['\"]|[a-z_.]+$)|\d{4}-\d\d-\d\d", value)
 
 
 def is_literal(value: str) -> bool:
@@ -115,7 +117,7 @@ def is_strong(value: str) -> bool:
     ):
         return False
     lower, upper, digit, sign = (bool(re.search(kind, value)) for kind in CLASSES)
-    if sign:
+    if sign and not re.fullmatch(r"[a-z]+@[a-z]+\d*", value):
         return (lower or upper) and (digit or (lower and upper)) and not EXPRESSION.match(value)
     return lower and upper and digit and is_random(value)
 
