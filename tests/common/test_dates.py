@@ -64,3 +64,8 @@ def test_anything_is_a_date_in_utc_or_a_message(text):
         assert parse(text, NOW).tzinfo is UTC
     except BadInput as error:
         assert error.reason in ("BAD_DATE", "AMBIGUOUS_DATE")
+
+
+def test_an_hour_with_too_many_digits_is_unreadable():
+    with pytest.raises(BadInput, match="Write it like"):
+        parse(f"2 Mar {'9' * 40}h 2026", NOW)

@@ -79,3 +79,7 @@ def test_identity_follows_clones_and_work_trees_but_not_folder_names(tmp_path):
 def test_without_commits_or_remotes_identity_is_machine_and_path(tmp_path):
     git(tmp_path, "init")
     assert aliases(tmp_path) == {f"path:laptop:{tmp_path}"}
+
+
+def test_a_remote_of_many_at_signs_is_read_without_a_stall():
+    assert repository.normalise_remote(f"https://me:pw@{'@' * 200_000}") is None

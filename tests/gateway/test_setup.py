@@ -92,6 +92,12 @@ def test_the_rest_of_codexs_file_is_kept(user, original):
     assert path.read_text().split() == original.split()
 
 
+def test_a_codex_entry_whose_env_is_no_table_is_left_alone(user):
+    write(user, {".codex/config.toml": '[mcp_servers.firsthand]\nenv = "A=b"\n'})
+    with pytest.raises(Refused, match="env is not a table"):
+        run("codex")
+
+
 def test_claudes_hooks_join_the_users_own(user, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(user / "elsewhere"))
     theirs = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo hi"}]}]}}

@@ -74,7 +74,7 @@ def parse(text: str, now: datetime) -> datetime:
     try:
         moment = _relative(cleaned.lower(), now.astimezone(UTC)) or _absolute(cleaned)
         moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError) as error:
+    except (ValueError, ArithmeticError) as error:
         raise _unreadable(text) from error
     if moment.year not in YEARS:
         raise _unreadable(text)

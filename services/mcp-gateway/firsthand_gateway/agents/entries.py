@@ -93,7 +93,9 @@ def toml_server(text: str, section: str, server: Server | None) -> str:
     entry = document[section].setdefault(NAME, {})
     for (key, *inner), value in missing:
         if inner:
-            entry.setdefault(key, tomlkit.inline_table())[inner[0]] = value
+            if not isinstance(entry.setdefault(key, tomlkit.inline_table()), Mapping):
+                raise ValueError(f"{section}.{NAME}.{key} is not a table")
+            entry[key][inner[0]] = value
         else:
             entry[key] = value
     return tomlkit.dumps(document)

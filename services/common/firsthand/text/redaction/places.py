@@ -123,8 +123,8 @@ PLACES = (
     Place(
         (" is the ", " is my ", " is our "),
         re.compile(
-            r"(?<![^\s`])([^\s`]{6,200}+)`? is (?:the|my|our) (?:\w+ ){0,2}(?:password|api key|token)"
-            r"(?=[.,;]|$| for\b| to\b)",
+            r"(?<![^\s`])([^\s`]{6,200}+)`? is (?:the|my|our) (?:\w+ ){0,2}"
+            r"(?:password|api key|token)(?=[.,;]|$| for\b| to\b)",
             re.MULTILINE,
         ),
         is_chosen,
