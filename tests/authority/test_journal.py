@@ -1,15 +1,17 @@
 """A damaged store loses no acknowledged write."""
 
+import os
 import shutil
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from firsthand.errors import BadInput, Corrupt, Exhausted, NotFound
 from firsthand.messages.common import Anchor, Repository
 from firsthand.messages.memory import MemoryService, RememberRequest
-from firsthand_authority.storage.sqlite import files
+from firsthand_authority.storage.sqlite import database, files
 from firsthand_authority.write import purge
 from tests.authority.fixture import Authority, span
 from tests.authority.lived_in import answers, fill
@@ -184,3 +186,42 @@ def test_what_a_killed_backup_left_goes_with_the_next(authority):
     shutil.copy(first, first.with_name(f".{first.name}.partial"))
     second = Path(authority.backup().path)
     assert set(first.parent.iterdir()) == {first, second}
+
+
+def test_a_backup_that_holds_more_than_the_journal_is_used_and_the_gap_is_named(authority):
+    authority.remember("Journaled.")
+    purge.finish(authority.store)
+    journal = authority.store.journal.path.read_bytes()
+    # As release 0.1.0, which kept no journal, would have written and backed up.
+    authority.remember("Only in the backup.")
+    backup = authority.backup().path
+    authority.store.journal.path.write_bytes(journal)
+    authority.remember("Journaled again.")
+    damage(authority)
+    done = authority.restore()
+    assert (done.path, "later ones may be lost" in done.lost) == (backup, True)
+    assert authority.texts() == ["Journaled again.", "Journaled.", "Only in the backup."]
+
+
+@pytest.mark.parametrize("names", [("", ""), ("b.sqlite3", "a.sqlite3")])
+def test_the_latest_backup_is_not_chosen_by_file_time(authority, other, names):
+    (folder := other.home / "backups").mkdir()
+    for age, name in enumerate(names):
+        authority.remember(f"Fact {age}.")
+        made = Path(authority.backup().path)
+        os.utime(shutil.copy(made, folder / (name or made.name)), (1000 - age, 1000 - age))
+    other.now = authority.now
+    assert other.check_store().last_backup_at == authority.now
+    assert other.restore().memories == 2
+
+
+def test_a_restore_that_a_crash_cut_short_is_finished_at_the_next_start(authority, monkeypatch):
+    authority.remember("Kept.")
+    authority.backup()
+    authority.remember("Later.")
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "publish", Mock(side_effect=KeyboardInterrupt))
+        with pytest.raises(KeyboardInterrupt):
+            authority.restore()
+    assert not authority.store.path.exists()
+    assert authority.texts() == ["Kept."]

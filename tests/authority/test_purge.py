@@ -1,5 +1,6 @@
 import shutil
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -112,3 +113,37 @@ def test_a_purge_names_exactly_one_thing_that_exists(authority):
             authority.purge(**fields)
     with pytest.raises(NotFound):
         authority.purge(id="m_nothing")
+
+
+def test_a_text_of_several_lines_takes_only_what_holds_it_whole(authority):
+    authority.remember(f"It was:\nkind: Secret\ndb: {SECRET}")
+    authority.remember("Its kind: Secret", symptom=f"\ndb: {SECRET}")
+    assert authority.purge(containing=f"kind: Secret\r\ndb: {SECRET}\r\n").memories == 1
+    assert authority.purge(containing=f"Secretdb: {SECRET}").memories == 0
+    assert authority.texts() == ["Its kind: Secret"]
+
+
+def test_another_letter_case_is_named_and_goes_only_when_asked(authority):
+    authority.remember("Typed so.", subject=SECRET.upper())
+    alike = authority.remember("Typed otherwise.", subject=SECRET)
+    reason = authority.correct("confirm", authority.remember("Sound.").id, reason=SECRET.title()).id
+    done = authority.purge(containing=SECRET.upper())
+    assert (done.memories, set(done.other_case)) == (1, {alike.id, reason})
+    assert [each.id for each in authority.get_entity(SECRET).facts] == [alike.id]
+    done = authority.purge(containing=SECRET.upper(), ignore_case=True)
+    assert (done.memories, done.other_records, on_disk(authority)) == (1, 1, False)
+
+
+def test_a_memory_goes_without_the_one_that_differs_in_a_flag(authority):
+    authority.remember("Run git branch -d.")
+    authority.purge(id=authority.remember("Run git branch -D.").id)
+    assert authority.texts() == ["Run git branch -d."]
+
+
+def test_what_a_killed_backup_or_restore_left_goes_too(authority, tmp_path):
+    stored = authority.remember(f"It is {SECRET}.")
+    made = Path(authority.backup(str(tmp_path / "copy.sqlite3")).path)
+    shutil.copy(made, authority.store.path.with_name(".restore.partial"))
+    half = made.rename(made.with_name(f".{made.name}.partial"))
+    authority.purge(id=stored.id)
+    assert not (half.exists() or on_disk(authority))

@@ -83,6 +83,10 @@ def memory_folder(home: Path) -> Path:
     return home / "memory"
 
 
+def rooms_file(home: Path) -> Path:
+    return home / "rooms" / "rooms.db"
+
+
 def graphs_folder(home: Path) -> Path:
     return home / "repos"
 

@@ -26,7 +26,8 @@ COMMANDS = {
     "restore": "store:restore",
     "export": "store:export",
     "import": "store:import_",
-    "purge": "store:purge",
+    "purge": "purge:purge",
+    "repository": "repository:repository",
     "eval": "evaluate:evaluate",
     "doctor": "doctor:doctor",
 }

@@ -28,6 +28,7 @@ from firsthand_authority.read import (
     entities,
     feed,
     memories,
+    midnight,
     paths,
     reader_view,
     repositories,
@@ -59,6 +60,7 @@ ON_BEHALF: dict[Unary[Any, Any], Callable[[Store, Any], Any]] = {
     LinkService.memory_edges: paths.surroundings,
     LinkService.memory_path: paths.shortest_path,
     ViewService.view: reader_view.view,
+    ViewService.later_that_day: midnight.later_that_day,
 }
 # These may leave episodes to extract.
 WAKING = (
@@ -123,9 +125,7 @@ def handlers(home: Path, store: Store) -> list[Handler]:
         StoreService.check_store.to(
             lambda request: health.check(store, backups, request.caller or _local_caller(home))
         ),
-        PurgeService.purge.to(
-            lambda request: purge.purge(store, request, [*backups.known(), *backups.set_aside()])
-        ),
+        PurgeService.purge.to(lambda request: purge.purge(store, request, backups.copies)),
     ]
 
 

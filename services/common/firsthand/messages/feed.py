@@ -171,6 +171,37 @@ class ViewResponse:
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
+class LaterThatDayRequest:
+    """The dates of a question, as they were typed."""
+
+    as_of: str = _field(default="", metadata={"doc": "The date at which things should be true."})
+    known_at: str = _field(
+        default="", metadata={"doc": "The date at which they should have been believed."}
+    )
+    scope: _memory.ReadScope = _field(
+        default=_memory.ReadScope.UNSPECIFIED,
+        metadata={"doc": "Which scopes the reader asked for."},
+    )
+    user: str = _field(default="", metadata={"doc": "The user, when not the caller's."})
+    container: str = _field(
+        default="", metadata={"doc": "The container, when not the caller's repository."}
+    )
+    repo: str = _field(default="", metadata={"doc": "Any path inside the current repository."})
+    caller: _common.Caller | None = _field(
+        default=None, metadata={"doc": "Who reads. The gateway fills it in."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class LaterThatDayResponse:
+    """What the dates hide."""
+
+    notes: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "One for each date that hides something."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
 class ChangesResponse:
     """A page of changes. Each id is in it at most once."""
 
@@ -251,4 +282,13 @@ class ViewService:
         served_by="memory-authority",
         deadline=30,
         doc="Gives what a reader may see, and how far the feed must be read to hold every write so far.",
+    )
+    later_that_day = _methods.Unary(
+        service="firsthand.v1.ViewService",
+        name="LaterThatDay",
+        request=LaterThatDayRequest,
+        response=LaterThatDayResponse,
+        served_by="memory-authority",
+        deadline=5,
+        doc="Says what a bare date hides from a reader, by meaning the start of its day.",
     )

@@ -862,9 +862,11 @@ class Calls(_methods.Transport):
         """Writes a verified copy, while serving."""
         return self.call(_store.StoreService.backup, _store.BackupRequest(path=path, keep=keep))
 
-    def restore(self, path: str = "") -> _store.RestoreResponse:
+    def restore(self, path: str = "", rooms_only: bool = False) -> _store.RestoreResponse:
         """Verifies a backup, sets the present store aside, and serves the backup."""
-        return self.call(_store.StoreService.restore, _store.RestoreRequest(path=path))
+        return self.call(
+            _store.StoreService.restore, _store.RestoreRequest(path=path, rooms_only=rooms_only)
+        )
 
     def export(self) -> _Iterator[_store.ExportPart]:
         """Streams everything as JSON Lines."""

@@ -295,6 +295,78 @@ class RoomMessageResponse:
     remaining: int = _field(default=0, metadata={"doc": "How many more can be read at once."})
 
 
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class BackupRoomsRequest:
+    """Asks for a copy of the rooms."""
+
+    path: str = _field(default="", metadata={"doc": "The new file."})
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class BackupRoomsResponse:
+    """A verified copy."""
+
+    rooms: int = _field(default=0, metadata={"doc": "The rooms in it."})
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class RestoreRoomsRequest:
+    """Asks for the rooms of a copy."""
+
+    path: str = _field(default="", metadata={"doc": "The copy's file."})
+    only_if_lost: bool = _field(
+        default=False,
+        metadata={"doc": "Do nothing unless the rooms' own file is missing or damaged."},
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class RestoreRoomsResponse:
+    """What a restore of rooms did."""
+
+    rooms: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "The names of the rooms that it brought back."}
+    )
+    previous: str = _field(default="", metadata={"doc": "Where a damaged file was set aside."})
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class PurgeRoomsRequest:
+    """What to delete. Give `room` or `containing`."""
+
+    room: str = _field(
+        default="", metadata={"doc": "A room's name or id: it goes with its tasks and messages."}
+    )
+    containing: str = _field(
+        default="",
+        metadata={
+            "doc": "Every name, goal, title, note and message that holds this text is blanked."
+        },
+    )
+    ignore_case: bool = _field(
+        default=False, metadata={"doc": "Also those that hold it in another letter case."}
+    )
+    dry_run: bool = _field(default=False, metadata={"doc": "Only count what would go."})
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class PurgeRoomsResponse:
+    """What a purge of rooms removed."""
+
+    rooms: int = _field(
+        default=0, metadata={"doc": "Rooms deleted, or whose name or goal was blanked."}
+    )
+    tasks: int = _field(default=0, metadata={"doc": "Tasks deleted or blanked."})
+    messages: int = _field(default=0, metadata={"doc": "Messages deleted or blanked."})
+    other_case: tuple[str, ...] = _field(
+        default=(),
+        metadata={"doc": "The places that hold the text in another letter case, and were left."},
+    )
+    backups: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "Copies that still hold some of it."}
+    )
+
+
 class RoomService:
     """A room has a task board and an append-only channel. Every write is safe to send again."""
 
@@ -324,4 +396,36 @@ class RoomService:
         served_by="repo-indexer",
         deadline=330,
         doc="Posts to a room's channel, or reads it.",
+    )
+
+
+class RoomStoreService:
+    """Looks after the rooms' file, for `backup`, `restore` and `purge`."""
+
+    backup_rooms = _methods.Unary(
+        service="firsthand.v1.RoomStoreService",
+        name="BackupRooms",
+        request=BackupRoomsRequest,
+        response=BackupRoomsResponse,
+        served_by="repo-indexer",
+        deadline=300,
+        doc="Writes a verified copy.",
+    )
+    restore_rooms = _methods.Unary(
+        service="firsthand.v1.RoomStoreService",
+        name="RestoreRooms",
+        request=RestoreRoomsRequest,
+        response=RestoreRoomsResponse,
+        served_by="repo-indexer",
+        deadline=300,
+        doc="Adds the rooms of a copy that are missing here.",
+    )
+    purge_rooms = _methods.Unary(
+        service="firsthand.v1.RoomStoreService",
+        name="PurgeRooms",
+        request=PurgeRoomsRequest,
+        response=PurgeRoomsResponse,
+        served_by="repo-indexer",
+        deadline=300,
+        doc="Deletes a room, or a text from every room, for good.",
     )

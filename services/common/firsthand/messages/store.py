@@ -39,6 +39,13 @@ class BackupResponse:
     removed: tuple[str, ...] = _field(
         default=(), metadata={"doc": "Older backups that were deleted."}
     )
+    rooms_path: str = _field(
+        default="",
+        metadata={"doc": "The copy of this machine's rooms, if it has any. The gateway makes it."},
+    )
+    notes: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "What else the person should know."}
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,6 +54,12 @@ class RestoreRequest:
 
     path: str = _field(
         default="", metadata={"doc": "The backup's file. The default is the latest backup."}
+    )
+    rooms_only: bool = _field(
+        default=False,
+        metadata={
+            "doc": "Leave memory as it is, and only bring back missing rooms. The gateway does that."
+        },
     )
 
 
@@ -65,6 +78,15 @@ class RestoreResponse:
         metadata={
             "doc": "Which writes to a damaged store could not be recovered; empty when none is lost."
         },
+    )
+    rooms: tuple[str, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "The rooms that were missing, and have been brought back. The gateway does that."
+        },
+    )
+    notes: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "What else the person should know."}
     )
 
 
@@ -138,6 +160,10 @@ class PurgeRequest:
         default="", metadata={"doc": "Every memory and episode that holds this exact text."}
     )
     dry_run: bool = _field(default=False, metadata={"doc": "Only count what would go."})
+    ignore_case: bool = _field(
+        default=False,
+        metadata={"doc": "With `containing`, also what holds the text in another letter case."},
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -158,6 +184,32 @@ class PurgeResponse:
     notes: tuple[str, ...] = _field(
         default=(), metadata={"doc": "What else the person should know."}
     )
+    other_case: tuple[str, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "What holds the text in another letter case, and was left: ids, or places in rooms."
+        },
+    )
+    other_records: int = _field(
+        default=0,
+        metadata={
+            "doc": "Corrections' reasons, names and anchors that held the text by themselves."
+        },
+    )
+    ignored_case: bool = _field(
+        default=False,
+        metadata={
+            "doc": "Letter case was ignored, as asked. A release before 0.3.0 cannot do that."
+        },
+    )
+    rooms: int = _field(
+        default=0,
+        metadata={
+            "doc": "Rooms deleted, or whose name or goal was. The command line fills in these three."
+        },
+    )
+    tasks: int = _field(default=0, metadata={"doc": "Rooms' tasks deleted or blanked."})
+    messages: int = _field(default=0, metadata={"doc": "Rooms' messages deleted or blanked."})
 
 
 class StoreService:

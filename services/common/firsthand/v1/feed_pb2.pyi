@@ -116,6 +116,30 @@ class ViewResponse(_message.Message):
     head: FeedCursor
     def __init__(self, view: _Optional[_Union[ReaderView, _Mapping]] = ..., head: _Optional[_Union[FeedCursor, _Mapping]] = ...) -> None: ...
 
+class LaterThatDayRequest(_message.Message):
+    __slots__ = ("as_of", "known_at", "scope", "user", "container", "repo", "caller")
+    AS_OF_FIELD_NUMBER: _ClassVar[int]
+    KNOWN_AT_FIELD_NUMBER: _ClassVar[int]
+    SCOPE_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    as_of: str
+    known_at: str
+    scope: _memory_pb2.ReadScope
+    user: str
+    container: str
+    repo: str
+    caller: _common_pb2.Caller
+    def __init__(self, as_of: _Optional[str] = ..., known_at: _Optional[str] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+
+class LaterThatDayResponse(_message.Message):
+    __slots__ = ("notes",)
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, notes: _Optional[_Iterable[str]] = ...) -> None: ...
+
 class ChangesResponse(_message.Message):
     __slots__ = ("memories", "episodes", "removed", "cursor", "more", "head", "view")
     MEMORIES_FIELD_NUMBER: _ClassVar[int]

@@ -160,6 +160,11 @@ class ViewServiceStub:
                 request_serializer=firsthand_dot_v1_dot_feed__pb2.ViewRequest.SerializeToString,
                 response_deserializer=firsthand_dot_v1_dot_feed__pb2.ViewResponse.FromString,
                 _registered_method=True)
+        self.LaterThatDay = channel.unary_unary(
+                '/firsthand.v1.ViewService/LaterThatDay',
+                request_serializer=firsthand_dot_v1_dot_feed__pb2.LaterThatDayRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_feed__pb2.LaterThatDayResponse.FromString,
+                _registered_method=True)
 
 
 class ViewServiceServicer:
@@ -173,6 +178,13 @@ class ViewServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def LaterThatDay(self, request, context):
+        """Says what a bare date hides from a reader, by meaning the start of its day.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ViewServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -180,6 +192,11 @@ def add_ViewServiceServicer_to_server(servicer, server):
                     servicer.View,
                     request_deserializer=firsthand_dot_v1_dot_feed__pb2.ViewRequest.FromString,
                     response_serializer=firsthand_dot_v1_dot_feed__pb2.ViewResponse.SerializeToString,
+            ),
+            'LaterThatDay': grpc.unary_unary_rpc_method_handler(
+                    servicer.LaterThatDay,
+                    request_deserializer=firsthand_dot_v1_dot_feed__pb2.LaterThatDayRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_feed__pb2.LaterThatDayResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -210,6 +227,33 @@ class ViewService:
             '/firsthand.v1.ViewService/View',
             firsthand_dot_v1_dot_feed__pb2.ViewRequest.SerializeToString,
             firsthand_dot_v1_dot_feed__pb2.ViewResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LaterThatDay(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.ViewService/LaterThatDay',
+            firsthand_dot_v1_dot_feed__pb2.LaterThatDayRequest.SerializeToString,
+            firsthand_dot_v1_dot_feed__pb2.LaterThatDayResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -251,3 +251,57 @@ class RoomMessageResponse(_message.Message):
     cursor: int
     remaining: int
     def __init__(self, message: _Optional[_Union[ChannelMessage, _Mapping]] = ..., messages: _Optional[_Iterable[_Union[ChannelMessage, _Mapping]]] = ..., cursor: _Optional[int] = ..., remaining: _Optional[int] = ...) -> None: ...
+
+class BackupRoomsRequest(_message.Message):
+    __slots__ = ("path",)
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    path: str
+    def __init__(self, path: _Optional[str] = ...) -> None: ...
+
+class BackupRoomsResponse(_message.Message):
+    __slots__ = ("rooms",)
+    ROOMS_FIELD_NUMBER: _ClassVar[int]
+    rooms: int
+    def __init__(self, rooms: _Optional[int] = ...) -> None: ...
+
+class RestoreRoomsRequest(_message.Message):
+    __slots__ = ("path", "only_if_lost")
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    ONLY_IF_LOST_FIELD_NUMBER: _ClassVar[int]
+    path: str
+    only_if_lost: bool
+    def __init__(self, path: _Optional[str] = ..., only_if_lost: _Optional[bool] = ...) -> None: ...
+
+class RestoreRoomsResponse(_message.Message):
+    __slots__ = ("rooms", "previous")
+    ROOMS_FIELD_NUMBER: _ClassVar[int]
+    PREVIOUS_FIELD_NUMBER: _ClassVar[int]
+    rooms: _containers.RepeatedScalarFieldContainer[str]
+    previous: str
+    def __init__(self, rooms: _Optional[_Iterable[str]] = ..., previous: _Optional[str] = ...) -> None: ...
+
+class PurgeRoomsRequest(_message.Message):
+    __slots__ = ("room", "containing", "ignore_case", "dry_run")
+    ROOM_FIELD_NUMBER: _ClassVar[int]
+    CONTAINING_FIELD_NUMBER: _ClassVar[int]
+    IGNORE_CASE_FIELD_NUMBER: _ClassVar[int]
+    DRY_RUN_FIELD_NUMBER: _ClassVar[int]
+    room: str
+    containing: str
+    ignore_case: bool
+    dry_run: bool
+    def __init__(self, room: _Optional[str] = ..., containing: _Optional[str] = ..., ignore_case: _Optional[bool] = ..., dry_run: _Optional[bool] = ...) -> None: ...
+
+class PurgeRoomsResponse(_message.Message):
+    __slots__ = ("rooms", "tasks", "messages", "other_case", "backups")
+    ROOMS_FIELD_NUMBER: _ClassVar[int]
+    TASKS_FIELD_NUMBER: _ClassVar[int]
+    MESSAGES_FIELD_NUMBER: _ClassVar[int]
+    OTHER_CASE_FIELD_NUMBER: _ClassVar[int]
+    BACKUPS_FIELD_NUMBER: _ClassVar[int]
+    rooms: int
+    tasks: int
+    messages: int
+    other_case: _containers.RepeatedScalarFieldContainer[str]
+    backups: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, rooms: _Optional[int] = ..., tasks: _Optional[int] = ..., messages: _Optional[int] = ..., other_case: _Optional[_Iterable[str]] = ..., backups: _Optional[_Iterable[str]] = ...) -> None: ...

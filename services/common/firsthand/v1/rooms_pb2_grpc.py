@@ -187,3 +187,167 @@ class RoomService:
             timeout,
             metadata,
             _registered_method=True)
+
+
+class RoomStoreServiceStub:
+    """Looks after the rooms' file, for `backup`, `restore` and `purge`.
+    """
+
+    def __init__(self, channel):
+        """Constructor.
+
+        Args:
+            channel: A grpc.Channel.
+        """
+        self.BackupRooms = channel.unary_unary(
+                '/firsthand.v1.RoomStoreService/BackupRooms',
+                request_serializer=firsthand_dot_v1_dot_rooms__pb2.BackupRoomsRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_rooms__pb2.BackupRoomsResponse.FromString,
+                _registered_method=True)
+        self.RestoreRooms = channel.unary_unary(
+                '/firsthand.v1.RoomStoreService/RestoreRooms',
+                request_serializer=firsthand_dot_v1_dot_rooms__pb2.RestoreRoomsRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_rooms__pb2.RestoreRoomsResponse.FromString,
+                _registered_method=True)
+        self.PurgeRooms = channel.unary_unary(
+                '/firsthand.v1.RoomStoreService/PurgeRooms',
+                request_serializer=firsthand_dot_v1_dot_rooms__pb2.PurgeRoomsRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_rooms__pb2.PurgeRoomsResponse.FromString,
+                _registered_method=True)
+
+
+class RoomStoreServiceServicer:
+    """Looks after the rooms' file, for `backup`, `restore` and `purge`.
+    """
+
+    def BackupRooms(self, request, context):
+        """Writes a verified copy.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RestoreRooms(self, request, context):
+        """Adds the rooms of a copy that are missing here.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PurgeRooms(self, request, context):
+        """Deletes a room, or a text from every room, for good.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+
+def add_RoomStoreServiceServicer_to_server(servicer, server):
+    rpc_method_handlers = {
+            'BackupRooms': grpc.unary_unary_rpc_method_handler(
+                    servicer.BackupRooms,
+                    request_deserializer=firsthand_dot_v1_dot_rooms__pb2.BackupRoomsRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_rooms__pb2.BackupRoomsResponse.SerializeToString,
+            ),
+            'RestoreRooms': grpc.unary_unary_rpc_method_handler(
+                    servicer.RestoreRooms,
+                    request_deserializer=firsthand_dot_v1_dot_rooms__pb2.RestoreRoomsRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_rooms__pb2.RestoreRoomsResponse.SerializeToString,
+            ),
+            'PurgeRooms': grpc.unary_unary_rpc_method_handler(
+                    servicer.PurgeRooms,
+                    request_deserializer=firsthand_dot_v1_dot_rooms__pb2.PurgeRoomsRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_rooms__pb2.PurgeRoomsResponse.SerializeToString,
+            ),
+    }
+    generic_handler = grpc.method_handlers_generic_handler(
+            'firsthand.v1.RoomStoreService', rpc_method_handlers)
+    server.add_generic_rpc_handlers((generic_handler,))
+    server.add_registered_method_handlers('firsthand.v1.RoomStoreService', rpc_method_handlers)
+
+
+ # This class is part of an EXPERIMENTAL API.
+class RoomStoreService:
+    """Looks after the rooms' file, for `backup`, `restore` and `purge`.
+    """
+
+    @staticmethod
+    def BackupRooms(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.RoomStoreService/BackupRooms',
+            firsthand_dot_v1_dot_rooms__pb2.BackupRoomsRequest.SerializeToString,
+            firsthand_dot_v1_dot_rooms__pb2.BackupRoomsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RestoreRooms(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.RoomStoreService/RestoreRooms',
+            firsthand_dot_v1_dot_rooms__pb2.RestoreRoomsRequest.SerializeToString,
+            firsthand_dot_v1_dot_rooms__pb2.RestoreRoomsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PurgeRooms(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.RoomStoreService/PurgeRooms',
+            firsthand_dot_v1_dot_rooms__pb2.PurgeRoomsRequest.SerializeToString,
+            firsthand_dot_v1_dot_rooms__pb2.PurgeRoomsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)

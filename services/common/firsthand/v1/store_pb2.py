@@ -27,7 +27,7 @@ from firsthand.v1 import options_pb2 as firsthand_dot_v1_dot_options__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66irsthand/v1/store.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x1a\x66irsthand/v1/options.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"+\n\rBackupRequest\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0c\n\x04keep\x18\x02 \x01(\x05\"a\n\x0e\x42\x61\x63kupResponse\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x03\x12\x10\n\x08memories\x18\x03 \x01(\x05\x12\x10\n\x08\x65pisodes\x18\x04 \x01(\x05\x12\x0f\n\x07removed\x18\x05 \x03(\t\"\x1e\n\x0eRestoreRequest\x12\x0c\n\x04path\x18\x01 \x01(\t\"c\n\x0fRestoreResponse\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x10\n\x08previous\x18\x02 \x01(\t\x12\x10\n\x08memories\x18\x03 \x01(\x05\x12\x10\n\x08\x65pisodes\x18\x04 \x01(\x05\x12\x0c\n\x04lost\x18\x05 \x01(\t\"\x0f\n\rExportRequest\"\x1b\n\nExportPart\x12\r\n\x05lines\x18\x01 \x03(\t\"\x9d\x01\n\x0eImportResponse\x12\x36\n\x05\x61\x64\x64\x65\x64\x18\x01 \x03(\x0b\x32\'.firsthand.v1.ImportResponse.AddedEntry\x12\x11\n\tunchanged\x18\x02 \x01(\x05\x12\x12\n\nsuppressed\x18\x03 \x01(\x05\x1a,\n\nAddedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"9\n\x11\x43heckStoreRequest\x12$\n\x06\x63\x61ller\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Caller\"\x81\x02\n\x12\x43heckStoreResponse\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x10\n\x08problems\x18\x02 \x03(\t\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\x05\x12\x0c\n\x04size\x18\x04 \x01(\x03\x12\x0c\n\x04\x66ree\x18\x05 \x01(\x03\x12\x13\n\x0blast_backup\x18\x06 \x01(\t\x12\x32\n\x0elast_backup_at\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08memories\x18\x08 \x01(\x05\x12\x10\n\x08\x65pisodes\x18\t \x01(\x05\x12\x0f\n\x07pending\x18\n \x01(\x05\x12\x0e\n\x06\x66\x61iled\x18\x0b \x01(\x05\x12\x11\n\tconflicts\x18\x0c \x01(\x05\"\x83\x01\n\x0cPurgeRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x14\n\x0c\x63onversation\x18\x02 \x01(\t\x12,\n\nrepository\x18\x03 \x01(\x0b\x32\x18.firsthand.v1.Repository\x12\x12\n\ncontaining\x18\x04 \x01(\t\x12\x0f\n\x07\x64ry_run\x18\x05 \x01(\x08\"f\n\rPurgeResponse\x12\x10\n\x08memories\x18\x01 \x01(\x05\x12\x10\n\x08\x65pisodes\x18\x02 \x01(\x05\x12\x0f\n\x07\x62\x61\x63kups\x18\x03 \x03(\t\x12\x11\n\toriginals\x18\x04 \x03(\t\x12\r\n\x05notes\x18\x05 \x03(\t2\xac\x03\n\x0cStoreService\x12J\n\x06\x42\x61\x63kup\x12\x1b.firsthand.v1.BackupRequest\x1a\x1c.firsthand.v1.BackupResponse\"\x05\xc8\xf3\x18\x90\x1c\x12M\n\x07Restore\x12\x1c.firsthand.v1.RestoreRequest\x1a\x1d.firsthand.v1.RestoreResponse\"\x05\xc8\xf3\x18\x90\x1c\x12H\n\x06\x45xport\x12\x1b.firsthand.v1.ExportRequest\x1a\x18.firsthand.v1.ExportPart\"\x05\xc8\xf3\x18\x90\x1c\x30\x01\x12I\n\x06Import\x12\x18.firsthand.v1.ExportPart\x1a\x1c.firsthand.v1.ImportResponse\"\x05\xc8\xf3\x18\x90\x1c(\x01\x12V\n\nCheckStore\x12\x1f.firsthand.v1.CheckStoreRequest\x1a .firsthand.v1.CheckStoreResponse\"\x05\xc8\xf3\x18\xac\x02\x1a\x14\xca\xf3\x18\x10memory-authority2q\n\x0cPurgeService\x12G\n\x05Purge\x12\x1a.firsthand.v1.PurgeRequest\x1a\x1b.firsthand.v1.PurgeResponse\"\x05\xc8\xf3\x18\x90\x1c\x1a\x18\xca\xf3\x18\x10memory-authority\xd0\xf3\x18\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66irsthand/v1/store.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x1a\x66irsthand/v1/options.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"+\n\rBackupRequest\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0c\n\x04keep\x18\x02 \x01(\x05\"\x84\x01\n\x0e\x42\x61\x63kupResponse\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x03\x12\x10\n\x08memories\x18\x03 \x01(\x05\x12\x10\n\x08\x65pisodes\x18\x04 \x01(\x05\x12\x0f\n\x07removed\x18\x05 \x03(\t\x12\x12\n\nrooms_path\x18\x06 \x01(\t\x12\r\n\x05notes\x18\x07 \x03(\t\"2\n\x0eRestoreRequest\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x12\n\nrooms_only\x18\x02 \x01(\x08\"\x81\x01\n\x0fRestoreResponse\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x10\n\x08previous\x18\x02 \x01(\t\x12\x10\n\x08memories\x18\x03 \x01(\x05\x12\x10\n\x08\x65pisodes\x18\x04 \x01(\x05\x12\x0c\n\x04lost\x18\x05 \x01(\t\x12\r\n\x05rooms\x18\x06 \x03(\t\x12\r\n\x05notes\x18\x07 \x03(\t\"\x0f\n\rExportRequest\"\x1b\n\nExportPart\x12\r\n\x05lines\x18\x01 \x03(\t\"\x9d\x01\n\x0eImportResponse\x12\x36\n\x05\x61\x64\x64\x65\x64\x18\x01 \x03(\x0b\x32\'.firsthand.v1.ImportResponse.AddedEntry\x12\x11\n\tunchanged\x18\x02 \x01(\x05\x12\x12\n\nsuppressed\x18\x03 \x01(\x05\x1a,\n\nAddedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"9\n\x11\x43heckStoreRequest\x12$\n\x06\x63\x61ller\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Caller\"\x81\x02\n\x12\x43heckStoreResponse\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x10\n\x08problems\x18\x02 \x03(\t\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\x05\x12\x0c\n\x04size\x18\x04 \x01(\x03\x12\x0c\n\x04\x66ree\x18\x05 \x01(\x03\x12\x13\n\x0blast_backup\x18\x06 \x01(\t\x12\x32\n\x0elast_backup_at\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08memories\x18\x08 \x01(\x05\x12\x10\n\x08\x65pisodes\x18\t \x01(\x05\x12\x0f\n\x07pending\x18\n \x01(\x05\x12\x0e\n\x06\x66\x61iled\x18\x0b \x01(\x05\x12\x11\n\tconflicts\x18\x0c \x01(\x05\"\x98\x01\n\x0cPurgeRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x14\n\x0c\x63onversation\x18\x02 \x01(\t\x12,\n\nrepository\x18\x03 \x01(\x0b\x32\x18.firsthand.v1.Repository\x12\x12\n\ncontaining\x18\x04 \x01(\t\x12\x0f\n\x07\x64ry_run\x18\x05 \x01(\x08\x12\x13\n\x0bignore_case\x18\x06 \x01(\x08\"\xd7\x01\n\rPurgeResponse\x12\x10\n\x08memories\x18\x01 \x01(\x05\x12\x10\n\x08\x65pisodes\x18\x02 \x01(\x05\x12\x0f\n\x07\x62\x61\x63kups\x18\x03 \x03(\t\x12\x11\n\toriginals\x18\x04 \x03(\t\x12\r\n\x05notes\x18\x05 \x03(\t\x12\x12\n\nother_case\x18\x06 \x03(\t\x12\x15\n\rother_records\x18\x07 \x01(\x05\x12\x14\n\x0cignored_case\x18\x08 \x01(\x08\x12\r\n\x05rooms\x18\t \x01(\x05\x12\r\n\x05tasks\x18\n \x01(\x05\x12\x10\n\x08messages\x18\x0b \x01(\x05\x32\xac\x03\n\x0cStoreService\x12J\n\x06\x42\x61\x63kup\x12\x1b.firsthand.v1.BackupRequest\x1a\x1c.firsthand.v1.BackupResponse\"\x05\xc8\xf3\x18\x90\x1c\x12M\n\x07Restore\x12\x1c.firsthand.v1.RestoreRequest\x1a\x1d.firsthand.v1.RestoreResponse\"\x05\xc8\xf3\x18\x90\x1c\x12H\n\x06\x45xport\x12\x1b.firsthand.v1.ExportRequest\x1a\x18.firsthand.v1.ExportPart\"\x05\xc8\xf3\x18\x90\x1c\x30\x01\x12I\n\x06Import\x12\x18.firsthand.v1.ExportPart\x1a\x1c.firsthand.v1.ImportResponse\"\x05\xc8\xf3\x18\x90\x1c(\x01\x12V\n\nCheckStore\x12\x1f.firsthand.v1.CheckStoreRequest\x1a .firsthand.v1.CheckStoreResponse\"\x05\xc8\xf3\x18\xac\x02\x1a\x14\xca\xf3\x18\x10memory-authority2q\n\x0cPurgeService\x12G\n\x05Purge\x12\x1a.firsthand.v1.PurgeRequest\x1a\x1b.firsthand.v1.PurgeResponse\"\x05\xc8\xf3\x18\x90\x1c\x1a\x18\xca\xf3\x18\x10memory-authority\xd0\xf3\x18\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -54,30 +54,30 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PURGESERVICE'].methods_by_name['Purge']._serialized_options = b'\310\363\030\220\034'
   _globals['_BACKUPREQUEST']._serialized_start=130
   _globals['_BACKUPREQUEST']._serialized_end=173
-  _globals['_BACKUPRESPONSE']._serialized_start=175
-  _globals['_BACKUPRESPONSE']._serialized_end=272
-  _globals['_RESTOREREQUEST']._serialized_start=274
-  _globals['_RESTOREREQUEST']._serialized_end=304
-  _globals['_RESTORERESPONSE']._serialized_start=306
-  _globals['_RESTORERESPONSE']._serialized_end=405
-  _globals['_EXPORTREQUEST']._serialized_start=407
-  _globals['_EXPORTREQUEST']._serialized_end=422
-  _globals['_EXPORTPART']._serialized_start=424
-  _globals['_EXPORTPART']._serialized_end=451
-  _globals['_IMPORTRESPONSE']._serialized_start=454
-  _globals['_IMPORTRESPONSE']._serialized_end=611
-  _globals['_IMPORTRESPONSE_ADDEDENTRY']._serialized_start=567
-  _globals['_IMPORTRESPONSE_ADDEDENTRY']._serialized_end=611
-  _globals['_CHECKSTOREREQUEST']._serialized_start=613
-  _globals['_CHECKSTOREREQUEST']._serialized_end=670
-  _globals['_CHECKSTORERESPONSE']._serialized_start=673
-  _globals['_CHECKSTORERESPONSE']._serialized_end=930
-  _globals['_PURGEREQUEST']._serialized_start=933
-  _globals['_PURGEREQUEST']._serialized_end=1064
-  _globals['_PURGERESPONSE']._serialized_start=1066
-  _globals['_PURGERESPONSE']._serialized_end=1168
-  _globals['_STORESERVICE']._serialized_start=1171
-  _globals['_STORESERVICE']._serialized_end=1599
-  _globals['_PURGESERVICE']._serialized_start=1601
-  _globals['_PURGESERVICE']._serialized_end=1714
+  _globals['_BACKUPRESPONSE']._serialized_start=176
+  _globals['_BACKUPRESPONSE']._serialized_end=308
+  _globals['_RESTOREREQUEST']._serialized_start=310
+  _globals['_RESTOREREQUEST']._serialized_end=360
+  _globals['_RESTORERESPONSE']._serialized_start=363
+  _globals['_RESTORERESPONSE']._serialized_end=492
+  _globals['_EXPORTREQUEST']._serialized_start=494
+  _globals['_EXPORTREQUEST']._serialized_end=509
+  _globals['_EXPORTPART']._serialized_start=511
+  _globals['_EXPORTPART']._serialized_end=538
+  _globals['_IMPORTRESPONSE']._serialized_start=541
+  _globals['_IMPORTRESPONSE']._serialized_end=698
+  _globals['_IMPORTRESPONSE_ADDEDENTRY']._serialized_start=654
+  _globals['_IMPORTRESPONSE_ADDEDENTRY']._serialized_end=698
+  _globals['_CHECKSTOREREQUEST']._serialized_start=700
+  _globals['_CHECKSTOREREQUEST']._serialized_end=757
+  _globals['_CHECKSTORERESPONSE']._serialized_start=760
+  _globals['_CHECKSTORERESPONSE']._serialized_end=1017
+  _globals['_PURGEREQUEST']._serialized_start=1020
+  _globals['_PURGEREQUEST']._serialized_end=1172
+  _globals['_PURGERESPONSE']._serialized_start=1175
+  _globals['_PURGERESPONSE']._serialized_end=1390
+  _globals['_STORESERVICE']._serialized_start=1393
+  _globals['_STORESERVICE']._serialized_end=1821
+  _globals['_PURGESERVICE']._serialized_start=1823
+  _globals['_PURGESERVICE']._serialized_end=1936
 # @@protoc_insertion_point(module_scope)

@@ -20,38 +20,48 @@ class BackupRequest(_message.Message):
     def __init__(self, path: _Optional[str] = ..., keep: _Optional[int] = ...) -> None: ...
 
 class BackupResponse(_message.Message):
-    __slots__ = ("path", "size", "memories", "episodes", "removed")
+    __slots__ = ("path", "size", "memories", "episodes", "removed", "rooms_path", "notes")
     PATH_FIELD_NUMBER: _ClassVar[int]
     SIZE_FIELD_NUMBER: _ClassVar[int]
     MEMORIES_FIELD_NUMBER: _ClassVar[int]
     EPISODES_FIELD_NUMBER: _ClassVar[int]
     REMOVED_FIELD_NUMBER: _ClassVar[int]
+    ROOMS_PATH_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
     path: str
     size: int
     memories: int
     episodes: int
     removed: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, path: _Optional[str] = ..., size: _Optional[int] = ..., memories: _Optional[int] = ..., episodes: _Optional[int] = ..., removed: _Optional[_Iterable[str]] = ...) -> None: ...
+    rooms_path: str
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, path: _Optional[str] = ..., size: _Optional[int] = ..., memories: _Optional[int] = ..., episodes: _Optional[int] = ..., removed: _Optional[_Iterable[str]] = ..., rooms_path: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RestoreRequest(_message.Message):
-    __slots__ = ("path",)
+    __slots__ = ("path", "rooms_only")
     PATH_FIELD_NUMBER: _ClassVar[int]
+    ROOMS_ONLY_FIELD_NUMBER: _ClassVar[int]
     path: str
-    def __init__(self, path: _Optional[str] = ...) -> None: ...
+    rooms_only: bool
+    def __init__(self, path: _Optional[str] = ..., rooms_only: _Optional[bool] = ...) -> None: ...
 
 class RestoreResponse(_message.Message):
-    __slots__ = ("path", "previous", "memories", "episodes", "lost")
+    __slots__ = ("path", "previous", "memories", "episodes", "lost", "rooms", "notes")
     PATH_FIELD_NUMBER: _ClassVar[int]
     PREVIOUS_FIELD_NUMBER: _ClassVar[int]
     MEMORIES_FIELD_NUMBER: _ClassVar[int]
     EPISODES_FIELD_NUMBER: _ClassVar[int]
     LOST_FIELD_NUMBER: _ClassVar[int]
+    ROOMS_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
     path: str
     previous: str
     memories: int
     episodes: int
     lost: str
-    def __init__(self, path: _Optional[str] = ..., previous: _Optional[str] = ..., memories: _Optional[int] = ..., episodes: _Optional[int] = ..., lost: _Optional[str] = ...) -> None: ...
+    rooms: _containers.RepeatedScalarFieldContainer[str]
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, path: _Optional[str] = ..., previous: _Optional[str] = ..., memories: _Optional[int] = ..., episodes: _Optional[int] = ..., lost: _Optional[str] = ..., rooms: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ExportRequest(_message.Message):
     __slots__ = ()
@@ -115,29 +125,43 @@ class CheckStoreResponse(_message.Message):
     def __init__(self, path: _Optional[str] = ..., problems: _Optional[_Iterable[str]] = ..., format: _Optional[int] = ..., size: _Optional[int] = ..., free: _Optional[int] = ..., last_backup: _Optional[str] = ..., last_backup_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., memories: _Optional[int] = ..., episodes: _Optional[int] = ..., pending: _Optional[int] = ..., failed: _Optional[int] = ..., conflicts: _Optional[int] = ...) -> None: ...
 
 class PurgeRequest(_message.Message):
-    __slots__ = ("id", "conversation", "repository", "containing", "dry_run")
+    __slots__ = ("id", "conversation", "repository", "containing", "dry_run", "ignore_case")
     ID_FIELD_NUMBER: _ClassVar[int]
     CONVERSATION_FIELD_NUMBER: _ClassVar[int]
     REPOSITORY_FIELD_NUMBER: _ClassVar[int]
     CONTAINING_FIELD_NUMBER: _ClassVar[int]
     DRY_RUN_FIELD_NUMBER: _ClassVar[int]
+    IGNORE_CASE_FIELD_NUMBER: _ClassVar[int]
     id: str
     conversation: str
     repository: _common_pb2.Repository
     containing: str
     dry_run: bool
-    def __init__(self, id: _Optional[str] = ..., conversation: _Optional[str] = ..., repository: _Optional[_Union[_common_pb2.Repository, _Mapping]] = ..., containing: _Optional[str] = ..., dry_run: _Optional[bool] = ...) -> None: ...
+    ignore_case: bool
+    def __init__(self, id: _Optional[str] = ..., conversation: _Optional[str] = ..., repository: _Optional[_Union[_common_pb2.Repository, _Mapping]] = ..., containing: _Optional[str] = ..., dry_run: _Optional[bool] = ..., ignore_case: _Optional[bool] = ...) -> None: ...
 
 class PurgeResponse(_message.Message):
-    __slots__ = ("memories", "episodes", "backups", "originals", "notes")
+    __slots__ = ("memories", "episodes", "backups", "originals", "notes", "other_case", "other_records", "ignored_case", "rooms", "tasks", "messages")
     MEMORIES_FIELD_NUMBER: _ClassVar[int]
     EPISODES_FIELD_NUMBER: _ClassVar[int]
     BACKUPS_FIELD_NUMBER: _ClassVar[int]
     ORIGINALS_FIELD_NUMBER: _ClassVar[int]
     NOTES_FIELD_NUMBER: _ClassVar[int]
+    OTHER_CASE_FIELD_NUMBER: _ClassVar[int]
+    OTHER_RECORDS_FIELD_NUMBER: _ClassVar[int]
+    IGNORED_CASE_FIELD_NUMBER: _ClassVar[int]
+    ROOMS_FIELD_NUMBER: _ClassVar[int]
+    TASKS_FIELD_NUMBER: _ClassVar[int]
+    MESSAGES_FIELD_NUMBER: _ClassVar[int]
     memories: int
     episodes: int
     backups: _containers.RepeatedScalarFieldContainer[str]
     originals: _containers.RepeatedScalarFieldContainer[str]
     notes: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, memories: _Optional[int] = ..., episodes: _Optional[int] = ..., backups: _Optional[_Iterable[str]] = ..., originals: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
+    other_case: _containers.RepeatedScalarFieldContainer[str]
+    other_records: int
+    ignored_case: bool
+    rooms: int
+    tasks: int
+    messages: int
+    def __init__(self, memories: _Optional[int] = ..., episodes: _Optional[int] = ..., backups: _Optional[_Iterable[str]] = ..., originals: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., other_case: _Optional[_Iterable[str]] = ..., other_records: _Optional[int] = ..., ignored_case: _Optional[bool] = ..., rooms: _Optional[int] = ..., tasks: _Optional[int] = ..., messages: _Optional[int] = ...) -> None: ...

@@ -1,8 +1,10 @@
 """Deletes rows for `purge`, and keeps the tombstones that stop them from coming back."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 from typing import Literal
 
+from firsthand.text.purging import GONE
 from firsthand_authority.model import ids, names
 from firsthand_authority.model.aliases import identifying
 from firsthand_authority.model.records import Episode, Tombstone
@@ -10,8 +12,6 @@ from firsthand_authority.model.timestamps import Stamp
 from firsthand_authority.storage import words
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.storage.transaction import Transaction
-
-GONE = "(purged)"
 
 
 def digest(what: str, value: str) -> str:
@@ -55,12 +55,16 @@ def bury(tx: Transaction, digests: Iterable[str]) -> None:
 
 
 def same_text(tx: Transaction, memory: str) -> list[str]:
-    """The statements of any date with a memory's text and audience."""
-    return tx.column(
-        """SELECT statement FROM claims
-        WHERE (digest, audience) IN (SELECT digest, audience FROM claims WHERE statement = :id)""",
-        id=memory,
+    """The statements of any date with a memory's text, spelling and audience."""
+    texts = dict(
+        tx.execute(
+            """SELECT s.id, s.text FROM claims c CROSS JOIN statements s ON s.id = c.statement
+            WHERE (digest, c.audience)
+                IN (SELECT digest, audience FROM claims WHERE statement = :id)""",
+            id=memory,
+        )
     )
+    return [it for it in texts if names.spelling(texts[it]) == names.spelling(texts[memory])]
 
 
 def episodes_where(
@@ -71,18 +75,34 @@ def episodes_where(
     )
 
 
-def containing(tx: Transaction, text: str) -> tuple[list[str], list[str]]:
-    """The statements and the episodes that hold a text."""
-    return (
+@dataclass(frozen=True)
+class Holders:
+    """The ids of what holds a text."""
+
+    statements: list[str]
+    episodes: list[str]
+    # Corrections, and the memories and entities whose anchors, conflicts or names hold it.
+    others: list[str]
+
+
+def containing(tx: Transaction, holds: Callable[[str], bool]) -> Holders:
+    tx.define("holds", holds)
+    return Holders(
         tx.column(
-            """SELECT id FROM statements
-            WHERE instr(text || symptom || applies_to || subject || relation || object, :text)
-            UNION SELECT statement FROM mentions WHERE instr(key, :key) AND :key != ''""",
-            text=text,
-            key=names.key(text),
+            """SELECT id FROM statements WHERE holds(text) OR holds(symptom) OR holds(applies_to)
+                OR holds(subject) OR holds(relation) OR holds(object)
+            UNION SELECT statement FROM mentions WHERE role = 'other'
+                AND (key, entity) IN (SELECT key, entity FROM names WHERE holds(name))"""
         ),
         tx.column(
-            "SELECT id FROM episodes WHERE instr(summary || excerpt || cause, :text)", text=text
+            """SELECT id FROM episodes WHERE holds(summary) OR holds(excerpt) OR holds(cause)
+            UNION SELECT episode FROM statements WHERE holds(quote)"""
+        ),
+        tx.column(
+            """SELECT id FROM corrections WHERE holds(reason) OR holds(summary)
+            UNION SELECT statement FROM anchors WHERE holds(target) OR holds(path)
+            UNION SELECT first FROM reports WHERE holds(reason)
+            UNION SELECT entity FROM names WHERE is_alias AND holds(name)"""
         ),
     )
 
@@ -133,20 +153,28 @@ ERASURES = (
     "REPLACE INTO meta VALUES ('unscrubbed', '')",
 )
 TEXT_ERASURES = (
-    "UPDATE corrections SET reason = :gone WHERE instr(reason, :text)",
-    "UPDATE corrections SET summary = :gone WHERE instr(summary, :text)",
-    "UPDATE reports SET reason = :gone WHERE instr(reason, :text)",
-    "DELETE FROM names WHERE instr(name, :text)",
-    "DELETE FROM anchors WHERE instr(target, :text)",
+    "UPDATE corrections SET reason = :gone WHERE holds(reason)",
+    "UPDATE corrections SET summary = :gone WHERE holds(summary)",
+    "UPDATE reports SET reason = :gone WHERE holds(reason)",
+    # A statement that spells the name in another letter case stays, and needs a name.
+    """UPDATE names SET name = key WHERE holds(name) AND NOT holds(key) AND (key, entity) IN (
+        SELECT key, entity FROM mentions WHERE statement NOT IN $statements)""",
+    "DELETE FROM names WHERE holds(name)",
+    "DELETE FROM anchors WHERE holds(target) OR holds(path)",
 )
 
 
 def erase(
-    tx: Transaction, statements: Collection[str], episodes: Collection[str], text: str
+    tx: Transaction,
+    statements: Collection[str],
+    episodes: Collection[str],
+    holds: Callable[[str], bool] | None,
 ) -> None:
     """An episode that other statements cite is emptied, and keeps only its pointer."""
-    values = {"statements": statements, "episodes": episodes, "text": text, "gone": GONE}
-    for sql in (*(TEXT_ERASURES if text else ()), *ERASURES):
+    if holds:
+        tx.define("holds", holds)
+    values = {"statements": statements, "episodes": episodes, "gone": GONE}
+    for sql in (*(TEXT_ERASURES if holds else ()), *ERASURES):
         tx.execute(sql, everything=[*statements, *episodes], **values)
     words.rebuild(tx)
 

@@ -223,3 +223,26 @@ def believe(tx: Transaction, belief: Belief) -> None:
         time=belief.known_from,
     )
     tx.insert(belief)
+
+
+def count_between(
+    tx: Transaction, audiences: Collection[str], start: Stamp, end: Stamp, as_stored: bool
+) -> tuple[int, int]:
+    """The memories and the ingested episodes that began, or were stored, between two times."""
+    stated, happened = (
+        ("c.recorded_at", "recorded_at") if as_stored else ("m.valid_from", "occurred_at")
+    )
+    counts: tuple[int, int] = tx.execute(
+        f"""SELECT (
+            SELECT count(*) FROM memories m CROSS JOIN claims c ON c.statement = m.id
+            WHERE m.audience IN $audiences AND m.standing = 'live'
+                AND {stated} > :start AND {stated} < :end
+        ), (
+            SELECT count(*) FROM episodes WHERE audience IN $audiences AND standing = 'live'
+                AND kind != 'manual' AND {happened} > :start AND {happened} < :end
+        )""",
+        audiences=audiences,
+        start=start,
+        end=end,
+    ).fetchone()
+    return counts

@@ -52,6 +52,10 @@ class Transaction:
             values[name] = json.dumps(list(values[name]))
         return self._connection.execute(text, values)
 
+    def define(self, name: str, function: Callable[[str], bool]) -> None:
+        """Lets SQL call a function of one text."""
+        self._connection.create_function(name, 1, function)
+
     def column(self, sql: str, **values: Any) -> list[Any]:
         return [row[0] for row in self.execute(sql, **values)]
 

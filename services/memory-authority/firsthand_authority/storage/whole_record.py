@@ -33,3 +33,13 @@ def _primary_key(tx: Transaction, kind: type) -> list[str]:
     return tx.column(
         "SELECT name FROM pragma_table_info(:table) WHERE pk ORDER BY pk", table=TABLES[kind]
     )
+
+
+def contents(tx: Transaction) -> set[tuple[str, int]]:
+    """The id of each episode, statement and correction, with the length of an episode's excerpt."""
+    return set(
+        tx.execute(
+            """SELECT id, length(excerpt) FROM episodes UNION ALL SELECT id, 0 FROM statements
+            UNION ALL SELECT id, 0 FROM corrections"""
+        )
+    )

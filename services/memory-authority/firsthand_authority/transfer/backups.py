@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
@@ -11,8 +12,8 @@ from pathlib import Path
 
 from firsthand import config
 from firsthand import home as homes
-from firsthand.errors import BadInput, Corrupt, Exhausted, NotFound, Refused, quoted
-from firsthand.files import publish
+from firsthand.errors import BadInput, Corrupt, Exhausted, FirsthandError, NotFound, Refused, quoted
+from firsthand.files import flush, publish
 from firsthand.messages.store import BackupRequest, BackupResponse, RestoreRequest, RestoreResponse
 from firsthand_authority.derive import update
 from firsthand_authority.model import timestamps
@@ -24,6 +25,7 @@ from firsthand_authority.transfer import replay
 
 # Rotation deletes only files that are named like this.
 ROTATED = re.compile(r"memory-\d{8}T\d{6}\.\d{6}Z\.sqlite3")
+DATED = re.compile(r"-(\d{8}T\d{6}\.\d{6}Z)\.sqlite3$")
 SET_ASIDE = "replaced-"
 
 
@@ -46,16 +48,18 @@ class Backups:
         self._turn = store.journal.rewriting
         # Outside the store, so that it is still there when the store is not.
         self._register = store.path.with_name("backups.jsonl")
+        self._staged = store.path.with_name(".restore.partial")
 
     def back_up(self, request: BackupRequest) -> BackupResponse:
         if request.keep < 0:
             raise BadInput(f"`keep` is {request.keep}.", "Give how many backups to keep.")
         with self._turn, file_errors(self._path(request.path or self._settings().folder)):
             target = self._target(request.path)
-            # What a backup that was killed has left.
-            for leftover in target.parent.glob(".memory-*.partial"):
-                files.discard(leftover)
-            partial = target.with_name(f".{target.name}.partial")
+            self._clear_leftovers()
+            # A backup to another disk must work when the store's own is full.
+            with suppress(OSError):
+                self._note(target)
+            partial = _partial(target)
             # A copy elsewhere may be on its way to a drawer, where a restore would not find it.
             stays = target.parent == self._folder()
             with (
@@ -65,7 +69,6 @@ class Backups:
                 files.copy_out(self._store, partial)
                 with files.inspecting(partial) as tx:
                     memories, episodes = files.totals(tx)
-                self._note(target)
                 publish(partial, target)
             return BackupResponse(
                 path=str(target),
@@ -78,50 +81,61 @@ class Backups:
     def restore(self, request: RestoreRequest) -> RestoreResponse:
         """A sound store goes back to the backup. A damaged one also gets what was written since."""
         store = self._store
-        staged = store.path.with_name(".restore.partial")
+        staged = self._staged
         aside = store.path.with_name(self._dated(SET_ASIDE))
         with self._turn, file_errors(staged), _scratch(staged):
             is_damaged = files.is_damaged(store)
-            source = self._source(request.path, is_damaged=is_damaged)
-            if request.path or source != store.journal.path:
+            # Then it needs no backup, and an older one would bring back what was purged.
+            is_whole = is_damaged and not request.path and store.journal.is_whole()
+            fuller = self._fuller_than_journal() if is_whole else None
+            source = (fuller or store.journal.path) if is_whole else self._source(request.path)
+            if fuller or not is_whole:
                 self._stage(source, staged)
             with store.closed():
                 with files.preparing(staged, timestamps.stamp(store.clock())) as tx:
                     update.finish_migration(tx)
-                    lost = replay.replay(tx, store.journal) if is_damaged else ""
-                    changes.set_last_write(tx, max(changes.last_write(tx), store.journal.last()))
+                    lost = is_damaged and replay.replay(tx, store.journal, is_behind=bool(fuller))
+                    # One more, so that a later restore can tell the backups from before this one.
+                    written = max(changes.last_write(tx), store.journal.last())
+                    changes.set_last_write(tx, written + 1)
                     memories, episodes = files.totals(tx)
                 files.swap_in(staged, store.path, aside)
             with suppress(Exhausted):
                 journal_upkeep.renew(store)
         previous = str(aside) if aside.exists() else ""
         return RestoreResponse(
-            path=str(source), previous=previous, memories=memories, episodes=episodes, lost=lost
+            path=str(source),
+            previous=previous,
+            memories=memories,
+            episodes=episodes,
+            lost=lost or "",
         )
 
     def known(self) -> list[Path]:
         """Every backup that was made or restored from here and still exists, oldest first."""
-        noted = self._register.read_text().splitlines() if self._register.exists() else []
-        # A line that a crash cut short does not end with its quote.
-        paths = {Path(json.loads(line)) for line in noted if line[1:].endswith('"')}
-        paths.update(self._folder().glob("*.sqlite3"))
-        return sorted(filter(Path.is_file, paths), key=lambda path: (path.stat().st_mtime, path))
+        paths = {*self._noted(), *self._folder().glob("*.sqlite3")}
+        return sorted(filter(Path.is_file, paths), key=lambda path: (made_at(path), path))
 
     def latest(self) -> Path | None:
         return next(reversed(self.known()), None)
 
-    def set_aside(self) -> list[Path]:
-        """The stores that restores have replaced."""
-        return sorted(self._store.path.parent.glob(f"{SET_ASIDE}*.sqlite3"))
+    def copies(self) -> list[Path]:
+        """The backups, and the stores that restores replaced. It first clears half-made copies."""
+        with self._turn:
+            self._clear_leftovers()
+            return [*self.known(), *sorted(self._store.path.parent.glob(f"{SET_ASIDE}*.sqlite3"))]
 
     def free_bytes(self) -> int:
         return shutil.disk_usage(self._store.path.parent).free
 
-    def _source(self, named: str, *, is_damaged: bool) -> Path:
-        journal = self._store.journal
-        # It needs no backup then, and an older one would bring back what was purged.
-        if is_damaged and not named and journal.is_whole():
-            return journal.path
+    def _fuller_than_journal(self) -> Path | None:
+        """The latest backup that can be read, if it holds writes that the journal lacks."""
+        for backup in reversed(self.known()):
+            with suppress(Corrupt), files.inspecting(backup) as tx:
+                return backup if replay.holds_more(tx, self._store.journal) else None
+        return None
+
+    def _source(self, named: str) -> Path:
         backup = self._path(named) if named else self.latest()
         if backup is None or not backup.is_file():
             raise NotFound(
@@ -164,13 +178,36 @@ class Backups:
     def _dated(self, prefix: str) -> str:
         return f"{prefix}{self._store.clock().astimezone(UTC):%Y%m%dT%H%M%S.%f}Z.sqlite3"
 
+    def _clear_leftovers(self) -> None:
+        """What a backup or a restore that was killed has left."""
+        unnoted = self._folder().glob(".memory-*.partial")
+        for leftover in (self._staged, *unnoted, *map(_partial, self._noted())):
+            with suppress(OSError):
+                files.discard(leftover)
+
+    def _noted(self) -> list[Path]:
+        lines = self._register.read_text().splitlines() if self._register.exists() else []
+        # A line that a crash cut short does not end with its quote.
+        return [Path(json.loads(line)) for line in lines if line[1:].endswith('"')]
+
     def _note(self, path: Path) -> None:
         with self._register.open("a") as register:
             register.write(f"\n{json.dumps(str(path))}")
+        flush(self._register)
 
 
 def made_at(backup: Path) -> datetime:
+    """By its name or its contents, since a copy from another disk has a new file time."""
+    with suppress(ValueError):
+        if named := DATED.search(backup.name):
+            return datetime.fromisoformat(named[1])
+    with suppress(FirsthandError, sqlite3.Error), files.inspecting(backup) as tx:
+        return timestamps.moment(files.made_at(tx) or "1970-01-01T00:00Z")
     return datetime.fromtimestamp(backup.stat().st_mtime, UTC)
+
+
+def _partial(backup: Path) -> Path:
+    return backup.with_name(f".{backup.name}.partial")
 
 
 def _rotate(newest: Path, keep: int) -> tuple[str, ...]:

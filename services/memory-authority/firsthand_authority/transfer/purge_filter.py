@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from firsthand.text.purging import GONE
 from firsthand_authority.derive import timeline
 from firsthand_authority.model.export_format import KnownRepository
 from firsthand_authority.model.records import (
@@ -51,7 +52,7 @@ class PurgeFilter:
     def _mended(self, record: Any) -> Any:
         match record:
             case Correction() if record.target in self._barred:
-                return replace(record, reason=erasure.GONE)
+                return replace(record, reason=GONE)
             case Effect() if record.part in self._barred:
                 return replace(record, part="")
             case Name() if record.statement in self._barred:

@@ -3,16 +3,32 @@
 from firsthand_authority.model import ids
 from firsthand_authority.model.export_format import KnownRepository
 from firsthand_authority.model.records import GLOBAL, Change, Correction, Effect, Episode
-from firsthand_authority.storage import changes, episodes, repositories
+from firsthand_authority.storage import changes, episodes, repositories, whole_record
 from firsthand_authority.storage.sqlite.journal import Journal
 from firsthand_authority.storage.transaction import Dangling, Transaction
 from firsthand_authority.transfer.merge import Merge, in_place_of
 
 
-def replay(tx: Transaction, journal: Journal) -> str:
+def holds_more(backup: Transaction, journal: Journal) -> bool:
+    """Whether a backup has writes that a journal of the whole record lacks.
+
+    Release 0.1.0 wrote no journal, and a journal may be an older copy. What a backup from before
+    the last purge or restore has beyond the journal was taken away on purpose.
+    """
+    if changes.last_write(backup) < journal.renewed_at():
+        return False
+    missing = whole_record.contents(backup)
+    for record in (each for records in journal.writes() for each in records or ()):
+        missing.discard((getattr(record, "id", ""), len(getattr(record, "excerpt", ""))))
+    return bool(missing)
+
+
+def replay(tx: Transaction, journal: Journal, *, is_behind: bool) -> str:
     """Adds the journal's writes to a copy of a backup. Returns what is missing, if anything."""
     first, copied = journal.first(), changes.last_write(tx)
-    merge, unusable = _Replay(), 0
+    # A write's mark follows its commit, so a crash may have kept the last from the journal.
+    is_behind = is_behind or (first is not None and journal.last() + 1 < copied)
+    merge, unusable = _Replay(is_behind), 0
     for records in journal.writes():
         try:
             for record in records or ():
@@ -26,11 +42,17 @@ def replay(tx: Transaction, journal: Journal) -> str:
         return "the writes between this backup and the latest one are not in it"
     if first is None or unusable:
         return f"{journal.path} was damaged too, so some writes since the backup may be lost"
+    if is_behind:
+        return "the journal lacks writes that the backup has, so later ones may be lost too"
     return ""
 
 
 class _Replay(Merge):
     """The journal is this store's own, so its ids hold, and so does its later word on anything."""
+
+    def __init__(self, is_behind: bool) -> None:
+        super().__init__()
+        self._is_behind = is_behind
 
     def _add_repository(self, tx: Transaction, foreign: KnownRepository) -> bool:
         if foreign.whole:
@@ -49,6 +71,8 @@ class _Replay(Merge):
         return True
 
     def _revise(self, tx: Transaction, episode: Episode) -> bool:
+        if self._is_behind:
+            return super()._revise(tx, episode)
         (old,) = episodes.get(tx, [episode.id])
         episodes.update(tx, old, in_place_of(old, episode))
         return True

@@ -1,16 +1,17 @@
 """Permanently deletes memories and episodes (`firsthand purge`)."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from firsthand.errors import BadInput, Exhausted, FirsthandError, NotFound, quoted
 from firsthand.messages.common import Repository
 from firsthand.messages.store import PurgeRequest, PurgeResponse
+from firsthand.text.purging import finder
 from firsthand_authority.access.repositories import Joins, repository_id
 from firsthand_authority.derive import update
 from firsthand_authority.model import ids
-from firsthand_authority.model.aliases import identifying
+from firsthand_authority.model.aliases import identifying, origins
 from firsthand_authority.model.records import MANUAL
 from firsthand_authority.storage import (
     changes,
@@ -24,9 +25,6 @@ from firsthand_authority.storage.sqlite import files, journal_upkeep
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.storage.transaction import Transaction
 
-# A shorter text would be found in memories that have nothing to do with it.
-SHORTEST_TEXT = 6
-
 
 @dataclass(frozen=True)
 class _Targets:
@@ -35,15 +33,25 @@ class _Targets:
     # Tombstones beyond those of the statements and episodes themselves.
     marks: Sequence[str] = ()
     repositories: Sequence[str] = ()
+    # For a purge by text: its test, and what holds it without being deleted whole.
+    holds: Callable[[str], bool] | None = None
+    others: Sequence[str] = ()
 
 
-def purge(store: Store, request: PurgeRequest, copies: Sequence[Path]) -> PurgeResponse:
+def purge(
+    store: Store, request: PurgeRequest, copies: Callable[[], Sequence[Path]]
+) -> PurgeResponse:
     with store.reading() if request.dry_run else store.writing() as tx:
         targets = _targets(tx, request)
         sources = episodes.get(tx, targets.episodes)
+        known = repositories.aliases(tx, targets.repositories).values()
+        joined = sorted(alias for each in known for alias in origins(each))
         response = PurgeResponse(
             memories=len(set(memories.holding(tx, targets.statements).values())),
             episodes=len(sources),
+            other_records=len(set(targets.others) - set(targets.statements)),
+            other_case=_in_other_case(tx, request, targets),
+            ignored_case=request.ignore_case,
             originals=tuple(
                 sorted(
                     {
@@ -57,11 +65,14 @@ def purge(store: Store, request: PurgeRequest, copies: Sequence[Path]) -> PurgeR
         )
         if not request.dry_run:
             erasure.bury(tx, (mark for episode in sources for mark in erasure.marks(episode)))
-            _erase(tx, targets, request.containing)
+            _erase(tx, targets)
+    notes = () if request.dry_run else finish(store)
+    if len(joined) > 1:
+        notes += (f"This covers the joined repositories {', '.join(joined)}.",)
     return replace(
         response,
-        notes=() if request.dry_run else finish(store),
-        backups=tuple(str(path) for path in copies if _may_hold(path, targets, request.containing)),
+        notes=notes,
+        backups=tuple(str(path) for path in copies() if _may_hold(path, targets)),
     )
 
 
@@ -90,7 +101,7 @@ def _targets(tx: Transaction, request: PurgeRequest) -> _Targets:
     elif request.conversation:
         targets = _conversation(tx, request.conversation.strip())
     elif request.containing:
-        targets = _containing(tx, request.containing)
+        targets = _containing(tx, finder(request.containing, request.ignore_case))
     else:
         targets = _one(tx, ids.bare(request.id))
     if not (targets.statements or targets.episodes or request.containing):
@@ -124,16 +135,22 @@ def _repository(tx: Transaction, joined: Sequence[str]) -> _Targets:
     return _Targets(statements.from_episodes(tx, found), found, marks, joined)
 
 
-def _containing(tx: Transaction, text: str) -> _Targets:
-    if len(text.strip()) < SHORTEST_TEXT:
-        raise BadInput(
-            f"A text to purge needs at least {SHORTEST_TEXT} characters.", "Give more of it."
-        )
-    found, sources = erasure.containing(tx, text)
-    return _Targets(found, [*sources, *(each.episode for each in statements.get(tx, found))])
+def _containing(tx: Transaction, holds: Callable[[str], bool]) -> _Targets:
+    found = erasure.containing(tx, holds)
+    sources = [*found.episodes, *(each.episode for each in statements.get(tx, found.statements))]
+    return _Targets(found.statements, sources, holds=holds, others=found.others)
 
 
-def _erase(tx: Transaction, targets: _Targets, text: str) -> None:
+def _in_other_case(tx: Transaction, request: PurgeRequest, targets: _Targets) -> tuple[str, ...]:
+    if request.ignore_case or not request.containing:
+        return ()
+    alike = erasure.containing(tx, finder(request.containing, ignore_case=True))
+    ingested = [each.id for each in episodes.get(tx, alike.episodes) if each.kind != MANUAL]
+    going = {*targets.statements, *targets.episodes, *targets.others}
+    return tuple(sorted({*alike.statements, *ingested, *alike.others} - going))
+
+
+def _erase(tx: Transaction, targets: _Targets) -> None:
     claims = statements.claims(tx, targets.statements)
     erasure.bury(tx, targets.marks)
     erasure.bury(tx, (erasure.digest("statement", claim.statement) for claim in claims))
@@ -141,17 +158,19 @@ def _erase(tx: Transaction, targets: _Targets, text: str) -> None:
     wordings = update.affected_by(tx, claims)
     # A purge is about secrecy, not truth: what the purged memory replaced stays replaced.
     closed = erasure.keep_closed(tx, targets.statements)
-    erasure.erase(tx, targets.statements, targets.episodes, text)
+    erasure.erase(tx, targets.statements, targets.episodes, targets.holds)
     for repository in targets.repositories:
         erasure.erase_repository(tx, repository)
     update.refresh(tx, closed, wordings)
     changes.new_epoch(tx)
+    # So that a restore can tell the backups from before the purge.
+    changes.set_last_write(tx, changes.last_write(tx) + 1)
 
 
-def _may_hold(path: Path, targets: _Targets, text: str) -> bool:
+def _may_hold(path: Path, targets: _Targets) -> bool:
     try:
         with files.inspecting(path) as tx:
-            found = text and any(erasure.containing(tx, text))
+            found = targets.holds and any(astuple(erasure.containing(tx, targets.holds)))
             return bool(found) or erasure.holds_any(tx, targets.statements, targets.episodes)
     except FirsthandError:
         # A copy that cannot be read cannot be cleared.

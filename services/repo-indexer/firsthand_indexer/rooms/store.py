@@ -59,7 +59,7 @@ class Store:
     """Opens on first use, so that a bad file costs only the rooms."""
 
     def __init__(self, home: Path, clock: Callable[[], float] = time.time) -> None:
-        self.path = home / "rooms" / "rooms.db"
+        self.path = homes.rooms_file(home)
         self.turn = threading.Condition()
         """Held through each transaction, and signalled after a message is posted."""
         self.waiting = 0
@@ -69,15 +69,25 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
+        with self.connection() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield Transaction(connection, self._clock())
+
+    @contextmanager
+    def connection(self) -> Iterator[sqlite3.Connection]:
         with self.turn:
             try:
-                connection = self._connection = self._connection or self._open()
-                with connection:
-                    connection.execute("BEGIN IMMEDIATE")
-                    yield Transaction(connection, self._clock())
+                self._connection = self._connection or self._open()
+                yield self._connection
             except sqlite3.Error as error:
                 self.close()
                 raise _explained(self.path, error) from error
+
+    def scrub(self) -> None:
+        """Rewrites the file and empties its log, so that no deleted text lingers in either."""
+        with self.connection() as connection:
+            connection.execute("VACUUM")
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         with self.turn:
@@ -116,7 +126,11 @@ def _explained(path: Path, error: sqlite3.Error) -> FirsthandError:
     cause = f"The rooms in {path} cannot be used: {error}."
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return Corrupt(cause, "Move its folder away to start afresh.", reason="STORE_CORRUPT")
+        return Corrupt(
+            cause,
+            "Run `firsthand restore --rooms`, or move its folder away to start afresh.",
+            reason="STORE_CORRUPT",
+        )
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         return Exhausted(cause, "Nothing was changed. Free some space.", reason="DISK_FULL")
     return Refused(cause, "Check that nothing else holds the file.", reason="STORE_UNUSABLE")

@@ -11,9 +11,10 @@ from firsthand.messages.memory import MemoryService
 from firsthand.messages.recall import RecallService
 from firsthand.messages.review import ReviewService
 from firsthand.messages.search import SearchService
+from firsthand.messages.store import StoreService
 from firsthand.rpc.methods import Handler
 from firsthand_gateway.service.backends import Backends
-from firsthand_gateway.service.joins import episodes, path, reads, status, writes
+from firsthand_gateway.service.joins import backups, episodes, midnight, path, reads, status, writes
 from firsthand_gateway.service.joins.anchored import AnchoredMemories
 from firsthand_gateway.service.joins.remembered import with_remembered
 from firsthand_gateway.service.outbox import Outbox
@@ -26,12 +27,14 @@ def handlers(backends: Backends, outbox: Outbox) -> list[Handler]:
         GatewayService.stale_memories.to(partial(reads.stale_memories, backends)),
         MemoryService.remember.to(partial(writes.remember, backends, outbox)),
         CorrectionService.correct.to(partial(writes.correct, backends)),
-        MemoryService.episodes.to(partial(episodes.episodes, backends)),
-        RecallService.recall.to(partial(reads.recall, backends)),
-        RecallService.context.to(partial(reads.context, backends)),
-        RecallService.ask.to(partial(reads.ask, backends)),
+        MemoryService.episodes.to(partial(midnight.noting, backends, episodes.episodes)),
+        RecallService.recall.to(partial(midnight.noting, backends, reads.recall)),
+        RecallService.context.to(partial(midnight.noting, backends, reads.context)),
+        RecallService.ask.to(partial(midnight.noting, backends, reads.ask)),
         ReviewService.get_entity.to(partial(reads.get_entity, backends)),
-        GraphService.path.to(partial(path.path, backends)),
+        StoreService.backup.to(partial(backups.backup, backends)),
+        StoreService.restore.to(partial(backups.restore, backends)),
+        GraphService.path.to(partial(midnight.noting, backends, path.path)),
         *(
             Handler(method, partial(with_remembered, backends, anchored, method))
             for method in (

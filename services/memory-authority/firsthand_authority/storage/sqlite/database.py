@@ -8,11 +8,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from firsthand.errors import Exhausted
+from firsthand.files import publish
 from firsthand.rpc import context
 from firsthand_authority.model.timestamps import FOREVER, stamp
 from firsthand_authority.storage import changes
 from firsthand_authority.storage.sqlite import migrations
-from firsthand_authority.storage.sqlite.failures import busy, damaged, explained
+from firsthand_authority.storage.sqlite.failures import busy, damaged, explained, file_errors
 from firsthand_authority.storage.sqlite.journal import Journal
 from firsthand_authority.storage.transaction import Transaction
 
@@ -28,6 +29,8 @@ WRITER_PRAGMAS = (
     "cache_size = -32000",
     "journal_size_limit = 16000000",
 )
+SIDECARS = ("-wal", "-shm", "-journal")
+READY = ".ready"
 TICK = timedelta(microseconds=1)
 
 
@@ -166,7 +169,19 @@ def connect(path: Path, mode: str) -> sqlite3.Connection:
     )
 
 
+def finish_swap(path: Path) -> None:
+    """Sets the store aside for a restored one that is ready. A crash may have come between."""
+    for ready in path.parent.glob(f".*{READY}"):
+        aside = path.with_name(ready.name[1:].removesuffix(READY))
+        with file_errors(path):
+            for suffix in (*SIDECARS, ""):
+                if (present := Path(f"{path}{suffix}")).exists():
+                    present.rename(f"{aside}{suffix}")
+            publish(ready, path)
+
+
 def _open(path: Path, journal: Journal) -> sqlite3.Connection:
+    finish_swap(path)
     written = 0
     if path.exists():
         # A connection that can write would checkpoint a store that we then refuse.

@@ -8,14 +8,13 @@ from pathlib import Path
 
 from firsthand.errors import Corrupt, Exhausted, Refused
 from firsthand.files import flush, publish
-from firsthand_authority.model.timestamps import FOREVER, Stamp
+from firsthand_authority.model.timestamps import FOREVER, Stamp, stamp
 from firsthand_authority.storage import changes, words
 from firsthand_authority.storage.sqlite import migrations
-from firsthand_authority.storage.sqlite.database import Store, connect
+from firsthand_authority.storage.sqlite.database import READY, SIDECARS, Store, connect, finish_swap
 from firsthand_authority.storage.sqlite.failures import damaged, explained
 from firsthand_authority.storage.transaction import Transaction
 
-SIDECARS = ("-wal", "-shm", "-journal")
 UNREADABLE = "unreadable"
 
 
@@ -35,7 +34,11 @@ def copy_out(store: Store, target: Path) -> None:
     with explained(target), closing(connect(target, "rw")) as connection:
         tx = Transaction(connection, FOREVER)
         verify(tx, store.path)
-        tx.execute("REPLACE INTO meta VALUES ('checksum', :sum)", sum=_checksum(tx))
+        tx.execute(
+            "REPLACE INTO meta VALUES ('checksum', :sum), ('made_at', :now)",
+            sum=_checksum(tx),
+            now=stamp(store.clock()),
+        )
     flush(target)
 
 
@@ -59,7 +62,7 @@ def preparing(staged: Path, now: Stamp) -> Iterator[Transaction]:
         tx = Transaction(connection, now)
         tx.execute("BEGIN")
         yield tx
-        tx.execute("DELETE FROM meta WHERE key = 'checksum'")
+        tx.execute("DELETE FROM meta WHERE key IN ('checksum', 'made_at')")
         changes.record(tx)
         changes.new_epoch(tx)
         tx.execute("COMMIT")
@@ -67,10 +70,9 @@ def preparing(staged: Path, now: Stamp) -> Iterator[Transaction]:
 
 
 def swap_in(staged: Path, path: Path, aside: Path) -> None:
-    for suffix in (*SIDECARS, ""):
-        if (present := Path(f"{path}{suffix}")).exists():
-            present.rename(f"{aside}{suffix}")
-    publish(staged, path)
+    """Once the first rename is done, the store's next opening would finish the rest."""
+    publish(staged, aside.with_name(f".{aside.name}{READY}"))
+    finish_swap(path)
 
 
 def discard(path: Path) -> None:
@@ -103,6 +105,17 @@ def is_damaged(store: Store) -> bool:
 def totals(tx: Transaction) -> tuple[int, int]:
     """The memories and the episodes of every scope."""
     return tx.value("SELECT count(*) FROM memories"), tx.value("SELECT count(*) FROM episodes")
+
+
+def made_at(tx: Transaction) -> Stamp:
+    """When a backup was made; for one from before 0.3.0, when it was last written to."""
+    return str(
+        tx.value("SELECT value FROM meta WHERE key = 'made_at'")
+        or tx.value(
+            """SELECT coalesce(max(at), '') FROM (SELECT max(recorded_at) AS at FROM episodes
+            UNION SELECT max(made_at) FROM corrections UNION SELECT max(made_at) FROM tombstones)"""
+        )
+    )
 
 
 def _checksum(tx: Transaction) -> str:

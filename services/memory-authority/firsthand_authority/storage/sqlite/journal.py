@@ -11,6 +11,7 @@ import shutil
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +79,12 @@ class Journal:
         ):
             mark = MARK.match(data, data.rfind(b"\nwrite ") + 1)
             return int(mark[1]) if mark else 0
+
+    def renewed_at(self) -> int:
+        """In a journal that holds the whole record, the write that its first part leads up to."""
+        with self.path.open("rb") as file:
+            marks = (int(mark[1]) for line in file if (mark := MARK.fullmatch(line)))
+            return max(islice(marks, 2), default=0)
 
     def writes(self) -> Iterator[list[Any] | None]:
         """The records of each. None stands for a damaged line."""
