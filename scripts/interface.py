@@ -34,8 +34,8 @@ INTRODUCTION = """\
 Each tool is also a command, with the same name and arguments: `firsthand callers url_for`, with
 options spelt `--as-of` or `--as_of`. `--json` on any command, and `firsthand mcp --json`, give the
 response message of [`proto/`](../proto/firsthand/v1) as one JSON object; an error is
-`{"error": {"code", "reason", "message"}}`. `firsthand mcp --profile local|memory|all` chooses the
-tools. Arguments in bold are required. `repo` defaults to the host's project or the working
+`{"error": {"code", "reason", "message"}}`. `firsthand mcp --profile core|local|memory|all` chooses
+the tools. Arguments in bold are required. `repo` defaults to the host's project or the working
 directory.
 """
 
@@ -63,6 +63,7 @@ def protos() -> Iterator[str]:
 def tool_schemas() -> Iterator[str]:
     for name, operation in OPERATIONS.items():
         yield from (f"tool {name} in {each.name}" for each in PROFILES if each & operation.profile)
+        yield from [f"tool {name} in CORE"] * (name in tools.CORE)
         schema = tools.definition(operation)["inputSchema"]
         # Recorded whole, so that requiring one more argument fails as a removal does.
         yield f"tool {name} requires [{' '.join(operation.required)}]"
@@ -111,6 +112,16 @@ def offered() -> set[str]:
     }
 
 
+def still_holds(line: str, now: set[str]) -> bool:
+    """A tool may come to require fewer of its arguments than it did."""
+    tool, found, names = line.partition(" requires [")
+    if not found:
+        return line in now
+    required = set(names.removesuffix("]").split())
+    current = (each.partition(found)[2] for each in now if each.startswith(tool + found))
+    return any(set(each.removesuffix("]").split()) <= required for each in current)
+
+
 def cell(text: str) -> str:
     return " ".join(text.split()).replace("|", "\\|")
 
@@ -120,6 +131,7 @@ def reference() -> Iterator[str]:
     yield "## Tools"
     for name, operation in OPERATIONS.items():
         profiles = " and ".join(f"`{p.name}`".lower() for p in PROFILES if p & operation.profile)
+        profiles += ", and `core`" * (name in tools.CORE)
         yield f"\n### {name}\n\n{operation.summary} Profile: {profiles}.\n"
         yield "| Argument | Type | Meaning |\n|---|---|---|"
         for each in operation.arguments.values():
@@ -146,7 +158,7 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="change nothing; fail on drift")
     check = parser.parse_args().check
     now = offered()
-    if gone := sorted(set(SNAPSHOT.read_text().splitlines()) - now):
+    if gone := [line for line in SNAPSHOT.read_text().splitlines() if not still_holds(line, now)]:
         sys.exit("Released, and no longer offered. Put these back:\n" + "\n".join(gone))
     for path, lines in {SNAPSHOT: sorted(now), REFERENCE: list(reference())}.items():
         text = "\n".join(lines) + "\n"

@@ -30,4 +30,14 @@ def test_the_snapshot_has_lost_no_line_since_a_release(commit):
     released = subprocess.run(command, cwd=interface.ROOT, capture_output=True, text=True)
     if released.returncode:
         pytest.skip("needs the project's history")
-    assert not set(released.stdout.splitlines()) - interface.offered()
+    now = interface.offered()
+    assert [
+        line for line in released.stdout.splitlines() if not interface.still_holds(line, now)
+    ] == []
+
+
+def test_a_tool_may_require_less_but_not_more():
+    released = "tool path requires [source target]"
+    assert interface.still_holds(released, {"tool path requires [source]"})
+    assert not interface.still_holds(released, {"tool path requires [source repo]"})
+    assert not interface.still_holds(released, {"tool defs requires []"})

@@ -39,6 +39,10 @@ def caveats(state: State, notes: Iterable[str]) -> Iterator[str]:
     yield from notes
 
 
+def command_lines(commands: Iterable[str]) -> Iterator[str]:
+    return (f"Run the tests: {command}" for command in commands)
+
+
 def progress_line(progress: Progress) -> str:
     done, total, unit = progress.done, progress.total, progress.unit
     if unit == "bytes":

@@ -6,10 +6,39 @@ from __future__ import annotations
 from collections.abc import Mapping as _Mapping
 from dataclasses import dataclass as _dataclass
 from dataclasses import field as _field
+from enum import StrEnum as _StrEnum
 
 from firsthand.rpc import methods as _methods
 
 from firsthand.messages import common as _common
+
+
+class ChangeKind(_StrEnum):
+    """What a change did to a definition."""
+
+    UNSPECIFIED = ""
+    """Not set."""
+    ADDED = "added"
+    """It is new."""
+    CHANGED = "changed"
+    """Its lines changed, or an import that it uses."""
+    SIGNATURE = "signature"
+    """A function's signature changed."""
+    REMOVED = "removed"
+    """It is gone, or has another name or file."""
+
+
+class Risk(_StrEnum):
+    """How much attention a change deserves. It orders a review, and is no probability."""
+
+    UNSPECIFIED = ""
+    """Not set."""
+    LOW = "low"
+    """Nothing stands out."""
+    MEDIUM = "medium"
+    """It is untested, widely used, or behind a route or a table."""
+    HIGH = "high"
+    """It breaks a use, or has several of those risks."""
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -208,7 +237,7 @@ class ImpactRequest:
     symbol: str = _field(
         default="",
         metadata={
-            "doc": "A name, a dotted name, `path:line`, a file, a folder or `table:NAME`. Without it, the uncommitted changes."
+            "doc": "A name, a dotted name, `path:line`, a file, a folder, `table:NAME`, `commit:SHA`, or `A..B` for what B changed since it left A. Without it or `base`, the uncommitted changes."
         },
     )
     repo: str = _field(default="", metadata={"doc": "Any path inside the repository."})
@@ -220,6 +249,91 @@ class ImpactRequest:
         default=0,
         metadata={"doc": "How many uses away to look, up to 100. The default is all the way."},
     )
+    base: str = _field(
+        default="",
+        metadata={
+            "doc": "A branch or a commit: review all that changed since the merge base, uncommitted work included."
+        },
+    )
+    guesses: bool = _field(
+        default=False,
+        metadata={
+            "doc": "Also list the tables that code only seems to name, which are guesses below 0.5."
+        },
+    )
+    markdown: bool = _field(
+        default=False, metadata={"doc": "Give the text as Markdown, for a pull request's comment."}
+    )
+    fail_on: tuple[str, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "Exit with 3 if the change has one of: `broken`, `may_break`, `untested`, `stale`, `high_risk`."
+        },
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class SymbolChange:
+    """A definition that a change added, changed or removed."""
+
+    symbol: str = _field(default="", metadata={"doc": "Its dotted name."})
+    path: str = _field(default="", metadata={"doc": "The file, relative to the repository."})
+    line: int = _field(
+        default=0,
+        metadata={
+            "doc": "The line of its name, from 1. A removed one has the line that it last had."
+        },
+    )
+    kind: str = _field(default="", metadata={"doc": "What it is: `function`, `class` and so on."})
+    change: ChangeKind = _field(
+        default=ChangeKind.UNSPECIFIED, metadata={"doc": "What happened to it."}
+    )
+    risk: Risk = _field(
+        default=Risk.UNSPECIFIED, metadata={"doc": "How much attention it deserves."}
+    )
+    signature: str = _field(default="", metadata={"doc": "Its signature."})
+    old_signature: str = _field(
+        default="", metadata={"doc": "Its earlier signature, if that was another."}
+    )
+    users: int = _field(default=0, metadata={"doc": "The definitions that use it directly."})
+    breaks: int = _field(
+        default=0, metadata={"doc": "Its entries in `broken` at confidence 0.8 and above."}
+    )
+    may_break: int = _field(default=0, metadata={"doc": "Its other entries in `broken`."})
+    tests: int | None = _field(
+        default=None,
+        metadata={
+            "doc": "The tests that reach it at confidence 0.5 and above. Unset when they were not looked for."
+        },
+    )
+    untested: bool = _field(
+        default=False,
+        metadata={"doc": "Set for a function that no test was found to reach in any way."},
+    )
+    endpoints: tuple[str, ...] = _field(default=(), metadata={"doc": "The routes that reach it."})
+    tables: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "The tables that it or its dependants touch."}
+    )
+    is_test: bool = _field(
+        default=False, metadata={"doc": "Whether it is a test, or in a file of tests."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class BrokenUse:
+    """A use that no longer fits a changed signature, or that names something removed."""
+
+    symbol: str = _field(default="", metadata={"doc": "The symbol that holds the use."})
+    path: str = _field(default="", metadata={"doc": "The file, relative to the repository."})
+    line: int = _field(default=0, metadata={"doc": "The line, from 1."})
+    domain: str = _field(default="", metadata={"doc": "Always `code`."})
+    derivation: str = _field(default="", metadata={"doc": "How the use was found."})
+    confidence: float = _field(
+        default=0.0, metadata={"doc": "From 0 to 1. Below 0.8 it may break; read it."}
+    )
+    source_line: str = _field(default="", metadata={"doc": "Its line of source."})
+    via: str = _field(default="", metadata={"doc": "The changed symbol."})
+    reason: str = _field(default="", metadata={"doc": "What does not fit."})
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -382,9 +496,7 @@ class ImpactAnswer:
     )
     remembered: tuple[_common.Remembered, ...] = _field(
         default=(),
-        metadata={
-            "doc": "Decisions and constraints anchored to the changed code. The gateway adds them."
-        },
+        metadata={"doc": "Memories anchored to the changed code. The gateway adds them."},
     )
     changed: tuple[Location, ...] = _field(
         default=(),
@@ -416,6 +528,24 @@ class ImpactAnswer:
         default=(),
         metadata={
             "doc": "Lines of any text file that spell a changed name and that nothing explains, the likeliest first. They are not followed."
+        },
+    )
+    compared: str = _field(default="", metadata={"doc": "For a change, what was compared."})
+    changes: tuple[SymbolChange, ...] = _field(
+        default=(),
+        metadata={"doc": "For a change, each definition that it touched, riskiest first."},
+    )
+    broken: tuple[BrokenUse, ...] = _field(
+        default=(), metadata={"doc": "The uses that it breaks, then those that it may break."}
+    )
+    commands: tuple[str, ...] = _field(
+        default=(),
+        metadata={"doc": "For a change, the commands that run the tests which may reach it."},
+    )
+    findings: _Mapping[str, int] = _field(
+        default_factory=dict,
+        metadata={
+            "doc": "For a change, how many there are on all pages of each finding that `fail_on` takes."
         },
     )
     mentions_total: int = _field(default=0, metadata={"doc": "Mentions on all pages."})
@@ -499,6 +629,6 @@ class CodeService:
         request=ImpactRequest,
         response=ImpactAnswer,
         served_by="repo-indexer",
-        deadline=30,
-        doc="Lists what depends on a symbol, a file or the uncommitted changes, and the tests that reach it.",
+        deadline=60,
+        doc="Lists what depends on a symbol, a file or a change, and the tests that reach it.",
     )

@@ -138,7 +138,9 @@ class Remembered:
     """A current memory that is anchored to code in an answer. Recollection, not parsed."""
 
     id: str = _field(default="", metadata={"doc": "The memory's id."})
-    kind: str = _field(default="", metadata={"doc": "`decision`, `constraint`, `fix` or `fact`."})
+    kind: str = _field(
+        default="", metadata={"doc": "Its kind, such as `decision`, `constraint`, `fix` or `fact`."}
+    )
     text: str = _field(default="", metadata={"doc": "The statement."})
     about: str = _field(default="", metadata={"doc": "The anchor's target."})
     warning: str = _field(

@@ -284,11 +284,20 @@ class TestsRequest:
     """Names the code to find the tests of."""
 
     symbol: str = _field(
-        default="", metadata={"doc": "A name, a dotted name, `path:line` or a file."}
+        default="",
+        metadata={
+            "doc": "A name, a dotted name, `path:line`, a file, `commit:SHA` or `A..B`. Without it or `base`, the uncommitted changes."
+        },
     )
     repo: str = _field(default="", metadata={"doc": "Any path inside the repository."})
     limit: int = _field(default=0, metadata={"doc": "Results on a page, up to 10,000."})
     page: int = _field(default=0, metadata={"doc": "The page, from 1."})
+    base: str = _field(
+        default="",
+        metadata={
+            "doc": "A branch or a commit: the tests of all that changed since the merge base, uncommitted included."
+        },
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -352,7 +361,8 @@ class TestsResponse:
     """The tests of a symbol."""
 
     target: _code.Location | None = _field(
-        default=None, metadata={"doc": "The symbol. Unset when the name is ambiguous."}
+        default=None,
+        metadata={"doc": "The symbol. Unset for a change, or when the name is ambiguous."},
     )
     results: tuple[TestResult, ...] = _field(
         default=(), metadata={"doc": "This page's tests: measured ones, then reachable ones."}
@@ -376,6 +386,13 @@ class TestsResponse:
     )
     notes: tuple[str, ...] = _field(
         default=(), metadata={"doc": "What is missing from the answer, and why."}
+    )
+    compared: str = _field(default="", metadata={"doc": "For a change, what was compared."})
+    commands: tuple[str, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "The commands that run the tests of all pages in the project's own runner, from its top folder."
+        },
     )
 
 
@@ -406,6 +423,6 @@ class HistoryService:
         request=TestsRequest,
         response=TestsResponse,
         served_by="repo-indexer",
-        deadline=30,
+        deadline=60,
         doc="Lists the tests that were measured to run a symbol, and those that only can reach it.",
     )

@@ -1,12 +1,37 @@
 from firsthand.v1 import common_pb2 as _common_pb2
 from firsthand.v1 import options_pb2 as _options_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from collections.abc import Iterable as _Iterable, Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class ChangeKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    CHANGE_KIND_UNSPECIFIED: _ClassVar[ChangeKind]
+    CHANGE_KIND_ADDED: _ClassVar[ChangeKind]
+    CHANGE_KIND_CHANGED: _ClassVar[ChangeKind]
+    CHANGE_KIND_SIGNATURE: _ClassVar[ChangeKind]
+    CHANGE_KIND_REMOVED: _ClassVar[ChangeKind]
+
+class Risk(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    RISK_UNSPECIFIED: _ClassVar[Risk]
+    RISK_LOW: _ClassVar[Risk]
+    RISK_MEDIUM: _ClassVar[Risk]
+    RISK_HIGH: _ClassVar[Risk]
+CHANGE_KIND_UNSPECIFIED: ChangeKind
+CHANGE_KIND_ADDED: ChangeKind
+CHANGE_KIND_CHANGED: ChangeKind
+CHANGE_KIND_SIGNATURE: ChangeKind
+CHANGE_KIND_REMOVED: ChangeKind
+RISK_UNSPECIFIED: Risk
+RISK_LOW: Risk
+RISK_MEDIUM: Risk
+RISK_HIGH: Risk
 
 class IndexRequest(_message.Message):
     __slots__ = ("repo",)
@@ -169,18 +194,84 @@ class ImplsRequest(_message.Message):
     def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ...) -> None: ...
 
 class ImpactRequest(_message.Message):
-    __slots__ = ("symbol", "repo", "limit", "page", "depth")
+    __slots__ = ("symbol", "repo", "limit", "page", "depth", "base", "guesses", "markdown", "fail_on")
     SYMBOL_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     PAGE_FIELD_NUMBER: _ClassVar[int]
     DEPTH_FIELD_NUMBER: _ClassVar[int]
+    BASE_FIELD_NUMBER: _ClassVar[int]
+    GUESSES_FIELD_NUMBER: _ClassVar[int]
+    MARKDOWN_FIELD_NUMBER: _ClassVar[int]
+    FAIL_ON_FIELD_NUMBER: _ClassVar[int]
     symbol: str
     repo: str
     limit: int
     page: int
     depth: int
-    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., depth: _Optional[int] = ...) -> None: ...
+    base: str
+    guesses: bool
+    markdown: bool
+    fail_on: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., depth: _Optional[int] = ..., base: _Optional[str] = ..., guesses: _Optional[bool] = ..., markdown: _Optional[bool] = ..., fail_on: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class SymbolChange(_message.Message):
+    __slots__ = ("symbol", "path", "line", "kind", "change", "risk", "signature", "old_signature", "users", "breaks", "may_break", "tests", "untested", "endpoints", "tables", "is_test")
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    CHANGE_FIELD_NUMBER: _ClassVar[int]
+    RISK_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+    OLD_SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+    USERS_FIELD_NUMBER: _ClassVar[int]
+    BREAKS_FIELD_NUMBER: _ClassVar[int]
+    MAY_BREAK_FIELD_NUMBER: _ClassVar[int]
+    TESTS_FIELD_NUMBER: _ClassVar[int]
+    UNTESTED_FIELD_NUMBER: _ClassVar[int]
+    ENDPOINTS_FIELD_NUMBER: _ClassVar[int]
+    TABLES_FIELD_NUMBER: _ClassVar[int]
+    IS_TEST_FIELD_NUMBER: _ClassVar[int]
+    symbol: str
+    path: str
+    line: int
+    kind: str
+    change: ChangeKind
+    risk: Risk
+    signature: str
+    old_signature: str
+    users: int
+    breaks: int
+    may_break: int
+    tests: int
+    untested: bool
+    endpoints: _containers.RepeatedScalarFieldContainer[str]
+    tables: _containers.RepeatedScalarFieldContainer[str]
+    is_test: bool
+    def __init__(self, symbol: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ..., kind: _Optional[str] = ..., change: _Optional[_Union[ChangeKind, str]] = ..., risk: _Optional[_Union[Risk, str]] = ..., signature: _Optional[str] = ..., old_signature: _Optional[str] = ..., users: _Optional[int] = ..., breaks: _Optional[int] = ..., may_break: _Optional[int] = ..., tests: _Optional[int] = ..., untested: _Optional[bool] = ..., endpoints: _Optional[_Iterable[str]] = ..., tables: _Optional[_Iterable[str]] = ..., is_test: _Optional[bool] = ...) -> None: ...
+
+class BrokenUse(_message.Message):
+    __slots__ = ("symbol", "path", "line", "domain", "derivation", "confidence", "source_line", "via", "reason")
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    DOMAIN_FIELD_NUMBER: _ClassVar[int]
+    DERIVATION_FIELD_NUMBER: _ClassVar[int]
+    CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_LINE_FIELD_NUMBER: _ClassVar[int]
+    VIA_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    symbol: str
+    path: str
+    line: int
+    domain: str
+    derivation: str
+    confidence: float
+    source_line: str
+    via: str
+    reason: str
+    def __init__(self, symbol: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ..., domain: _Optional[str] = ..., derivation: _Optional[str] = ..., confidence: _Optional[float] = ..., source_line: _Optional[str] = ..., via: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class Location(_message.Message):
     __slots__ = ("symbol", "path", "line")
@@ -271,8 +362,15 @@ class FolderEntry(_message.Message):
     def __init__(self, name: _Optional[str] = ..., files: _Optional[int] = ...) -> None: ...
 
 class ImpactAnswer(_message.Message):
-    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "changed", "tests", "measured_tests", "tables", "endpoints", "co_changed", "totals", "mentions", "mentions_total", "mentions_complete")
+    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "changed", "tests", "measured_tests", "tables", "endpoints", "co_changed", "totals", "mentions", "compared", "changes", "broken", "commands", "findings", "mentions_total", "mentions_complete")
     class TotalsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class FindingsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
         VALUE_FIELD_NUMBER: _ClassVar[int]
@@ -295,6 +393,11 @@ class ImpactAnswer(_message.Message):
     CO_CHANGED_FIELD_NUMBER: _ClassVar[int]
     TOTALS_FIELD_NUMBER: _ClassVar[int]
     MENTIONS_FIELD_NUMBER: _ClassVar[int]
+    COMPARED_FIELD_NUMBER: _ClassVar[int]
+    CHANGES_FIELD_NUMBER: _ClassVar[int]
+    BROKEN_FIELD_NUMBER: _ClassVar[int]
+    COMMANDS_FIELD_NUMBER: _ClassVar[int]
+    FINDINGS_FIELD_NUMBER: _ClassVar[int]
     MENTIONS_TOTAL_FIELD_NUMBER: _ClassVar[int]
     MENTIONS_COMPLETE_FIELD_NUMBER: _ClassVar[int]
     target: Location
@@ -313,6 +416,11 @@ class ImpactAnswer(_message.Message):
     co_changed: _containers.RepeatedCompositeFieldContainer[_common_pb2.Edge]
     totals: _containers.ScalarMap[str, int]
     mentions: _containers.RepeatedCompositeFieldContainer[CodeResult]
+    compared: str
+    changes: _containers.RepeatedCompositeFieldContainer[SymbolChange]
+    broken: _containers.RepeatedCompositeFieldContainer[BrokenUse]
+    commands: _containers.RepeatedScalarFieldContainer[str]
+    findings: _containers.ScalarMap[str, int]
     mentions_total: int
     mentions_complete: bool
-    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ..., changed: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., measured_tests: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., tables: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., endpoints: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., co_changed: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., totals: _Optional[_Mapping[str, int]] = ..., mentions: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., mentions_total: _Optional[int] = ..., mentions_complete: _Optional[bool] = ...) -> None: ...
+    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ..., changed: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., measured_tests: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., tables: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., endpoints: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., co_changed: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., totals: _Optional[_Mapping[str, int]] = ..., mentions: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., compared: _Optional[str] = ..., changes: _Optional[_Iterable[_Union[SymbolChange, _Mapping]]] = ..., broken: _Optional[_Iterable[_Union[BrokenUse, _Mapping]]] = ..., commands: _Optional[_Iterable[str]] = ..., findings: _Optional[_Mapping[str, int]] = ..., mentions_total: _Optional[int] = ..., mentions_complete: _Optional[bool] = ...) -> None: ...

@@ -131,7 +131,7 @@ class CodeServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Impact(self, request, context):
-        """Lists what depends on a symbol, a file or the uncommitted changes, and the tests that reach it.
+        """Lists what depends on a symbol, a file or a change, and the tests that reach it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

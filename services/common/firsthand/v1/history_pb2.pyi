@@ -221,16 +221,18 @@ class HistoryResponse(_message.Message):
     def __init__(self, target: _Optional[_Union[_code_pb2.Location, _Mapping]] = ..., commits: _Optional[_Iterable[_Union[Commit, _Mapping]]] = ..., hotspots: _Optional[_Iterable[_Union[Hotspot, _Mapping]]] = ..., contributors: _Optional[_Iterable[_Union[Contributor, _Mapping]]] = ..., co_change: _Optional[_Iterable[_Union[CoChange, _Mapping]]] = ..., totals: _Optional[_Union[HistoryTotals, _Mapping]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[_code_pb2.Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class TestsRequest(_message.Message):
-    __slots__ = ("symbol", "repo", "limit", "page")
+    __slots__ = ("symbol", "repo", "limit", "page", "base")
     SYMBOL_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     PAGE_FIELD_NUMBER: _ClassVar[int]
+    BASE_FIELD_NUMBER: _ClassVar[int]
     symbol: str
     repo: str
     limit: int
     page: int
-    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ...) -> None: ...
+    base: str
+    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., base: _Optional[str] = ...) -> None: ...
 
 class TestResult(_message.Message):
     __slots__ = ("symbol", "path", "line", "domain", "derivation", "confidence", "measured", "evidence")
@@ -267,7 +269,7 @@ class LineCoverage(_message.Message):
     def __init__(self, covered: _Optional[int] = ..., executable: _Optional[int] = ..., missing: _Optional[_Iterable[str]] = ..., reports: _Optional[_Iterable[str]] = ..., stale: _Optional[bool] = ...) -> None: ...
 
 class TestsResponse(_message.Message):
-    __slots__ = ("target", "results", "total", "total_measured", "next_page", "coverage", "state", "candidates", "notes")
+    __slots__ = ("target", "results", "total", "total_measured", "next_page", "coverage", "state", "candidates", "notes", "compared", "commands")
     TARGET_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     TOTAL_FIELD_NUMBER: _ClassVar[int]
@@ -277,6 +279,8 @@ class TestsResponse(_message.Message):
     STATE_FIELD_NUMBER: _ClassVar[int]
     CANDIDATES_FIELD_NUMBER: _ClassVar[int]
     NOTES_FIELD_NUMBER: _ClassVar[int]
+    COMPARED_FIELD_NUMBER: _ClassVar[int]
+    COMMANDS_FIELD_NUMBER: _ClassVar[int]
     target: _code_pb2.Location
     results: _containers.RepeatedCompositeFieldContainer[TestResult]
     total: int
@@ -286,4 +290,6 @@ class TestsResponse(_message.Message):
     state: _common_pb2.State
     candidates: _containers.RepeatedCompositeFieldContainer[_code_pb2.Location]
     notes: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, target: _Optional[_Union[_code_pb2.Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[TestResult, _Mapping]]] = ..., total: _Optional[int] = ..., total_measured: _Optional[int] = ..., next_page: _Optional[int] = ..., coverage: _Optional[_Union[LineCoverage, _Mapping]] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[_code_pb2.Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
+    compared: str
+    commands: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, target: _Optional[_Union[_code_pb2.Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[TestResult, _Mapping]]] = ..., total: _Optional[int] = ..., total_measured: _Optional[int] = ..., next_page: _Optional[int] = ..., coverage: _Optional[_Union[LineCoverage, _Mapping]] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[_code_pb2.Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., compared: _Optional[str] = ..., commands: _Optional[_Iterable[str]] = ...) -> None: ...

@@ -10,6 +10,7 @@ import shutil
 import sys
 from collections.abc import Iterator, Mapping, MutableMapping
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -35,17 +36,32 @@ class Server:
     defaults: Mapping[str, object]
     unwanted_env: Mapping[str, str]
     """Variables that an earlier release wrote, and that must go."""
+    profile: str = ""
+    """The tools to offer. If none is given, an existing entry keeps its own."""
+
+    def arguments(self, present: object = None) -> list[str]:
+        words = [*map(str, present)] if isinstance(present, list) else []
+        if words[:1] != ["mcp"]:
+            words = ["mcp"]
+        if not self.profile:
+            return words
+        others = [
+            word
+            for earlier, word in pairwise(["", *words])
+            if earlier != "--profile" and word.partition("=")[0] != "--profile"
+        ]
+        return others if self.profile == "all" else [*others, "--profile", self.profile]
 
     def entry(self) -> dict[str, object]:
         env = {"env": self.env} if self.env else {}
-        return {**self.defaults, "command": self.command, "args": ["mcp"], **env}
+        return {**self.defaults, "command": self.command, "args": self.arguments(), **env}
 
     def missing_from(self, entry: Mapping[str, Any]) -> Iterator[tuple[tuple[str, ...], object]]:
         yield from (((key,), value) for key, value in self.defaults.items() if key not in entry)
         if entry.get("command") != self.command:
             yield ("command",), self.command
-        if not isinstance(entry.get("args"), list) or entry["args"][:1] != ["mcp"]:
-            yield ("args",), ["mcp"]
+        if (arguments := self.arguments(entry.get("args"))) != entry.get("args"):
+            yield ("args",), arguments
         known = entry.get("env")
         for name, value in self.env.items():
             if not isinstance(known, Mapping) or known.get(name) != value:

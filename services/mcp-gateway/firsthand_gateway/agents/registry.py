@@ -40,10 +40,12 @@ class Host:
     """Whether the project's file is the default."""
     check: str = ""
 
-    def plan(self, home: Path, project: Path | None, *, remove: bool) -> list[changes.Change]:
+    def plan(
+        self, home: Path, project: Path | None, *, remove: bool, profile: str = ""
+    ) -> list[changes.Change]:
         wanted, unwanted = (self.project_env, {}) if project else ({}, self.project_env)
         env = {**entries.environment(home), **self.env, **wanted}
-        entry = entries.Server(entries.executable(), env, self.defaults, unwanted)
+        entry = entries.Server(entries.executable(), env, self.defaults, unwanted, profile)
         server = None if remove else entry
         planned = [
             changes.plan(

@@ -4,13 +4,19 @@ import gc
 
 import click
 
+PROFILES = ["all", "core", "local", "memory"]
+PROFILE_HELP = (
+    "The tools to offer: ten for everyday work (core), those for code (local), those for memory, "
+    "or all (the default)."
+)
+
 
 @click.command()
 @click.option(
     "--profile",
-    type=click.Choice(["all", "local", "memory"]),
+    type=click.Choice(PROFILES),
     default="all",
-    help="The tools to offer: those for code (local), those for memory, or all (the default).",
+    help=PROFILE_HELP,
 )
 @click.option("--json", "as_json", is_flag=True, help="Make each result's text one JSON object.")
 def mcp(profile: str, as_json: bool) -> None:

@@ -10,6 +10,8 @@ from firsthand_gateway.operations.arguments import Argument
 from firsthand_gateway.operations.entry import Operation
 
 METAVARS = {"integer": "N", "number": "X"}
+# The exit status when `--fail-on` applies. An error is 1, and wrong usage 2.
+FOUND_FAULTS = 3
 
 
 def command_for(operation: Operation[Any, Any]) -> click.Command:
@@ -28,8 +30,13 @@ def command_for(operation: Operation[Any, Any]) -> click.Command:
                 else f"Did not expect {quoted(words[len(free)])}; put quotes around several words."
             )
         given.update(zip(free, words, strict=False))
+        request = operation.request(given)
         with Client() as client:
-            click.echo(operation.run(client, given, as_json=as_json))
+            response = client.call(operation.method, request)
+        click.echo(operation.text(request, response, as_json=as_json))
+        if failures := operation.failures(request, response):
+            click.echo(f"Failed: {failures}.", err=True)
+            raise click.exceptions.Exit(FOUND_FAULTS)
 
     usage = [name.upper() for name in operation.required]
     usage += [f"[{name.upper()}]" for name in operation.optional]

@@ -9,6 +9,7 @@ from firsthand import config, model_api, repository
 from firsthand import home as homes
 from firsthand_gateway.agents.registry import HOSTS, Host
 from firsthand_gateway.commands import output, setup_machine, setup_model
+from firsthand_gateway.commands.mcp import PROFILE_HELP, PROFILES
 from firsthand_gateway.ingest import discovery, pipeline
 from firsthand_gateway.wording import change_report
 
@@ -47,17 +48,24 @@ def _command_for(host: Host) -> click.Command:
         show_default=True,
         help="For the project in the working directory, or for all of this user's.",
     )
+    @click.option("--profile", type=click.Choice(PROFILES), help=PROFILE_HELP)
     @click.option("--dry-run", is_flag=True, help="Show the changes, and make none.")
     @click.option("--backfill", is_flag=True, help="Also ingest the transcripts that exist.")
     @click.option("--yes", "-y", "quiet", is_flag=True, help="Ask nothing; decline the offers.")
     @output.json_option
     def command(
-        remove: bool, project: bool, dry_run: bool, backfill: bool, quiet: bool, as_json: bool
+        remove: bool,
+        project: bool,
+        profile: str | None,
+        dry_run: bool,
+        backfill: bool,
+        quiet: bool,
+        as_json: bool,
     ) -> None:
         home, here = homes.current(), Path.cwd()
         config.read(home)
         root = (repository.project(home, str(here)) or here) if project else None
-        changes = host.plan(home, root, remove=remove)
+        changes = host.plan(home, root, remove=remove, profile=profile or "")
         for change in () if dry_run else changes:
             change.write()
         lines = [change_report(change.path, change.diff(), dry_run=dry_run) for change in changes]

@@ -52,7 +52,7 @@ class Session:
 
     def warm_up(self) -> None:
         """Starts the profile's services, so that the models are loaded by the first recall."""
-        wanted = [name for part in self.profile for name in SERVICES[part]]
+        wanted = [name for part in self.profile & Profile.ALL for name in SERVICES[part]]
         for service in (homes.GATEWAY, *wanted):
             # The first tool call that needs the service reports why it cannot start.
             with suppress(FirsthandError, OSError):
@@ -97,7 +97,7 @@ def serve(profile: Profile, *, as_json: bool) -> None:
     session = Session(profile, as_json=as_json)
 
     async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
-        listed = map(tools.definition, session.operations.values())
+        listed = (tools.definition(each, profile) for each in session.operations.values())
         return types.ListToolsResult(tools=[types.Tool.model_validate(each) for each in listed])
 
     async def call_tool(_context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:

@@ -6,6 +6,7 @@ from firsthand_gateway.operations import (
     code,
     graph,
     history,
+    impact,
     memory,
     recall,
     rooms,
@@ -17,6 +18,6 @@ from firsthand_gateway.operations.entry import Operation
 
 OPERATIONS: dict[str, Operation[Any, Any]] = {
     operation.name: operation
-    for area in (status, search, code, history, runtime, graph, rooms, recall, memory)
+    for area in (status, search, code, impact, history, runtime, graph, rooms, recall, memory)
     for operation in area.OPERATIONS
 }

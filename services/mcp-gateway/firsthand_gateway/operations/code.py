@@ -16,7 +16,7 @@ from firsthand.messages.code import (
     Location,
     RefsRequest,
 )
-from firsthand.messages.common import Edge, State
+from firsthand.messages.common import State
 from firsthand.messages.history import TestResult
 from firsthand.messages.search import SearchResult
 from firsthand_gateway.operations.entry import Operation, Profile
@@ -27,11 +27,6 @@ Result = TypeVar("Result", CodeResult, TestResult)
 # JSON has the longer text.
 LONGEST_TEXT = 110
 NO_MENTIONS = "No other line spells this name, except where its meaning is known."
-EDGE_LISTS = {
-    "measured_tests": "Tests that ran it, by coverage",
-    "endpoints": "Endpoints",
-    "tables": "Tables",
-}
 
 
 def clipped(text: str) -> str:
@@ -184,55 +179,6 @@ def render_defs(_request: Any, answer: CodeAnswer) -> str:
     return "\n".join([*lines, *closing_lines(answer)])
 
 
-def edge_line(edge: Edge) -> str:
-    how = evidence(edge.derivation, edge.confidence)
-    return f"  {edge.source} {edge.kind} {edge.target} [{how}; {clipped(edge.evidence)}]"
-
-
-def co_change_line(edge: Edge, subject: Location | None) -> str:
-    """Names the other file of a pair that changes together."""
-    paths = [end.removeprefix("file:") for end in (edge.source, edge.target)]
-    others = " and ".join(path for path in paths if not subject or path != subject.path)
-    return f"  {others} [{evidence(edge.derivation, edge.confidence)}; {clipped(edge.evidence)}]"
-
-
-def impact_sections(answer: ImpactAnswer) -> Iterator[str]:
-    def heading(title: str, name: str) -> str:
-        shown, total = len(getattr(answer, name)), answer.totals.get(name, 0)
-        return f"{title}: {total:,}" if shown == total else f"{title}: {shown:,} of {total:,} shown"
-
-    if answer.target:
-        yield f"Impact of {located(answer.target)}"
-    else:
-        yield heading("Uncommitted changes", "changed")
-        yield from (f"  {located(each)}" for each in answer.changed)
-    yield heading("Code that depends on it", "results")
-    yield from by_file(answer.results, name_line)
-    yield from mention_lines(answer)
-    yield heading("Tests that reach it", "tests")
-    yield from by_file(answer.tests, name_line)
-    for name, title in EDGE_LISTS.items():
-        if answer.totals.get(name):
-            yield heading(title, name)
-            yield from map(edge_line, getattr(answer, name))
-    if answer.totals.get("co_changed"):
-        yield heading("Files that change with it", "co_changed")
-        yield from (co_change_line(edge, answer.target) for edge in answer.co_changed)
-
-
-def render_impact(request: Any, answer: ImpactAnswer) -> str:
-    lines: list[str] = []
-    if total := answer.totals.get("candidates"):
-        lines += candidate_lines(request.symbol, answer.candidates, total)
-    elif answer.totals.get("changed"):
-        lines += impact_sections(answer)
-    if answer.next_page:
-        lines.append(f"For the rest: page={answer.next_page}, or a larger limit.")
-    return "\n".join([*lines, *closing_lines(answer)])
-
-
-SYMBOL = {"symbol": "Name, dotted name or path:line"}
-
 OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         CodeService.defs,
@@ -241,8 +187,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         render_defs,
         required=("symbol",),
         hints={
-            "symbol": "Names, path:line, path:first-last, file or folder; commas join several",
-            "budget": "tokens, default 4000",
+            "symbol": "Comma-separated names, files or path:first-last",
         },
     ),
     Operation(
@@ -252,20 +197,18 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         "or path it greps instead.",
         render_refs,
         required=("symbol",),
-        hints=SYMBOL,
     ),
     Operation(
         CodeService.callers,
         Profile.LOCAL,
-        "Every call of a function, method or class, with its source line. Sees saves at once.",
+        "Every call of a function, method or class, with its source line.",
         partial(render_list, "call site", use_line),
         required=("symbol",),
-        hints=SYMBOL,
     ),
     Operation(
         CodeService.callees,
         Profile.LOCAL,
-        "What a symbol calls in this repository, and where each callee is defined.",
+        "What a symbol calls, and where each callee is defined.",
         partial(render_list, "call", callee_line),
         required=("symbol",),
     ),
@@ -275,13 +218,5 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         "Subclasses and implementations of a type, or overrides of a method, at any depth.",
         partial(render_list, "implementation", name_line),
         required=("symbol",),
-    ),
-    Operation(
-        CodeService.impact,
-        Profile.LOCAL,
-        "What a change may break: dependent code, tests, tables, endpoints and co-changed files.",
-        render_impact,
-        optional=("symbol",),
-        hints={"symbol": "Symbol, file, folder or table:NAME; omit for the uncommitted diff"},
     ),
 )

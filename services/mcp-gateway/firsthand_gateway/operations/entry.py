@@ -15,6 +15,8 @@ class Profile(Flag):
     LOCAL = auto()
     MEMORY = auto()
     ALL = LOCAL | MEMORY
+    FEW = auto()
+    CORE = ALL | FEW
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Operation(Generic[Request, Response]):
     """The tool can delete or overwrite something for good."""
     leaves_machine: bool = False
     """It may call a service that is not Firsthand's, such as a model API."""
+    failures: Callable[[Request, Response], str] = lambda _request, _response: ""
+    """What in an answer should fail a CI job, if anything does."""
 
     @property
     def name(self) -> str:
@@ -52,5 +56,7 @@ class Operation(Generic[Request, Response]):
 
     def run(self, client: Transport, given: Mapping[str, object], *, as_json: bool) -> str:
         request = self.request(given)
-        response = client.call(self.method, request)
+        return self.text(request, client.call(self.method, request), as_json=as_json)
+
+    def text(self, request: Request, response: Response, *, as_json: bool) -> str:
         return escaped(jsonform.dumps(response) if as_json else self.render(request, response))

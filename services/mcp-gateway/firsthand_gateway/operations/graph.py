@@ -149,8 +149,8 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         GraphService.graph_query,
         Profile.LOCAL,
-        "Give one of: `search` to find nodes by name, `node` (as for path) to list its edges, or "
-        "read-only `cypher`. With no arguments it shows the schema.",
+        "Give `search` (nodes by name), `node` (its edges) or read-only `cypher`; with none, the "
+        "schema.",
         render_query,
         optional=("node",),
         hints={"kind": "Of node or edge"},
@@ -158,16 +158,14 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         GraphService.graph_report,
         Profile.LOCAL,
-        "A one-page map of a repository: its most connected code and its communities. Read it "
-        "first.",
+        "A one-page map of a repository: parts, entry points, commands, routes and tables.",
         render_report,
     ),
     Operation(
         GraphService.path,
         Profile.ALL,
-        "The shortest route between two things, with each edge's evidence and the weakest marked. "
-        "An end is a symbol, table:NAME, endpoint:METHOD /route, file:PATH, commit:SHA, "
-        "author:NAME, entity:NAME or memory:ID.",
+        "The shortest route between two things, with evidence. An end is a symbol, table:NAME, "
+        "GET /route, file:PATH, commit:SHA, author:NAME, entity:NAME or memory:ID.",
         render_path,
         required=("source", "target"),
         hints={"domains": "code, git, schema, http, coverage, memory, link"},

@@ -32,7 +32,15 @@ from firsthand_gateway.operations.code import (
     within_file,
 )
 from firsthand_gateway.operations.entry import Operation, Profile
-from firsthand_gateway.wording import caveats, counted, day, evidence, more, remembered_section
+from firsthand_gateway.wording import (
+    caveats,
+    command_lines,
+    counted,
+    day,
+    evidence,
+    more,
+    remembered_section,
+)
 
 SHORT_HASH = 10
 # JSON has the rest of each.
@@ -162,33 +170,34 @@ def result_lines(tests: Iterable[TestResult], subject: str) -> Iterator[str]:
 
 
 def tests_lines(answer: TestsResponse) -> Iterator[str]:
-    if not answer.target:
+    if not (answer.target or answer.compared):
         return
     reachable = answer.total - answer.total_measured
     yield (
-        f"{located(answer.target)}: {counted(answer.total_measured, 'test')} measured, "
+        f"{located(answer.target) if answer.target else answer.compared}: "
+        f"{counted(answer.total_measured, 'test')} measured, "
         f"{reachable:,} only reachable"
     )
     if answer.coverage:
         yield coverage_line(answer.coverage)
     for measured, tests in groupby(answer.results, key=lambda test: test.measured):
         yield "Measured to run it:" if measured else "Reachable through the code, not measured:"
-        yield from result_lines(tests, answer.target.symbol)
+        yield from result_lines(tests, answer.target.symbol if answer.target else "it")
     yield from more(len(answer.results), answer.total, answer.next_page)
 
 
 def render_tests(request: TestsRequest, answer: TestsResponse) -> str:
-    return framed(request.symbol, answer, tests_lines(answer))
+    text = framed(request.symbol, answer, tests_lines(answer))
+    return "\n".join([text, *command_lines(answer.commands)])
 
 
 OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         HistoryService.tests,
         Profile.LOCAL,
-        "The tests of a symbol or file: those that coverage measured running it, then those that "
-        "can only reach it. Also its lines that never ran.",
+        "The tests of a symbol, a file or a change (as for impact), and the command to run them.",
         render_tests,
-        required=("symbol",),
+        optional=("symbol",),
     ),
     Operation(
         HistoryService.intent,

@@ -45,14 +45,13 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         SearchService.search,
         Profile.LOCAL,
-        "Find code from plain words, an error, a stack trace or a whole issue: ranked symbols "
-        "with their matching lines. Start here when you have no symbol's name.",
+        "Find code from plain words, a stack trace or a whole issue: ranked symbols and their "
+        "matching lines.",
         render_search,
         required=("query",),
         hints={
-            "path": "File, folder or glob",
-            "kind": "function, class, test, docs, config…",
-            "source": "Add the first 3 bodies",
+            "kind": "function, test, docs, config…",
+            "source": "Add bodies",
         },
     ),
 )

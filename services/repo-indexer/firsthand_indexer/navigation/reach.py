@@ -45,14 +45,16 @@ class Reached(NamedTuple):
     link: Link
 
 
-def walk(starts: Iterable[str], step: Step, depth: int = UNLIMITED) -> dict[str, Arrival]:
+def walk(
+    starts: Iterable[str], step: Step, depth: int = UNLIMITED, followed: float = FOLLOWED
+) -> dict[str, Arrival]:
     """Breadth first over resolved edges, and only then over guesses. `starts` are left out."""
     origins = dict.fromkeys(starts)
     arrivals: dict[str, Arrival] = {}
     guesses: dict[int, list[tuple[str, Arrival]]] = {}
 
     def onward(node: str, distance: int, certainty: float) -> Iterator[tuple[str, Arrival]]:
-        if distance < depth and certainty >= FOLLOWED:
+        if distance < depth and certainty >= followed:
             for other, link in step(node):
                 if other not in arrivals and other not in origins:
                     yield other, Arrival(distance + 1, min(certainty, link.confidence), link)
@@ -86,9 +88,20 @@ def dependants(
     view: View, symbols: Sequence[Symbol], depth: int = UNLIMITED, dangling: Sequence[Link] = ()
 ) -> list[Reached]:
     """Whatever uses these symbols, or the targets of `dangling`, directly or through others."""
+    starts = starts_of(symbols, dangling)
+    return reached(view, walk(starts, users_of(view, starts), depth))
+
+
+def starts_of(symbols: Iterable[Symbol], dangling: Iterable[Link]) -> dict[str, list[Link]]:
+    """Where a walk starts, each with the uses of it that the graph does not hold."""
     starts: dict[str, list[Link]] = {symbol.id: [] for symbol in symbols}
     for link in dangling:
         starts.setdefault(link.target, []).append(link)
+    return starts
+
+
+def users_of(view: View, starts: dict[str, list[Link]]) -> Step:
+    """The step of one walk towards dependants."""
     indirect = [finder for each in view.domains if (finder := each.indirect_uses(view))]
     uses = partial(_uses, view, starts, set(), indirect)
     symbols_in, serving = cache(view.symbols_in), view.contribution("http").links_by_end
@@ -104,11 +117,12 @@ def dependants(
                     continue
             yield link.source, link
 
-    return reached(view, walk(starts, users, depth))
+    return users
 
 
-def tests_reaching(view: View, symbols: Sequence[Symbol]) -> list[Reached]:
-    return [each for each in dependants(view, symbols) if each.symbol.is_test]
+def itself(test: Symbol) -> Reached:
+    """A test that was changed, as one of those that the change reaches."""
+    return Reached(test, 0, 1.0, Link(test.id, test.id, "", "", "changed", 1.0))
 
 
 def with_members(view: View, symbols: Iterable[Symbol]) -> list[Symbol]:

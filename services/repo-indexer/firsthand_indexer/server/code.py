@@ -17,11 +17,12 @@ from firsthand.rpc.methods import Handler
 from firsthand_indexer.answers.code import impact, reading, sites, text
 from firsthand_indexer.answers.unread.notes import noted
 from firsthand_indexer.model.nodes import TABLE
+from firsthand_indexer.navigation.changes import revisions
 from firsthand_indexer.server.symbol_requests import Answer, Request, answer
 from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.workspace.registry import WorkTrees
 
-# Tables, endpoints and measured tests are worth a short wait; code answers never wait for history.
+# Tables, endpoints and measured tests are worth a short wait, and for a change so is history.
 IMPACT_DOMAINS = ("schema", "http", "coverage")
 IMPACT_PATIENCE_SECONDS = 3.0
 
@@ -43,6 +44,8 @@ def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
     def assess(request: ImpactRequest) -> ImpactAnswer:
         trees.view(request.repo, ("schema",) if request.symbol.startswith(TABLE) else ())
         view = trees.view(request.repo, IMPACT_DOMAINS, IMPACT_PATIENCE_SECONDS)
+        if revisions.is_asked_for(view, request.symbol, request.base):
+            view = trees.view(request.repo, ("git",), IMPACT_PATIENCE_SECONDS)
         ask = partial(answer, trees, view, request, impact.impact)
         return noted(view, ask, "routes", "tables", "tests")
 

@@ -18,7 +18,6 @@ Request = DefsRequest | ImpactRequest | IntentRequest | SearchRequest
 Answer = CodeAnswer | ImpactAnswer | IntentResponse | SearchResponse
 
 RULES = (Kind.DECISION, Kind.CONSTRAINT)
-KINDS = (*RULES, Kind.FIX, Kind.FACT)
 SEARCH_RESULTS = 3
 MOST_SHOWN = 8
 CHECK_SECONDS = 0.5
@@ -42,6 +41,9 @@ def with_remembered(
     if rest := found[MOST_SHOWN:]:
         ids = ", ".join(each.id for each in rest)
         notes.append(f"Also remembered about this code (`episodes` opens each): {ids}.")
+    if isinstance(answer, ImpactAnswer) and answer.compared:
+        stale = sum(bool(each.warning) for each in found)
+        answer = replace(answer, findings={**answer.findings, "stale": stale})
     return replace(answer, remembered=tuple(found[:MOST_SHOWN]), notes=(*answer.notes, *notes))
 
 
@@ -66,7 +68,6 @@ def _anchored_to(
     likely = (
         replace(memory, anchors=tuple(each for each in memory.anchors if _may_be(each, places)))
         for memory in memories
-        if memory.kind in KINDS
     )
     found = [
         each
@@ -74,7 +75,7 @@ def _anchored_to(
         if any(_is_at(each, place) for place in places)
     ]
     found.sort(key=lambda each: (each.check.target.startswith("file:"), -each.anchor.confidence))
-    found.sort(key=lambda each: each.memory.kind not in RULES)
+    found.sort(key=lambda each: (each.memory.kind not in RULES, not each.warning))
     best: dict[str, CheckedAnchor] = {}
     for each in found:
         best.setdefault(each.memory.id, each)

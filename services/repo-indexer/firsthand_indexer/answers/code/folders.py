@@ -5,11 +5,9 @@ from collections import Counter
 from firsthand.messages.code import FolderEntry, Location
 from firsthand_indexer.model.nodes import FILE
 from firsthand_indexer.model.symbols import Symbol, symbol_id
+from firsthand_indexer.navigation.changes.symbols import PACKAGE_FILES
 from firsthand_indexer.snapshot import symbol_names as naming
 from firsthand_indexer.snapshot.view import View
-
-# Files named for their folder.
-PACKAGE_FILES = ("__init__", "index", "mod")
 
 
 def named(view: View, text: str) -> str | None:

@@ -1,4 +1,4 @@
-"""`impact`: what depends on a symbol, a file or the uncommitted changes."""
+"""`impact`: what depends on a symbol, a file or a change."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -6,16 +6,38 @@ from typing import Any, TypeVar
 
 import structlog
 
-from firsthand.messages.code import CodeResult, ImpactAnswer, ImpactRequest, Location
+from firsthand.errors import BadInput, quoted
+from firsthand.messages.code import (
+    BrokenUse,
+    CodeResult,
+    ImpactAnswer,
+    ImpactRequest,
+    Location,
+    SymbolChange,
+)
 from firsthand.messages.common import Edge, State
 from firsthand.paging import Page, paginate
-from firsthand_indexer.answers.code import folders, mentions, uncommitted
+from firsthand_indexer.answers.code import folders, mentions
+from firsthand_indexer.answers.code.review import FINDINGS, Review, findings
 from firsthand_indexer.answers.lookup.shortfall import shortfall
 from firsthand_indexer.answers.lookup.spelling import find_nodes, shown_node
-from firsthand_indexer.model.nodes import ENDPOINT, FILE, TABLE, Link, is_symbol
+from firsthand_indexer.model.nodes import (
+    COVERAGE,
+    ENDPOINT,
+    FILE,
+    GIT,
+    HTTP,
+    SCHEMA,
+    TABLE,
+    Link,
+    is_symbol,
+)
 from firsthand_indexer.model.symbols import IMPORTS, RESOLVED, Symbol
-from firsthand_indexer.navigation import reach, results
+from firsthand_indexer.navigation import reach, results, runners
+from firsthand_indexer.navigation.changes import dangling, revisions
+from firsthand_indexer.navigation.changes.symbols import Changes, changes
 from firsthand_indexer.navigation.reach import Reached
+from firsthand_indexer.navigation.tested import Tested
 from firsthand_indexer.snapshot import symbol_names
 from firsthand_indexer.snapshot.view import View
 
@@ -24,6 +46,8 @@ Item = TypeVar("Item")
 # With its several lists, a page of these sizes is about 2,000 tokens as text.
 DEFAULT_LIMIT = 20
 DEFAULT_EDGE_LIMIT = 6
+# The text does not list these, and the gateway looks for memories about each.
+CHANGED_LIMIT = 1000
 # Which list an edge of another domain goes to, by how the id of one of its ends begins.
 LISTS = {ENDPOINT: "endpoints", TABLE: "tables", FILE: "co_changed"}
 MEASURED = "measured_tests"
@@ -40,7 +64,8 @@ class _Subject:
     symbols: Sequence[Symbol] = ()
     removed: Sequence[Symbol] = ()
     files: Sequence[str] = ()  # Those that are not parsed.
-    table_uses: Sequence[Link] = ()
+    uses: Sequence[Link] = ()  # Of a table, or of what was removed.
+    change: Changes | None = None
     notes: list[str] = field(default_factory=list)
 
 
@@ -49,24 +74,41 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
         return paginate(items, request.limit, request.page, default)
 
     depth = results.checked_depth(request.depth, reach.UNLIMITED)
-    subject = _named(view, request.symbol) if request.symbol.strip() else _uncommitted(view)
-    dangling = [*uncommitted.dangling_uses(view, subject.removed), *subject.table_uses]
-    found = reach.dependants(view, subject.symbols, depth, dangling)
-    changed_tests = [_itself(each) for each in subject.symbols if each.is_test]
+    if unknown := set(request.fail_on) - set(FINDINGS):
+        raise BadInput(f"`fail_on` has {quoted(min(unknown))}.", f"Use: {', '.join(FINDINGS)}.")
+    is_change = revisions.is_asked_for(view, request.symbol, request.base)
+    subject = _changed(view, request) if is_change else _named(view, request.symbol)
+    found = reach.dependants(view, subject.symbols, depth, subject.uses)
+    reaching = [reach.itself(each) for each in subject.symbols if each.is_test]
+    reaching += [each for each in found if each.symbol.is_test]
     changed = [*map(results.location, (*subject.symbols, *subject.removed))]
     changed += [Location(symbol=FILE + path, path=path, line=1) for path in subject.files]
     if subject.target and not changed:
         changed = [subject.target]
-    related, failures = _related(view, subject, found)
+    links, failures = _domain_links(view, subject, found)
+    related, left_out = _by_list(links, subject, guesses=request.guesses)
+    assessed: Sequence[SymbolChange] = ()
+    broken: Sequence[BrokenUse] = ()
+    commands: Sequence[str] = ()
+    if subject.change:
+        tested = Tested(view, subject.symbols, subject.uses)
+        assessed, broken = Review(view, subject.change, subject.uses, tested, links).assess()
+        ran = view.symbols_of(link.source for link in related[MEASURED])
+        commands = runners.commands(view, [*ran, *(each.symbol for each in tested.tests)])
+        reaching = reaching if request.depth else tested.tests
 
     code = page_of(_without_repeated_imports([each for each in found if not each.symbol.is_test]))
-    tests = page_of(changed_tests + [each for each in found if each.symbol.is_test])
+    tests = page_of(reaching)
     edges = {name: page_of(links, DEFAULT_EDGE_LIMIT) for name, links in related.items()}
     candidates = results.candidates(subject.candidates, request.limit, request.page, DEFAULT_LIMIT)
     spelled = mentions.of(view, mentions.worth_a_search(subject.symbols))
-    changed_page, unsure = page_of(changed), page_of(spelled.hits, DEFAULT_EDGE_LIMIT)
+    changed_page, unsure = (
+        page_of(changed, CHANGED_LIMIT),
+        page_of(spelled.hits, DEFAULT_EDGE_LIMIT),
+    )
     pages: dict[str, Page[Any]] = {"results": code, "tests": tests, **edges}
     pages |= {"changed": changed_page, "candidates": candidates, "mentions": unsure}
+    pages |= {"changes": page_of(assessed), "broken": page_of(broken)}
     shown = {name: tuple(_edge(view, link) for link in page.items) for name, page in edges.items()}
     return ImpactAnswer(
         target=subject.target,
@@ -75,7 +117,7 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
         next_page=next((each.next_page for each in pages.values() if each.next_page), None),
         state=view.state,
         candidates=candidates.items,
-        notes=(*view.notes, *subject.notes, *spelled.notes, *failures),
+        notes=(*view.notes, *subject.notes, *spelled.notes, *failures, *left_out),
         changed=changed_page.items,
         tests=tuple(_test(view, each) for each in tests.items),
         measured_tests=shown[MEASURED],
@@ -85,6 +127,11 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
         mentions=mentions.results(view, unsure.items),
         mentions_total=unsure.total,
         mentions_complete=spelled.complete,
+        compared=subject.change.title if subject.change else "",
+        changes=pages["changes"].items,
+        broken=pages["broken"].items,
+        commands=tuple(commands),
+        findings=findings(assessed) if subject.change else {},
         totals={name: each.total for name, each in pages.items()},
     )
 
@@ -116,7 +163,7 @@ def _table(view: View, text: str) -> _Subject:
         if is_symbol(link.source) and link.confidence > reach.FOLLOWED
     ]
     target = Location(symbol=table, path=declared.path, line=declared.line or 0)
-    return _Subject(target, table_uses=uses)
+    return _Subject(target, uses=uses)
 
 
 def _without_repeated_imports(found: Sequence[Reached]) -> list[Reached]:
@@ -133,39 +180,61 @@ def _without_repeated_imports(found: Sequence[Reached]) -> list[Reached]:
     ]
 
 
-def _uncommitted(view: View) -> _Subject:
+def _changed(view: View, request: ImpactRequest) -> _Subject:
     if view.state == State.BUILDING:
         return _Subject()
-    found = uncommitted.changes(view)
-    subject = _Subject(symbols=found.changed, removed=found.removed, files=found.other_files)
-    if not (found.changed or found.removed or found.other_files):
-        subject.notes.append("There are no uncommitted changes.")
-    return subject
+    found = changes(view, revisions.comparison(view, request.symbol, request.base))
+    return _Subject(
+        symbols=found.present,
+        removed=found.removed,
+        files=found.other_files,
+        uses=dangling.uses(view, found.removed),
+        change=found,
+        notes=list(found.notes),
+    )
 
 
-def _related(
+def _domain_links(
     view: View, subject: _Subject, found: Sequence[Reached]
-) -> tuple[dict[str, list[Link]], list[str]]:
-    """The other domains' edges, by list, and what those domains could not say."""
+) -> tuple[list[Link], list[str]]:
+    """The other domains' edges, and what those domains could not say."""
     certainty = {each.symbol.id: each.confidence for each in found}
     dependants = [each.symbol for each in found if each.confidence >= reach.FOLLOWED]
-    files = (FILE + path for path in subject.files)
+    files = (FILE + path for path in (subject.change.files if subject.change else subject.files))
     links = [link for node in files for link in view.links(node, live=False)]
     notes = []
     for domain in view.domains if subject.symbols or found else ():
-        state = view.contribution(domain.name).state
-        if state not in (State.READY, State.EMPTY) and not domain.refines_code:
-            notes.append(shortfall(view, domain.name))
         try:
-            links += domain.impact(view, subject.symbols, dependants)
+            own = list(domain.impact(view, subject.symbols, dependants))
         except Exception as error:  # A domain fails alone.
             log.exception("impact failed", domain=domain.name)
             notes.append(f"The {domain.name} domain is left out ({type(error).__name__}).")
+            continue
+        links += own
+        state = view.contribution(domain.name).state
+        # A gap in history or coverage bears on the answer only if the answer draws on them.
+        bears = domain.name in (HTTP, SCHEMA) or (domain.name in (GIT, COVERAGE) and own)
+        is_awaited = domain.name in (GIT, COVERAGE) and state == State.BUILDING
+        if state not in (State.READY, State.EMPTY) and (bears or is_awaited):
+            notes.append(shortfall(view, domain.name))
+    return list(_weakened(links, certainty)), notes
+
+
+def _by_list(
+    links: Iterable[Link], subject: _Subject, *, guesses: bool
+) -> tuple[dict[str, list[Link]], list[str]]:
+    """The edges of each list, and a note of those that are left out."""
+    touched = {FILE + path for path in subject.change.files} if subject.change else set()
     lists: dict[str, list[Link]] = {name: [] for name in (*LISTS.values(), MEASURED)}
-    for link in sorted(_weakened(links, certainty), key=lambda link: link.confidence < RESOLVED):
-        if name := _list_for(link):
+    for link in sorted(links, key=lambda link: -min(link.confidence, RESOLVED)):
+        if (name := _list_for(link)) and not {link.source, link.target} <= touched:
             lists[name].append(link)
-    return {name: _distinct(each) for name, each in lists.items()}, notes
+    lists = {name: _distinct(each) for name, each in lists.items()}
+    tables = [link for link in lists["tables"] if guesses or link.confidence >= reach.FOLLOWED]
+    hidden, lists["tables"] = len(lists["tables"]) - len(tables), tables
+    return lists, [f"Tables that only a word matches: {hidden:,}; guesses=true lists them."] * (
+        hidden > 0
+    )
 
 
 def _weakened(links: Iterable[Link], certainty: dict[str, float]) -> Iterator[Link]:
@@ -193,10 +262,6 @@ def _distinct(links: Iterable[Link]) -> list[Link]:
         nodes = frozenset(end for end in (link.source, link.target) if not is_symbol(end))
         first.setdefault(link.source if link.kind == "covers" else nodes, link)
     return list(first.values())
-
-
-def _itself(test: Symbol) -> Reached:
-    return Reached(test, 0, 1.0, Link(test.id, test.id, "", "", "changed", 1.0))
 
 
 def _use(view: View, each: Reached) -> CodeResult:

@@ -24,8 +24,8 @@ from firsthand_indexer.snapshot.view import View
 MOST_EDGES = 200_000
 FILES_NAMED = 3
 NO_REPORT = (
-    "No coverage report was found, so nothing is measured. Run the tests with coverage "
-    "(`pytest --cov --cov-context=test`), or name the report in [coverage] of config.toml."
+    "No coverage report was found, so nothing is measured. Run the tests with coverage, or name "
+    "the report in [coverage] of config.toml."
 )
 
 

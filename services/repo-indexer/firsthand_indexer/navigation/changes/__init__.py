@@ -1,0 +1,1 @@
+"""What a branch, a range of commits or the uncommitted work changed."""

@@ -1,0 +1,138 @@
+"""Which tests may run some code.
+
+A test that is left out is a failure that goes unseen, so this walk is wider than that for
+dependants. It also follows weak guesses, and the ways in which code runs without being named.
+"""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import cache
+
+from firsthand_indexer.analysis.facts import CALLABLE_KINDS, MEMBER_KINDS
+from firsthand_indexer.analysis.parsing import language_of
+from firsthand_indexer.model.nodes import CODE, Link
+from firsthand_indexer.model.symbols import IMPORTS, REFERENCES, Symbol
+from firsthand_indexer.navigation import reach
+from firsthand_indexer.navigation.roles import Role, role_of
+from firsthand_indexer.snapshot.code_view import innermost
+from firsthand_indexer.snapshot.view import View
+from firsthand_indexer.snapshot.words import Form
+
+# Below every edge that a walk for dependants follows.
+IMPLICIT = 0.3
+WORDS_PATIENCE_SECONDS = 5.0
+# Looking a name up costs about a millisecond, so only the nearest members' names are.
+MOST_NAMES = 400
+# The derivations of this walk's own edges that can lead to a test, in words.
+UNNAMED = {"set_up": "is set up by", "loaded": "loads", "spelling": "spells", "owner": "holds"}
+
+
+class Tested:
+    """One walk from all of the changed code, which can then be asked about each part of it."""
+
+    def __init__(
+        self, view: View, symbols: Sequence[Symbol], dangling: Sequence[Link] = ()
+    ) -> None:
+        self._view = view
+        self._symbols_in = cache(view.symbols_in)
+        self._names: dict[tuple[str, str], list[Link]] = {}
+        self._crossed: dict[str, list[Link]] = defaultdict(list)
+        starts = reach.starts_of(symbols, dangling)
+        self._users = reach.users_of(view, starts)
+        view.read_words(WORDS_PATIENCE_SECONDS)
+        found = reach.reached(view, reach.walk(starts, self._step, followed=0))
+        tests = [each for each in found if each.symbol.is_test]
+        tests.sort(key=lambda each: each.confidence < reach.FOLLOWED)
+        self.tests = [reach.itself(each) for each in symbols if each.is_test] + tests
+        self._test_ids = {each.symbol.id for each in self.tests}
+
+    def reached_from(self, nodes: Set[str], weakest: float = 0) -> set[str]:
+        """The nodes and all that may run them, over edges of at least this confidence."""
+        found, waiting = set(nodes), list(nodes)
+        while waiting:
+            for link in self._crossed.get(waiting.pop(), ()):
+                if link.confidence >= weakest and link.source not in found:
+                    found.add(link.source)
+                    waiting.append(link.source)
+        return found
+
+    def tests_among(self, nodes: Iterable[str]) -> set[str]:
+        return self._test_ids.intersection(nodes)
+
+    def _step(self, node: str) -> Iterator[tuple[str, Link]]:
+        links = [link for _, link in self._users(node)]
+        if symbol := self._view.symbol(node):
+            # To import a name is not to run it.
+            if symbol.parent:
+                links = [link for link in links if link.kind != IMPORTS]
+            if not symbol.is_test:
+                links += list(self._unnamed_uses(symbol, links))
+        self._crossed[node] = links
+        return ((link.source, link) for link in links)
+
+    def _unnamed_uses(self, symbol: Symbol, named: Sequence[Link]) -> Iterator[Link]:
+        view, in_tests = self._view, role_of(symbol.path) == Role.TEST
+        if not symbol.parent:
+            yield from self._when_loaded(symbol, in_tests)
+            return
+        for base in reach.overridden(view, symbol.id) if symbol.kind == "method" else ():
+            yield _implicit(base, symbol, "override", reach.DISPATCH_CONFIDENCE)
+        yield from self._spelt(symbol)
+        own = view.edges_in(symbol.id)
+        is_unused = not any(each.source != symbol.id and each.kind != IMPORTS for each in own)
+        owner = view.symbol(symbol.parent)
+        if owner is None:
+            return
+        if in_tests and (is_unused or not named):
+            # Set-up code runs for the tests around it.
+            yield from (_implicit(each.id, symbol, "set_up") for each in self._tests_in(owner))
+        # The language or a library calls it, as with an operator or a hook, or it is registered.
+        is_hook = symbol.name.startswith("__") and not reach.is_constructor(symbol)
+        if owner.kind in CALLABLE_KINDS or (owner.parent and (is_hook or is_unused)):
+            yield _implicit(owner.id, symbol, "owner")
+        elif is_unused and (symbol.start_line < symbol.line or is_hook) and not named:
+            yield _implicit(owner.id, symbol, "decorated")
+
+    def _when_loaded(self, module: Symbol, in_tests: bool) -> Iterator[Link]:
+        """A module's own lines run for whatever uses any part of it."""
+        if in_tests:
+            yield from (_implicit(each.id, module, "set_up") for each in self._tests_in(module))
+        for each in self._symbols_in(module.path):
+            for link in self._view.edges_in(each.id):
+                if link.path != module.path:
+                    yield _implicit(link.source, module, "loaded")
+
+    def _tests_in(self, owner: Symbol) -> list[Symbol]:
+        if not owner.parent and posixpath.basename(owner.path) == "conftest.py":
+            folder = owner.path.removesuffix("conftest.py")
+            paths = [path for path in self._view.sources if path.startswith(folder)]
+            return [each for path in paths for each in self._symbols_in(path) if each.is_test]
+        return [
+            each
+            for each in self._symbols_in(owner.path)
+            if each.is_test and owner.start_line <= each.line <= owner.end_line
+        ]
+
+    def _spelt(self, symbol: Symbol) -> list[Link]:
+        """The code that uses a member of this name on a value of unknown type."""
+        language = language_of(symbol.path)
+        key = (symbol.name, language.name if language else "")
+        if key not in self._names and len(self._names) < MOST_NAMES:
+            found = self._view.words.find(symbol.name.removeprefix("$"))
+            # A table or `getattr` may name a member in a string.
+            weakest = Form.LIKE_A_NAME if symbol.kind in MEMBER_KINDS else Form.USE_IN_CODE
+            close = found.forms <= weakest
+            places = zip(found.files[close].tolist(), found.lines[close].tolist(), strict=True)
+            holders = (
+                innermost(self._symbols_in(found.paths[file]), line)
+                for file, line in places
+                if language_of(found.paths[file]) is language
+            )
+            ids = dict.fromkeys(each.id for each in holders if each)
+            self._names[key] = [_implicit(each, symbol, "spelling") for each in ids]
+        return self._names.get(key, [])
+
+
+def _implicit(user: str, used: Symbol, derivation: str, confidence: float = IMPLICIT) -> Link:
+    return Link(user, used.id, REFERENCES, CODE, derivation, confidence, used.path, used.line)
