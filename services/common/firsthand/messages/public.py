@@ -155,13 +155,32 @@ class Calls(_methods.Transport):
         )
 
     def impact(
-        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0, depth: int = 0
+        self,
+        symbol: str = "",
+        repo: str = "",
+        *,
+        limit: int = 0,
+        page: int = 0,
+        depth: int = 0,
+        base: str = "",
+        guesses: bool = False,
+        markdown: bool = False,
+        fail_on: _Sequence[str] = (),
     ) -> _code.ImpactAnswer:
-        """Lists what depends on a symbol, a file or the uncommitted changes, and the tests that
-        reach it."""
+        """Lists what depends on a symbol, a file or a change, and the tests that reach it."""
         return self.call(
             _code.CodeService.impact,
-            _code.ImpactRequest(symbol=symbol, repo=repo, limit=limit, page=page, depth=depth),
+            _code.ImpactRequest(
+                symbol=symbol,
+                repo=repo,
+                limit=limit,
+                page=page,
+                depth=depth,
+                base=base,
+                guesses=guesses,
+                markdown=markdown,
+                fail_on=_methods.many(fail_on),
+            ),
         )
 
     def correct(
@@ -346,13 +365,13 @@ class Calls(_methods.Transport):
         )
 
     def tests(
-        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0
+        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0, base: str = ""
     ) -> _history.TestsResponse:
         """Lists the tests that were measured to run a symbol, and those that only can reach
         it."""
         return self.call(
             _history.HistoryService.tests,
-            _history.TestsRequest(symbol=symbol, repo=repo, limit=limit, page=page),
+            _history.TestsRequest(symbol=symbol, repo=repo, limit=limit, page=page, base=base),
         )
 
     def remember(
