@@ -155,17 +155,19 @@ def places_of(symbols: list[Symbol]) -> dict[str, str]:
 def answers_in(
     resolutions: list[Resolution], symbols: list[Symbol], calls_only: bool
 ) -> set[Answer]:
-    names, places = {symbol.id: symbol.name for symbol in symbols}, places_of(symbols)
-    return {
-        Answer(
-            Row(file.path, edge.line, names[edge.target], places[edge.target]),
-            edge.derivation,
-            edge.confidence >= RESOLVED,
-        )
-        for file in resolutions
-        for edge in file.edges
-        if edge.kind == CALLS or (not calls_only and edge.kind != OVERRIDES)
-    }
+    """A call of a constructor is also its class's, and is judged once, as the constructor's."""
+    by_id, places = {symbol.id: symbol for symbol in symbols}, places_of(symbols)
+    answers = set()
+    for file in resolutions:
+        edges = [
+            e for e in file.edges if e.kind == CALLS or not (calls_only or e.kind == OVERRIDES)
+        ]
+        owners = {(edge.line, edge.column, by_id[edge.target].parent) for edge in edges}
+        for edge in edges:
+            if (edge.line, edge.column, edge.target) not in owners:
+                row = Row(file.path, edge.line, by_id[edge.target].name, places[edge.target])
+                answers.add(Answer(row, edge.derivation, edge.confidence >= RESOLVED))
+    return answers
 
 
 def folded(truth: set[Row], symbols: list[Symbol]) -> set[Row]:

@@ -50,7 +50,8 @@ def symbols(text):
     return {each.symbol: each for file in resolved(text).values() for each in file.symbols}
 
 
-def check(text):
+def check(text, *, overloads=False):
+    """With `overloads`, the second definition of a name is marked as `name#2`, and so on."""
     files = split(text)
     expected = set()
     for path, source in files.items():
@@ -63,6 +64,8 @@ def check(text):
     assert not [note for file in project.files.values() for note in file.notes]
     resolutions = [project.resolve(path) for path in project.files]
     names = {symbol.id: symbol.symbol for file in resolutions for symbol in file.symbols}
+    if overloads:
+        names = {key: name + "".join(re.findall(r"#\d+$", key)) for key, name in names.items()}
     actual = {
         (file.path, edge.line, edge.kind + "?" * (edge.confidence < RESOLVED), names[edge.target])
         for file in resolutions

@@ -33,48 +33,6 @@ fn main(square: &mut Square, parse: fn()) {
 """)
 
 
-def test_java():
-    check("""
---- src/Base.java
-package shop;
-interface Priced { int price(); }
-class Base { void log() {} void log(String a) {} static void make() {} void add() {} }
---- src/Item.java
-package shop;
-class Item extends Base implements Priced { //> inherits? shop.Base, implements? shop.Priced
-    private Base base;
-    public int price() { //> overrides? shop.Priced.price
-        log(); //> calls? shop.Base.log
-        Base.make(); //> calls? shop.Base.make
-        List<Item> list = new ArrayList<>();
-        list.add();
-        this.base.add(); //> calls? shop.Base.add
-        new Item(); //> calls? shop.Item
-        each(Item::price); //> calls? shop.Item.price
-    }
-}
-""")
-
-
-def test_csharp():
-    check("""
---- Item.cs
-namespace Shop.Core;
-interface IPriced { int Price(); }
-class Base { public virtual void Log<T>() {} }
-class Other { public void Log() {} public void Rare() {} }
-class Item : Base, IPriced { //> inherits? Shop.Core.Base, implements? Shop.Core.IPriced
-    public int Price() { //> overrides? Shop.Core.IPriced.Price
-        base.Log<int>(); //> calls? Shop.Core.Base.Log
-        var other = new Other(); //> calls? Shop.Core.Other
-        other.Log(); //> calls? Shop.Core.Other.Log
-        Console.Log();
-        Find()?.Rare(); //> calls? Shop.Core.Other.Rare
-    }
-}
-""")
-
-
 def test_c_and_cpp_call_each_other():
     check("""
 --- list.h
@@ -108,13 +66,6 @@ int Disk::Get(int key) { //> overrides? db.kv.Store.Get
     ("path", "source", "name", "signature"),
     [
         ("a.rs", "/// Adds.\n#[test]\nfn add(a: u8) -> u8 {}", "a.add", "fn add(a: u8) -> u8"),
-        ("A.java", "class A {\n/** Adds. */\n@Test\nvoid add() {} }", "A.A.add", "void add()"),
-        (
-            "A.cs",
-            "class A {\n/// <summary>\n/// Adds.\n[Fact]\nvoid Add() {} }",
-            "A.A.Add",
-            "void Add()",
-        ),
         ("a.cc", "// Adds.\nTEST(Sum, Adds) {}", "a.Sum_Adds", "TEST(Sum, Adds)"),
     ],
 )

@@ -123,9 +123,9 @@ def test_encodings_neither_break_names_nor_shift_lines(trees, tmp_path, encoding
 def test_only_a_language_that_matters_makes_a_repository_partial(trees, tmp_path):
     write(tmp_path, {"app.py": CODE, "deploy.lua": "", "tool.pl": ""})
     assert status_of(trees, tmp_path).state == "ready"
-    write(tmp_path, {f"App{n}.kt": "" for n in range(4)})
+    write(tmp_path, {f"App{n}.scala": "" for n in range(4)})
     status = status_of(trees, tmp_path)
-    assert (status.state, "4 in Kotlin" in status.cause) == ("partial", True)
+    assert (status.state, "4 in Scala" in status.cause) == ("partial", True)
 
 
 def test_a_folder_without_code_is_empty(trees, tmp_path):

@@ -25,7 +25,6 @@ UNPARSED_LANGUAGES = {
     "groovy": "Groovy",
     "hs": "Haskell",
     "jl": "Julia",
-    "kt": "Kotlin",
     "lua": "Lua",
     "m": "Objective-C or MATLAB",
     "ml": "OCaml",

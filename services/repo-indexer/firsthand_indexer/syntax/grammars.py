@@ -21,6 +21,7 @@ GRAMMARS = {
     "go": Grammar("go", "go"),
     "php": Grammar("php", "php", "language_php"),
     "java": Grammar("java", "java"),
+    "kotlin": Grammar("kotlin", "kt kts"),
     "c_sharp": Grammar("c_sharp", "cs"),
     "ruby": Grammar("ruby", "rb"),
     "rust": Grammar("rust", "rs"),

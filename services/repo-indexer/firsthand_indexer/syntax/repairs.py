@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from . import kotlin
+
 # A grammar takes `class EXPORT Name {` for a function, so the macro is blanked out.
 _CLASS_MACRO = re.compile(rb"\b(class|struct)( +[A-Z][A-Z0-9_]+)(?= +\w+\s*(?:final\s*)?[:{])")
 # The same goes for annotations such as `GUARDED_BY(lock)` after a member's declarator.
@@ -56,4 +58,4 @@ def without_macros(source: bytes) -> bytes:
 # By grammar. Each is tried only on source that has a syntax error.
 REPAIRS: dict[str, Callable[[bytes], bytes]] = dict.fromkeys(
     ("javascript", "typescript", "tsx"), _script
-)
+) | {"kotlin": kotlin.accepted}

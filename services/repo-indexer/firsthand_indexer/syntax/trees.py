@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node, Parser, Range
 
+from . import kotlin
 from .grammars import grammar, grammar_name
 from .repairs import REPAIRS
 
@@ -26,7 +27,10 @@ def parse(name: str, source: bytes) -> Node:
     if root.has_error and repair and (repaired := repair(source)) != source:
         second = _parsed(name, repaired)
         if not second.has_error or first_error(second).start_byte > first_error(root).start_byte:
-            return second
+            root, source = second, repaired
+    if name == "kotlin" and (repaired := kotlin.unambiguous(source, root)) != source:
+        second = _parsed(name, repaired)
+        return second if root.has_error or not second.has_error else root
     return root
 
 

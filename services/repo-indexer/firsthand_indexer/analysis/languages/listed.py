@@ -3,10 +3,23 @@
 from firsthand_indexer.analysis.resolver.language import Language
 
 from .by_name import BY_NAME
+from .csharp import CSHARP
 from .go import GO
+from .java import JAVA
+from .kotlin import KOTLIN
 from .php import PHP
 from .python import PYTHON
 from .ruby import RUBY
 from .typescript import TYPESCRIPT
 
-LANGUAGES: tuple[Language, ...] = (PYTHON, TYPESCRIPT, GO, PHP, RUBY, *BY_NAME)
+LANGUAGES: tuple[Language, ...] = (
+    PYTHON,
+    TYPESCRIPT,
+    GO,
+    JAVA,
+    KOTLIN,
+    CSHARP,
+    PHP,
+    RUBY,
+    *BY_NAME,
+)

@@ -96,7 +96,8 @@ class Content:
         builder = self._builder
         if builder is None or builder.root is None or self._language is None:
             return shapes.digest(self._plain())
-        if builder.excerpt and not key:  # A component's markup and styles count too.
+        # A component's markup and styles count too, and Kotlin files were first hashed as text.
+        if not key and (builder.excerpt or self._language.name == "kotlin"):
             return shapes.digest(self._plain())
         hasher, root = Shapes(builder.source, self._language.name), builder.root
         if not key:

@@ -57,28 +57,6 @@ DIALECTS = (
             "into_iter is_empty iter join len map next pop push remove to_string unwrap write"
         ),
     ),
-    Dialect(
-        "java",
-        (".java",),
-        "java",
-        ("java.scm",),
-        "java",
-        common_methods=_words(
-            "add append close contains equals get getClass getName hashCode hasNext isEmpty "
-            "iterator length next put remove size toString"
-        ),
-    ),
-    Dialect(
-        "csharp",
-        (".cs",),
-        "c_sharp",
-        ("csharp.scm",),
-        "csharp",
-        common_methods=_words(
-            "Add Any Append Clear Contains Count Dispose Equals GetEnumerator GetHashCode GetType "
-            "Remove Select ToArray ToList ToString TryGetValue Where"
-        ),
-    ),
     C,
     CPP,
 )

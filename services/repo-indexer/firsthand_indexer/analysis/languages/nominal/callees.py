@@ -1,0 +1,384 @@
+"""What a call means: the overloads that its name may reach, tried from the nearest outwards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+from firsthand_indexer.analysis import facts
+from firsthand_indexer.analysis.facts import CALLABLE_KINDS, Expression, FileFacts
+from firsthand_indexer.analysis.resolver.evaluator import Evaluator
+from firsthand_indexer.analysis.resolver.values import Instance, Named, Values
+
+from . import contexts, marks, members, overloads, signatures, types
+from .conversions import MAYBE, NO
+from .overloads import Argument, Literal, Match
+from .signatures import Overload, Parameter
+
+_INVOKE = ("invoke", "Invoke")
+# Listing a name's definitions costs too much past this, and says only that it is common.
+_MAX_NAMESAKES = 200
+
+
+class Choice(NamedTuple):
+    """With no match, `is_outside` tells a library's function from an unknown one."""
+
+    matches: Sequence[Match] = ()
+    is_sure: bool = False
+    is_outside: bool = False
+
+
+class _Level(NamedTuple):
+    overloads: Sequence[Overload]
+    receiver: Values | None = None  # For extensions.
+
+
+def choose(evaluator: Evaluator, file: FileFacts, expression: Expression) -> Choice:
+    slot = ("call", file.path, repr(expression))
+    return evaluator.answer(slot, Choice(), lambda ev: _choose(ev, file, expression))
+
+
+def result(evaluator: Evaluator, file: FileFacts, index: int) -> Values:
+    """Overloads that cannot be told apart often give the same."""
+    matches = choose(evaluator, file, file.expressions[index]).matches
+    found = [overloads.result(evaluator, each) for each in matches]
+    alike = {types.erasure(each, deep=False) for each in found}
+    return found[0] if len(alike) == 1 else types.common(evaluator, found) if all(found) else ()
+
+
+def value(evaluator: Evaluator, file: FileFacts, index: int) -> Values:
+    return signatures.as_objects(evaluator, evaluator.values(file, index))
+
+
+def _choose(evaluator: Evaluator, file: FileFacts, expression: Expression) -> Choice:
+    operation, name = marks.read(expression)
+    if operation == marks.REFERENCE:
+        return _referred(evaluator, file, name, *expression[2:])
+    has_receiver = operation in (marks.METHOD, marks.IMPLIED)
+    receiver = evaluator.values(file, expression[3]) if has_receiver else ()
+    arguments, stated = arguments_of(evaluator, file, expression[3 + has_receiver :])
+    call = Call(evaluator, file, expression[2], name, arguments, stated)
+    if has_receiver:
+        return call.on(receiver, contexts.spelling(file, expression[3]))
+    if operation == marks.FUNCTION:
+        return call.bare()
+    return call.construct(evaluator.values(file, expression[2]))
+
+
+def arguments_of(
+    evaluator: Evaluator, file: FileFacts, operands: Iterable[int]
+) -> tuple[list[Argument], list[Values]]:
+    arguments, stated = [], []
+    for index in operands:
+        expression, label = file.expressions[index], ""
+        if expression[0] == facts.LABELLED:
+            _, label, index = expression
+            expression = file.expressions[index]
+        operation, text = marks.read(expression)
+        if label == facts.TYPE_ARGUMENTS:
+            stated = [evaluator.values(file, each) for each in expression[2:]]
+        elif operation == marks.LAMBDA:
+            count, _, form = text.partition(" ")
+            given = [evaluator.values(file, each) for each in expression[3:]]
+            body = partial(value, file=file, index=expression[2])
+            arguments.append(Argument((), label, Literal(count, form, given, body)))
+        elif operation == marks.REFERENCE:
+            body = partial(result, file=file, index=index)
+            arguments.append(Argument((), label, Literal(marks.ANY_COUNT, "", [], body)))
+        else:
+            values = () if label == marks.SPREAD else value(evaluator, file, index)
+            arguments.append(Argument(values, label, _method_group(evaluator, values)))
+    return arguments, stated
+
+
+def _method_group(evaluator: Evaluator, values: Values) -> Literal | None:
+    """C# passes a method by its bare name."""
+    first = values[0] if values else None
+    if type(first) is not Named or first.definition.kind not in CALLABLE_KINDS:
+        return None
+    count = len(signatures.overload(evaluator, first).parameters)
+    result = signatures.declared_result(evaluator, first)
+    is_void = types.name_of(evaluator, result) == types.VOID
+    form = marks.GIVES_NOTHING if is_void else marks.GIVES_VALUE
+    return Literal(str(count) if len(values) == 1 else marks.ANY_COUNT, form, [], lambda _: result)
+
+
+def _referred(
+    evaluator: Evaluator, file: FileFacts, name: str, context: int, owner: int, expected: int
+) -> Choice:
+    """`A::f` is chosen as a call with the expected function's arguments, the first maybe an `A`."""
+    receiver = evaluator.values(file, owner)
+    first = receiver[0] if receiver else None
+    of_class = types.of(evaluator, first, []) if type(first) is Named else ()
+
+    def tried(arguments: list[Argument] | None) -> Iterator[Choice]:
+        call = Call(evaluator, file, context, name, arguments)
+        if name == "new":
+            yield call.construct(of_class or receiver)
+        yield call.on(receiver) if owner else call.bare()
+        if of_class:
+            yield replace(call, arguments=arguments and arguments[1:]).on(of_class)
+
+    choices: list[Choice] = []
+    if function := signatures.function_of(evaluator, evaluator.values(file, expected)):
+        taken = [function.receiver] if function.receiver is not None else []
+        choices += tried([Argument(each) for each in taken + function.parameters])
+    if not any(each.is_sure for each in choices):
+        choices += tried(None)
+    return max(choices, key=lambda each: (each.is_sure, bool(each.matches)))
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    evaluator: Evaluator
+    file: FileFacts
+    context: int
+    name: str
+    arguments: list[Argument] | None  # None where they are unknown, so that any overload fits.
+    stated: Sequence[Values] = ()
+
+    def construct(self, values: Values) -> Choice:
+        first = values[0] if values else None
+        if type(first) is not Instance:
+            return Choice()
+        call = replace(self, stated=types.arguments_of(values))
+        if first.of.definition.flags & marks.FOREIGN:
+            takes = (
+                (Parameter("", values),)
+                if signatures.function_of(self.evaluator, values)
+                else signatures.ANYTHING
+            )
+            return call._first([_Level([Overload(first.of, takes, result=values)])], is_closed=True)
+        found = signatures.constructors(self.evaluator, first.of.bound(()))
+        return call._first([_Level(found)], is_closed=True)
+
+    def on(self, receiver: Values, spelling: str = "") -> Choice:
+        evaluator = self.evaluator
+        holders = members.holders(evaluator, receiver)
+        is_foreign = all(each.definition.flags & marks.FOREIGN for each, _ in holders)
+        is_closed = bool(holders) and not any(types.is_open(evaluator, each) for each, _ in holders)
+        # A name that was taken for a library's class may be an inherited property.
+        is_typed = bool(holders) and not (is_foreign and type(receiver[0]) is Named)
+
+        def levels() -> Iterator[_Level]:
+            if self.name in _INVOKE:
+                yield _Level(self._invocations(None, receiver))
+            yield from self._members(holders)
+            if spelling and is_foreign and self.file.language == marks.KOTLIN:
+                yield from self._top_level(f"{spelling}.{self.name}")
+            objects = signatures.as_objects(evaluator, receiver)
+            if self.file.language == marks.KOTLIN or not is_typed or types.is_known(objects):
+                yield from self._extensions(objects)
+
+        choice = self._first(levels(), is_closed=is_closed)
+        is_library = not any(
+            each.overload.target.file is not evaluator.prelude for each in choice.matches
+        )
+        return choice._replace(
+            is_outside=bool(holders) and is_library and not (is_closed and not choice.matches)
+        )
+
+    def bare(self) -> Choice:
+        evaluator = self.evaluator
+        classes: list[Named] = []
+
+        def levels() -> Iterator[_Level]:
+            for frame in contexts.frames(evaluator, self.file, self.context):
+                if frame.kind == marks.VARIABLE:
+                    yield _Level(self._invocations(None, frame.values))
+                elif frame.kind == marks.LOCAL:
+                    found = [each for each in frame.values if type(each) is Named]
+                    yield _Level(self._callables(self._namesakes(found)))
+                else:
+                    holders = members.holders(evaluator, frame.values)
+                    classes.extend(each for each, _ in holders)
+                    yield from self._members(holders)
+                    if self.file.language == marks.KOTLIN and type(frame.values[0]) is not Named:
+                        yield from self._extensions(frame.values)
+            yield from self._top_level(self.name)
+
+        choice = self._first(levels(), is_closed=False)
+        if not choice.is_sure and len(choice.matches) == 1 and NO in choice.matches[0].fits:
+            choice = choice._replace(is_sure=not any(types.is_open(evaluator, c) for c in classes))
+        if not choice.matches and self.file.language == marks.KOTLIN and self.name[0].isupper():
+            return self.construct(
+                types.of(evaluator, types.foreign(evaluator, self.name), list(self.stated))
+            )
+        return choice._replace(is_outside=not choice.matches)
+
+    def _first(self, levels: Iterable[_Level], *, is_closed: bool) -> Choice:
+        """The best of the first level that fits. If none does, a type was misread, or a library's
+        overload is meant; without a library in the way, the one that comes nearest is taken."""
+        misfits: list[Match] = []
+        for level in levels:
+            matches = [one for each in level.overloads if (one := self._match(each, level))]
+            if fitting := [each for each in matches if NO not in each.fits]:
+                found = overloads.best(self.evaluator, self.file, fitting)
+                return Choice(found, self._is_sure(found, level))
+            if level.receiver is not None:
+                matches = [each for each in matches if each.fits[0] > MAYBE]
+            misfits = misfits or matches
+        fewest = min((each.fits.count(NO) for each in misfits), default=0)
+        misfits = [each for each in misfits if each.fits.count(NO) == fewest]
+        return Choice(misfits, is_closed and len(misfits) == 1)
+
+    def _match(self, overload: Overload, level: _Level) -> Match | None:
+        if (
+            not members.is_visible(self.evaluator, self.file, overload.target)
+            and not overload.builds
+        ):
+            return None
+        arguments = [] if level.receiver is None else [Argument(level.receiver)]
+        if self.arguments is None:
+            arguments += [Argument(()) for _ in overload.parameters[len(arguments) :]]
+        else:
+            arguments += self.arguments
+        return overloads.match(self.evaluator, self.file.language, overload, arguments, self.stated)
+
+    def _is_sure(self, found: list[Match], level: _Level) -> bool:
+        """Several count as one if they are the same function under `#if`."""
+        first = found[0].overload
+        if any(
+            each.wanted != found[0].wanted or each.overload.target.path != first.target.path
+            for each in found[1:]
+        ):
+            return False
+        if level.receiver is None or found[0].fits[0] > MAYBE:
+            return True
+        # The receiver may have a member of its own by this name, or a library an extension.
+        evaluator = self.evaluator
+        if is_common(evaluator, self.name):
+            return False
+        return types.is_known(level.receiver) or not any(
+            each.definition.kind == "method" and not each.definition.flags & marks.EXTENSION
+            for each in namesakes(evaluator, self.file, self.name, _MAX_NAMESAKES)
+        )
+
+    def _members(self, holders: list[tuple[Named, bool]]) -> Iterator[_Level]:
+        evaluator, is_kotlin = self.evaluator, self.file.language == marks.KOTLIN
+        for owner, only_static in holders:
+            reached = [
+                each
+                for each in members.named(evaluator, owner, self.name)
+                if not (is_kotlin and each.definition.flags & marks.EXTENSION)
+                and (not only_static or members.is_static(evaluator, each))
+            ]
+            if reached:
+                keys = {each.id for each in reached}
+                found = members.methods(evaluator, owner, self.name)
+                yield _Level([each for each in found if each.target.id in keys])
+            others = [each for each in reached if each.definition.kind not in CALLABLE_KINDS]
+            if others and self.file.language != marks.JAVA:
+                yield _Level(self._callables([members.seen_from(owner, others[0])]))
+            if self.file.language != marks.CSHARP:
+                yield _Level(self._generated(owner))
+
+    def _generated(self, owner: Named) -> list[Overload]:
+        """Methods that the compiler writes: accessors, and a data class's `copy`."""
+        evaluator = self.evaluator
+        if (
+            self.name == "copy"
+            and owner.file.language == marks.KOTLIN
+            and evaluator.reader.details(owner).value
+        ):
+            taken = signatures.overload(evaluator, owner).parameters
+            optional = tuple(each._replace(is_optional=True) for each in taken)
+            return [Overload(owner, optional, result=(Instance(owner),), builds=owner)]
+        is_java = (
+            marks.JAVA in (self.file.language, owner.file.language)
+            or owner.file is evaluator.prelude
+        )
+        return members.accessors(evaluator, owner, self.name) if is_java else []
+
+    def _extensions(self, receiver: Values) -> Iterator[_Level]:
+        evaluator, file = self.evaluator, self.file
+        for found in extensions(evaluator, file, self.context, self.name):
+            callables = (each for each in found if each.definition.kind in CALLABLE_KINDS)
+            yield _Level([signatures.overload(evaluator, each) for each in callables], receiver)
+        for kind, _, operand in contexts.links(file, self.context):
+            if kind == marks.VARIABLE:  # `a.block()`, where `block` takes a receiver.
+                yield _Level(self._invocations(None, evaluator.values(file, operand)))
+
+    def _top_level(self, name: str) -> Iterator[_Level]:
+        for level in contexts.visible(self.evaluator, self.file, self.context, name):
+            yield _Level(self._callables(level))
+
+    def _namesakes(self, found: list[Named]) -> list[Named]:
+        return [each for each in found if each.definition.name == self.name]
+
+    def _callables(self, found: list[Named]) -> list[Overload]:
+        """Functions, variables that hold one, and in Kotlin classes."""
+        evaluator, is_kotlin = self.evaluator, self.file.language == marks.KOTLIN
+        callables: list[Overload] = []
+        for each in found:
+            if is_kotlin and each.definition.flags & marks.EXTENSION:
+                continue
+            if each.definition.kind in CALLABLE_KINDS:
+                callables.append(signatures.overload(evaluator, each))
+            elif each.definition.kind in members.VALUE_KINDS:
+                if self.file.language != marks.JAVA:
+                    callables += self._invocations(each, evaluator.value_of(each))
+            elif is_kotlin and members.is_visible(evaluator, self.file, each):
+                for built in evaluator.instances((each.bound(()),)):
+                    if type(built) is Instance and not built.of.definition.flags & marks.OBJECT:
+                        callables += signatures.constructors(evaluator, built.of.bound(()))
+                if each.definition.kind != "type":
+                    callables += self._invocations(None, signatures.as_objects(evaluator, (each,)))
+        return callables
+
+    def _invocations(self, holder: Named | None, values: Values) -> list[Overload]:
+        """What calling a value runs. The edge leads to the variable that holds a function."""
+        evaluator = self.evaluator
+        is_function = types.name_of(evaluator, values) == marks.FUNCTION_TYPE
+        if is_function and (function := signatures.function_of(evaluator, values)):
+            taken = [Parameter("", each) for each in function.parameters]
+            if function.receiver is not None and len(self.arguments or ()) > len(taken):
+                taken.insert(0, Parameter("", function.receiver))
+            target = holder or types.foreign(evaluator, marks.FUNCTION_TYPE)
+            return [Overload(target.bound(()), tuple(taken), result=function.result)]
+        if self.file.language == marks.CSHARP:
+            is_delegate = holder and all(
+                each.of.definition.flags & marks.FOREIGN
+                for each in types.instances(evaluator, values)
+            )
+            return (
+                [Overload(holder, signatures.ANYTHING, result=())] if holder and is_delegate else []
+            )
+        owners = types.instances(evaluator, values)
+        return [each for one in owners for each in members.methods(evaluator, one.of, "invoke")]
+
+
+def extensions(
+    evaluator: Evaluator, file: FileFacts, context: int, name: str
+) -> Iterator[list[Named]]:
+    """The extensions of a name that are in scope, the nearest first."""
+    if file.language == marks.JAVA:
+        return
+    levels: list[list[Named]] = []
+    for frame in contexts.frames(evaluator, file, context) if file.language == marks.KOTLIN else ():
+        if frame.kind == marks.LOCAL:
+            levels.append(
+                [v for v in frame.values if type(v) is Named and v.definition.name == name]
+            )
+        elif frame.kind != marks.VARIABLE:
+            levels += (
+                [members.seen_from(owner, each) for each in members.named(evaluator, owner, name)]
+                for owner, only_static in members.holders(evaluator, frame.values)
+                if not only_static
+            )
+    offered = name if file.language == marks.KOTLIN else marks.extension(name)
+    for level in (*levels, *contexts.visible(evaluator, file, context, offered)):
+        if found := [each for each in level if each.definition.flags & marks.EXTENSION]:
+            yield found
+
+
+def namesakes(evaluator: Evaluator, file: FileFacts, name: str, at_most: int) -> list[Named]:
+    family = marks.FAMILIES[file.language]
+    return [each for one in family for each in evaluator.reader.named(one, name, at_most)]
+
+
+def is_common(evaluator: Evaluator, name: str) -> bool:
+    """Whether the standard library has a member of this name."""
+    return name in evaluator.language.builtin_members

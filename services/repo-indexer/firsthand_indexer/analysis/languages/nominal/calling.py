@@ -1,0 +1,166 @@
+"""Calls and function literals, for each language's walk over its syntax tree."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from firsthand_indexer.analysis import facts
+
+from . import marks
+from .reading import Place, Reader, either, expecting, mark, word
+
+# Nodes whose meaning depends on the type that a call expects of them.
+_TARGETED = frozenset(
+    {"lambda_expression", "method_reference", "anonymous_method_expression"}
+    | {"implicit_object_creation_expression", "lambda_literal", "anonymous_function"}
+    | {"callable_reference", "declaration_expression"}
+)
+
+
+class Given(NamedTuple):
+    """An argument."""
+
+    node: Node
+    label: str = ""
+    keyword: Node | None = None
+
+
+def call(
+    walk: Reader,
+    operation: str,
+    name: str,
+    operands: Sequence[int],
+    arguments: Sequence[Given],
+    place: Place,
+    stated: Sequence[int] = (),
+) -> int:
+    """A call's own expression. Equal calls share one, unless an argument refers back to it."""
+    is_targeted = [_is_targeted(each.node) for each in arguments]
+    index = walk.builder.reserve() if any(is_targeted) else None
+    given = list(operands)
+    for n, each in enumerate(arguments):
+        if index is not None and is_targeted[n]:
+            expected = mark(walk, marks.EXPECTED, str(len(arguments) - n), index)
+            value = expecting(walk, each.node, place, expected)
+            # C#'s `new()` and `out var` have no type until the overload is chosen.
+            if marks.read(walk.builder.expressions[value])[0] == marks.RESULT:
+                value = facts.UNKNOWN
+        else:
+            value = walk.visit(each.node, place)
+        given.append(walk.add(facts.LABELLED, each.label, value) if each.label else value)
+    given += walk.type_arguments(list(stated))
+    if index is None:
+        index = mark(walk, operation, name, *given)
+    else:
+        walk.builder.expressions[index] = (facts.SPECIAL, f"{operation} {name}", *given)
+    for each in arguments:
+        if each.keyword:
+            keyword = mark(walk, marks.KEYWORD, each.label, index)
+            walk.site(facts.REFERENCE_SITE, keyword, place.owner, each.keyword)
+    return index
+
+
+def _is_targeted(node: Node) -> bool:
+    return node.type in _TARGETED or (
+        node.type == "navigation_expression" and node.children[1].type == "::"
+    )
+
+
+def result(walk: Reader, called: int, at: Node | None, place: Place) -> int:
+    if at is not None:
+        walk.site(facts.CALL_SITE, called, place.owner, at)
+    return mark(walk, marks.RESULT, "", called)
+
+
+def by_name(
+    walk: Reader,
+    receiver: int | None,
+    at: Node,
+    arguments: Sequence[Given],
+    place: Place,
+    stated: Sequence[int] = (),
+) -> int:
+    """The result of `f(...)` or `a.f(...)`. Outside Java, a local variable may be the callee."""
+    name, context, language = word(walk, at), place.context, walk.builder.language
+    may_be_local = language == marks.KOTLIN or (language == marks.CSHARP and receiver is None)
+    if may_be_local and (local := place.find(name)):
+        context = mark(walk, marks.VARIABLE, "", local[0], context)
+    operation = marks.FUNCTION if receiver is None else marks.METHOD
+    operands = [context] if receiver is None else [context, receiver]
+    return result(walk, call(walk, operation, name, operands, arguments, place, stated), at, place)
+
+
+def construct(
+    walk: Reader,
+    built: int,
+    at: Node | None,
+    arguments: Sequence[Given],
+    place: Place,
+    operation: str = marks.NEW,
+) -> int:
+    return result(walk, call(walk, operation, "", [built], arguments, place), at, place)
+
+
+def implied(
+    walk: Reader, receiver: int, name: str, place: Place, *values: int, at: Node | None = None
+) -> int:
+    """The result of a call that syntax implies. It is a site only `at` an operator."""
+    if not receiver:
+        return facts.UNKNOWN
+    return result(
+        walk, mark(walk, marks.IMPLIED, name, place.context, receiver, *values), at, place
+    )
+
+
+def element(walk: Reader, iterable: int, place: Place) -> int:
+    """What a loop takes from a JVM collection."""
+    return implied(walk, implied(walk, iterable, "iterator", place), "next", place)
+
+
+def reference(walk: Reader, receiver: int, at: Node, expected: int, place: Place) -> int:
+    """`a::f` counts as a call, since it is passed in order to be called."""
+    index = mark(walk, marks.REFERENCE, word(walk, at), place.context, receiver, expected)
+    walk.site(facts.CALL_SITE, index, place.owner, at)
+    return index
+
+
+def literal_scope(walk: Reader, expected: int, place: Place) -> Place:
+    inner = place.inner()
+    inner.results, inner.returns = [], taken(walk, expected, marks.RETURNED)
+    return inner
+
+
+def taken(walk: Reader, expected: int, position: int | str) -> int:
+    """A part of the function type that is expected of a literal."""
+    return mark(walk, marks.PARAMETER, str(position), expected) if expected else facts.UNKNOWN
+
+
+def literal(
+    walk: Reader, count: str, stated: Sequence[int], body: Node | None, inner: Place, form: str = ""
+) -> int:
+    """Java's and C#'s lambda. A call as its body may give something or nothing."""
+    if body is not None and body.type != "block":
+        inner.results.append(expecting(walk, body, inner, inner.returns))
+        is_statement = any(each in body.type for each in _STATEMENTS)
+        form = form or ("" if is_statement else marks.GIVES_VALUE)
+    else:
+        walk.visit(body, inner)
+        throws = body and any(each.type == "throw_statement" for each in body.children)
+        form = form or (
+            marks.GIVES_VALUE if inner.results else "" if throws else marks.GIVES_NOTHING
+        )
+    return mark(walk, marks.LAMBDA, f"{count} {form}", either(walk, inner.results), *stated)
+
+
+_STATEMENTS = (
+    "invocation",
+    "assignment",
+    "creation",
+    "update",
+    "postfix",
+    "throw",
+    "conditional_access",
+)

@@ -1,0 +1,68 @@
+"""Rewrites Kotlin that its grammar rejects or misreads. No repair moves a position."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+# Comments, strings and characters. An interpolation may hold a string, to one level.
+_TEXT = re.compile(
+    rb'//[^\n]*|/\*.*?\*/|""".*?"{3,}|`[^`\n]*`'
+    rb"""|"(?:\\.|\$\{(?:[^"{}\n]|"[^"\n]*"|\{[^{}\n]*\})*\}|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'""",
+    re.DOTALL,
+)
+_MODIFIERS = rb"(?:(?:public|internal|protected|private|actual|@[\w.]+(?:\([^()]*\))?)\s+)*"
+# Each pattern's group is overwritten with the text beside it, and then with spaces.
+_REJECTED = (
+    # A primary constructor on a line of its own.
+    (re.compile(rb"\bclass \w+(?:<[^{}()]*>)?(\s+" + _MODIFIERS + rb")constructor\b"), b""),
+    # A class body that ends on the line of its last member.
+    (re.compile(rb"[^\s{,;>]( )\}"), b";"),
+    # A guard in `when`, context parameters, and a string with several dollars before it.
+    (re.compile(rb"^\s*!?is [\w.<>*, ]+ (if)\b[^\n]*->", re.MULTILINE), b","),
+    (re.compile(rb"(?<![\w.])(context\([^()\n]*\))\s+(?=[a-z@])"), b""),
+    (re.compile(rb'(\$\$+)"'), b""),
+)
+_TYPE_ARGUMENTS = re.compile(
+    rb"(?<=\w)<[A-Z][\w.,?* <>]*>(?=\(| ?\{)|(?<=\w)<(?:[a-z]\w*\.)+[A-Z][\w.,?* <>]*>(?=\(| ?\{)"
+)
+_AS_INDEX = bytes.maketrans(b"<>?*", b"[] _")
+_ANNOTATED = re.compile(rb"^[ \t]*@[\w.]+\(", re.MULTILINE)
+
+
+def _code(source: bytes) -> bytes:
+    """The source with the inside of each comment and string hidden."""
+    return _TEXT.sub(
+        lambda found: (
+            b" " * len(found[0])
+            if found[0][:1] == b"/"
+            else found[0][:1] + b"_" * (len(found[0]) - 1)
+        ),
+        source,
+    )
+
+
+def accepted(source: bytes) -> bytes:
+    text, code = bytearray(source), _code(source)
+    for pattern, replacement in _REJECTED:
+        for found in pattern.finditer(code):
+            text[found.start(1) : found.end(1)] = replacement.ljust(len(found[1]))
+    return bytes(text)
+
+
+def unambiguous(source: bytes, root: Node) -> bytes:
+    """Without an error, the grammar takes `f<A>(x)` for two comparisons, and the arguments of an
+    annotation for an expression. The first becomes `f[A](x)`, and the second are left out."""
+    text = bytearray(source)
+    for found in _TYPE_ARGUMENTS.finditer(source):
+        sign = root.descendant_for_byte_range(found.start(), found.start() + 1)
+        if sign and sign.parent and sign.parent.type == "binary_expression":
+            text[found.start() : found.end()] = found[0].translate(_AS_INDEX)
+    for found in _ANNOTATED.finditer(source):
+        opening = root.descendant_for_byte_range(found.end() - 1, found.end())
+        if opening and (listed := opening.parent) and listed.type == "parenthesized_expression":
+            text[listed.start_byte : listed.end_byte] = re.sub(
+                rb"\S", b" ", source[listed.start_byte : listed.end_byte]
+            )
+    return bytes(text)
