@@ -28,6 +28,8 @@ PROBE_SECONDS = 0.25
 BEYOND_WAIT_SECONDS = 30.0
 # How soon a call is cancelled after its own caller has gone.
 CANCEL_SECONDS = 0.05
+# These end in milliseconds, and the thread that cancelling needs would add a third to that.
+QUICK = {"Defs", "Refs", "Callers", "Callees", "Impls", "Recall", "Context"}
 LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 
@@ -68,9 +70,11 @@ class Peer(Transport):
     ) -> bytes:
         def send(channel: Any, **options: Any) -> bytes:
             rpc, call = channel.unary_unary(method.path), context.current()
+            if call.cancellable and not call.is_active():
+                raise _cancelled()
             answer: bytes = (
-                _unless_cancelled(call, lambda: rpc.future(data, **options))
-                if call.cancellable
+                _unless_cancelled(call, rpc.future(data, **options))
+                if call.cancellable and method.name not in QUICK
                 else rpc(data, **options)
             )
             return answer
@@ -202,12 +206,14 @@ class Peer(Transport):
                 )
 
 
-def _unless_cancelled(call: context.Call, start: Callable[[], Any]) -> Any:
+def _unless_cancelled(call: context.Call, pending: Any) -> Any:
     """Waits for an RPC, and cancels it if the call that it was made for ends first."""
-    if call.is_active():
-        pending = start()
-        while call.is_active():
-            with suppress(grpc.FutureTimeoutError):
-                return pending.result(CANCEL_SECONDS)
-        pending.cancel()
-    raise Refused("The call was cancelled.", reason="CANCELLED")
+    while call.is_active():
+        with suppress(grpc.FutureTimeoutError):
+            return pending.result(CANCEL_SECONDS)
+    pending.cancel()
+    raise _cancelled()
+
+
+def _cancelled() -> Refused:
+    return Refused("The call was cancelled.", reason="CANCELLED")
