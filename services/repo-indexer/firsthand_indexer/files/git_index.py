@@ -9,11 +9,11 @@ from firsthand.git import git, git_folders
 SECONDS = 20.0
 
 
-def changed_paths(root: Path) -> list[str]:
+def changed_paths(root: Path) -> set[str]:
     """The files that differ from the last commit, new ones included."""
     options = ("--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=all")
     listed = git(root, "status", *options, seconds=SECONDS, settings=_no_filters(root))
-    return sorted({entry[3:] for entry in listed.split("\0") if entry})
+    return {entry[3:] for entry in listed.split("\0") if entry}
 
 
 def tracked_paths(root: Path) -> set[str]:
@@ -32,11 +32,12 @@ def is_sparse(root: Path) -> bool:
     return False
 
 
-def is_left_out(root: Path, path: str) -> bool:
-    """Whether a file is missing only because the checkout is sparse."""
-    if (root / path).exists() or not is_sparse(root):
-        return False
-    return git(root, "ls-files", "-t", "--", path, seconds=SECONDS).startswith("S ")
+def left_out(root: Path, *paths: str) -> set[str]:
+    """The files, of those given or of all, that are missing only because the checkout is sparse."""
+    if not is_sparse(root):
+        return set()
+    entries = git(root, "ls-files", "-t", "-z", "--", *paths, seconds=SECONDS).split("\0")
+    return {it[2:] for it in entries if it.startswith("S ") and not (root / it[2:]).exists()}
 
 
 def _no_filters(root: Path) -> list[str]:

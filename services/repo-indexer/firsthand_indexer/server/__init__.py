@@ -6,7 +6,7 @@ from pathlib import Path
 
 from firsthand.rpc import server
 from firsthand_indexer.server import anchors, code, graph, history, rooms, runtime, search
-from firsthand_indexer.server.work_tree_notes import noted
+from firsthand_indexer.server.work_tree_notes import with_work_tree
 from firsthand_indexer.workspace.registry import WorkTrees
 
 AREAS = (code, search, graph, history, runtime, anchors, rooms)
@@ -16,4 +16,4 @@ AREAS = (code, search, graph, history, runtime, anchors, rooms)
 def opened(home: Path) -> Iterator[server.Service]:
     with WorkTrees(home) as trees, ExitStack() as cleanup:
         handlers = (each for area in AREAS for each in area.handlers(trees, cleanup))
-        yield server.Service([noted(trees, handler) for handler in handlers])
+        yield server.Service([with_work_tree(trees, handler) for handler in handlers])

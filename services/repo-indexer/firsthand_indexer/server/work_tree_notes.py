@@ -15,7 +15,7 @@ from firsthand_indexer.workspace.registry import WorkTrees
 SPARSE = "This is a sparse checkout: the files that it leaves out were not read."
 
 
-def noted(trees: WorkTrees, handler: Handler) -> Handler:
+def with_work_tree(trees: WorkTrees, handler: Handler) -> Handler:
     method = handler.method
     if not (hasattr(method.request, "repo") and hasattr(method.response, "notes")):
         return handler

@@ -124,7 +124,7 @@ def _find_code(checkout: Checkout, remembered: _Remembered) -> Found | None:
         return found._replace(target=_name_at(checkout, remembered, found))
     if not paths:
         raise NotReady("its fingerprint names no file")
-    if git_index.is_left_out(checkout.root, paths[0]):
+    if git_index.left_out(checkout.root, paths[0]):
         raise NotReady(f"{paths[0]} is outside this sparse checkout")
     if not key:
         return moves.file(checkout, paths[0], remembered.commit, digests)

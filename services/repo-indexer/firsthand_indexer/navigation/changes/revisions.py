@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import pygit2
 
 from firsthand.errors import BadInput, NotFound, Refused, quoted
+from firsthand_indexer.files import git_index
+from firsthand_indexer.files.commits import opened
 from firsthand_indexer.files.ignore import repository_at
 from firsthand_indexer.model.nodes import COMMIT
 from firsthand_indexer.snapshot.view import View
@@ -48,14 +51,15 @@ class Comparison:
     def _paths(self) -> set[str]:
         last = self.end or _head(self.repository)
         paths: set[str] = set()
-        if not self.end:
-            paths.update(self.repository.status(untracked_files="all", ignored=False))
         if last:
             diff = (
                 last.tree.diff_to_tree(self.start.tree) if self.start else last.tree.diff_to_tree()
             )
             paths.update(delta.new_file.path for delta in diff.deltas)
-        return paths
+        if self.end:
+            return paths
+        root = Path(self.repository.workdir)
+        return (paths and paths - git_index.left_out(root)) | git_index.changed_paths(root)
 
 
 def is_asked_for(view: View, symbol: str, base: str) -> bool:
@@ -72,6 +76,10 @@ def comparison(view: View, symbol: str, base: str) -> Comparison:
         raise BadInput("`symbol` and `base` were both given.", step)
     repository = repository_at(view.root)
     if repository is None:
+        if (view.root / ".git").exists():
+            # This raises the reason, such as another owner.
+            with opened(view.root):
+                pass
         raise Refused(
             f"{view.root} is not a git repository, so it has no changes to compare.",
             "Name a symbol or a file.",
