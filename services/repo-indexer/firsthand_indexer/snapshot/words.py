@@ -61,6 +61,13 @@ class Spellings(NamedTuple):
     lines: NDArray[numpy.int64]
     forms: NDArray[numpy.int64]
 
+    @staticmethod
+    def at(places: Iterable[tuple[str, int]]) -> Spellings:
+        """Places in code that are known in some other way."""
+        paths, lines = tuple(zip(*places, strict=True)) or ((), ())
+        forms = numpy.full(len(lines), Form.USE_IN_CODE)
+        return Spellings(list(paths), numpy.arange(len(paths)), numpy.array(lines), forms)
+
     def places(self) -> Iterator[tuple[str, int]]:
         paths = map(self.paths.__getitem__, self.files.tolist())
         return zip(paths, self.lines.tolist(), strict=True)

@@ -28,6 +28,11 @@ class Invoice:
         pass
 
 
+class Refund(Invoice):
+    def settle(self):
+        pass
+
+
 def lonely():
     pass
 
@@ -121,6 +126,10 @@ def test_a_module_that_was_not_found_may_be_ours_but_a_dependency_is_not(shop):
 
 def test_callers_tell_of_a_use_that_is_no_call(shop):
     assert "uses that are not calls (1)" in shop.callers("callback").notes[-1]
+
+
+def test_a_call_of_a_base_may_run_the_override(shop):
+    assert "shop/views.py:9" in places(shop.callers("Refund.settle", limit=50).mentions)
 
 
 def test_a_constructor_is_spelled_as_its_class(shop):

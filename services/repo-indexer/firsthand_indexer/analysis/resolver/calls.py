@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from firsthand_indexer.analysis import facts
@@ -102,11 +102,17 @@ def last_result(evaluator: Evaluator, callees: Values, file: FileFacts) -> Value
 def expected(
     evaluator: Evaluator, callees: Values, slot: int | str, count: int, earlier: Arguments
 ) -> Values:
-    """The type that a call of `count` positional arguments expects in one of them."""
+    """The type that a call of `count` positional arguments expects in one of them.
+
+    `earlier` may end in an outline of that argument itself, which only chooses the overload.
+    """
+    before = (
+        replace(earlier, positional=earlier.positional[:slot]) if type(slot) is int else earlier
+    )
     for callee in callees:
         for signature in _fitting(evaluator, signatures(evaluator, callee), count, earlier):
             parameter = signature.parameter(slot)
-            values = _apply(evaluator, signature, parameter, earlier) if parameter else ()
+            values = _apply(evaluator, signature, parameter, before) if parameter else ()
             # Overloads that take a plain value there cannot be the one that a callback meets.
             if any(type(value) is not External for value in values):
                 return values
@@ -164,11 +170,15 @@ def _fitting(
 
 
 def _clashes(evaluator: Evaluator, signature: Signature, arguments: Arguments) -> bool:
-    """Whether a literal is passed where only a function or one of the project's types will do."""
+    """Whether a literal is passed where only a function or one of the project's types will do,
+    or the language rejects an argument."""
     for position, argument in enumerate(arguments.positional):
-        if argument == facts.OUTSIDE and (expression := signature.parameter(position)):
+        if argument and (expression := signature.parameter(position)):
             wanted = evaluator.values(signature.file, expression)
-            if wanted and all(type(each) in (Shape, Instance) for each in wanted):
+            if argument != facts.OUTSIDE:
+                if evaluator.rules.rejects(evaluator, wanted, arguments.file, argument):
+                    return True
+            elif wanted and all(type(each) in (Shape, Instance) for each in wanted):
                 return True
     return False
 

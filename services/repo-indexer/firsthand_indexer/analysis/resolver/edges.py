@@ -101,6 +101,8 @@ def _links(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list
             is_rival = aliased.definition.name == target.definition.name
             derivation = "alternative" if is_rival else "alias"
             links.setdefault(aliased.id, (aliased.id, kind, derivation, CONFIDENCE[derivation]))
+    if site != facts.CALL_SITE and evaluator.language.has_unions:
+        return list(links.values())
     if len(links) > MAX_RESOLVED_RECEIVERS and all(link[2] == "type" for link in links.values()):
         return [(target, kind, "alternative", CONFIDENCE["alternative"]) for target in links]
     return list(links.values())

@@ -11,7 +11,7 @@ from .values import Bindings, Instance, Named, Shape, Value, Values, Variable
 # A fluent chain can double a type at each link. Past this many parts, its arguments are forgotten.
 MAX_TYPE_PARTS = 24
 # Wider unions are cut: they say little about a receiver, and cost a look-up for each member.
-MAX_ALTERNATIVES = 12
+MAX_ALTERNATIVES = 24
 
 
 def distinct(values: list[Value]) -> Values:

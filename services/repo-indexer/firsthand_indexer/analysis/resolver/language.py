@@ -63,6 +63,10 @@ class Rules:
         """What a member overrides along one base of its class: the nearest of its name."""
         return evaluator.inherited(base, member.name)
 
+    def rejects(self, evaluator: Evaluator, wanted: Values, file: FileFacts, argument: int) -> bool:
+        """Whether an argument cannot be of the wanted type, so that another overload is meant."""
+        return False
+
     def guesses(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> list[Named]:
         """What a call may mean when nothing is known of its callee: a method of a rare name."""
         return methods_named_like(evaluator, file, expression)
@@ -103,9 +107,7 @@ class Language:
     # What a MEMBER expression means, where members are not found along a class's bases.
     member: Callable[[Evaluator, FileFacts, Expression], Values] | None = None
     config_names: tuple[str, ...] = ()  # Patterns for a file's name, such as `tsconfig*.json`.
-    config_keys: tuple[
-        bytes, ...
-    ] = ()  # A JSON file of any name that holds one of these counts too.
+    config_keys: tuple[bytes, ...] = ()  # Any JSON file that holds one of these counts too.
     # Declarations of the built-in containers, as source in the language itself. They carry
     # types from a list to its items, and are never the target of an edge.
     prelude: str = ""
@@ -114,6 +116,7 @@ class Language:
     call_method: str = "()"  # The member that runs when an instance is called.
     item_method: str = "[]"  # The member that runs when an instance is indexed.
     members_are_items: bool = False  # Whether `a.b` may mean `a["b"]`.
+    has_unions: bool = False  # Whether reading a union's member is a use of each declaration of it.
     sequence: str = ""  # The prelude's class whose members a TUPLE has.
     awaitable: str = ""  # The prelude's class whose first type argument AWAIT gives.
     builtin_members: frozenset[str] = frozenset()  # Too common outside the project to guess from.

@@ -18,8 +18,8 @@ from firsthand_indexer.analysis.resolver.index import leaves_unresolved
 from firsthand_indexer.answers.code import text
 from firsthand_indexer.answers.code.text import Hit
 from firsthand_indexer.model.nodes import Link
-from firsthand_indexer.model.symbols import Symbol, symbol_id
-from firsthand_indexer.navigation.reach import is_constructor, with_members
+from firsthand_indexer.model.symbols import CALLS, REFERENCES, Symbol, symbol_id
+from firsthand_indexer.navigation.reach import is_constructor, overridden, with_members
 from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.snapshot.words import PATIENCE_SECONDS, Spellings
 
@@ -61,9 +61,12 @@ def of(view: View, symbols: Sequence[Symbol], listed: Iterable[Link] | None = No
     notes = list(_catch_up(view))
     if len(names) > MOST_NAMES:
         notes.append(f"Mentions were looked for only of {MOST_NAMES} of its {len(names):,} names.")
+    # Without `listed` it is `impact` that asks, and those lines are among its results.
+    with_bases = listed is not None
     if listed is None:
         listed = (link for each in symbols for link in view.edges_in(each.id))
     found = [(name, view.words.find(name), names[name]) for name in list(names)[:MOST_NAMES]]
+    found += [(each.name, _through_a_base(view, each), each) for each in symbols if with_bases]
     found = [each for each in found if len(each[1].lines)]
     return Mentions(_Ranked(view, found, listed) if found else (), notes, complete=not notes)
 
@@ -115,6 +118,13 @@ def _catch_up(view: View) -> Iterator[str]:
     if left_out := view.words.left_out():
         rest = f" and {len(left_out) - 1:,} more" if left_out[1:] else ""
         yield f"Too large or unreadable, so not searched for mentions: {left_out[0]}{rest}."
+
+
+def _through_a_base(view: View, symbol: Symbol) -> Spellings:
+    """The uses of what a member overrides. They are resolved, but may run this one instead."""
+    bases = view.symbols_of(overridden(view, symbol.id))
+    uses = (link for base in bases if base.name == symbol.name for link in view.edges_in(base.id))
+    return Spellings.at((e.path, e.line) for e in uses if e.kind in (CALLS, REFERENCES))
 
 
 class _Ranked(Sequence[Hit]):

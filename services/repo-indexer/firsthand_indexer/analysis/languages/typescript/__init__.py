@@ -47,6 +47,7 @@ TYPESCRIPT = Language(
     prelude=files(__name__).joinpath("prelude.txt").read_text(encoding="utf-8"),
     constructors=("constructor",),
     members_are_items=True,
+    has_unions=True,
     sequence="Array",
     awaitable="Promise",
     builtin_members=frozenset(_BUILTIN_MEMBERS.split()),

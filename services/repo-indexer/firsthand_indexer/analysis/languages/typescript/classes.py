@@ -9,9 +9,9 @@ from firsthand_indexer.analysis.extract.builder import Draft
 from firsthand_indexer.analysis.extract.walk import parts
 from firsthand_indexer.analysis.facts import UNKNOWN
 
-from . import jsdoc, types
+from . import jsdoc, types, unions
 from .functions import FUNCTIONS, describe, expecting, function
-from .scope import Frame, ScriptScope, ScriptWalk, declare, define, key_text, named
+from .scope import Frame, ScriptScope, ScriptWalk, declare, define, has_token, key_text, named
 
 _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
 _FIELDS = frozenset({"public_field_definition", "field_definition"})
@@ -153,6 +153,10 @@ def initialise(
         held = expecting(walk, value, scope, stated, draft)
         draft.value = stated if stated or node.child_by_field_name("type") else held
         draft.flags |= facts.DECLARED if stated else 0
+        if draft.kind == "attribute" and (stated or has_token(node, "readonly")):
+            draft.value = unions.tagged(
+                walk, node.child_by_field_name("type") or value, draft.value
+            )
         draft.signature = walk.builder.statement(node.start_byte, node.end_byte)
 
 

@@ -9,7 +9,7 @@ from firsthand_indexer.analysis.extract.injection import INJECTORS, is_class_nam
 from firsthand_indexer.analysis.extract.walk import Walk, parts
 from firsthand_indexer.analysis.facts import OUTSIDE, UNKNOWN
 
-from . import callbacks, modules, types
+from . import callbacks, modules, types, unions
 from .classes import class_expression
 from .functions import (
     CONTEXTUAL,
@@ -18,6 +18,7 @@ from .functions import (
     expected_property,
     expecting,
     function,
+    key_of,
     object_literal,
     ternary,
 )
@@ -79,7 +80,7 @@ def _result(
     for each in nodes:
         if each.type in CONTEXTUAL:
             slot = f"{len(arguments)}/{len(nodes)}"
-            earlier = arguments[: facts.MAX_ARGUMENTS]
+            earlier = [*arguments, *_keys(walk, each)][: facts.MAX_ARGUMENTS]
             expected = walk.derive(facts.EXPECTED, slot, callee, *typed, *earlier)
             if title and each.type in FUNCTIONS:
                 arguments.append(
@@ -101,6 +102,15 @@ def _result(
     return walk.derive(facts.CALL, "", callee, *typed, *arguments)
 
 
+def _keys(walk: ScriptWalk, node: Node) -> list[int]:
+    """An object literal's keys without their values, unless a spread may add more."""
+    if node.type != "object":
+        return []
+    keys = [key_of(each) for each in parts(node)]
+    names = dict.fromkeys((key_text(walk, key) for key in keys if key), UNKNOWN)
+    return [types.record(walk, names)] if all(keys) else []
+
+
 def _indirect(
     walk: ScriptWalk, target: Node, method: str, nodes: list[Node], scope: ScriptScope
 ) -> int:
@@ -116,12 +126,11 @@ def _indirect(
 def _element(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
     """`<Button ... />` calls Button. A name in lower case is the platform's."""
     name = node.child_by_field_name("name")
-    is_component = name is not None and (
-        name.type != "identifier" or not walk.text(name)[0].islower()
-    )
-    component = named(walk, name, scope, facts.CALL_SITE) if is_component else OUTSIDE
     types.type_arguments(walk, node, scope)
-    properties = walk.derive(facts.EXPECTED, "0/1", component)
+    if name is None or _is_plain(walk, name):
+        properties = _plain_element(walk, name, scope)
+    else:
+        properties = walk.derive(facts.EXPECTED, "0/1", named(walk, name, scope, facts.CALL_SITE))
     for attribute in node.children_by_field_name("attribute"):
         if attribute.type != "jsx_attribute":
             walk.visit(attribute, scope)
@@ -132,6 +141,28 @@ def _element(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
             for each in parts(value) if value.type == "jsx_expression" else [value]:
                 expecting(walk, each, scope, wanted)
     return OUTSIDE
+
+
+def _closing(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
+    name = node.child_by_field_name("name")
+    if name is None or _is_plain(walk, name):
+        _plain_element(walk, name, scope)
+    else:
+        named(walk, name, scope, facts.REFERENCE_SITE)
+    return UNKNOWN
+
+
+def _is_plain(walk: ScriptWalk, name: Node) -> bool:
+    return name.type == "identifier" and walk.text(name)[:1].islower()
+
+
+def _plain_element(walk: ScriptWalk, name: Node | None, scope: ScriptScope) -> int:
+    """The attributes of `<div>`. They are the project's only if it declares JSX's elements."""
+    if name is None:
+        return OUTSIDE
+    element = walk.member(walk.add(facts.SPECIAL, unions.INTRINSIC), walk.text(name))
+    walk.site(facts.REFERENCE_SITE, element, scope.owner, name)
+    return element
 
 
 def _binary(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
@@ -201,6 +232,7 @@ EXPRESSIONS: dict[str, Handler] = {
     "yield_expression": _yield,
     "instantiation_expression": _first,
     "decorator": _decorator,
+    "jsx_closing_element": _closing,
     "super": _super,
     "this": lambda walk, node, scope: scope.frame.this,
     **dict.fromkeys(FUNCTIONS, function),
@@ -219,5 +251,5 @@ EXPRESSIONS: dict[str, Handler] = {
     ),
     **dict.fromkeys(("template_string", "unary_expression", "jsx_element"), Walk.plain),
     **dict.fromkeys(("string", "number", "regex", "true", "false"), lambda *_: OUTSIDE),
-    **dict.fromkeys(("comment", "null", "undefined", "jsx_closing_element"), lambda *_: UNKNOWN),
+    **dict.fromkeys(("comment", "null", "undefined"), lambda *_: UNKNOWN),
 }

@@ -9,7 +9,7 @@ from firsthand_indexer.analysis.extract.builder import Draft
 from firsthand_indexer.analysis.extract.walk import parts
 from firsthand_indexer.analysis.facts import UNKNOWN
 
-from . import jsdoc, types
+from . import jsdoc, types, unions
 from .narrowing import narrowed
 from .scope import Frame, ScriptScope, ScriptWalk, define, has_token, key_text, use
 
@@ -221,10 +221,10 @@ def object_literal(
     whole = walk.builder.reserve()  # Its methods know it as `this`.
     this = walk.add(facts.FIRST, "", expected, whole) if expected else whole
     found = []
-    for each in parts(node):
+    entries = [(each, key_of(each)) for each in parts(node)]
+    expected = _chosen(walk, entries, expected) if expected > facts.OUTSIDE else expected
+    for each, key in entries:
         kind = each.type
-        key = each if kind == "shorthand_property_identifier" else None
-        key = key or each.child_by_field_name("key") or each.child_by_field_name("name")
         if key is None:
             found.append(walk.visit(each, scope))
             continue
@@ -244,6 +244,23 @@ def object_literal(
         found.append(walk.add(facts.LABELLED, key_text(walk, key), value))
     walk.builder.expressions[whole] = (facts.RECORD, "", *found)
     return whole
+
+
+def key_of(entry: Node) -> Node | None:
+    """The key of an object literal's entry. A spread has none."""
+    if entry.type == "shorthand_property_identifier":
+        return entry
+    return entry.child_by_field_name("key") or entry.child_by_field_name("name")
+
+
+def _chosen(walk: ScriptWalk, entries: list[tuple[Node, Node | None]], expected: int) -> int:
+    """The members of an expected union that fit a literal's tags."""
+    for each, key in entries[:MAX_ITEMS]:
+        value = each.child_by_field_name("value")
+        if key and value and value.type in ("string", "true", "false", "member_expression"):
+            tags = unions.tags_in(walk, value)
+            expected = unions.filtered(walk, expected, key_text(walk, key), tags)
+    return expected
 
 
 def _method(

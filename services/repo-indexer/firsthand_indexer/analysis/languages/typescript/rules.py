@@ -13,9 +13,9 @@ from firsthand_indexer.analysis.resolver.evaluator import Evaluator
 from firsthand_indexer.analysis.resolver.guesses import MAX_CANDIDATES
 from firsthand_indexer.analysis.resolver.index import Reader, ancestors
 from firsthand_indexer.analysis.resolver.language import Rules
-from firsthand_indexer.analysis.resolver.values import EXTERNAL, Module, Named, Values
+from firsthand_indexer.analysis.resolver.values import EXTERNAL, Module, Named, Shape, Values
 
-from . import auto_imports, configs
+from . import auto_imports, configs, unions
 from .components import component_tag
 from .configs import PLATFORMS, Layout, joined
 from .scope import WHOLE_MODULE
@@ -28,7 +28,7 @@ _SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs"
 # A package's entry points lie where it is built to, which is seldom in the repository.
 _BUILD_FOLDER = re.compile(r"^((dist|build|out|lib|esm?|cjs|types)(-\w+)?/)+")
 # The packages of which the prelude declares a part.
-_IN_PRELUDE = frozenset({"react", "preact/hooks", "preact/compat"})
+_IN_PRELUDE = frozenset({"react", "preact/hooks", "preact/compat", "vue"})
 # Globals that no project adds to, unlike `window`.
 _PLATFORM = """
     Array Boolean Date Error JSON Map Math Number Object Promise Reflect RegExp Set String Symbol
@@ -95,12 +95,26 @@ class ScriptRules(Rules):
             return whole or (module,)
         return evaluator.nested_member(evaluator.expand(whole), name)
 
+    def special(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> Values:
+        if expression[1] != unions.INTRINSIC:
+            return unions.evaluate(evaluator, file, expression)
+        declared = evaluator.reader.named(file.language, "IntrinsicElements", MAX_CANDIDATES)
+        return evaluator.instances(tuple(declared)) or EXTERNAL
+
+    def rejects(self, evaluator: Evaluator, wanted: Values, file: FileFacts, argument: int) -> bool:
+        is_an_object = any(type(each) is Shape for each in wanted)
+        return is_an_object and unions.lacks_a_key(
+            evaluator, wanted, evaluator.values(file, argument)
+        )
+
     def is_outside(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> bool:
         """One of the platform's globals, a declared dependency's export, or a member of either."""
         for _ in range(_STEPS_INTO_A_LIBRARY):
             # A namespace import is a union that ends in the module.
             if expression[0] in (facts.MEMBER, facts.UNION) and expression[2:]:
                 expression = file.expressions[expression[-1]]
+        if expression[:2] == (facts.SPECIAL, unions.INTRINSIC):
+            return True
         if expression[0] == facts.FREE:
             return expression[1] in _PLATFORM_NAMES
         specifier = expression[1] if expression[0] == facts.MODULE else ""

@@ -38,7 +38,7 @@ class Frame:
 
 
 class ScriptScope(Scope):
-    __slots__ = ("frame", "holder", "is_top", "open", "recent")
+    __slots__ = ("frame", "holder", "is_top", "open", "paths", "recent")
 
     def __init__(
         self, parent: ScriptScope | None, owner: Draft, frame: Frame | None = None
@@ -50,6 +50,8 @@ class ScriptScope(Scope):
         self.holder: Draft = parent.holder if parent and parent.owner is owner else owner
         # Expressions that are filled in as the file is read, such as that of a bare `let x`.
         self.open: set[int] = parent.open if parent else set()
+        # The last names of the paths, such as `a.b`, that some scope of the file has narrowed.
+        self.paths: set[str] = parent.paths if parent else set()
         self.recent: list[str] | None = None  # The names bound since an `export` began.
 
     def bind_symbol(self, name: str, expression: int) -> None:
@@ -88,9 +90,12 @@ def named(walk: ScriptWalk, node: Node | None, scope: ScriptScope, site: int) ->
         return use(walk, node, scope, site)
     if kind in ("member_expression", "nested_type_identifier", "nested_identifier"):
         children = node.named_children
-        expression = walk.member(walk.visit(children[0], scope), walk.text(children[-1]))
+        name = walk.text(children[-1])
+        expression = walk.member(walk.visit(children[0], scope), name)
         if expression > facts.OUTSIDE:
             walk.site(site, expression, scope.owner, children[-1])
+        if name in scope.paths and (narrowed := scope.find(path_of(walk, node))):
+            return narrowed[0]
         return expression
     if kind == "non_null_expression":
         return walk.nested(lambda *_: named(walk, node.named_child(0), scope, site), node, scope)
@@ -102,8 +107,15 @@ def dotted(walk: ScriptWalk, text: str, scope: ScriptScope) -> int:
     first, *rest = text.split(".")
     expression = scope.frame.this if first == "this" else look_up(walk, first, scope)[0]
     for name in rest:
-        expression = walk.member(expression, name)
+        first = f"{first}.{name}"
+        narrowed = scope.find(first) if name in scope.paths else None
+        expression = narrowed[0] if narrowed else walk.member(expression, name)
     return expression
+
+
+def path_of(walk: ScriptWalk, node: Node | None) -> str:
+    """`a?.b!.c` is `a.b.c`."""
+    return walk.text(node).replace("?.", ".").replace("!.", ".") if node else ""
 
 
 def is_typed(walk: ScriptWalk) -> bool:

@@ -11,11 +11,11 @@ from firsthand_indexer.analysis.extract.builder import FactsBuilder
 from firsthand_indexer.analysis.extract.walk import Walk, parts
 from firsthand_indexer.analysis.facts import UNKNOWN
 
-from . import classes, components, modules
+from . import classes, components, modules, unions
 from .assignments import assignment, open_value
 from .expressions import EXPRESSIONS
 from .functions import FUNCTIONS, bind, describe, expecting, targets
-from .narrowing import narrowed, proofs
+from .narrowing import in_case, narrowed, proofs
 from .scope import (
     WHOLE_MODULE,
     Handler,
@@ -168,11 +168,41 @@ def _if(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
     walk.visit(then, narrowed(walk, test, scope, holds=True))
     if otherwise := node.child_by_field_name("alternative"):
         walk.visit(otherwise, narrowed(walk, test, scope, holds=False))
-    elif (then is not None and (parts(then) or [then])[-1].type in _EXITS) or (
-        then and then.type in _EXITS
-    ):
+    elif _exits(then):
         scope.names.update(proofs(walk, test, scope, holds=False))
     return UNKNOWN
+
+
+def _switch(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
+    subject = node.child_by_field_name("value")
+    walk.visit(subject, scope)
+    scope = scope.block()
+    seen: list[str] = []
+    reaching: list[list[str]] = []  # The tags of each case that falls through to this one.
+    for case in parts(node.child_by_field_name("body")):
+        value, body = case.child_by_field_name("value"), case.children_by_field_name("body")
+        walk.visit(value, scope)
+        reaching.append(unions.tags_in(walk, value))
+        if all(reaching):
+            inner = in_case(walk, subject, [tag for each in reaching for tag in each], scope, True)
+        else:
+            inner = (
+                in_case(walk, subject, seen, scope, False)
+                if reaching == [[]] and not value
+                else scope
+            )
+        for statement in body:
+            walk.visit(statement, inner)
+        if body and _exits(body[-1]):
+            seen += [tag for each in reaching for tag in each]
+            reaching = []
+    return UNKNOWN
+
+
+def _exits(statement: Node | None) -> bool:
+    if statement is not None and statement.type == "statement_block":
+        statement = next(reversed(parts(statement)), None)
+    return statement is not None and statement.type in _EXITS
 
 
 def _for_each(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
@@ -208,6 +238,7 @@ _HANDLERS: dict[str, Handler] = {
     "enum_declaration": classes.enum,
     "ambient_declaration": _ambient,
     "if_statement": _if,
+    "switch_statement": _switch,
     "for_in_statement": _for_each,
     "catch_clause": _catch,
     "return_statement": _return,
@@ -216,7 +247,7 @@ _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(
         ("lexical_declaration", "variable_declaration", "using_declaration"), _declaration
     ),
-    **dict.fromkeys(("statement_block", "for_statement", "switch_body"), _block),
+    **dict.fromkeys(("statement_block", "for_statement"), _block),
     **dict.fromkeys(("internal_module", "module"), _namespace),
     **dict.fromkeys(
         ("function_declaration", "generator_function_declaration", "function_signature"), _function

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from firsthand_indexer.analysis import facts
@@ -9,7 +11,18 @@ from firsthand_indexer.analysis.extract.builder import Draft
 from firsthand_indexer.analysis.extract.walk import Walk, parts
 from firsthand_indexer.analysis.facts import OUTSIDE, UNKNOWN
 
-from .scope import PROVEN, Handler, ScriptScope, ScriptWalk, define, key_text, named
+from . import unions
+from .scope import (
+    PROVEN,
+    Handler,
+    ScriptScope,
+    ScriptWalk,
+    define,
+    definition_of,
+    has_token,
+    key_text,
+    named,
+)
 
 _NO_TYPE = frozenset({"any", "unknown", "object", "never", "void", "null", "undefined"})
 # Built-in generics whose members are those of their first argument.
@@ -18,6 +31,11 @@ _TRANSPARENT = frozenset(
 )
 _OPERATORS = {"ReturnType": facts.CALL, "Awaited": facts.AWAIT, "InstanceType": facts.INSTANCE}
 _COMBINATIONS = frozenset({"union_type", "intersection_type", "parenthesized_type"})
+_HOLD_THEIR_OWN = facts.CLASS_KINDS | {"module", "namespace"}
+_MAPPED = re.compile(
+    r"[^[]*\[(?P<key>\w+) in "
+    r"(?:[^]]*?keyof (?P<of>\w+)(?s:.*?)\b(?P=of)|[^:]*: (?P<picked>\w+))\[(?P=key)\]"
+)
 _NAMELESS_MEMBERS = {"call_signature": "()", "construct_signature": "()", "index_signature": "[]"}
 
 
@@ -123,7 +141,9 @@ def members(
 
 def member_type(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
     if node.type == "property_signature":
-        return walk.field(node, "type", scope)
+        return unions.tagged(
+            walk, node.child_by_field_name("type"), walk.field(node, "type", scope)
+        )
     if node.type != "index_signature":
         return _signature(walk, node, scope)
     scope = scope.block()
@@ -143,26 +163,42 @@ def combination(
     walk: ScriptWalk, node: Node, scope: ScriptScope, owner: Draft | None = None
 ) -> int:
     """A union or an intersection: either way, a member of any part may be used."""
-    found, pending = [], [node]
+    found, pending = [], [(node, False)]
     while pending:
-        each = pending.pop()
+        each, is_a_choice = pending.pop()
         if each.type in _COMBINATIONS:
-            pending += reversed(parts(each))
+            is_a_choice |= each.type == "union_type"
+            pending += [(part, is_a_choice) for part in reversed(parts(each))]
         elif each.type == "object_type":
-            found.append(_object(walk, each, scope, owner))
+            found.append(_object(walk, each, scope, owner, is_a_choice=is_a_choice))
         else:
             found.append(walk.visit(each, scope))
     return walk.any_of(found)
 
 
-def _object(walk: ScriptWalk, node: Node, scope: ScriptScope, owner: Draft | None = None) -> int:
-    properties = members(walk, node, scope, owner)
-    # `{ [K in keyof T]: T[K] }` has the members of T.
-    source, keyed, _ = (
-        walk.text(node).partition("[K]") if list(properties) == ["[]"] else ("", "", "")
-    )
-    if keyed and (binding := scope.find(source.rpartition(": ")[2])):
+def _object(
+    walk: ScriptWalk,
+    node: Node,
+    scope: ScriptScope,
+    owner: Draft | None = None,
+    *,
+    is_a_choice: bool = False,
+) -> int:
+    """An object type. One inside a definition, as a property's or a parameter's, has its members
+    there; but in a class or a module they would be taken for its own."""
+    is_nested = owner is None and scope.holder.kind not in _HOLD_THEIR_OWN
+    properties = members(walk, node, scope, scope.holder if is_nested else owner)
+    for value in properties.values() if is_nested else ():
+        if draft := definition_of(walk, value):
+            draft.flags |= facts.SECONDARY
+    # `{ [K in keyof T]: T[K] }` has the members of T, and so mostly has one that changes `T[K]`.
+    mapped = _MAPPED.match(walk.text(node)) if list(properties) == ["[]"] else None
+    if mapped and (binding := scope.find(mapped["of"] or mapped["picked"])):
         return walk.derive(facts.INSTANCE, "", binding[0])
+    signatures = () if is_a_choice else (e for e in parts(node) if e.type == "property_signature")
+    if keys := [walk.field_text(each, "name") for each in signatures if not has_token(each, "?")]:
+        listed = walk.add(facts.LABELLED, " ".join(filter(str.isidentifier, keys)), UNKNOWN)
+        properties = {unions.REQUIRED: listed, **properties}
     return record(walk, properties)
 
 
@@ -188,7 +224,10 @@ def _lookup(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
         walk.site(facts.REFERENCE_SITE, member, scope.owner, literal)
         return member
     walk.visit(index, scope)
-    return walk.derive(facts.ITEM, "", value)
+    item = walk.derive(facts.ITEM, "", value)
+    if index.type != "index_type_query":
+        return item
+    return walk.add(facts.FIRST, "", item, walk.derive(facts.SPECIAL, unions.ANY_PROPERTY, value))
 
 
 def _conditional(walk: ScriptWalk, node: Node, scope: ScriptScope) -> int:
