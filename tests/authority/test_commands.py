@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from bench import memory_faults
+from bench.memory_faults import trial
 from firsthand.errors import BadInput, Exhausted
 from firsthand.home import AUTHORITY
 from firsthand.messages.memory import EpisodesRequest, MemoryService, RememberRequest
@@ -54,10 +54,10 @@ def test_a_person_looks_after_the_store(firsthand, tmp_path):
         assert client.get_memory(kept).memory.text == "Kept. 保留"
 
 
-def test_acknowledged_writes_survive_kills_once_each(home):
-    results = memory_faults.run(home, kills=3)
-    assert results.pop("acknowledged") >= results.pop("kills")
-    assert not any(results.values()), results
+def test_kills_inside_each_kind_of_job_lose_and_leave_nothing(home):
+    results = trial.run(home, kills=7)
+    assert results["acknowledged writes"] > 0
+    assert not any(results[each] for each in trial.FAULTS), results
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit another process.")

@@ -1,0 +1,1 @@
+"""The kill benchmark of the memory authority."""
