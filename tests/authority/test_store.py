@@ -1,4 +1,5 @@
 import gzip
+import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -211,3 +212,15 @@ def test_the_second_format_parts_spellings_that_the_first_had_folded(authority, 
     other.restore(backup)
     assert other.texts() == ["Edit Cargo.toml.", "Use -D."]
     assert other.remember("edit Cargo.toml").id == alone
+
+
+def test_a_crash_before_the_store_has_its_write_ahead_log_is_rolled_back(authority, other):
+    authority.remember("Kept.")
+    copy = authority.backup().path
+    with closing(sqlite3.connect(copy, isolation_level=None)) as connection:
+        connection.executescript("PRAGMA cache_size = 1; BEGIN; DROP TABLE claims;")
+        connection.execute("INSERT INTO meta VALUES ('spill', zeroblob(100000))")
+        for suffix in ("", "-journal"):
+            shutil.copy(f"{copy}{suffix}", f"{other.store.path}{suffix}")
+    other.now = authority.now
+    assert other.texts() == ["Kept."]

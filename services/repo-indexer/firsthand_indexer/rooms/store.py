@@ -110,7 +110,9 @@ class Store:
 
     def _version(self) -> int:
         """Read without the right to write, so that a file that is refused stays as it was."""
-        with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True)) as probe:
+        # Only a writer can roll back a switch to the write-ahead log that a crash cut short.
+        mode = "rw" if Path(f"{self.path}-journal").exists() else "ro"
+        with closing(sqlite3.connect(f"{self.path.as_uri()}?mode={mode}", uri=True)) as probe:
             version: int = probe.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):
             cause = f"A newer release wrote {self.path} (format {version}); it was left untouched."

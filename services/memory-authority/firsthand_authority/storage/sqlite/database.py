@@ -184,8 +184,9 @@ def _open(path: Path, journal: Journal) -> sqlite3.Connection:
     finish_swap(path)
     written = 0
     if path.exists():
-        # A connection that can write would checkpoint a store that we then refuse.
-        with closing(connect(path, "ro")) as probe:
+        # A connection that can write would checkpoint a store that we then refuse. But only such
+        # a one can roll back a switch to the write-ahead log that a crash cut short.
+        with closing(connect(path, "rw" if Path(f"{path}-journal").exists() else "ro")) as probe:
             if migrations.format_of(probe, path):
                 written = changes.last_write(Transaction(probe, FOREVER))
     # SQLite takes an emptied file for a new one, and drops a damaged log without a word.
