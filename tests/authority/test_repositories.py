@@ -191,6 +191,9 @@ def test_a_stored_join_stands_until_it_is_split(authority, other, at):
         other.close()
         other.store.path.write_bytes(b"")
         other.restore()
+    other.repository = Repository(aliases=BLOG.aliases[1:], name="a copy without its origin")
+    assert other.texts() == []
+    other.repository = BLOG
     other.correct("undo", done.id)
     assert len(other.texts()) == 2
 

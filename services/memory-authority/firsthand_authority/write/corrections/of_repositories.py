@@ -4,7 +4,7 @@ from firsthand.errors import BadInput, NotFound, quoted
 from firsthand.repository import normalise_remote
 from firsthand_authority.access import limits
 from firsthand_authority.model import ids
-from firsthand_authority.model.aliases import origins
+from firsthand_authority.model.aliases import CHECKOUT, ROOT, labelled, origins
 from firsthand_authority.model.export_format import KnownRepository
 from firsthand_authority.model.records import CREATED, GLOBAL, Change, Effect
 from firsthand_authority.read import public_forms
@@ -14,10 +14,7 @@ from firsthand_authority.write.corrections.plan import Draft, Plan, no_change
 
 def join(draft: Draft) -> Plan:
     first, second = _pair(draft)
-    note = (
-        f"{first.name} and {second.name} now share their container, and `purge --repo` on either "
-        "deletes both."
-    )
+    note = "They now share one container, and `purge --repo` on either deletes both."
     effect = draft.effect(Change.JOIN, first.id, second.id)
     return Plan(first.id, GLOBAL, f"Joined {first.id} and {second.id}.", [effect], notes=(note,))
 
@@ -58,9 +55,11 @@ def _split_origin(draft: Draft, joined: KnownRepository) -> Plan:
     if origin not in joined.aliases:
         choices = ", ".join(origins(joined.aliases))
         raise BadInput(f"{joined.id} has several origins.", f"Give one as `alias`: {choices}.")
-    staying = [each for each in joined.aliases if each != origin]
+    # Either may own any of the root commits and checkouts, so none of those may pick one of them.
+    roots = labelled(joined.aliases, ROOT)
+    staying = [each for each in joined.aliases if each != origin and not each.startswith(CHECKOUT)]
     repositories.save(draft.tx, joined.id, staying, origins(staying)[0].rpartition("/")[2])
-    repositories.save(draft.tx, new, [origin], origin.rpartition("/")[2])
+    repositories.save(draft.tx, new, [origin, *roots], origin.rpartition("/")[2])
     moves = _moves(draft, draft.reader.joins.members(joined.id), new)
     note = (
         f"It is not recorded which of the two each memory was made in, so all but those in "
