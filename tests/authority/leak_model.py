@@ -3,6 +3,7 @@
 Every stored text holds a word of its own, such as `zq0007x`, so an answer can be searched for it.
 """
 
+import random
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -72,7 +73,7 @@ def words(items):
 @dataclass
 class Life:
     authority: object
-    chance: object
+    seed: int
     state: State = State()
     # Everything ever stored, to ask about.
     past: list = field(default_factory=list)
@@ -81,6 +82,9 @@ class Life:
     # What an import may or may not have brought back, where a purge of its repository came between.
     doubtful: set = field(default_factory=set)
     numbers: count = field(default_factory=count)
+
+    def __post_init__(self):
+        self.chance = random.Random(self.seed)
 
     def someone(self):
         pick = self.chance.choice

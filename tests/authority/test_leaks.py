@@ -5,13 +5,10 @@ new one is covered unless it is excused below. `LEAK_SEEDS=100` runs more lives 
 """
 
 import os
-import random
 import re
 from collections import Counter
 from contextlib import closing, contextmanager
 from dataclasses import fields
-
-import pytest
 
 from firsthand import home as homes
 from firsthand.errors import FirsthandError
@@ -25,6 +22,7 @@ from tests.authority.test_history import history
 from tests.gate.fixture import WORDS_ONLY
 
 STEPS = 45
+SEEDS = range(int(os.environ.get("LEAK_SEEDS", "3")))
 # The model makes these calls itself, and their answers are checked as its steps'.
 WRITES = {"Remember", "AddEpisodes", "Correct", "Backup", "Restore", "Import", "Purge"}
 # These cover every scope by design, so they are checked only for what was purged.
@@ -43,7 +41,7 @@ WITHOUT_TEXT = {
 @contextmanager
 def serving(home):
     """The authority, and every handler of it and of a gate that follows it."""
-    home.mkdir()
+    home.mkdir(parents=True)
     (home / "config.toml").write_text(WORDS_ONLY)
     with closing(Authority(home)) as authority:
         own = authority_server.handlers(home, authority.store)
@@ -90,13 +88,17 @@ def found(text):
 
 
 def check_every_rpc(life, handlers, showed):
-    for handler in handlers * 2:
+    # One that has shown no text yet is asked more often.
+    unproven = [
+        it for it in handlers if not showed[it.method.name] and it.method.name not in WITHOUT_TEXT
+    ]
+    for handler in handlers * 2 + unproven * 5:
         who, name = life.someone(), handler.method.name
         request = request_for(handler.method, life, who)
         allowed = words(life.state.items if name in EVERY_SCOPE else life.state.visible(who))
         # An answer may repeat the question.
         seen = found(answer(handler, request)) - found(repr(request))
-        assert seen <= allowed, (name, request)
+        assert seen <= allowed, (life.seed, name, request)
         showed[name] += bool(seen)
 
 
@@ -105,33 +107,36 @@ def check_nothing_is_lost_or_left(life):
     authority.repository = life.caller(who).repository
     listed = found(repr(authority.everything(user=who.user, container=who.container)))
     sure = {item for item in life.state.visible(who) if item.id[0] == "m"} - life.doubtful
-    assert words(sure) <= listed <= words(life.state.visible(who))
+    assert words(sure) <= listed <= words(life.state.visible(who)), life.seed
     files = authority.store.path.parent.glob("memory.*")
     on_disk = found("".join(each.read_bytes().decode("latin-1") for each in files))
-    assert on_disk <= words(life.state.items)
+    assert on_disk <= words(life.state.items), life.seed
 
 
-@pytest.fixture(scope="module")
-def showed():
-    """How often each RPC showed any stored text, which proves that it was asked properly."""
-    counts = Counter()
-    yield counts
-    silent = {name for name, times in counts.items() if not times} - WITHOUT_TEXT
-    assert not silent, "Teach `request_for` to ask these, or list them in WITHOUT_TEXT."
-
-
-@pytest.mark.parametrize("seed", range(int(os.environ.get("LEAK_SEEDS", "3"))))
-def test_nothing_leaks_and_nothing_is_lost(seed, home, other, showed):
-    with serving(home / "one") as (authority, handlers):
-        life = Life(authority, random.Random(seed))
+def live(seed, folder, showed):
+    with (
+        serving(folder / "one") as (authority, handlers),
+        closing(Authority(folder / "two")) as two,
+    ):
+        life = Life(authority, seed)
         for _ in range(STEPS):
             before = life.state
             who, answered = life.step()
-            assert found(repr(answered)) <= words(before.visible(who) + life.state.visible(who))
+            allowed = words(before.visible(who) + life.state.visible(who))
+            assert found(repr(answered)) <= allowed, seed
             if life.past:
                 check_every_rpc(life, handlers, showed)
                 check_nothing_is_lost_or_left(life)
         # What was derived step by step is what the record gives when derived at once.
-        other.imported(authority.exported())
-        other.now, other.repository = authority.now, authority.repository
-        assert history(other) == history(authority)
+        two.imported(authority.exported())
+        two.now, two.repository = authority.now, authority.repository
+        assert history(two) == history(authority), seed
+
+
+def test_nothing_leaks_and_nothing_is_lost(home):
+    showed = Counter()
+    for seed in SEEDS:
+        live(seed, home / str(seed), showed)
+    # An RPC that never showed any text was not asked properly, and so was not tested.
+    silent = {name for name, times in showed.items() if not times} - WITHOUT_TEXT
+    assert not silent, "Teach `request_for` to ask these, or list them in WITHOUT_TEXT."
