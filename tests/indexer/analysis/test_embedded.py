@@ -214,3 +214,31 @@ def test_any_markup_is_read_and_its_places_lie_in_the_file(pieces, extension):
     found = parse(f"a.{extension}", text.encode())
     assert not found.skipped
     assert all(1 <= site[3] <= text.count("\n") + 1 for site in found.sites())
+
+
+def test_erb_sees_helpers_and_its_controllers_variables():
+    check("""
+        --- app/models/order.rb
+        class Order
+          def total; end
+        end
+        class Refund
+          def total; end
+        end
+        --- app/helpers/application_helper.rb
+        module ApplicationHelper
+          def euros(n); end
+        end
+        --- app/controllers/admin/orders_controller.rb
+        class Admin::OrdersController
+          def show
+            @order = Order.new  #> calls app.models.order.Order
+          end
+        end
+        --- app/views/admin/orders/show.html.erb
+        <%# euros(0) %> <%% euros(0) %> euros(0)
+        <% if @order -%>
+          <p>é <%= euros(1) %></p>  #> calls app.helpers.application_helper.ApplicationHelper.euros
+          <%== @order.total %>  #> calls app.models.order.Order.total
+        <% end %>
+    """)

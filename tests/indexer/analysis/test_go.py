@@ -252,3 +252,19 @@ func main() { mux.HandleFunc("GET /orders", auth(func() { load() })) }
 """
     sources = [each.source for each in resolved(source)["a.go"].edges]
     assert sources == ["a.go::main.HandleFunc GET /orders"]
+
+
+def test_a_type_is_compared_only_with_interfaces_that_it_may_satisfy():
+    """What one file's result rests on does not grow with the interfaces that share `Close`."""
+
+    def resolve_one_of(count):
+        files = {
+            f"p{n}/a.go": f"package p\ntype I interface{{ Close(); M{n}() }}\ntype S struct{{}}\n"
+            f"func (S) Close() {{}}\nfunc (S) M{n}() {{}}\n"
+            for n in range(count)
+        }
+        return project_of(files).resolve("p0/a.go")
+
+    few, many = resolve_one_of(2), resolve_one_of(40)
+    assert [each.target for each in many.edges if each.kind == "implements"] == ["p0/a.go::I"]
+    assert len(many.reads) == len(few.reads)

@@ -210,3 +210,15 @@ def test_after_any_edits_the_answers_are_those_of_a_fresh_index(tmp_path_factory
         followed = everything(view_of(trees, root))
         with indexer(folder / "fresh") as fresh:
             assert followed == everything(view_of(fresh, root))
+
+
+def test_a_write_through_another_hard_link_is_seen(tmp_path, home):
+    root, outside = tmp_path / "repo", tmp_path / "link.py"
+    write(root, {"a.py": "def f(): ...\n"})
+    outside.hardlink_to(root / "a.py")
+    with indexer(home) as trees:
+        for count in (1, 2):
+            callers(trees, root, "f")
+            with outside.open("a") as file:
+                file.write("f()\n")
+            assert len(callers(trees, root, "f")) == count

@@ -29,6 +29,8 @@ class Folder:
     listed_at: int = 0
     files: dict[str, Stamp] = field(default_factory=dict)
     ignored: dict[str, Stamp] = field(default_factory=dict)
+    # Files with another hard link. A write through that one is no event in this folder.
+    linked: set[str] = field(default_factory=set)
     folders: set[str] = field(default_factory=set)
     skipped: dict[str, str] = field(default_factory=dict)  # With the reason for each.
 
@@ -63,7 +65,7 @@ class Listing:
         self._reshaped = False
         self.inventory = Inventory()
         self.watched: Set[str] = frozenset()
-        """The folders whose events `update` needs."""
+        """The folders and files whose events `update` needs."""
 
     def update(self, events: Events, exclude: Sequence[str]) -> set[str]:
         """The files, and ignored entries, that may have appeared, changed or gone."""
@@ -81,7 +83,8 @@ class Listing:
         if self._reshaped:
             self._reshaped = False
             self.inventory = self._take_inventory()
-            self.watched = {*map(self._absolute, self._folders), *self._rule_folders()}
+            linked = (path for folder in self._folders.values() for path in folder.linked)
+            self.watched = {*map(self._absolute, (*self._folders, *linked)), *self._rule_folders()}
         return changed
 
     def _holds(self, path: str) -> bool:
@@ -180,7 +183,11 @@ class Listing:
         elif is_folder:
             folder.folders.add(path)
         elif entry.is_file(follow_symlinks=False):
-            folder.files[path] = stamp_of(entry.stat(follow_symlinks=False))
+            found = entry.stat(follow_symlinks=False)
+            folder.files[path] = stamp_of(found)
+            if found.st_nlink > 1:
+                folder.linked.add(path)
+                self._watch(entry.path)
         elif entry.is_symlink():
             folder.skipped[path] = "a symbolic link, which is not followed"
 
@@ -206,7 +213,13 @@ def _printable(path: str) -> str:
 
 
 def _shape(folder: Folder) -> tuple[object, ...]:
-    return (folder.files.keys(), folder.ignored.keys(), folder.folders, folder.skipped)
+    return (
+        folder.files.keys(),
+        folder.ignored.keys(),
+        folder.folders,
+        folder.skipped,
+        folder.linked,
+    )
 
 
 def _differences(

@@ -19,7 +19,7 @@ log = structlog.get_logger()
 _ENTRY_EVENTS = (
     flags.MODIFY | flags.ATTRIB | flags.MOVED_FROM | flags.MOVED_TO | flags.CREATE | flags.DELETE
 )
-_MASK = _ENTRY_EVENTS | flags.DELETE_SELF | flags.MOVE_SELF | flags.ONLYDIR | flags.EXCL_UNLINK
+_MASK = _ENTRY_EVENTS | flags.DELETE_SELF | flags.MOVE_SELF | flags.EXCL_UNLINK
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Watcher(Protocol):
         """Why answers cost more than they should, if they do."""
 
     def add(self, folder: str) -> None:
-        """Watches the entries of one folder, and not those below them."""
+        """Watches the entries of one folder, and not those below them; or one file by any name."""
 
     def keep(self, folders: Set[str]) -> None:
         """Stops watching all others."""

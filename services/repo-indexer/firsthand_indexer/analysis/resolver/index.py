@@ -192,6 +192,10 @@ class Reader:
         self.ask(("tag", tag))
         return sorted(self._index.providers.get(tag, ()))
 
+    def is_provided(self, tag: str) -> bool:
+        self.ask(("tag", tag))
+        return bool(self._index.providers.get(tag))
+
     def tags(self, file: FileFacts) -> tuple[str, ...]:
         self.ask(("tags", file.path))
         return file.provides

@@ -146,10 +146,12 @@ class _File:
                 if kind == "method":
                     methods.append(draft.name)
                     self._list_method(owner.key, draft, member)
-        # One thing that it needs is enough to find it by, and the longest name is the rarest.
-        needs = max(methods or embedded, key=len, default="")
+        # One that only embeds others is found by one of those. The longest name is the rarest.
+        needs = sorted(methods) or sorted(embedded, key=len)[-1:]
         if owner.kind == "interface" and needs and not owner.flags & facts.LOCAL:
-            self.interfaces.setdefault(needs, []).append(self._reference(owner))
+            self.interfaces.setdefault(" ".join(needs), []).append(self._reference(owner))
+            starts = (" ".join(needs[:count]) for count in range(1, len(needs)))
+            self.builder.provides += map(marks.needing_more, starts)
 
     def _list_method(self, type_key: str, method: Draft, node: Node) -> None:
         label = method.name + types.spelling(self.walk, node)

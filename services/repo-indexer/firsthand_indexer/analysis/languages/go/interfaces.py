@@ -55,7 +55,7 @@ def _interfaces(evaluator: Evaluator, of: Named) -> dict[Named, dict[str, _Metho
         return {}
     methods = _method_set(evaluator, of)
     found: dict[Named, dict[str, _Method]] = {}
-    names = sorted(methods)
+    names = list(_subsets(evaluator, sorted(methods)))
     for name in names:  # It grows: an interface may consist of others alone.
         for interface in _needing(evaluator, name):
             if is_test_file(interface.path) and folder_of(interface.path) != folder_of(of.path):
@@ -66,6 +66,21 @@ def _interfaces(evaluator: Evaluator, of: Named) -> dict[Named, dict[str, _Metho
                 if interface.definition.name not in names:
                     names.append(interface.definition.name)
     return found
+
+
+def _subsets(evaluator: Evaluator, methods: list[str]) -> Iterator[str]:
+    """The sets of a type's methods that an interface may declare.
+
+    A set is extended only while some interface begins so. Comparing a type with every interface
+    that shares one method with it, such as `Close`, would take quadratic time.
+    """
+    pending = [("", 0)]
+    while pending:
+        start, first = pending.pop()
+        for place in range(first, len(methods)):
+            yield (names := f"{start}{methods[place]}")
+            if evaluator.reader.is_provided(marks.needing_more(names)):
+                pending.append((f"{names} ", place + 1))
 
 
 def _satisfies(

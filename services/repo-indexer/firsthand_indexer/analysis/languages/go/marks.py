@@ -30,6 +30,12 @@ def methods_of(type_key: str) -> str:
     return f"methods {type_key}"
 
 
-def needing(name: str) -> str:
-    """Tag and export of the interfaces that need a method, or an embedded interface, of a name."""
-    return f"go needs {name}"
+def needing(names: str) -> str:
+    """Tag and export of the interfaces that declare just these methods, sorted and spaced; or that
+    declare none, and embed an interface of this name."""
+    return f"go needs {names}"
+
+
+def needing_more(names: str) -> str:
+    """The tag of a file with an interface whose sorted methods begin with these."""
+    return f"go needs {names} ..."

@@ -11,7 +11,7 @@ _PRELUDE = "class Array; end; class Hash; end; class String; end; class Relation
 
 RUBY = Language(
     name="ruby",
-    extensions=(".rb", ".rake"),
+    extensions=(".rb", ".rake", ".erb"),
     extract=extract,
     configure=lambda configs: RubyRules(),
     member=member,

@@ -12,7 +12,7 @@ from firsthand_indexer.analysis.extract.builder import Draft, FactsBuilder
 from firsthand_indexer.analysis.extract.doc_comments import comment_above
 from firsthand_indexer.analysis.extract.walk import parts
 
-from . import bodies, calls, macros, marks, specs
+from . import bodies, calls, macros, marks, specs, templates
 from .scope import Group, Method, Place, RubyScope, RubyWalk
 
 # Folders that are on the load path by convention.
@@ -28,7 +28,10 @@ def extract(builder: FactsBuilder) -> None:
     module = builder.module
     module.value = walk.add(facts.OUTSIDE, marks.OBJECT)
     builder.provides += map(marks.feature, _LOAD_PATH.findall(builder.path))
-    walk.children(builder.parse("ruby"), RubyScope(module, Place(module, marks.OBJECT, module)))
+    root, scope = builder.parse("ruby"), RubyScope(module, Place(module, marks.OBJECT, module))
+    if builder.path.lower().endswith(".erb"):
+        scope = templates.view_scope(walk, root, scope)
+    walk.children(root, scope)
     walk.agenda.run()
     walk.finish()
 

@@ -34,6 +34,7 @@ REQUIRED = "required keys"
 
 _SEPARATOR = "\0"
 _TAG = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|(true|false|(?:\w+\.)*[A-Z]\w*\.[A-Z]\w*)""")
+_COMMENT = re.compile(r"\s//.*")
 _LONGEST_TAGS = 600
 
 
@@ -41,7 +42,7 @@ def tags_in(walk: ScriptWalk, node: Node | None) -> list[str]:
     """A type or a value that consists of strings, booleans or members of an enum, as tags."""
     if node is None or node.end_byte - node.start_byte > _LONGEST_TAGS:
         return []
-    options = walk.text(node).strip(":| \n").removesuffix(" as const").split("|")
+    options = _COMMENT.sub("", walk.text(node)).strip(":| \n").removesuffix(" as const").split("|")
     found = [_TAG.fullmatch(each.strip()) for each in options]
     tags = [each[3] or f'"{each[1] or each[2] or ""}' for each in found if each]
     return tags if len(tags) == len(options) else []
