@@ -13,6 +13,10 @@ _TEXT = re.compile(
     re.DOTALL,
 )
 _MODIFIERS = rb"(?:(?:public|internal|protected|private|actual|@[\w.]+(?:\([^()]*\))?)\s+)*"
+_SOFT_KEYWORDS = (
+    b"open|final|abstract|sealed|override|inline|infix|external|suspend|internal|public|private"
+    b"|protected|data|value|where"
+)
 # Each pattern's group is overwritten with the text beside it, and then with spaces.
 _REJECTED = (
     # A primary constructor on a line of its own.
@@ -23,6 +27,21 @@ _REJECTED = (
     (re.compile(rb"^\s*!?is [\w.<>*, ]+ (if)\b[^\n]*->", re.MULTILINE), b","),
     (re.compile(rb"(?<![\w.])(context\([^()\n]*\))\s+(?=[a-z@])"), b""),
     (re.compile(rb'(\$\$+)"'), b""),
+    # A name that is a modifier elsewhere, or begins like a keyword.
+    (
+        re.compile(rb"(?<![\w@])(?=(?:" + _SOFT_KEYWORDS + rb")(?: ?[=:.,)\]\[?{!&|]|[(\d_]))(\w)"),
+        b"_",
+    ),
+    (
+        re.compile(
+            rb"\b(?=(?:in|as|by)[\d_]|get\([^)]|get[\d_]|set\((?!\w+[:)])|set ?[=.\d_])(\w)"
+        ),
+        b"_",
+    ),
+    # An annotated accessor, `String?::plus`, and an empty array as an annotation's default.
+    (re.compile(rb"(@[\w.]+)\s+(?:\w+ )?[gs]et\("), b""),
+    (re.compile(rb"\w(\?)::"), b""),
+    (re.compile(rb"= (\[\])"), b"_"),
 )
 _TYPE_ARGUMENTS = re.compile(
     rb"(?<=\w)<[A-Z][\w.,?* <>]*>(?=\(| ?\{)|(?<=\w)<(?:[a-z]\w*\.)+[A-Z][\w.,?* <>]*>(?=\(| ?\{)"

@@ -80,8 +80,10 @@ def is_outside(evaluator: Evaluator, file: FileFacts, index: int) -> bool:
 
 
 def _are_built_in(evaluator: Evaluator, meanings: Values) -> bool:
+    """What has no line only stands in for a name that was not found."""
     return bool(meanings) and all(
-        type(each) is Named and each.file is evaluator.prelude for each in meanings
+        type(each) is Named and each.file is evaluator.prelude and each.definition.line
+        for each in meanings
     )
 
 

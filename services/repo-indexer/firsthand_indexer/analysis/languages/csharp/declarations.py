@@ -195,10 +195,10 @@ def _parameters(walk: Reader, listed: Node | None, place: Place) -> list[int]:
                 walk.visit(attributes, place)
             stated, default = stated_type(walk, each, place), reading.after(each, "=")
             expecting(walk, default, place, stated)
-            whole = stated if each is listed else None
-            stated = mark(walk, marks.PART, "0", whole) if whole else stated
             found.append(
-                declaring.parameter(walk, at, stated, place, is_optional=bool(default), whole=whole)
+                declaring.parameter(
+                    walk, at, stated, place, is_optional=bool(default), is_rest=each is listed
+                )
             )
     return found
 

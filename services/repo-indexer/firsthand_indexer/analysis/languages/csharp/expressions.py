@@ -5,7 +5,6 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from firsthand_indexer.analysis import facts
-from firsthand_indexer.analysis.extract.walk import Walk, parts
 from firsthand_indexer.analysis.languages.nominal import calling, marks, reading
 from firsthand_indexer.analysis.languages.nominal.calling import Given
 from firsthand_indexer.analysis.languages.nominal.reading import (
@@ -19,6 +18,7 @@ from firsthand_indexer.analysis.languages.nominal.reading import (
     expecting,
     known,
     mark,
+    operands,
 )
 
 from .types import keyword, name_in, path_of, read_type, record, stated_type, type_arguments
@@ -36,7 +36,7 @@ def arguments(walk: Reader, listed: Node | None) -> list[Given]:
         name = each.child_by_field_name("name")
         found += (
             Given(value, reading.word(walk, name) if name else "", name)
-            for value in parts(each)[-1:]
+            for value in operands(each)[-1:]
         )
     return found
 
@@ -78,7 +78,7 @@ def _access(walk: Reader, node: Node, place: Place) -> int:
 def _conditional_access(walk: Reader, node: Node, place: Place) -> int:
     inner = place.inner()
     inner.names[_SUBJECT] = (walk.field(node, "condition", place), False)
-    value = walk.visit(parts(node)[-1], inner)
+    value = walk.visit(operands(node)[-1], inner)
     del inner.names[_SUBJECT]
     place.names.update(inner.names)  # An `out var` outlives the call.
     return mark(walk, marks.NULLABLE, "", value)
@@ -96,9 +96,9 @@ def _invocation(walk: Reader, node: Node, place: Place) -> int:
             callee.child_by_field_name("name") or callee,
         )
     elif callee.type not in ("identifier", "generic_name"):
-        operands = [place.context, walk.visit(callee, place)]
+        called = [place.context, walk.visit(callee, place)]
         return calling.result(
-            walk, calling.call(walk, marks.IMPLIED, "Invoke", operands, given, place), None, place
+            walk, calling.call(walk, marks.IMPLIED, "Invoke", called, given, place), None, place
         )
     elif walk.text(callee) == "nameof":
         walk.field(node, "arguments", place)
@@ -131,8 +131,16 @@ def _creation(walk: Reader, node: Node, place: Place) -> int:
 def _initializer(walk: Reader, node: Node, place: Place) -> int:
     """The braces after `new`: properties to set, or items."""
     built, items = expected_of(node, place), []
-    for each in parts(node):
+    for each in operands(node):
         left = each.child_by_field_name("left") if each.type == "assignment_expression" else None
+        if left is None and node.parent and "array" not in node.parent.type:
+            # Each item is passed to `Add`, and one in braces is several arguments.
+            listed = operands(each) if each.type == node.type else [each]
+            added = calling.call(
+                walk, marks.IMPLIED, "Add", [place.context, built], list(map(Given, listed)), place
+            )
+            walk.site(facts.CALL_SITE, added, place.owner, node)
+            continue
         if left is None:
             items.append(expecting(walk, each, place, element(walk, built, place)))
             continue
@@ -145,10 +153,10 @@ def _initializer(walk: Reader, node: Node, place: Place) -> int:
 
 
 def _with(walk: Reader, node: Node, place: Place) -> int:
-    value = walk.visit(parts(node)[0], place)
+    value = walk.visit(operands(node)[0], place)
     for each in children(node, "with_initializer"):
         target = reading.member(walk, value, each.children[0], place)
-        expecting(walk, parts(each)[-1], place, target)
+        expecting(walk, operands(each)[-1], place, target)
     return value
 
 
@@ -160,14 +168,15 @@ def _array(walk: Reader, node: Node, place: Place) -> int:
 
 def _collection(walk: Reader, node: Node, place: Place) -> int:
     expected = expected_of(node, place)
-    for each in parts(node):
-        expecting(walk, each, place, element(walk, expected, place))
-    return expected
+    items = [
+        expecting(walk, each, place, element(walk, expected, place)) for each in operands(node)
+    ]
+    return expected or known(walk, "CollectionExpression", reading.either(walk, items))
 
 
 def _anonymous_object(walk: Reader, node: Node, place: Place) -> int:
     items, name = [], ""
-    for each in parts(node):
+    for each in operands(node):
         if each.next_sibling and each.next_sibling.type == "=":
             name = walk.text(each)
         else:
@@ -300,8 +309,8 @@ HANDLERS: dict[str, Handler] = {
     "is_expression": _as,
     "binary_expression": _binary,
     "prefix_unary_expression": _prefix,
-    "postfix_unary_expression": Walk.last,
-    "ref_expression": Walk.last,
+    "postfix_unary_expression": reading.wrapper,
+    "ref_expression": reading.wrapper,
     "default_expression": stated_type,
     "typeof_expression": _type_of,
     "sizeof_expression": _type_of,

@@ -95,9 +95,9 @@ def _is(walk: Reader, node: Node, place: Place) -> int:
 
 def _switch(walk: Reader, node: Node, place: Place) -> int:
     expected, values = expected_of(node, place), []
-    subject = walk.visit(parts(node)[0], place)
+    subject = walk.visit(reading.operands(node)[0], place)
     for arm in children(node, "switch_expression_arm"):
-        inner, (*tests, result) = place.inner(), parts(arm)
+        inner, (*tests, result) = place.inner(), reading.operands(arm)
         for each in tests:
             expecting(walk, each, inner, subject)
         values.append(expecting(walk, result, inner, expected))

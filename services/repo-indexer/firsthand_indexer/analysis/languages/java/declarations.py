@@ -112,8 +112,8 @@ def _parameters(walk: Reader, listed: Node | None, place: Place) -> list[int]:
         written = next(one for one in parts(each) if one.type != "modifiers")
         stated = with_dimensions(walk, walk.visit(written, place), each)
         if at := (declarator or each).child_by_field_name("name"):
-            whole = known(walk, "Array", stated) if declarator else None
-            found.append(declaring.parameter(walk, at, stated, place, whole=whole))
+            stated = known(walk, "Array", stated) if declarator else stated
+            found.append(declaring.parameter(walk, at, stated, place, is_rest=bool(declarator)))
     return found
 
 

@@ -199,10 +199,12 @@ def _creation(walk: Reader, node: Node, place: Place) -> int:
     written, body = node.child_by_field_name("type"), child(node, "class_body")
     if written is None:
         return walk.children(node, place)
-    if node.children[0].type != "new":
-        walk.visit(node.children[0], place)
-    at = _path(written)[-1]
-    built = read_type(walk, written, place, None)
+    at, built = _path(written)[-1], read_type(walk, written, place, None)
+    if node.children[0].type != "new":  # `outer.new Inner()`
+        outer = walk.visit(node.children[0], place)
+        built = mark(
+            walk, marks.OF, "", mark(walk, marks.MEMBER, walk.text(at), place.context, outer)
+        )
     value = calling.construct(
         walk, built, at, arguments(node.child_by_field_name("arguments")), place
     )

@@ -151,12 +151,13 @@ def _class_parameters(walk: Reader, primary: Node, body: Place, initial: Place) 
         )
         stated, default = walk.visit(after(each, ":"), scope), after(each, "=")
         expecting(walk, default, initial, stated)
-        whole = known(walk, "Array", stated) if "vararg" in _modifiers(walk, each) else None
+        is_rest = "vararg" in _modifiers(walk, each)
+        stated = known(walk, "Array", stated) if is_rest else stated
         found.append(
-            declaring.parameter(walk, at, stated, scope, is_optional=bool(default), whole=whole)
+            declaring.parameter(walk, at, stated, scope, is_optional=bool(default), is_rest=is_rest)
         )
         if draft:
-            draft.value = whole or stated
+            draft.value = stated
     return found
 
 

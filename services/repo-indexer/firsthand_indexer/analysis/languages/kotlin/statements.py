@@ -42,9 +42,11 @@ def parameters(walk: Reader, function: Node, place: Place) -> list[int]:
             is_optional = following is not None and following.type == "="
             if following and is_optional:
                 expecting(walk, following.next_named_sibling, place, stated)
-            whole = known(walk, "Array", stated) if is_rest else None
+            stated = known(walk, "Array", stated) if is_rest else stated
             found.append(
-                declaring.parameter(walk, at, stated, place, is_optional=is_optional, whole=whole)
+                declaring.parameter(
+                    walk, at, stated, place, is_optional=is_optional, is_rest=is_rest
+                )
             )
             is_rest = False
     return found

@@ -241,7 +241,8 @@ class Call:
         """Several count as one if they are the same function under `#if`."""
         first = found[0].overload
         if any(
-            each.wanted != found[0].wanted or each.overload.target.path != first.target.path
+            each.overload.parameters != first.parameters
+            or each.overload.target.path != first.target.path
             for each in found[1:]
         ):
             return False

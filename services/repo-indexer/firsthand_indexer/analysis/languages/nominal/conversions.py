@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from firsthand_indexer.analysis.resolver.evaluator import Evaluator
 from firsthand_indexer.analysis.resolver.generics import substitute
-from firsthand_indexer.analysis.resolver.members import as_instance_of
 from firsthand_indexer.analysis.resolver.values import Instance, Named, Value, Values, Variable
 
 from . import marks, members, signatures, types
@@ -18,6 +18,8 @@ NO, MAYBE, CONVERTED, SUBTYPE, EXACT = range(5)
 # How far into type arguments and bounds two types are compared.
 _MAX_DEPTH = 3
 _STRUCTURES = (marks.FUNCTION_TYPE, marks.TUPLE_TYPE, types.ARRAY, types.STRING)
+# All that a value of a final type may be besides: an interface, as C# and the JDK name them.
+_INTERFACE = re.compile(r"I[A-Z]|\w+able$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,8 @@ class Conversions:
         # C# compares overloads after it has inferred their variables, and the JVM's before.
         best = EXACT if self.language == marks.CSHARP else SUBTYPE
         worst = min((self.fit(given, (each,), depth + 1) for each in wanted.bound), default=best)
-        return best if worst >= CONVERTED else worst
+        # Nor do its constraints often tell two overloads apart.
+        return best if worst >= (MAYBE if self.language == marks.CSHARP else CONVERTED) else worst
 
     def _to_class(self, given: Value, wanted: Instance, depth: int) -> int:
         evaluator = self.evaluator
@@ -56,18 +59,18 @@ class Conversions:
         if name == marks.NULL_TYPE:
             return NO if types.is_struct(evaluator, wanted) else SUBTYPE
         if wanted_name == types.NULLABLE != name:
-            return min(SUBTYPE, self.fit((given,), wanted.of.bindings[0][1], depth))
+            return NO if depth else min(SUBTYPE, self.fit((given,), wanted.of.bindings[0][1]))
         if type(given) is Variable:
             bounds = given.bound or types.known(evaluator, types.TOP)
             return min(SUBTYPE, self.fit(bounds, (wanted,), depth + 1))
         if type(given) is not Instance:
             return MAYBE
-        if seen := as_instance_of(evaluator, given, wanted.of):
+        if seen := types.seen_as(evaluator, given, wanted.of):
             best = EXACT if types.is_same(given.of, wanted.of) else SUBTYPE
             return min(best, self._arguments(seen, wanted.of, depth))
         if other := types.BOXES.get(name) or types.PRIMITIVES.get(name):
             boxed = types.known(evaluator, other)[0]
-            return CONVERTED if as_instance_of(evaluator, boxed, wanted.of) else NO
+            return CONVERTED if types.seen_as(evaluator, boxed, wanted.of) else NO
         if depth == 0 and self._has_operator(given, wanted):
             return CONVERTED
         return MAYBE if self._may_descend(given, wanted) else NO
@@ -114,9 +117,7 @@ class Conversions:
             # A library's delegate or functional interface is known by its name alone.
             return wanted_name == marks.FUNCTION_TYPE and has_foreign
         if wanted.of.definition.flags & marks.FOREIGN:
-            return (
-                name not in _STRUCTURES[1:]
-                and types.is_open(evaluator, given.of)
-                and not types.is_struct(evaluator, given)
-            )
+            if name in _STRUCTURES or types.is_struct(evaluator, given):
+                return bool(_INTERFACE.match(wanted_name))
+            return types.is_open(evaluator, given.of)
         return has_foreign and name not in _STRUCTURES

@@ -170,11 +170,11 @@ def parameter(
     place: Place,
     *,
     is_optional: bool = False,
-    whole: int | None = None,
+    is_rest: bool = False,
 ) -> int:
-    """One that takes the rest of the arguments has the type of each, and holds the `whole`."""
-    bind(walk, at, stated if whole is None else whole, place)
-    label = f"{'' if whole is None else '*'}{word(walk, at)}{'?' * is_optional}"
+    """One that takes the rest of the arguments has the type of their array."""
+    bind(walk, at, stated, place)
+    label = f"{'*' * is_rest}{word(walk, at)}{'?' * is_optional}"
     return walk.add(facts.LABELLED, label, stated)
 
 

@@ -9,7 +9,6 @@ from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.facts import CALLABLE_KINDS, Expression, FileFacts
 from firsthand_indexer.analysis.resolver.evaluator import Evaluator
 from firsthand_indexer.analysis.resolver.generics import substitute
-from firsthand_indexer.analysis.resolver.members import as_instance_of
 from firsthand_indexer.analysis.resolver.values import EXTERNAL, Instance, Named, Values
 
 from . import callees, contexts, marks, members, names, overloads, signatures, types
@@ -80,11 +79,10 @@ def _declared(step: Step) -> Values:
     )
 
 
-def _present(step: Step) -> Values:
-    values = step.objects()[0]
-    name = types.name_of(step.evaluator, values)
-    if name in types.PRIMITIVES and step.file.language == marks.KOTLIN:
-        return types.known(step.evaluator, types.PRIMITIVES[name])
+def _unboxed(evaluator: Evaluator, values: Values) -> Values:
+    name = types.name_of(evaluator, values)
+    if name in types.PRIMITIVES and evaluator.language.name != marks.CSHARP:
+        return types.known(evaluator, types.PRIMITIVES[name])
     return types.arguments_of(values)[0] if name == types.NULLABLE else values
 
 
@@ -233,13 +231,15 @@ def _both(step: Step) -> Values:
     if not types.is_known(tested) or not types.is_known(before):
         return tested
     first = tested[0]
-    is_wider = type(first) is Instance and as_instance_of(step.evaluator, before[0], first.of)
+    is_wider = type(first) is Instance and types.seen_as(step.evaluator, before[0], first.of)
     return before if is_wider else (*tested, *before[:2])
 
 
 def _arithmetic(step: Step) -> Values:
     evaluator = step.evaluator
-    left, right = (callees.value(evaluator, step.file, each) for each in step.operands[:2])
+    left, right = (
+        _unboxed(evaluator, callees.value(evaluator, step.file, each)) for each in step.operands[:2]
+    )
     sides = [types.name_of(evaluator, each) for each in (left, right)]
     if types.STRING in (sides[:1] if step.file.language == marks.KOTLIN else sides):
         return types.known(evaluator, types.STRING)
@@ -339,7 +339,7 @@ OPERATIONS: dict[str, Callable[[Step], Values]] = {
     marks.OF: _of,
     marks.KNOWN: lambda step: types.known(step.evaluator, step.text, *step.objects()),
     marks.NULLABLE: lambda step: types.nullable(step.evaluator, step.values(0)),
-    marks.PRESENT: _present,
+    marks.PRESENT: lambda step: _unboxed(step.evaluator, step.objects()[0]),
     marks.DECLARED: _declared,
     marks.STRUCTURE: _structure,
     marks.OWN: lambda step: (types.own(step.evaluator, _own_class(step)),),

@@ -13,7 +13,6 @@ from typing import NamedTuple
 from firsthand_indexer.analysis.facts import FileFacts
 from firsthand_indexer.analysis.resolver.evaluator import Evaluator
 from firsthand_indexer.analysis.resolver.generics import bind, substitute
-from firsthand_indexer.analysis.resolver.members import as_instance_of
 from firsthand_indexer.analysis.resolver.values import Bindings, Instance, Values, Variable
 
 from . import marks, names, signatures, types
@@ -68,16 +67,14 @@ def match(
     given = tuple(
         (v.name, each) for v, each in zip(overload.variables, stated, strict=False) if each
     )
-    wanted = [substitute(parameters[each].values, given + bindings) for each in places]
+    bindings = given + bindings
+    conversions = Conversions(evaluator, language, [each.name for each in overload.variables])
+    wanted = [substitute(signatures.item_of(parameters[each]), bindings) for each in places]
     is_expanded = any(each.is_rest for each in parameters)
     if is_expanded and language != marks.KOTLIN and len(places) == len(parameters):
-        last = types.name_of(evaluator, arguments[-1].values)
-        if last in (types.ARRAY, marks.NULL_TYPE):
-            array = types.known(evaluator, types.ARRAY, wanted[-1])
-            conversions = Conversions(evaluator, language, [v.name for v in overload.variables])
-            if conversions.fit(arguments[-1].values, array) != NO:
-                wanted[-1], is_expanded = array, False
-    conversions = Conversions(evaluator, language, [each.name for each in overload.variables])
+        whole = substitute(parameters[-1].values, bindings)
+        if conversions.fit(arguments[-1].values, whole) >= CONVERTED:
+            wanted[-1], is_expanded = whole, False
     fits = [
         _literal_fit(conversions, each.literal, one)
         if each.literal
@@ -176,10 +173,10 @@ def _beats(evaluator: Evaluator, file: FileFacts, one: Match, other: Match) -> b
     orders = [_order(evaluator, file.language, one, other, n) for n in range(len(one.fits))]
     if any(each is None or each < 0 for each in orders):
         return False
-    return any(orders) or _rank(file, one) < _rank(file, other)
+    return any(orders) or _rank(evaluator, file, one) < _rank(evaluator, file, other)
 
 
-def _rank(file: FileFacts, each: Match) -> tuple[object, ...]:
+def _rank(evaluator: Evaluator, file: FileFacts, each: Match) -> tuple[object, ...]:
     overload = each.overload
     is_generic = bool(overload.variables) and not overload.builds
     nearness = names.nearness(file, overload.target)
@@ -189,6 +186,9 @@ def _rank(file: FileFacts, each: Match) -> tuple[object, ...]:
         each.defaults > 0,
         overload.distance,
         each.defaults,
+        not any(
+            types.name_of(evaluator, one.values).endswith("Span") for one in overload.parameters
+        ),
         nearness,
     )
 
@@ -232,7 +232,7 @@ def inferred(evaluator: Evaluator, chosen: Match, before: int | None = None) -> 
                 lay((bound,), given, depth + _MAX_INFERENCE_DEPTH // 2)
         elif type(pattern) is Instance and pattern.of.bindings:
             seen = next(
-                filter(None, (as_instance_of(evaluator, v, pattern.of) for v in given)), None
+                filter(None, (types.seen_as(evaluator, v, pattern.of) for v in given)), None
             )
             parts = seen.bindings if seen else ()
             if types.name_of(evaluator, wanted) == types.NULLABLE and not seen:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.extract.builder import Draft
 from firsthand_indexer.analysis.extract.scopes import Scope
-from firsthand_indexer.analysis.extract.walk import Walk, parts
+from firsthand_indexer.analysis.extract.walk import Walk
 
 from . import marks
 
@@ -86,13 +86,16 @@ def children(node: Node | None, *kinds: str) -> list[Node]:
     return [each for each in node.children if each.type in kinds] if node else []
 
 
+def operands(node: Node) -> list[Node]:
+    """A node's `parts`, and C#'s `this`, which is not a named node."""
+    return [e for e in node.children if (e.is_named and not e.is_extra) or e.type == "this"]
+
+
 def after(node: Node, token: str) -> Node | None:
     """The first named child after a token, such as the value after `=`."""
     found = child(node, token)
-    found = found and found.next_named_sibling
-    while found and found.is_extra:
-        found = found.next_named_sibling
-    return found
+    start = found.end_byte if found else node.end_byte
+    return next((each for each in operands(node) if each.start_byte >= start), None)
 
 
 def word(walk: Reader, node: Node) -> str:
@@ -117,7 +120,7 @@ def expected_of(node: Node, place: Place) -> int:
 
 def wrapper(walk: Reader, node: Node, place: Place) -> int:
     """A handler for parentheses and the like."""
-    inner = parts(node)
+    inner = operands(node)
     return expecting(walk, inner[-1], place, expected_of(node, place)) if inner else facts.UNKNOWN
 
 
@@ -134,7 +137,7 @@ def conditional(walk: Reader, node: Node, place: Place) -> int:
 
 
 def returned(walk: Reader, node: Node, place: Place) -> int:
-    for value in parts(node)[-1:]:
+    for value in operands(node)[-1:]:
         place.results.append(expecting(walk, value, place, place.returns))
     return facts.UNKNOWN
 

@@ -10,10 +10,10 @@ from firsthand_indexer.analysis.facts import CLASS_KINDS, Definition, Expression
 from firsthand_indexer.analysis.resolver.evaluator import Evaluator
 from firsthand_indexer.analysis.resolver.guesses import MAX_CANDIDATES, MAX_NAMESAKES
 from firsthand_indexer.analysis.resolver.index import Reader
-from firsthand_indexer.analysis.resolver.values import EXTERNAL, Named, Shape, Values
+from firsthand_indexer.analysis.resolver.values import EXTERNAL, Instance, Named, Shape, Values
 from firsthand_indexer.model.symbols import CONFIDENCE, USES_FIXTURE, Edge, symbol_id
 
-from . import callees, marks, members, overloads, signatures
+from . import callees, marks, members, overloads, signatures, types
 from .names import Projects
 from .operations import OPERATIONS, Step
 
@@ -93,6 +93,22 @@ class NominalRules(Projects):
             return []
         found = _named_like(evaluator, file, expression, ("property", "attribute"))
         return found if len(found) == 1 else []
+
+    def is_outside(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> bool:
+        """A member of a library's type may yet be an extension, or one of a narrower type."""
+        operation, _ = marks.read(expression)
+        if operation in (marks.ONLY, marks.KEYWORD):
+            return True  # The first has a second site, and the other is a parameter.
+        if operation not in (marks.METHOD, marks.MEMBER, marks.ASSIGNED):
+            return False
+        owner = evaluator.values(file, expression[3])
+        if file.language != marks.JAVA:
+            choice = (
+                callees.choose(evaluator, file, expression) if operation == marks.METHOD else None
+            )
+            return bool(choice and choice.is_sure and choice.is_outside)
+        is_stated = bool(owner) and type(owner[0]) is Instance
+        return is_stated and types.name_of(evaluator, owner) not in ("", types.TOP)
 
     def more_edges(self, evaluator: Evaluator, file: FileFacts) -> Iterator[Edge]:
         """From each test to what its class and that class's ancestors run before it."""

@@ -17,7 +17,7 @@ _OF_EVERY_OBJECT = frozenset({"equals", "hashCode", "toString"})
 
 class Parameter(NamedTuple):
     name: str
-    values: Values  # For one that takes the rest of the arguments, the type of each.
+    values: Values
     is_optional: bool = False
     is_rest: bool = False
 
@@ -42,6 +42,15 @@ class Function(NamedTuple):
 
 
 ANYTHING = (Parameter("", (), is_rest=True),)
+
+
+def item_of(parameter: Parameter) -> Values:
+    """The type of each argument that a parameter takes."""
+    return (
+        next(iter(types.arguments_of(parameter.values)), ())
+        if parameter.is_rest
+        else parameter.values
+    )
 
 
 def overload(evaluator: Evaluator, named: Named) -> Overload:

@@ -102,6 +102,13 @@ def is_same(one: Named, other: Named) -> bool:
     return one.key == other.key and one.path == other.path
 
 
+def seen_as(evaluator: Evaluator, value: Value, wanted: Named) -> Named | None:
+    """A value's class or ancestor, with its arguments. A foreign class's lineage has none."""
+    if type(value) is Instance and is_same(value.of, wanted):
+        return value.of
+    return as_instance_of(evaluator, value, wanted)
+
+
 def is_open(evaluator: Evaluator, named: Named) -> bool:
     """Whether a class may have members and ancestors that the project does not show."""
     lineage = evaluator.lineage(named)
@@ -157,8 +164,8 @@ def common(evaluator: Evaluator, branches: Iterable[Values]) -> Values:
         return shown[0] if shown else ()
     for first in instances(evaluator, shown[0]):
         for ancestor in evaluator.lineage(first.of).classes:
-            if all(as_instance_of(evaluator, each[0], ancestor) for each in shown[1:]):
-                seen = as_instance_of(evaluator, first, ancestor)
+            if all(seen_as(evaluator, each[0], ancestor) for each in shown[1:]):
+                seen = seen_as(evaluator, first, ancestor)
                 return (Instance(seen),) if seen else ()
     return ()
 
