@@ -112,6 +112,9 @@ def test_an_upgrade_replaces_the_services_and_keeps_all_that_was_stored(
     (kept,) = eventually(lambda: laptop.json("defs", "total", cwd=shop)["remembered"])
     assert (kept["text"], kept["warning"]) == (DECISION, "")
     assert "Half done" in laptop.text("room_message", "billing", cwd=shop)
+    assert Path(laptop.json("backup")["rooms_path"]).parent == laptop.home / "backups"
+    laptop.text("purge", "--room", "billing", "--yes")
+    assert laptop.json("restore", "--rooms")["rooms"] == ["billing"]
     assert "two days" in laptop.text("recall", "refunds take days")
     assert server.json("restore", backup)["memories"] == 1
     fresh = machine({})

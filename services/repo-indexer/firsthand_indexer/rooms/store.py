@@ -130,7 +130,7 @@ def _explained(path: Path, error: sqlite3.Error) -> FirsthandError:
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         return Corrupt(
             cause,
-            "Run `firsthand restore --rooms`, or move its folder away to start afresh.",
+            "Move its folder away to start afresh, or run `firsthand restore --rooms`.",
             reason="STORE_CORRUPT",
         )
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
