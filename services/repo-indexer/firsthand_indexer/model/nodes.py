@@ -15,6 +15,7 @@ PREFIXES = (FILE, TABLE, ENDPOINT, COMMIT, AUTHOR)
 # Kinds of edge, beside those of the code in `symbols`.
 DEFINES = "defines"  # A file defines its module, and a module or class what is directly inside it.
 SERVES = "serves"
+REQUESTS = "requests"
 QUERIES = "queries"
 COVERS = "covers"
 AUTHORED_BY = "authored_by"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from firsthand_indexer.analysis.facts import CALLABLE_KINDS
 from firsthand_indexer.analysis.parsing import language_of
-from firsthand_indexer.model.nodes import Link, defines
+from firsthand_indexer.model.nodes import SERVES, Link, defines
 from firsthand_indexer.model.symbols import (
     CALLS,
     CONFIDENCE,
@@ -113,7 +113,7 @@ def users_of(view: View, starts: dict[str, list[Link]]) -> Step:
             holder = innermost(symbols_in(link.path), link.line) if is_top_level else None
             if holder and holder.kind in (*VALUE_KINDS, "type") and holder.id != node:
                 yield holder.id, link._replace(source=holder.id)
-                if link.source not in serving:
+                if all(each.kind != SERVES for each in serving.get(link.source, ())):
                     continue
             yield link.source, link
 

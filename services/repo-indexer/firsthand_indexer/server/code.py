@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
+from typing import TypeVar
 
 from firsthand.messages.code import (
+    CallsRequest,
     CodeAnswer,
     CodeService,
     DefsRequest,
@@ -13,14 +15,17 @@ from firsthand.messages.code import (
     ListReposResponse,
     RefsRequest,
 )
+from firsthand.messages.common import State
 from firsthand.rpc.methods import Handler
-from firsthand_indexer.answers.code import impact, reading, sites, text
+from firsthand_indexer.answers.code import impact, reading, requested, sites, text
 from firsthand_indexer.answers.unread.notes import noted
-from firsthand_indexer.model.nodes import TABLE
+from firsthand_indexer.model.nodes import HTTP, TABLE
 from firsthand_indexer.navigation.changes import revisions
 from firsthand_indexer.server.symbol_requests import Answer, Request, answer
 from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.workspace.registry import WorkTrees
+
+Use = TypeVar("Use", RefsRequest, CallsRequest)
 
 # Tables, endpoints and measured tests are worth a short wait, and for a change so is history.
 IMPACT_DOMAINS = ("schema", "http", "coverage")
@@ -31,15 +36,23 @@ def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
     def about(query: Callable[[View, Request], Answer]) -> Callable[[Request], Answer]:
         return lambda request: answer(trees, trees.view(request.repo), request, query)
 
+    def with_requests(query: Callable[[View, Use], CodeAnswer], request: Use) -> CodeAnswer:
+        """Only a question about a handler waits for the requests in the latest saves."""
+        view = trees.view(request.repo)
+        if view.contribution(HTTP).state is State.STALE and requested.is_handler(
+            view, request.symbol
+        ):
+            view = trees.view(request.repo, (HTTP,), IMPACT_PATIENCE_SECONDS)
+        return answer(trees, view, request, query)
+
     def define(request: DefsRequest) -> CodeAnswer:
         view = trees.view(request.repo)
         return reading.defs(view, request, lambda each: answer(trees, view, each, sites.defs))
 
     def find_uses(request: RefsRequest) -> CodeAnswer:
-        view = trees.view(request.repo)
         if text.is_asked_for(request):
-            return sites.lines_with(view, request)
-        return answer(trees, view, request, sites.refs)
+            return sites.lines_with(trees.view(request.repo), request)
+        return with_requests(sites.refs, request)
 
     def assess(request: ImpactRequest) -> ImpactAnswer:
         trees.view(request.repo, ("schema",) if request.symbol.startswith(TABLE) else ())
@@ -54,7 +67,7 @@ def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
         CodeService.list_repos.to(lambda _: ListReposResponse(repos=tuple(trees.statuses()))),
         CodeService.defs.to(define),
         CodeService.refs.to(find_uses),
-        CodeService.callers.to(about(sites.callers)),
+        CodeService.callers.to(lambda request: with_requests(sites.callers, request)),
         CodeService.callees.to(about(sites.callees)),
         CodeService.impls.to(about(sites.impls)),
         CodeService.impact.to(assess),

@@ -13,8 +13,9 @@ from firsthand.messages.code import (
     RefsRequest,
 )
 from firsthand.messages.history import HistoryRequest, IntentRequest, TestsRequest
-from firsthand_indexer.answers.code import text
+from firsthand_indexer.answers.code import sites, text
 from firsthand_indexer.answers.lookup.spelling import find_nodes, is_endpoint
+from firsthand_indexer.model.nodes import HTTP
 from firsthand_indexer.snapshot import symbol_names
 from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.workspace.registry import WorkTrees
@@ -36,12 +37,15 @@ Answer = TypeVar("Answer")
 def answer(
     trees: WorkTrees, view: View, request: Request, query: Callable[[View, Request], Answer]
 ) -> Answer:
-    """An endpoint stands for its handler. An unknown name is looked for as text."""
+    """An endpoint stands for its handler, unless its uses are asked for. An unknown name is
+    looked for as text."""
     typed = request.symbol.strip()
-    # A route's inline handler is a symbol with such a name.
-    if is_endpoint(typed) and not view.matches(typed):
-        handler = _handler(trees.view(request.repo, wait_for=("http",)), typed)
-        return query(view, replace(request, symbol=handler))
+    if is_endpoint(typed):
+        view = trees.view(request.repo, wait_for=(HTTP,))
+        takes_it = query in (sites.refs, sites.callers) or (query is sites.defs and "RPC " in typed)
+        # A route's inline handler is a symbol with such a name.
+        if not takes_it and not view.matches(typed):
+            return query(view, replace(request, symbol=_handler(view, typed)))
     try:
         return query(view, request)
     except NotFound as error:

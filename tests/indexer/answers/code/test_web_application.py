@@ -200,13 +200,13 @@ def test_a_setting_that_no_code_names_is_found_as_a_key(site):
 def test_a_test_reaches_the_handler_of_what_it_requests(site, symbol, expected):
     found = site.tests(symbol).results
     assert names(found) == names(site.impact(symbol).tests) == expected
-    assert all(each.confidence < 0.8 for each in found)
+    assert all(each.confidence == 0.9 for each in found)
 
 
 def test_tests_are_shown_by_file(site):
     assert site.text("tests", "views.me").splitlines()[2:4] == [
         "tests/test_views.py",
-        "  23 test_me [guess: reachable 0.6; requests it]",
+        "  23 test_me [reachable 0.9; requests it]",
     ]
 
 

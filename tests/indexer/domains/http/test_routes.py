@@ -1,23 +1,6 @@
 """Each case is a small application, and every endpoint that it declares with its handler."""
 
-import pytest
-
 from firsthand_indexer.domains.http.domain import HttpDomain
-
-
-@pytest.fixture
-def check(indexed_application):
-    def check(files, expected):
-        app = indexed_application(files)
-        found = {
-            f"{link.target.removeprefix('endpoint:')} -> {link.source.partition('::')[2]}"
-            + ("?" if link.confidence < 0.8 else "")
-            for link in app.links("http", "serves")
-        }
-        assert found == {line.strip() for line in expected.strip().splitlines()}
-        return app
-
-    return check
 
 
 def test_flask(check):

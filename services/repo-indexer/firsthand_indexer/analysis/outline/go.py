@@ -1,12 +1,14 @@
 """Go's terms."""
 
+import re
+
 from tree_sitter import Node
 
 from firsthand_indexer.syntax.literals import text
 
 from . import lowering as shared
-from .lowering import Lowering, Rule, children, each, line_of
-from .terms import Assign, Block, Call, Function, Name, Term
+from .lowering import Lowering, Rule, children, line_of, of_type, rules_for
+from .terms import Assign, Block, Call, Class, Function, Import, Items, Loop, Name, Term, text_of
 
 
 def _assignment(lowering: Lowering, node: Node) -> Term:
@@ -16,43 +18,91 @@ def _assignment(lowering: Lowering, node: Node) -> Term:
     return Block(tuple(Assign(name, value) for name, value in pairs if isinstance(name, Name)))
 
 
+def _declaration(lowering: Lowering, node: Node) -> Term:
+    """`var client pb.Client` has a type and no value."""
+    if node.child_by_field_name("value"):
+        return _assignment(lowering, node)
+    kind, tag = text(node.child_by_field_name("type")), lowering.field(node, "tag")
+    names = node.children_by_field_name("name")
+    return Block(tuple(Assign(lowering.name(each), tag, kind) for each in names))
+
+
+def _parameters(node: Node, field: str) -> dict[str, str]:
+    return {
+        text(name): text(declaration.child_by_field_name("type"))
+        for declaration in children(node, field)
+        for name in declaration.children_by_field_name("name") or [declaration]
+    }
+
+
 def _function(lowering: Lowering, node: Node) -> Term:
-    named = node.child_by_field_name("name")
-    parameters = [
-        text(name)
-        for declaration in children(node, "parameters")
-        for name in declaration.children_by_field_name("name")
-    ]
-    return Function(text(named), tuple(parameters), lowering.body(node), line_of(named or node))
+    named, parameters = node.child_by_field_name("name"), _parameters(node, "parameters")
+    return Function(
+        text(named),
+        tuple(parameters),
+        lowering.body(node),
+        line_of(named or node),
+        types=tuple(parameters.values()),
+        receiver=next(iter(_parameters(node, "receiver")), ""),
+    )
+
+
+def _struct(lowering: Lowering, node: Node) -> Term:
+    """A class whose bases are what it embeds. A field's value is its tag."""
+    named, kind = node.child_by_field_name("name"), node.child_by_field_name("type")
+    if named is None or kind is None or kind.type != "struct_type":
+        return None
+    fields = of_type(kind.named_children[0], "field_declaration")
+    embedded = [each for each in fields if not each.child_by_field_name("name")]
+    bases = tuple(lowering.field(each, "type") for each in embedded)
+    body = shared.flattened(_declaration(lowering, each) for each in fields)
+    return Class(text(named), bases, body, line_of(named), {})
 
 
 def _composite(lowering: Lowering, node: Node) -> Term:
-    """`T{Key: value}` reads as the call `T(Key=value)`."""
+    """`T{Key: value}` reads as the call `T(Key=value)`, and `[]T{...}` as a list."""
+    kind = node.child_by_field_name("type")
+    elements = (node.child_by_field_name("body") or node).named_children
+    if kind and kind.type in ("slice_type", "array_type"):
+        return Items(lowering.terms(elements))
     keywords = {
-        text(element.named_children[0]): lowering.term(element.named_children[-1])
-        for element in children(node, "body")
+        text(element.named_children[0]).strip('"'): lowering.term(element.named_children[-1])
+        for element in elements
         if element.type == "keyed_element"
     }
-    return Call(lowering.field(node, "type"), (), keywords, line_of(node))
+    return Call(lowering.term(kind), (), keywords, line_of(node))
+
+
+def _import(lowering: Lowering, node: Node) -> Term:
+    package = text_of(lowering.field(node, "path"))
+    implied = re.sub(r"[/.]v\d+$", "", package).rpartition("/")[2]
+    return Import(package, (text(node.child_by_field_name("name")) or implied,))
+
+
+def _loop(lowering: Lowering, node: Node) -> Term:
+    for clause in of_type(node, "range_clause"):
+        names = tuple(map(text, children(clause, "left")))[1:]
+        body = lowering.statements(node.child_by_field_name("body"))
+        return Loop(names, lowering.field(clause, "right"), body)
+    return shared.block(lowering, node)
 
 
 RULES: dict[str, Rule] = {
-    **each(
-        "source_file block statement_list expression_statement if_statement for_statement"
-        " go_statement var_declaration var_spec_list const_declaration ERROR",
-        shared.block,
-    ),
-    **each(
+    **rules_for(
         "parenthesized_expression unary_expression expression_list literal_element", shared.inner
     ),
-    **each("identifier type_identifier package_identifier", shared.name),
-    **each("interpreted_string_literal raw_string_literal", shared.string),
-    **each("short_var_declaration assignment_statement var_spec const_spec", _assignment),
-    **each("function_declaration method_declaration func_literal", _function),
+    **rules_for("identifier type_identifier package_identifier", shared.name),
+    **rules_for("interpreted_string_literal raw_string_literal", shared.string),
+    **rules_for("short_var_declaration assignment_statement const_spec", _assignment),
+    **rules_for("function_declaration method_declaration func_literal", _function),
     "selector_expression": shared.member("operand", "field"),
     "qualified_type": shared.member("package", "name"),
     "call_expression": shared.call("function"),
     "binary_expression": shared.binary,
     "return_statement": shared.returned,
-    "composite_literal": _composite,
+    **rules_for("composite_literal literal_value", _composite),
+    "var_spec": _declaration,
+    "type_spec": _struct,
+    "import_spec": _import,
+    "for_statement": _loop,
 }

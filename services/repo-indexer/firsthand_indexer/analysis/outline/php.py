@@ -5,7 +5,7 @@ from tree_sitter import Node
 from firsthand_indexer.syntax.literals import text
 
 from . import lowering as shared
-from .lowering import Lowering, Rule, children, each, line_of
+from .lowering import Lowering, Rule, children, line_of, rules_for
 from .terms import Assign, Call, Class, Function, Items, Name, Record, Term, text_of
 
 
@@ -62,18 +62,16 @@ def _include(lowering: Lowering, node: Node) -> Term:
 
 
 RULES: dict[str, Rule] = {
-    **each(
-        "program namespace_definition compound_statement expression_statement if_statement"
-        " else_clause foreach_statement property_declaration const_declaration ERROR",
-        shared.block,
+    **rules_for("namespace_use_declaration attribute_list", shared.nothing),
+    **rules_for("name variable_name relative_scope", shared.name),
+    **rules_for("string encapsed_string", shared.string),
+    **rules_for("integer boolean", shared.literal),
+    **rules_for("assignment_expression property_element const_element", _assignment),
+    **rules_for(
+        "function_definition method_declaration anonymous_function arrow_function", _function
     ),
-    **each("name variable_name relative_scope", shared.name),
-    **each("string encapsed_string", shared.string),
-    **each("integer boolean", shared.literal),
-    **each("assignment_expression property_element const_element", _assignment),
-    **each("function_definition method_declaration anonymous_function arrow_function", _function),
-    **each("class_declaration anonymous_class", _class),
-    **each("require_expression require_once_expression include_expression", _include),
+    **rules_for("class_declaration anonymous_class", _class),
+    **rules_for("require_expression require_once_expression include_expression", _include),
     "parenthesized_expression": shared.inner,
     "qualified_name": _qualified,
     "member_access_expression": shared.member("object", "name"),

@@ -21,6 +21,14 @@ class Joined:
 
 
 @dataclass(frozen=True, slots=True)
+class Either:
+    """`a or b`, or the branches of `x ? a : b`. The first is meant where the source states it."""
+
+    first: Term
+    second: Term
+
+
+@dataclass(frozen=True, slots=True)
 class Items:
     items: tuple[Term, ...]
 
@@ -28,6 +36,8 @@ class Items:
 @dataclass(frozen=True, slots=True)
 class Record:
     fields: dict[str, Term]
+    spread: tuple[Term, ...] = ()
+    line: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +48,7 @@ class Name:
     line: int
     column: int
     owner: Term = None
+    types: tuple[str, ...] = ()  # The `A, B` of `Name<A, B>`.
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,12 +69,23 @@ class Required:
 
 
 @dataclass(frozen=True, slots=True)
+class Import:
+    """The package that some names of the file come from."""
+
+    package: str
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Function:
     name: str
     parameters: tuple[str, ...]
     body: tuple[Term, ...]
     line: int
     decorators: tuple[Term, ...] = ()
+    types: tuple[str, ...] = ()  # Of the parameters, as they are spelt.
+    receiver: str = ""  # The name under which a Go method or a C# extension gets its owner.
+    modifiers: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +94,7 @@ class Class:
     bases: tuple[Term, ...]
     body: tuple[Term, ...]
     line: int
-    keywords: dict[str, Term]
+    keywords: dict[str, Term]  # With its modifiers, and its kind unless that is `class`.
     decorators: tuple[Term, ...] = ()
 
 
@@ -81,6 +103,8 @@ class Assign:
     target: Name
     value: Term
     annotation: str = ""
+    decorators: tuple[Term, ...] = ()
+    modifiers: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,8 +126,9 @@ class Block:
     body: tuple[Term, ...]
 
 
-Expression: TypeAlias = Text | Joined | Items | Record | Name | Call | Required | Function | Class
-Term: TypeAlias = Expression | Assign | Loop | Return | Block | None
+Literal: TypeAlias = Text | Joined | Either | Items | Record
+Expression: TypeAlias = Literal | Name | Call | Required | Function | Class
+Term: TypeAlias = Expression | Import | Assign | Loop | Return | Block | None
 
 
 def name_of(term: Term) -> str:
@@ -120,3 +145,24 @@ def text_of(term: Term) -> str:
 def texts_of(term: Term) -> tuple[str, ...]:
     items = term.items if isinstance(term, Items) else (term,)
     return tuple(item.value for item in items if isinstance(item, Text))
+
+
+def chain_of(term: Term) -> dict[str, Call]:
+    """The calls of `a.b().c()` by name, in that order."""
+    calls = []
+    term = term.value if isinstance(term, Return) else term
+    while isinstance(term, Call) and isinstance(term.callee, Name):
+        calls.append(term)
+        term = term.callee.owner
+    return {name_of(call): call for call in reversed(calls)}
+
+
+def options_of(call: Call | None) -> dict[str, Term]:
+    """A call's keywords, with the fields of the objects that it is given."""
+    records = (each for each in (call.arguments if call else ()) if isinstance(each, Record))
+    fields = {name: value for record in records for name, value in record.fields.items()}
+    return {**fields, **call.keywords} if call else {}
+
+
+def first_text(call: Call | None) -> str:
+    return text_of(call.arguments[0]) if call and call.arguments else ""

@@ -15,7 +15,7 @@ from firsthand.messages.code import (
 )
 from firsthand.paging import paginate
 from firsthand_indexer.analysis.facts import CALLABLE_KINDS, CLASS_KINDS, is_test_path
-from firsthand_indexer.answers.code import folders, mentions, text
+from firsthand_indexer.answers.code import folders, mentions, requested, text
 from firsthand_indexer.answers.code.mentions import Mentions
 from firsthand_indexer.model.nodes import Link
 from firsthand_indexer.model.symbols import (
@@ -46,6 +46,10 @@ _OWN_BODY = CALLABLE_KINDS | CLASS_KINDS
 def defs(view: View, request: DefsRequest) -> CodeAnswer:
     """A name's definitions, all of them when it is ambiguous; a module's outline; a listing."""
     folder = folders.named(view, request.symbol)
+    if folder is None and requested.rpcs(view, request.symbol):
+        found = view.matches(request.symbol)
+        listed = requested.definitions(view, request.symbol, found)
+        return _answer(view, request, _only(found), listed, lambda each: each)
     if folder is None:
         return _definitions(view, request, view.find(request.symbol))
     if package := folders.package(view, folder):
@@ -69,8 +73,10 @@ def _definitions(view: View, request: DefsRequest, found: Sequence[Symbol]) -> C
 
 
 def refs(view: View, request: RefsRequest) -> CodeAnswer:
+    if node := requested.named(view, request.symbol):
+        return _of_node(view, request, node, _ordered((e, 1) for e in requested.into(view, node)))
     found = view.find(request.symbol)
-    links = (link for node in _ids(view, found) for link in view.edges_in(node))
+    links = (e for n in _ids(view, found) for e in (*view.edges_in(n), *requested.into(view, n)))
     sites = [(link, 1) for link in links if link.kind != OVERRIDES]
     answer = _answer(view, request, found, _ordered(sites), lambda site: results.use(view, *site))
     unsure = mentions.of(view, _only(found), (link for link, _ in sites))
@@ -88,9 +94,12 @@ def callers(view: View, request: CallsRequest) -> CodeAnswer:
     def calls_of(node: str) -> Iterator[tuple[str, Link]]:
         symbol = view.symbol(node)
         links = edges_in(node) + (reach.constructions(view, symbol) if symbol else [])
-        return ((link.source, link) for link in links if link.kind == CALLS)
+        calls = [link for link in links if link.kind == CALLS] + requested.into(view, node)
+        return ((link.source, link) for link in calls)
 
     depth = results.checked_depth(request.depth, 1)
+    if node := requested.named(view, request.symbol):
+        return _of_node(view, request, node, _sites([node], calls_of, depth))
     found = view.find(request.symbol)
     starts = _ids(view, found)
     sites = _sites(starts, calls_of, depth)
@@ -105,8 +114,9 @@ def callers(view: View, request: CallsRequest) -> CodeAnswer:
 
 def callees(view: View, request: CallsRequest) -> CodeAnswer:
     def calls_by(node: str) -> Iterator[tuple[str, Link]]:
-        links = (link for each in _body(view, node, starts) for link in view.edges_out(each))
-        return ((link.target, link) for link in links if link.kind == CALLS)
+        for each in _body(view, node, starts):
+            calls = [link for link in view.edges_out(each) if link.kind == CALLS]
+            yield from ((link.target, link) for link in calls + requested.out_of(view, each))
 
     def result(site: Use) -> CodeResult:
         return results.use(view, *site, outward=True)
@@ -133,6 +143,12 @@ def impls(view: View, request: ImplsRequest) -> CodeAnswer:
     found = view.find(request.symbol)
     subtypes = reach.reached(view, reach.walk(_ids(view, found), below))
     return _answer(view, request, found, subtypes, result)
+
+
+def _of_node(view: View, request: Request, node: str, sites: Sequence[Use]) -> CodeAnswer:
+    notes = requested.notes(view, node)
+    answer = _answer(view, request, (), sites, lambda each: results.use(view, *each), notes=notes)
+    return replace(answer, target=requested.location(view, node))
 
 
 def _answer(
@@ -226,8 +242,7 @@ def _indirect_uses(
     for base in dict.fromkeys(each for node in nodes for each in reach.overridden(view, node)):
         if count := sum(link.kind == CALLS for link in view.edges_in(base)):
             yield f"It overrides {view.label(base)}, whose calls ({count:,}) may run it too."
-    served = view.contribution("http").links_by_end
-    if endpoints := [link.target for node in nodes for link in served.get(node, ())]:
+    if endpoints := [each for node in nodes for each in requested.served_by(view, node)]:
         yield f"Requests run it: it serves {', '.join(dict.fromkeys(endpoints))}."
     # Beside a call, the import that it needs is no news.
     known = (CALLS, OVERRIDES, IMPORTS) if has_callers else (CALLS, OVERRIDES)

@@ -21,11 +21,12 @@ from firsthand_indexer.snapshot.view import View
 from . import paths
 from .capture.store import MAX_EXCHANGES
 from .domain import HttpDomain
-from .frameworks.declarations import ANY
+from .shapes.declarations import ANY
 from .traffic import Traffic
 
 DEFAULT_LIMIT = 40
 FIRST_ERROR = 400
+NAMED_PLACES = 3
 
 NO_PROXY = "No proxy is running; `firsthand proxy --target URL` captures requests."
 
@@ -41,6 +42,11 @@ def answer(view: View, request: RequestsRequest) -> RequestsAnswer:
     except Refused as error:
         traffic, state = Traffic(view, domain.endpoints(view), ()), State.PARTIAL
         notes.append(str(error))
+    if unread := domain.endpoints(view).unread:
+        rest = f", and {len(unread) - NAMED_PLACES} more" if len(unread) > NAMED_PLACES else ""
+        notes.append(
+            f"Routes that are added here are missing: {', '.join(unread[:NAMED_PLACES])}{rest}."
+        )
     proxies = tuple(domain.captures.proxies())
     if not proxies:
         notes.append(NO_PROXY)
@@ -132,7 +138,7 @@ def _endpoint(name: str, view: View, traffic: Traffic) -> Endpoint:
             confidence=link.confidence,
             evidence=link.evidence,
         )
-        for link in domain.links(view, ENDPOINT + name)
+        for link in domain.serving(view, ENDPOINT + name)
         if (symbol := view.symbol(link.source))
     ]
     return Endpoint(

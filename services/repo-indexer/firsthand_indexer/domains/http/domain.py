@@ -9,15 +9,18 @@ from typing import NamedTuple
 from firsthand.errors import Refused
 from firsthand.messages.common import State
 from firsthand_indexer.domains.protocol import Domain, DomainContext, Sources
-from firsthand_indexer.model.nodes import ENDPOINT, HTTP, Declaration, Link, Node
+from firsthand_indexer.model.nodes import ENDPOINT, HTTP, REQUESTS, SERVES, Declaration, Link, Node
 from firsthand_indexer.model.symbols import Symbol
 from firsthand_indexer.snapshot.contribution import Contribution
 from firsthand_indexer.snapshot.view import View
 
-from . import paths, routes, traffic
+from . import paths, routes, traffic, wiring
 from .capture.store import Captures
+from .clients.finder import Finder
+from .clients.matching import Matcher
+from .clients.request import Request
 from .endpoints import Endpoints
-from .requested import Requests
+from .shapes.declarations import JOB, RPC
 from .traffic import Traffic
 
 # A search asks at every node that it visits; within one, the captures are looked at this often.
@@ -25,6 +28,14 @@ RECHECK_SECONDS = 1.0
 
 _TYPED = re.compile(r"\s*(?:([A-Za-z]+)\s+)?(?:https?://[^/]*)?/?(.*?)(?:\?[^/}]+)?\s*", re.DOTALL)
 _NONE = Endpoints()
+_PAGES = (".vue", ".svelte", ".mdx")
+# Several handlers serve the endpoint, as when two services each have a `/health`.
+SHARED_ENDPOINT = 0.6
+
+
+class Facts(NamedTuple):
+    endpoints: Endpoints
+    requests: Sequence[Request]
 
 
 class _Joined(NamedTuple):
@@ -43,24 +54,39 @@ class HttpDomain(Domain):
         self.captures = Captures.of(context.home, context.root)
         self.clock = clock
         self._declared = routes.Declared()
+        self._endpoints = _NONE
+        self._matcher = Matcher(_NONE)
+        self._finder = Finder()
         self._last = Contribution()
         self._joined: _Joined | None = None
 
     def wants(self, path: str) -> bool:
-        return path.endswith(routes.EXTENSIONS)
+        return path.endswith((*wiring.EXTENSIONS, *_PAGES)) or bool(wiring.CONFIGS.search(path))
 
     def refresh(self, sources: Sources) -> Contribution:
         before, self._declared = self._declared, routes.declared(sources, self._declared)
-        if list(before.routes) != list(self._declared.routes):
-            found = Endpoints(self._declared.routes)
+        now = self._declared
+        if (before.routes, before.unread) != (now.routes, now.unread):
+            self._endpoints = Endpoints(now.routes, now.unread)
+            self._matcher = Matcher(self._endpoints)
+        found = self._endpoints
+        declaring = {(each.path, each.line) for each in now.routes}
+        requests = [
+            each
+            for each in self._finder.requests(sources, found.services)
+            if (each.path, each.line) not in declaring
+            or each.method in (RPC, JOB)
+            or each.client == "fetch"
+        ]
+        if self._last.facts != (facts := Facts(found, requests)):
+            serving = (
+                link for name in found.routes for link in traffic.declared_links(found, name)
+            )
             self._last = Contribution(
                 State.READY if found.routes else State.EMPTY,
-                nodes=[
-                    Node(ENDPOINT + n, each[0].path, each[0].line)
-                    for n, each in found.routes.items()
-                ],
-                links=[link for n in found.routes for link in traffic.declared_links(found, n)],
-                facts=found,
+                nodes=[Node(ENDPOINT + n, e[0].path, e[0].line) for n, e in found.routes.items()],
+                links=[*serving, *self._matcher.links(requests)],
+                facts=facts,
             )
         return self._last
 
@@ -80,18 +106,32 @@ class HttpDomain(Domain):
         serving = [
             each for each in (*symbols, *parents) if each.kind != "module" or each in changed
         ]
-        return [link for symbol in serving for link in self.links(view, symbol.id)]
+        return [link for symbol in serving for link in self.serving(view, symbol.id)]
 
     def indirect_uses(self, view: View) -> Callable[[Symbol], list[Link]]:
-        return Requests(view).to
+        """The code that requests what a symbol serves. A class serves with all of its methods."""
+        by_end = view.contribution(self.name).links_by_end
 
-    def links(self, view: View, node: str) -> Sequence[Link]:
+        def requests_of(symbol: Symbol) -> list[Link]:
+            nodes = (symbol.id, symbol.parent) if symbol.kind == "method" else (symbol.id,)
+            served = (
+                each for node in nodes for each in by_end.get(node, ()) if each.kind == SERVES
+            )
+            return [
+                link for each in served for link in through(each, by_end[each.target], symbol.id)
+            ]
+
+        return requests_of
+
+    def serving(self, view: View, node: str) -> list[Link]:
+        """The `serves` edges at a handler or an endpoint."""
         stored = view.contribution(self.name).links_by_end
-        return self._recent_traffic(view).links_by_end.get(node) or stored.get(node, ())
+        links = self._recent_traffic(view).links_by_end.get(node) or stored.get(node, ())
+        return [link for link in links if link.kind == SERVES]
 
     def endpoints(self, view: View) -> Endpoints:
-        found: Endpoints | None = view.contribution(self.name).facts
-        return found or _NONE
+        found: Facts | None = view.contribution(self.name).facts
+        return found.endpoints if found else _NONE
 
     def now(self) -> datetime:
         return datetime.fromtimestamp(self.clock(), UTC)
@@ -124,7 +164,7 @@ class HttpDomain(Domain):
         if not name:
             return None
         declared = endpoints.routes.get(name, [])
-        handlers = tuple(sorted({each.handler for each in declared}))
+        handlers = tuple(sorted({each.handler for each in declared} - {""}))
         return Declaration(ENDPOINT + name, declared[0].path if declared else "", name, handlers)
 
     def _recent_traffic(self, view: View) -> Traffic:
@@ -135,6 +175,17 @@ class HttpDomain(Domain):
             return self.traffic(view)
         except Refused:  # `requests` says so; declared routes answer without the captures.
             return Traffic(view, _NONE, ())
+
+
+def through(serves: Link, at_endpoint: Sequence[Link], handler: str) -> list[Link]:
+    """An endpoint's `requests` edges, led on to one of its handlers."""
+    places = {each.path for each in at_endpoint if each.kind == SERVES}
+    limit = min(serves.confidence, SHARED_ENDPOINT if len(places) > 1 else 1)
+    return [
+        each._replace(target=handler, confidence=min(each.confidence, limit))
+        for each in at_endpoint
+        if each.kind == REQUESTS
+    ]
 
 
 def _is_spelling(endpoint: str, method: str, route: str) -> bool:

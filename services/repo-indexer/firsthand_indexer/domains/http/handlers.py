@@ -7,7 +7,7 @@ from firsthand_indexer.analysis.facts import CALLABLE_KINDS
 from firsthand_indexer.model.symbols import Symbol
 from firsthand_indexer.snapshot.view import View
 
-from .values import Closure, Invocation, Thing, Value
+from .tracing.values import Closure, Invocation, Thing, Value
 
 # A handler that is named by a string, or found inside the calls that wrap it.
 BY_NAME = 0.9
@@ -34,7 +34,11 @@ def resolve(value: Value, view: View) -> Handler | None:
         return symbol and Handler(symbol, IN_MODULE if symbol.kind == "module" else 1.0)
     if isinstance(value, Invocation):
         return _unwrapped(value, view)
-    if isinstance(value, Thing) and value.symbol and value.symbol.kind != "module":
+    if (
+        isinstance(value, Thing)
+        and value.symbol
+        and (value.symbol.kind != "module" or value.path == value.symbol.path)
+    ):
         return Handler(value.symbol, value.confidence)
     return None
 

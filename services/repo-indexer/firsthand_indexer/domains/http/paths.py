@@ -6,9 +6,10 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 from urllib.parse import unquote
 
-from .values import UNKNOWN
+from .tracing.values import UNKNOWN
 
 ANYTHING = "{...}"
 # Ends a Go pattern such as `/files/`, which serves all that is below it without saying so.
@@ -117,3 +118,20 @@ def fold(path: str) -> str:
         "{id}" if _IDENTIFIER.fullmatch(unquote(each)) else each for each in path.split("/")
     )
     return "/".join(segments).rstrip("/") or "/"
+
+
+def rpc_key(name: str) -> str:
+    """What `GetCart`, `getCart`, `get_cart` and `GetCartAsync` have in common."""
+    return name.removesuffix("Async").replace("_", "").lower()
+
+
+def shared_folders(one: str, other: str) -> int:
+    """How many folders two files' paths start with alike."""
+    pairs = zip(one.split("/")[:-1], other.split("/")[:-1], strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+
+def application_folder(path: str) -> str:
+    """The folder of the application that a file sets up: up to its `src`, or else its own."""
+    before, source, _ = f"/{path}".rpartition("/src/")
+    return f"{before}{source}".lstrip("/") if source else path.removesuffix(path.rpartition("/")[2])

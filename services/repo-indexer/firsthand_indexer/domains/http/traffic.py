@@ -11,14 +11,23 @@ from firsthand_indexer.snapshot.view import View
 
 from . import guesses
 from .endpoints import Endpoints
+from .shapes.declarations import JOB, RPC
 
 NOT_FOUND = 404
+_NOUNS = {RPC: "method", JOB: "job"}
 
 
 def declared_links(endpoints: Endpoints, name: str, observed: str = "") -> Iterator[Link]:
     """One for each handler."""
     for route in {each.handler: each for each in reversed(endpoints.routes[name])}.values():
-        detail = ", ".join(filter(None, (f"{route.framework} route", route.doubt, observed)))
+        if not route.handler:
+            continue
+        detail = ", ".join(
+            filter(
+                None,
+                (f"{route.framework} {_NOUNS.get(route.method, 'route')}", route.doubt, observed),
+            )
+        )
         evidence = (route.confidence, route.path, route.line, detail)
         yield Link(route.handler, ENDPOINT + name, SERVES, HTTP, "route", *evidence)
 

@@ -30,6 +30,7 @@ RELATIONS = {
     "USES_FIXTURE": (SYMBOL, SYMBOL),
     "DEFINES": (SYMBOL, SYMBOL),
     "SERVES": (SYMBOL, "Endpoint"),
+    "REQUESTS": (SYMBOL, "Endpoint"),
     "QUERIES": (SYMBOL, "DbTable"),
     "FOREIGN_KEY": ("DbTable", "DbTable"),
     "COVERS": (SYMBOL, SYMBOL),

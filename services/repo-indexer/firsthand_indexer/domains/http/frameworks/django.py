@@ -4,12 +4,25 @@ import re
 from collections.abc import Hashable, Iterator
 
 from firsthand_indexer.domains.http import handlers, paths
-from firsthand_indexer.domains.http.tracing import Trace
-from firsthand_indexer.domains.http.values import Invocation, Thing, Value, listed, text, texts
+from firsthand_indexer.domains.http.shapes.declarations import (
+    ANY,
+    METHODS,
+    Declaration,
+    Framework,
+    Mount,
+    Route,
+    Trace,
+)
+from firsthand_indexer.domains.http.tracing.values import (
+    Invocation,
+    Thing,
+    Value,
+    listed,
+    text,
+    texts,
+)
 from firsthand_indexer.model.symbols import Symbol
 from firsthand_indexer.snapshot.view import View
-
-from .declarations import ANY, METHODS, Declaration, Framework, Mount, Route
 
 _PATTERNS = ("path", "re_path", "url")
 
@@ -27,9 +40,10 @@ _LISTED = re.compile(r"@(?:\w+\.)*(?:api_view|require_http_methods)\(([^)]*)\)")
 _EXTRA_ACTION = re.compile(r"@(?:\w+\.)*(action|detail_route|list_route)\((.*)", re.DOTALL)
 
 
-def read(trace: Trace, view: View) -> Iterator[Declaration]:
-    for path, scope in trace.scopes.items():
-        yield from _patterns(scope.get("urlpatterns"), path, view)
+def read(trace: Trace) -> Iterator[Declaration]:
+    view = trace.view
+    for path, file in trace.files.items():
+        yield from _patterns(file.scope.get("urlpatterns"), path, view)
     for call in trace.calls:
         router = call.owner
         is_rest = isinstance(router, Invocation) and router.name.endswith("Router")
@@ -113,7 +127,7 @@ def _view_set(call: Invocation, router: Invocation, view: View) -> Iterator[Rout
     if found is None:
         return
     own, bases = handlers.methods(found.symbol, view), handlers.base_names(found.symbol, view)
-    slash = "" if router.keyword("trailing_slash") == "false" else "/"
+    slash = "" if router.option("trailing_slash") == "false" else "/"
     many = paths.from_regex(text(call.argument(0, "prefix")))
     one = f"{many}/{{{_lookup(found.symbol, view)}}}"
     for action, (method, detail, supplier) in _ACTIONS.items():
@@ -144,6 +158,6 @@ FRAMEWORK = Framework(
     "Django",
     (".py",),
     rb"urlpatterns|DefaultRouter\(|SimpleRouter\(",
-    frozenset({*_PATTERNS, "include", "register", "as_view"}),
-    read,
+    calls=frozenset({*_PATTERNS, "include", "register", "as_view"}),
+    read=read,
 )

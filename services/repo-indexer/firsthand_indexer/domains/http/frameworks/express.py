@@ -1,103 +1,96 @@
-"""Express, with routers at any depth. Hono declares routes in the same way."""
+"""Express and Hono, which declare routes in the same way."""
 
 from collections.abc import Iterator
 
-from firsthand_indexer.analysis.facts import CALLABLE_KINDS
-from firsthand_indexer.domains.http import handlers, paths
-from firsthand_indexer.domains.http.tracing import Trace
-from firsthand_indexer.domains.http.values import (
+from firsthand_indexer.domains.http import paths
+from firsthand_indexer.domains.http.shapes import builders
+from firsthand_indexer.domains.http.shapes.declarations import (
+    APPLICATION,
+    SCRIPTS,
+    Adds,
+    Builder,
+    Finder,
+    Framework,
+    Groups,
+    Makes,
+    Mount,
+    Mounts,
+    Route,
+    Trace,
+    passes,
+    verbs,
+)
+from firsthand_indexer.domains.http.tracing.values import (
     UNKNOWN,
-    Closure,
     Invocation,
     Thing,
-    Value,
-    calls_in,
-    chain,
     listed,
+    text,
     texts,
 )
-from firsthand_indexer.snapshot.view import View
-
-from .declarations import ANY, VERBS, Declaration, Framework, Mount, Route
-
-EXTENSIONS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
-ROUTING = VERBS | {"all"}
-HONO = ("Hono", "OpenAPIHono")
-
-_ROUTERS = ("express", "Router", *HONO)
-# Each returns its router, so calls can be chained.
-_CHAINED = ROUTING | {"use", "route", "on", "openapi", "onError", "notFound", "param"}
 
 
-def read(trace: Trace, view: View) -> Iterator[Declaration]:
-    for call in trace.calls:
-        router = router_of(call)
-        if router is None or is_hono(router):
-            continue
-        if call.name == "use":
-            prefixes = texts(call.argument(0)) or [
-                UNKNOWN if _is_unknown_prefix(call, view) else ""
-            ]
-            for child in filter(None, map(router_of, listed(list(call.arguments)))):
-                yield from (Mount(child, router, paths.from_colons(each)) for each in prefixes)
-        elif call.name in ROUTING:
-            yield from routes(call, router, view)
-
-
-def router_of(value: Value) -> Thing | None:
-    """The router that a chain of calls starts from."""
-    for each in chain(value):
-        if not (isinstance(each, Invocation) and each.name in _CHAINED and each.owner):
-            return each
-    return None
-
-
-def is_hono(router: Thing) -> bool:
-    return router.name in (*HONO, "basePath", "createApp")
-
-
-def routes(call: Invocation, router: Thing, view: View) -> Iterator[Route]:
-    handler = next(reversed(listed(list(call.arguments))), None)
-    patterns = _patterns(call)
-    if not isinstance(handler, Thing) or not patterns:
-        return
-    is_router = router.name in _ROUTERS or is_hono(router)
-    # An HTTP client's `api.post("/orders", order)` has the same shape.
-    if not is_router and not (patterns[0].startswith("/") and _is_function(handler, view)):
-        return
-    method = ANY if call.name == "all" else call.name.upper()
-    for pattern in patterns:
-        yield Route(router, method, paths.from_colons(pattern), handler, call)
-
-
-def _is_function(value: Value, view: View) -> bool:
-    """A client is passed the results of calls, so of those only a wrapped function counts."""
-    if isinstance(value, Invocation):
-        return value.name == "bind" or any(_is_function(each, view) for each in value.arguments)
-    found = handlers.resolve(value, view)
-    return isinstance(value, Closure) or bool(found and found.symbol.kind in CALLABLE_KINDS)
-
-
-def _patterns(call: Invocation) -> list[str]:
-    """A call without a path has that of the one before it: `route("/a").get(f).post(g)`."""
-    stated = (texts(each.argument(0)) for each in calls_in(call, "route", *ROUTING))
-    return next(filter(None, stated), [])
-
-
-def _is_unknown_prefix(call: Invocation, view: View) -> bool:
-    """A first argument such as `config.prefix`, as against middleware."""
+def _use(call: Invocation, router: Thing, find: Finder, trace: Trace) -> Iterator[Mount]:
     first = call.argument(0)
-    is_setting = type(first) is Thing and first.owner is not None and not _is_function(first, view)
-    return is_setting and len(call.arguments) == 2
+    # Such as `config.prefix`, as against middleware.
+    is_setting = type(first) is Thing and first.owner is not None and len(call.arguments) == 2
+    is_computed = is_setting and not builders.is_function(first, trace.view)
+    for child in filter(None, map(find, listed(list(call.arguments)))):
+        for prefix in texts(first) or [UNKNOWN if is_computed else ""]:
+            yield Mount(child, router, paths.from_colons(prefix))
 
 
-FRAMEWORK = Framework(
+def _described(call: Invocation, router: Thing, _find: Finder, _trace: Trace) -> Iterator[Route]:
+    """A route of zod-openapi."""
+    route = call.argument(0)
+    fields = route.argument(0) if isinstance(route, Invocation) else route
+    if isinstance(fields, dict) and "path" in fields:
+        method, pattern = text(fields.get("method")).upper(), text(fields["path"])
+        yield Route(router, method, paths.from_colons(pattern), call.argument(1), call)
+
+
+_ROUTES = {**verbs(str.lower), "all": Adds()}
+
+EXPRESS = Framework(
     "Express",
-    EXTENSIONS,
+    SCRIPTS,
     rb"\.(?:get|post|put|patch|delete|head|options|all|route|use)\(\s*\[?[\"'`][/*$]"
     rb"|\.(?:(?<=outer\.)|(?<=outes\.)|(?<=oute\.)|(?<=[Aa]pp\.))(?:get|post|put|patch|delete|all|use)\("
-    rb"|Router\(|express\(",
-    frozenset({*_ROUTERS, *_CHAINED}),
-    read,
+    rb"|Router\((?<!useRouter\()|express\(",
+    builder=Builder(
+        {
+            **_ROUTES,
+            "express": APPLICATION,
+            "Router": Makes(("prefix",)),
+            "use": _use,
+            "route": passes,
+        },
+        paths.from_colons,
+        ("express", "koa"),
+        r"\b(?:(Express|Application)|I?Router)\b",
+        is_default=True,
+    ),
+    keeps_slash=False,
+)
+
+HONO = Framework(
+    "Hono",
+    SCRIPTS,
+    rb"new \w*Hono\b|\.(?:basePath|openapi)\(",
+    builder=Builder(
+        {
+            **_ROUTES,
+            **dict.fromkeys(("Hono", "OpenAPIHono"), Makes()),
+            "basePath": Groups(),
+            "route": Mounts((1,), (0,)),
+            "on": Adds(path=(1,), methods=(0,)),
+            "openapi": _described,
+        },
+        paths.from_colons,
+        ("hono",),
+        r"Hono\b|^createApp$",
+        is_default=True,
+    ),
+    calls=frozenset({"createRoute"}),
     keeps_slash=False,
 )

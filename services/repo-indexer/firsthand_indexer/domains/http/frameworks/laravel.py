@@ -4,8 +4,17 @@ import re
 from collections.abc import Hashable, Iterator
 
 from firsthand_indexer.domains.http import handlers, paths
-from firsthand_indexer.domains.http.tracing import Trace
-from firsthand_indexer.domains.http.values import (
+from firsthand_indexer.domains.http.shapes import blocks
+from firsthand_indexer.domains.http.shapes.declarations import (
+    ANY,
+    VERBS,
+    Declaration,
+    Framework,
+    Mount,
+    Route,
+    Trace,
+)
+from firsthand_indexer.domains.http.tracing.values import (
     UNKNOWN,
     Invocation,
     Thing,
@@ -18,30 +27,20 @@ from firsthand_indexer.domains.http.values import (
 )
 from firsthand_indexer.snapshot.view import View
 
-from .declarations import ANY, VERBS, Declaration, Framework, Mount, Route
-
-# A resource's actions: methods, and what follows its name.
-_ACTIONS = {
-    "index": (("GET",), ""),
-    "create": (("GET",), "/create"),
-    "store": (("POST",), ""),
-    "show": (("GET",), "/{}"),
-    "edit": (("GET",), "/{}/edit"),
-    "update": (("PUT", "PATCH"), "/{}"),
-    "destroy": (("DELETE",), "/{}"),
-}
+_ACTIONS = blocks.rest_actions("index create store show edit update destroy", "create")
 _FORMS = ("create", "edit")
 _RESOURCES = ("resource", "apiResource", "resources", "apiResources")
 _ROUTING = VERBS | {"any", "match", "view", "redirect"}
 _API_FILE = "routes/api.php"
 
 
-def read(trace: Trace, view: View) -> Iterator[Declaration]:
+def read(trace: Trace) -> Iterator[Declaration]:
+    view = trace.view
     # What is chained after a call says more about it: `resource(...)->only([...])`.
     last = {each: call for call in trace.calls for each in chain(call)}
     mounts = [mount for call in trace.calls for mount in _mounts(call, view)]
     yield from mounts
-    for path in trace.scopes.keys() - {mount.router for mount in mounts}:
+    for path in trace.files.keys() - {mount.router for mount in mounts}:
         if path.endswith(_API_FILE):
             yield Mount(path, "", "api")
     for call in filter(_is_on_router, trace.calls):
@@ -59,10 +58,7 @@ def _is_on_router(call: Invocation) -> bool:
 
 
 def _group_of(call: Invocation) -> Hashable:
-    within = call.within
-    while within and within.name != "group":
-        within = within.within
-    return within or call.path
+    return next(blocks.enclosing(call, "group"), call.path)
 
 
 def _option(call: Invocation, name: str) -> Value:
@@ -82,8 +78,8 @@ def _mounts(call: Invocation, view: View) -> Iterator[Mount]:
             Mount(path, _group_of(call), "") for path in _files(call.argument(0), call, view)
         )
     elif call.name == "withRouting":
-        prefix = call.keyword("apiPrefix")
-        for path in _files(call.keyword("api"), call, view):
+        prefix = call.option("apiPrefix")
+        for path in _files(call.option("api"), call, view):
             yield Mount(path, "", "api" if prefix is None else _pattern(prefix))
 
 
@@ -94,12 +90,7 @@ def _files(named: Value, call: Invocation, view: View) -> Iterator[str]:
         ending = "/" + spelt.rpartition(UNKNOWN)[2].lstrip("./")
         found = [path for path in view.sources if f"/{path}".endswith(ending)]
         if ending.endswith(".php") and found:
-            yield max(found, key=lambda path: (_shared(path, call.path), -len(path)))
-
-
-def _shared(one: str, other: str) -> int:
-    pairs = zip(one.split("/"), other.split("/"), strict=False)
-    return next((depth for depth, (a, b) in enumerate(pairs) if a != b), 0)
+            yield max(found, key=lambda path: (paths.shared_folders(path, call.path), -len(path)))
 
 
 def _pattern(path: Value) -> str:
@@ -120,13 +111,6 @@ def _routes(call: Invocation, view: View) -> Iterator[Route]:
         yield Route(_group_of(call), method.upper(), pattern, handler, call)
 
 
-def _groups(call: Invocation) -> Iterator[Invocation]:
-    group = _group_of(call)
-    while isinstance(group, Invocation):
-        yield group
-        group = _group_of(group)
-
-
 def _handler(call: Invocation, action: Value, view: View) -> Value:
     match action:
         case {"uses": uses}:
@@ -137,7 +121,9 @@ def _handler(call: Invocation, action: Value, view: View) -> Value:
             name, _, method = action.partition("@")
             return _action(name, method, call, view)
         case str():
-            controllers = (_option(group, "controller") for group in _groups(call))
+            controllers = (
+                _option(group, "controller") for group in blocks.enclosing(call, "group")
+            )
             if shared := next(filter(None, controllers), None):
                 return _action(shared, action, call, view)
     return _action(action, "__invoke", call, view)
@@ -146,7 +132,7 @@ def _handler(call: Invocation, action: Value, view: View) -> Value:
 def _controller(named: Value, call: Invocation, view: View) -> Value:
     if not isinstance(named, str):
         return named
-    spaces = [text(_option(group, "namespace")) for group in _groups(call)]
+    spaces = [text(_option(group, "namespace")) for group in blocks.enclosing(call, "group")]
     parts = [part for each in (*reversed(spaces), named) for part in each.split("\\") if part]
     classes = [each for each in view.named("".join(parts[-1:])) if each.kind == "class"]
     near = [each for each in classes if each.path.endswith("/".join(parts[-2:]) + ".php")]
@@ -177,12 +163,11 @@ def _resource(
     served = {action: _action(controller, action, call, view) for action in _ACTIONS}
     # Laravel routes the actions that a controller lacks too, but they can only fail.
     written = [action for action, each in served.items() if getattr(each, "name", "") == action]
-    for action in written or _ACTIONS:
-        methods, ending = _ACTIONS[action]
-        if action in (stated("only") or _ACTIONS) and action not in left_out:
-            pattern = paths.from_braces(base + ending.replace("{}", f"{{{_singular(own)}}}"))
-            for method in methods:
-                yield Route(_group_of(call), method, pattern, served[action], call)
+    chosen = set(written or _ACTIONS) & set(stated("only") or _ACTIONS) - set(left_out)
+    for action, method, path in blocks.expanded(
+        _ACTIONS, chosen, base, f"{base}/{{{_singular(own)}}}"
+    ):
+        yield Route(_group_of(call), method, paths.from_braces(path), served[action], call)
 
 
 def _singular(resource: str) -> str:
@@ -195,6 +180,6 @@ FRAMEWORK = Framework(
     "Laravel",
     (".php",),
     rb"Route::|\$router->|->withRouting\(|require __DIR__|require base_path",
-    frozenset({*_ROUTING, *_RESOURCES, "group", "prefix"}),
-    read,
+    calls=frozenset({*_ROUTING, *_RESOURCES, "group", "prefix"}),
+    read=read,
 )

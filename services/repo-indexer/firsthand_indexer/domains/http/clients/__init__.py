@@ -1,0 +1,1 @@
+"""The code that calls endpoints: over HTTP, by RPC or through a queue."""

@@ -1,0 +1,1 @@
+"""Reads outlines as if they ran, to learn which values reach which calls."""
