@@ -5,34 +5,6 @@ import pytest
 from tests.indexer.analysis.marked import check, symbols
 
 
-def test_rust():
-    check("""
---- shape.rs
-pub trait Area { fn area(&self) -> u8; }
-pub struct Disc;
-impl Disc { pub fn new() -> Self { Disc } fn grow(&self) {} }
-impl Area for Disc { //> implements? shape.Area
-    fn area(&self) -> u8 { self.grow(); 1 } //> overrides? shape.Area.area, calls? shape.Disc.grow
-}
-pub struct Square;
-impl Square { pub fn new() {} fn grow(&self) {} fn len(&self) {} }
-pub fn parse() {}
---- main.rs
-impl Square { fn turn(&self) { Self::new(); } } //> calls? shape.Square.new
-fn main(square: &mut Square, parse: fn()) {
-    Disc::new(); //> calls? shape.Disc.new
-    Vec::new();
-    square.turn(); //> calls? main.Square.turn
-    other().grow(); //> calls? shape.Disc.grow, calls? shape.Square.grow
-    other().len();
-    shape::parse(); //> calls? shape.parse
-    json::parse();
-    parse();
-    assert!(square.grow()); //> calls? shape.Square.grow
-}
-""")
-
-
 def test_c_and_cpp_call_each_other():
     check("""
 --- list.h
@@ -65,7 +37,6 @@ int Disk::Get(int key) { //> overrides? db.kv.Store.Get
 @pytest.mark.parametrize(
     ("path", "source", "name", "signature"),
     [
-        ("a.rs", "/// Adds.\n#[test]\nfn add(a: u8) -> u8 {}", "a.add", "fn add(a: u8) -> u8"),
         ("a.cc", "// Adds.\nTEST(Sum, Adds) {}", "a.Sum_Adds", "TEST(Sum, Adds)"),
     ],
 )

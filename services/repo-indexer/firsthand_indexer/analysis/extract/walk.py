@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 from tree_sitter import Node
 
@@ -42,7 +42,7 @@ class Walk(Generic[S]):
         self._depth -= 1
         return expression
 
-    def nested(self, handler: Callable[[Walk[S], Node, S], int], node: Node, scope: S) -> int:
+    def nested(self, handler: Callable[[Self, Node, S], int], node: Node, scope: S) -> int:
         """Run a handler that may recurse without passing through `visit`."""
         if self._depth > MAX_NESTING:
             return self.postpone(lambda: handler(self, node, scope))

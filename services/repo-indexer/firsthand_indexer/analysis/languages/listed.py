@@ -10,6 +10,7 @@ from .kotlin import KOTLIN
 from .php import PHP
 from .python import PYTHON
 from .ruby import RUBY
+from .rust import RUST
 from .typescript import TYPESCRIPT
 
 LANGUAGES: tuple[Language, ...] = (
@@ -21,5 +22,6 @@ LANGUAGES: tuple[Language, ...] = (
     CSHARP,
     PHP,
     RUBY,
+    RUST,
     *BY_NAME,
 )

@@ -44,19 +44,6 @@ CPP = Dialect(
     ),
 )
 DIALECTS = (
-    Dialect(
-        "rust",
-        (".rs",),
-        "rust",
-        ("rust.scm",),
-        "rust",
-        implicit_self=False,
-        overloads=False,
-        common_methods=_words(
-            "as_ref as_str clone cmp collect contains eq expect extend fmt get insert into "
-            "into_iter is_empty iter join len map next pop push remove to_string unwrap write"
-        ),
-    ),
     C,
     CPP,
 )

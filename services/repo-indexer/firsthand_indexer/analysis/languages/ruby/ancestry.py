@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from posixpath import commonpath
+from collections.abc import Iterable, Iterator
 
 from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.facts import FileFacts
 from firsthand_indexer.analysis.resolver.evaluator import Evaluator
 from firsthand_indexer.analysis.resolver.guesses import MAX_CANDIDATES, MAX_NAMESAKES
+from firsthand_indexer.analysis.resolver.offers import exported, nearest, offered
 from firsthand_indexer.analysis.resolver.values import (
     EXTERNAL,
     Module,
@@ -29,20 +29,13 @@ _CLASS_ROOTS = ("Class#", "Module#")
 _TEST_BASES = ("Minitest::Spec", "ActiveSupport::TestCase", "Minitest::Test")
 
 
-def offers(
-    evaluator: Evaluator, tag: str, at_most: int | None = None
-) -> Iterator[tuple[FileFacts, int]]:
-    """Each expression that any file offers under a tag; none if too many files do."""
-    reader = evaluator.reader
-    if marks.ANONYMOUS in tag:
-        paths = [tag.removeprefix("ruby ").removeprefix("bases ").partition(marks.ANONYMOUS)[0]]
-    else:
-        paths = reader.providers(tag)
-    if at_most is not None and len(paths) > at_most:
-        return
-    for file in filter(None, map(reader.file, paths)):
-        if (index := reader.export(file, tag)) is not None:
-            yield from ((file, each) for each in file.expressions[index][2:])
+def offers(evaluator: Evaluator, tag: str) -> Iterable[tuple[FileFacts, int]]:
+    """What all files say of a class. One without a name has its file's path in the tag."""
+    if marks.ANONYMOUS not in tag:
+        return offered(evaluator.reader, tag)
+    path = tag.removeprefix("ruby ").removeprefix("bases ").partition(marks.ANONYMOUS)[0]
+    file = evaluator.reader.file(path)
+    return [(file, index) for index in exported(evaluator.reader, file, tag)] if file else ()
 
 
 def name_of(evaluator: Evaluator, value: Value) -> str:
@@ -58,11 +51,11 @@ def defined(evaluator: Evaluator, full_name: str) -> Values:
     """A constant by its full name. A class is each opening that adds to it, if they are few."""
 
     def work(evaluator: Evaluator) -> Values:
-        offered = list(offers(evaluator, marks.constant(full_name)))
-        own = [pair for pair in offered if pair[0].expressions[pair[1]][0] == facts.DEFINITION]
-        found = [each for pair in own or offered for each in evaluator.meaning(*pair)]
+        openings = list(offers(evaluator, marks.constant(full_name)))
+        own = [pair for pair in openings if pair[0].expressions[pair[1]][0] == facts.DEFINITION]
+        found = [each for pair in own or openings for each in evaluator.meaning(*pair)]
         if not found:
-            return (Module(full_name),) if offered else ()
+            return (Module(full_name),) if openings else ()
         return tuple(found) if own and len(found) <= MAX_NAMESAKES else (_lead(found, full_name),)
 
     return evaluator.answer(("ruby constant", "", full_name), (), work)
@@ -91,8 +84,7 @@ def seen_from(file: FileFacts, found: Values, full_name: str = "") -> Values:
     named = shipped or named
     # Two applications in one repository each have their own `User`.
     if len({_project_of(each.path) for each in named}) > 1 or not shipped:
-        nearness = [len(commonpath([each.path, file.path])) for each in named]
-        named = [each for each, near in zip(named, nearness, strict=True) if near == max(nearness)]
+        named = nearest(file, named)
     if full_name and (len(named) > MAX_CANDIDATES or named[0].definition.kind == "namespace"):
         return (_lead(list(named), full_name),)
     return tuple(named)
@@ -207,7 +199,8 @@ def heirs(evaluator: Evaluator, holder: str) -> tuple[str, ...]:
     def work(evaluator: Evaluator) -> tuple[str, ...]:
         tag = marks.heirs(marks.last_name(holder[:-1].removesuffix(marks.CLASS_METHODS)))
         names = (
-            file.expressions[index][1] for file, index in offers(evaluator, tag, MAX_NAMESAKES)
+            file.expressions[index][1]
+            for file, index in offered(evaluator.reader, tag, MAX_NAMESAKES)
         )
         sides = (name + side for name in names for side in (marks.INSTANCE, marks.SINGLETON))
         return tuple(each for each in sides if holder in ancestors(evaluator, each))

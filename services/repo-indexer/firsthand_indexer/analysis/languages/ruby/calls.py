@@ -84,7 +84,7 @@ def _arguments(
         ):
             for position in ("0", "1", marks.BLOCK_SELF):  # The block is handed on.
                 yielded = walk.special(marks.YIELDED, position, member)
-                walk.offer(marks.yields(scope.method.draft.key, position), yielded, is_public=False)
+                walk.export(marks.yields(scope.method.draft.key, position), yielded)
         else:
             value = walk.visit(each, scope)
             is_counted = is_counted and each.type != "pair" and not each.type.endswith("_argument")
@@ -167,7 +167,7 @@ def _yield(walk: RubyWalk, node: Node, scope: RubyScope) -> int:
 def _note_yield(walk: RubyWalk, values: list[int], scope: RubyScope) -> None:
     for position, value in enumerate(values):
         if scope.method and value:
-            walk.offer(marks.yields(scope.method.draft.key, position), value, is_public=False)
+            walk.export(marks.yields(scope.method.draft.key, position), value)
 
 
 def _element(walk: RubyWalk, node: Node, scope: RubyScope) -> int:

@@ -6,6 +6,7 @@ from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.facts import Expression, FileFacts
 from firsthand_indexer.analysis.resolver.evaluator import Evaluator
 from firsthand_indexer.analysis.resolver.generics import bind, classes_of, distinct, substitute
+from firsthand_indexer.analysis.resolver.offers import offered
 from firsthand_indexer.analysis.resolver.values import (
     EXTERNAL,
     Instance,
@@ -187,7 +188,7 @@ def _calls_named_like(evaluator: Evaluator, method: Named) -> list[tuple[FileFac
     return [
         each
         for name in names
-        for each in ancestry.offers(evaluator, marks.passes(name), MAX_CALLING_FILES)
+        for each in offered(evaluator.reader, marks.passes(name), MAX_CALLING_FILES)
     ]
 
 
@@ -221,13 +222,13 @@ def field(evaluator: Evaluator, file: FileFacts, expression: Expression, name: s
 
 def _assigned(evaluator: Evaluator, holder: str, name: str) -> Values:
     def within(evaluator: Evaluator, holders: tuple[str, ...]) -> list[Value]:
-        offered = (
+        assigned = (
             pair
             for each in holders
             if each
             for pair in ancestry.offers(evaluator, marks.member(each, name))
         )
-        return [value for pair in offered for value in evaluator.values(*pair)]
+        return [value for pair in assigned for value in evaluator.values(*pair)]
 
     def work(evaluator: Evaluator) -> Values:
         found = within(evaluator, ancestry.ancestors(evaluator, holder))

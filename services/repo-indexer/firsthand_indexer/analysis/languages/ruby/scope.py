@@ -12,8 +12,8 @@ from tree_sitter import Node
 from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.extract.builder import Draft, FactsBuilder
 from firsthand_indexer.analysis.extract.headings import describe
+from firsthand_indexer.analysis.extract.offers import OfferingWalk
 from firsthand_indexer.analysis.extract.scopes import Scope
-from firsthand_indexer.analysis.extract.walk import Walk
 
 from . import marks
 
@@ -74,20 +74,14 @@ class RubyScope(Scope):
         return inner
 
 
-class RubyWalk(Walk[RubyScope]):
+class RubyWalk(OfferingWalk[RubyScope]):
     def __init__(
         self,
         builder: FactsBuilder,
         handlers: Mapping[str, Callable[[Any, Node, RubyScope], int]],
     ) -> None:
         super().__init__(builder, handlers)
-        self._offered: dict[str, list[int]] = defaultdict(list)
         self._bases: dict[str, list[int]] = defaultdict(list)
-
-    def special(self, kind: str, *parts: Any) -> int:
-        """A SPECIAL expression from its words, which are strings, and its operands."""
-        words = [each for each in parts if type(each) is str]
-        return self.add(facts.SPECIAL, "\t".join([kind, *words]), *parts[len(words) :])
 
     def own(self, place: Place, operator: int = facts.SELF) -> int:
         """`self`, or with SUPER, `self` seen past its class."""
@@ -131,11 +125,9 @@ class RubyWalk(Walk[RubyScope]):
         sides = {"side": marks.SINGLETON, "defines": marks.INSTANCE}
         return scope.block(draft, opening=draft, name=name, group=group, **sides)
 
-    def offer(self, tag: str, expression: int, *, is_public: bool = True) -> None:
-        """Export an expression. Other files find a public one without knowing of this file."""
-        self._offered[tag].append(expression)
-        if is_public and marks.ANONYMOUS not in tag:
-            self.builder.provides.append(tag)
+    def offer(self, tag: str, expression: int) -> None:
+        """A class without a name is known only through its own file."""
+        (self.export if marks.ANONYMOUS in tag else super().offer)(tag, expression)
 
     def passes(self, name: str, member: int, arguments: list[int]) -> None:
         if marks.ANONYMOUS not in name and any(arguments):
@@ -154,5 +146,4 @@ class RubyWalk(Walk[RubyScope]):
     def finish(self) -> None:
         for name, bases in self._bases.items():
             self.offer(marks.bases(name), self.add(facts.TUPLE, "", *bases))
-        for tag, expressions in self._offered.items():
-            self.builder.exports[tag] = self.add(facts.UNION, "", *dict.fromkeys(expressions))
+        super().finish()
