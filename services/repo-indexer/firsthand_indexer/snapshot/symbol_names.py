@@ -9,6 +9,7 @@ from pathlib import Path
 
 from firsthand.errors import BadInput, FirsthandError, NotFound, quoted
 from firsthand_indexer.analysis.facts import CALLABLE_KINDS, CLASS_KINDS, is_test_path
+from firsthand_indexer.model import overloads
 from firsthand_indexer.model.nodes import FILE
 from firsthand_indexer.model.symbols import IMPLEMENTS, IMPORTS, INHERITS, Symbol, symbol_id
 from firsthand_indexer.snapshot.code_view import CodeView
@@ -21,6 +22,11 @@ SHORTEST_PART = 4  # Of a name, for the names that hold it to be suggested.
 NEAR_ENOUGH = 0.75  # difflib's ratio: one slip in four letters.
 _PLACE = re.compile(r"(?P<path>.+?)(?::|#L)(?P<line>\d{1,9})(?::\d+)?")
 _IN_FILE = re.compile(r"(?P<path>[^:#]+\.\w+)(?:::?|#)(?P<name>.+)")
+_WITH_PARAMETERS = re.compile(r"(?P<name>[^()]+)\((?P<parameters>.+)\)")
+_REPEAT = re.compile(r"#\d+$")
+_PARTIAL = re.compile(
+    r"\bpartial ((?:class|struct|interface|record)(?: \w+)+?(?:<[^>]*>)?)(?=\s*(?:[:(]|where|$))"
+)
 # How other languages and tools join the parts of a name.
 _SEPARATOR = re.compile(r"::|->|[\\/]|(?<=\w)#")
 
@@ -40,12 +46,34 @@ def all_matches(view: CodeView, text: str) -> list[Symbol]:
     if not text or len(text) > LONGEST_NAME:
         return []
     found = _by_place(view, text) or _by_name(view, text) or _by_file_name(view, text)
+    found = found or _by_parameters(view, text)
     return sorted(found, key=lambda each: (is_test_path(each.path), each.path, each.line))
 
 
-def repeats(view: CodeView, symbol: Symbol) -> list[Symbol]:
-    """A definition with its overloads, setters and alternatives, which callers know as one."""
-    return [each for each in view.dotted(symbol.symbol) if each.path == symbol.path] or [symbol]
+def repeats(view: CodeView, symbol: Symbol, text: str = "") -> list[Symbol]:
+    """A definition with its setters, alternatives and overloads, which callers know as one.
+
+    In Java, Kotlin and C# an overload stands alone, unless the `text` that found it is a name.
+    """
+    namesakes = view.dotted(symbol.symbol)
+    found = [each for each in namesakes if each.path == symbol.path] or [symbol]
+    if not overloads.has_overloads(symbol.path):
+        return found
+    found = found if text and not singles_out(text) else [symbol]
+    if _PARTIAL.search(symbol.signature):
+        found += (each for each in namesakes if _head(each) == _head(symbol) and each not in found)
+    return found
+
+
+def _head(symbol: Symbol) -> str:
+    """What the parts of a partial class have in common: its kind, name and type parameters."""
+    return found[1] if (found := _PARTIAL.search(symbol.signature)) else ""
+
+
+def singles_out(text: str) -> bool:
+    """Whether a spelling tells overloads apart: by a line, by parameters, or as an id does."""
+    text = text.strip().strip("`")
+    return bool(_PLACE.fullmatch(text) or _WITH_PARAMETERS.fullmatch(text) or _REPEAT.search(text))
 
 
 def relative_path(view: CodeView, text: str) -> str:
@@ -101,6 +129,20 @@ def _by_place(view: CodeView, text: str) -> list[Symbol]:
         paths = _sources_ending(view, inside["path"])
         return [each for each in _by_name(view, inside["name"]) if each.path in paths]
     return []
+
+
+def _by_parameters(view: CodeView, text: str) -> list[Symbol]:
+    if not (call := _WITH_PARAMETERS.fullmatch(text)):
+        return []
+    asked, name = overloads.split(call["parameters"]), call["name"].strip()
+    named = _by_place(view, name) or _by_name(view, name)
+    closeness = {
+        each: overloads.closeness(asked, overloads.parameter_types(each.name, each.signature))
+        for each in named
+        if overloads.has_overloads(each.path)
+    }
+    best = max(closeness.values(), default=0)
+    return [each for each in closeness if closeness[each] == best > 0]
 
 
 def _by_file_name(view: CodeView, text: str) -> list[Symbol]:
@@ -184,6 +226,13 @@ def _most_used(view: CodeView, group: list[Symbol]) -> Symbol:
 
 
 def _near_symbols(view: CodeView, text: str) -> list[str]:
+    if call := _WITH_PARAMETERS.fullmatch(text.strip()):
+        named = (each for each in _by_name(view, call["name"]) if each.kind in CALLABLE_KINDS)
+        return [
+            call["name"] + overloads.spelt(each.name, each.signature)
+            for each in named
+            if overloads.has_overloads(each.path)
+        ]
     name = _dotted(text.strip()).rpartition(".")[2]
     if elsewhere := view.named(name):
         return difflib.get_close_matches(text, {each.symbol for each in elsewhere}, SUGGESTIONS, 0)

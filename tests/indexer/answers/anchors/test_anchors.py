@@ -279,3 +279,19 @@ def test_a_late_anchor_that_git_cannot_help_is_doubted_until_confirmed(home, tmp
         )
         confirmed = replace(anchor, fingerprints=(*anchor.fingerprints, check.fingerprint))
         assert shop.check(confirmed).drift == "unchanged"
+
+
+def test_an_anchor_to_one_overload_outlives_edits_of_the_others(shop):
+    source = "package p;\nclass A {\nvoid f(int a) { one(); }\nvoid f(String a) { two(); }\n}\n"
+    commit(shop.root, {"A.java": source})
+    anchors = [shop.anchor(each) for each in ("A.f(int)", "A.java:4", "A.f")]
+    (both,) = shop.resolve("A.f(int)", "A.f(String)").anchors
+    assert both == anchors[2]
+
+    write(shop.root, {"A.java": source.replace("two", "three")})
+    assert [shop.check(each).drift for each in anchors] == ["unchanged", "changed", "changed"]
+    write(shop.root, {"A.java": source.replace("int a", "long a")})
+    assert [shop.check(each).drift for each in anchors] == ["changed", "unchanged", "changed"]
+    (shop.root / "A.java").unlink()
+    write(shop.root, {"src/A.java": source})
+    assert {shop.check(each).drift for each in anchors} == {"unchanged"}

@@ -42,6 +42,10 @@ FORMATS = {
         "class f {\n void h() {}\n /* a */ int g() { return 1 + 2; }\n}",
     ],
     "a.cs": ["class f{int[] a={1,2};}", "/// Doc.\nclass f\n{\n  int[] a = { 1, 2, }; // why\n}"],
+    "a.kt": [
+        "fun f(a:Int)=g<A>(a){it}\nclass B { val c = 1 }",
+        "/** Doc. */\nfun f(\n  a: Int,\n) =\n  g<A>(a) { // why\n    it\n  }\n",
+    ],
     "a.rb": [
         "def f a\n g 'x', a\n a.each { |b| b }\nend",
         'def f(a)\n  # why\n  g("x", a)\n  a.each do |b|\n b\n end\nend',
@@ -58,6 +62,7 @@ RELEASED = {
     "a.rs": "016108ec005e4cd75594c1c9",
     "f.java": "f2b54d5c9c86abf1edd1c0cc",
     "a.cs": "a65bcec5edfd500245f6c2df",
+    "a.kt": "bf6ab31290056e13f9687ca7",
     "a.rb": "c5ce46c0f555c6b9746b051f",
     "a.c": "e7200f3e3c3fc8ad6bc1cb77",
     "a.cc": "2d40b9ad73f68c31d0e550d6",
@@ -103,6 +108,8 @@ def test_formatting_comments_and_position_do_not_count(path):
         ("a.ts", "function f(a: @) {}", "A | B", "A & B"),
         ("a.php", "<?php function f() { return @; }", "'$a'", '"$a"'),
         ("a.php", "<?php function f() { return @; }", "'\\n'", '"\\n"'),
+        ("a.kt", "fun f() = @", '"${a} ${b}"', '"${a}${b}"'),
+        ("a.kt", "fun f() = @", "g<A?>(a)", "g<A>(a)"),
         ("a.rs", "fn f() { @ }", "a", "a;"),
         ("a.rs", "@ struct f;", "#[derive(A)]", "#[derive(B)]"),
         ("a.rb", "def f\n  g(<<~A)\n    @\n  A\nend", "one", "two"),
@@ -175,3 +182,35 @@ def test_a_digest_of_another_version_is_not_misread():
 )
 def test_what_formatters_do_to_long_lines_does_not_count(path, one, other):
     assert digest(path, one) == digest(path, other)
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "key", "stored"),
+    [
+        ("A.java", "class A { void f() {} void f(int a) {} }", "A.f", "7c3bd935576ec706a59cc615"),
+        ("A.java", "enum A { B { void f() {} }; void f() {} }", "A.f", "95effbd4621dd39d10f3b841"),
+        (
+            "A.java",
+            "class A { void f() { new B() { void g() {} }; } }",
+            "A.f.g",
+            "96b793eae4b7a58f0c657015",
+        ),
+        (
+            "A.java",
+            "record A(int a) { A {} int a() { return 1; } }",
+            "A.a",
+            "cf964bf8a68072ae302cc688",
+        ),
+        (
+            "A.cs",
+            "namespace N; class A { int this[int i] { get { void f() {} } } }",
+            "A.f",
+            "957660c3890b3b56bc1f1f54",
+        ),
+        ("a.kt", "fun f() = 1 // why", "", "8b943cde577a18562b82be25"),
+    ],
+)
+def test_what_0_2_0_stored_for_a_language_that_it_did_not_resolve_is_fresh(
+    path, source, key, stored
+):
+    assert digest(path, source, key).hash == stored

@@ -13,7 +13,7 @@ from firsthand.messages.common import Anchor
 from firsthand_indexer.answers.anchors import causes, moves, targets
 from firsthand_indexer.answers.anchors.causes import Cause
 from firsthand_indexer.answers.anchors.checkout import Checkout, Found, NotReady
-from firsthand_indexer.answers.anchors.fingerprints import UNSEEN, Digest
+from firsthand_indexer.answers.anchors.fingerprints import UNSEEN, Digest, of_all_overloads
 from firsthand_indexer.answers.anchors.resolve import fingerprint, named
 from firsthand_indexer.files import git_index
 from firsthand_indexer.files.commits import message_of
@@ -142,7 +142,8 @@ def _name_at(checkout: Checkout, remembered: _Remembered, found: Found) -> str:
         symbols = checkout.view().symbols_in(found.path)
     except NotReady:
         symbols = []
-    names = (each.symbol for each in symbols if targets.key_of(each) == remembered.key)
+    key = of_all_overloads(remembered.key)
+    names = (each.symbol for each in symbols if targets.key_of(each) == key)
     return next(names, remembered.target)
 
 

@@ -54,7 +54,7 @@ def _holders(checkout: Checkout, target: str) -> list[str]:
             if checkout.content(place["path"]) and language_of(place["path"])
             else []
         )
-    *owners, name = ["", *re.findall(r"\w+", target)]
+    *owners, name = ["", *re.findall(r"\w+", target.partition("(")[0])]
     paths = _spelling(checkout, name) if name else []
     if len(paths) > MOST_FILES and (owner := owners[-1]):
         with_owner = set(_spelling(checkout, owner))

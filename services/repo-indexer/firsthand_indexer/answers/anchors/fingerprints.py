@@ -15,6 +15,7 @@ from firsthand_indexer.analysis.facts import SECONDARY
 from firsthand_indexer.analysis.parsing import builder_of, language_of
 from firsthand_indexer.answers.anchors import shapes
 from firsthand_indexer.answers.anchors.shapes import VERSION, Shapes
+from firsthand_indexer.model import overloads
 from firsthand_indexer.syntax.text import MAX_SOURCE_BYTES, decode
 
 # In place of the hash of code that was edited before it could be fingerprinted. It matches nothing.
@@ -53,6 +54,15 @@ def key_of(symbol_key: str) -> str:
     return _REPEAT_MARK.sub("", symbol_key)
 
 
+def of_overload(key: str, signature: str) -> str:
+    """The key of one overload alone, such as `Cart.add#(int, String)`."""
+    return f"{key}#{overloads.spelt(key.rpartition('.')[2], signature)}"
+
+
+def of_all_overloads(key: str) -> str:
+    return key.partition("#(")[0]
+
+
 class Content:
     """One version of a file. The empty key stands for all of it."""
 
@@ -73,7 +83,7 @@ class Content:
 
     def digest(self, key: str) -> Digest | None:
         """None when there is no such definition."""
-        if key and key not in self._drafts:
+        if key and not self._definitions(key):
             return None
         if key not in self._digests:
             self._digests[key] = Digest(self._hash(key).hex(), key)
@@ -82,15 +92,22 @@ class Content:
     def line(self, key: str) -> int:
         if not key or self._builder is None:
             return 0
-        return self._builder.line_of(self._drafts[key][0].at)
+        return self._builder.line_of(self._definitions(key)[0].at)
 
     def may_hide(self, key: str) -> bool:
         """Whether a definition that is not found may only be lost in a syntax error."""
         is_whole = self._builder is not None and not self._builder.notes
-        return not is_whole and self.mentions(key.rpartition(".")[2])
+        return not is_whole and self.mentions(of_all_overloads(key).rpartition(".")[2])
 
     def mentions(self, name: str) -> bool:
         return name.lower() in (self._text or "").lower()
+
+    def _definitions(self, key: str) -> list[Draft]:
+        """An overload whose types have changed is among the others, and so is changed, not gone."""
+        if key in self._drafts:
+            return self._drafts[key]
+        drafts = self._drafts.get(name := of_all_overloads(key), [])
+        return [each for each in drafts if of_overload(name, each.signature) == key] or drafts
 
     def _hash(self, key: str) -> bytes:
         builder = self._builder
@@ -102,7 +119,7 @@ class Content:
         hasher, root = Shapes(builder.source, self._language.name), builder.root
         if not key:
             return shapes.digest(hasher.of(root))
-        drafts = self._drafts[key]
+        drafts = self._definitions(key)
         drafts = [each for each in drafts if not each.flags & SECONDARY] or drafts
         forms = (map(hasher.of, _nodes(root, draft, self._language.name)) for draft in drafts)
         return shapes.digest(*sorted(shapes.digest(*filter(None, form)) for form in forms))

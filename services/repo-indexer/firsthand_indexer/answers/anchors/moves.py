@@ -10,7 +10,7 @@ import pygit2
 from firsthand_indexer.analysis.parsing import language_of
 from firsthand_indexer.answers.anchors import targets
 from firsthand_indexer.answers.anchors.checkout import Checkout, Found, NotReady
-from firsthand_indexer.answers.anchors.fingerprints import Digest
+from firsthand_indexer.answers.anchors.fingerprints import Digest, of_all_overloads
 
 
 def definition(
@@ -19,19 +19,20 @@ def definition(
     """Its namesake in another file, unless that one was there all along."""
     view = checkout.view()
     # A test's or a route's title may hold dots of its own.
-    names = (key[place + 1 :] for place, mark in enumerate(key) if mark == ".")
+    whole = of_all_overloads(key)
+    names = (whole[place + 1 :] for place, mark in enumerate(whole) if mark == ".")
     namesakes = {
         each.path: each
-        for name in (key, *names)
+        for name in (whole, *names)
         for each in view.named(name)
-        if targets.key_of(each) == key and language_of(each.path) is language_of(path)
+        if targets.key_of(each) == whole and language_of(each.path) is language_of(path)
     }
     arrivals = []
     for other in _likeliest_first(namesakes, path):
         _check_time(checkout)
         earlier = checkout.committed(then, other) if then else None
         if not (earlier and earlier.digest(key)) and (
-            found := targets.symbol(checkout, namesakes[other])
+            found := targets.in_file(checkout, namesakes[other].symbol, other, key)
         ):
             if found.digest in known:
                 return found

@@ -15,7 +15,7 @@ from firsthand.messages.anchors import (
 )
 from firsthand.messages.common import Anchor, Fingerprint, Repository
 from firsthand_indexer.analysis.facts import CALLABLE_KINDS
-from firsthand_indexer.answers.anchors import cold, targets
+from firsthand_indexer.answers.anchors import cold, fingerprints, targets
 from firsthand_indexer.answers.anchors.checkout import Checkout, Found, NotReady
 from firsthand_indexer.answers.anchors.late import Earlier
 from firsthand_indexer.answers.lookup import spelling
@@ -51,7 +51,13 @@ def resolve(
     unresolved = []
     for target in dict.fromkeys(request.about):
         if isinstance(found := named(checkout, target), Found):
-            made.setdefault((found.target, found.path), (found, ABOUT))
+            other, _ = made.setdefault((found.target, found.path), (found, ABOUT))
+            # A name has one anchor, so two of its overloads widen it to all.
+            key = fingerprints.of_all_overloads(found.digest.key)
+            if other != found and (
+                whole := targets.in_file(checkout, found.target, found.path, key)
+            ):
+                made[found.target, found.path] = (whole, ABOUT)
         else:
             unresolved.append(found)
     try:
@@ -83,7 +89,7 @@ def named(checkout: Checkout, target: str) -> Found | UnresolvedTarget:
         if found := _without_index(checkout, target.strip()):
             return found
         nodes = _nodes(checkout, target.strip())
-        if len(nodes) == 1 and (found := _at_node(checkout, nodes[0])):
+        if len(nodes) == 1 and (found := _at_node(checkout, nodes[0], target)):
             return found
         if len(nodes) > 1:
             suggestions = [_spelt_exactly(checkout, each) for each in nodes[:MOST_CANDIDATES]]
@@ -105,7 +111,7 @@ def named(checkout: Checkout, target: str) -> Found | UnresolvedTarget:
 def _without_index(checkout: Checkout, target: str) -> Found | None:
     prefix = targets.prefix_of(target)
     if not prefix and checkout.is_cold and (symbol := cold.find(checkout, target)):
-        return targets.symbol(checkout, symbol)
+        return targets.symbol(checkout, symbol, target)
     if prefix not in (FILE, COMMIT):
         return None
     return targets.BY_PREFIX[prefix](checkout, target[len(prefix) :].strip())
@@ -123,10 +129,10 @@ def _nodes(checkout: Checkout, target: str) -> list[str]:
     return spelling.find_nodes(checkout.view(domain), None, target)
 
 
-def _at_node(checkout: Checkout, node: str) -> Found | None:
+def _at_node(checkout: Checkout, node: str, text: str = "") -> Found | None:
     if is_symbol(node):
         symbol = checkout.view().symbol(node)
-        return symbol and targets.symbol(checkout, symbol)
+        return symbol and targets.symbol(checkout, symbol, text)
     prefix = targets.prefix_of(node)
     return targets.BY_PREFIX[prefix](checkout, node.removeprefix(prefix))
 

@@ -114,6 +114,8 @@ class Shapes:
             return [literals.heredoc(self._text(node))]
         if kind == "type" and self._language == "python":
             return self._annotation(node)
+        if kind == "string_content" and self._language == "kotlin":
+            return [b'"' + self._text(node)]
         if node.child_count == 0:
             text = self._text(node)
             return (

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from firsthand.messages.common import State
+from firsthand_indexer.analysis.facts import CALLABLE_KINDS
 from firsthand_indexer.answers.anchors import fingerprints
 from firsthand_indexer.answers.anchors.checkout import Checkout, Found, NotReady
 from firsthand_indexer.answers.anchors.fingerprints import Digest
 from firsthand_indexer.model.nodes import COMMIT, ENDPOINT, FILE, HTTP, SCHEMA, TABLE
+from firsthand_indexer.model.overloads import has_overloads
 from firsthand_indexer.model.symbols import ID_SEPARATOR, Symbol
+from firsthand_indexer.snapshot.symbol_names import singles_out
 
 
 def key_of(symbol: Symbol) -> str:
@@ -24,9 +27,11 @@ def file(checkout: Checkout, path: str) -> Found | None:
     return in_file(checkout, FILE + path, path, "")
 
 
-def symbol(checkout: Checkout, of: Symbol) -> Found | None:
-    """A module is its file."""
+def symbol(checkout: Checkout, of: Symbol, text: str = "") -> Found | None:
+    """A module is its file. The `text` that named an overload may mean it alone."""
     key = key_of(of)
+    if of.kind in CALLABLE_KINDS and has_overloads(of.path) and singles_out(text):
+        key = fingerprints.of_overload(key, of.signature)
     return in_file(checkout, of.symbol, of.path, key) if key else file(checkout, of.path)
 
 

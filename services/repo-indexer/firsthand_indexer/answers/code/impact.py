@@ -150,7 +150,7 @@ def _named(view: View, text: str) -> _Subject:
     found = view.find(text)
     if len(found) != 1:
         return _Subject(candidates=found)
-    symbols = reach.with_members(view, symbol_names.repeats(view, found[0]))
+    symbols = reach.with_members(view, symbol_names.repeats(view, found[0], text))
     return _Subject(results.location(found[0]), symbols=symbols)
 
 

@@ -131,7 +131,7 @@ class Review:
         )
 
     def _uses(self, symbol: Symbol) -> list[Link]:
-        repeats = symbol_names.repeats(self._view, symbol)
+        repeats = symbol_names.repeats(self._view, symbol, symbol.symbol)
         links = [link for each in repeats for link in self._view.edges_in(each.id)]
         return links + reach.constructions(self._view, symbol)
 

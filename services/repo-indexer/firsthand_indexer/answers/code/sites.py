@@ -18,6 +18,7 @@ from firsthand_indexer.analysis.facts import CALLABLE_KINDS, CLASS_KINDS, is_tes
 from firsthand_indexer.answers.code import folders, mentions, requested, text
 from firsthand_indexer.answers.code.mentions import Mentions
 from firsthand_indexer.model.nodes import Link
+from firsthand_indexer.model.overloads import has_overloads, spelt
 from firsthand_indexer.model.symbols import (
     CALLS,
     IMPLEMENTS,
@@ -76,7 +77,9 @@ def refs(view: View, request: RefsRequest) -> CodeAnswer:
     if node := requested.named(view, request.symbol):
         return _of_node(view, request, node, _ordered((e, 1) for e in requested.into(view, node)))
     found = view.find(request.symbol)
-    links = (e for n in _ids(view, found) for e in (*view.edges_in(n), *requested.into(view, n)))
+    links = (
+        e for n in _ids(view, request, found) for e in (*view.edges_in(n), *requested.into(view, n))
+    )
     sites = [(link, 1) for link in links if link.kind != OVERRIDES]
     answer = _answer(view, request, found, _ordered(sites), lambda site: results.use(view, *site))
     unsure = mentions.of(view, _only(found), (link for link, _ in sites))
@@ -101,7 +104,7 @@ def callers(view: View, request: CallsRequest) -> CodeAnswer:
     if node := requested.named(view, request.symbol):
         return _of_node(view, request, node, _sites([node], calls_of, depth))
     found = view.find(request.symbol)
-    starts = _ids(view, found)
+    starts = _ids(view, request, found)
     sites = _sites(starts, calls_of, depth)
     uses = (link for node in starts for link in edges_in(node))
     notes = _indirect_uses(view, starts, uses, has_callers=bool(sites))
@@ -116,6 +119,9 @@ def callees(view: View, request: CallsRequest) -> CodeAnswer:
     def calls_by(node: str) -> Iterator[tuple[str, Link]]:
         for each in _body(view, node, starts):
             calls = [link for link in view.edges_out(each) if link.kind == CALLS]
+            # Where a constructor is called, its class is too, and one of them says enough.
+            owners = {(e.line, e.column, e.target.rpartition(".")[0]) for e in calls}
+            calls = [e for e in calls if (e.line, e.column, e.target) not in owners]
             yield from ((link.target, link) for link in calls + requested.out_of(view, each))
 
     def result(site: Use) -> CodeResult:
@@ -123,7 +129,7 @@ def callees(view: View, request: CallsRequest) -> CodeAnswer:
 
     depth = results.checked_depth(request.depth, 1)
     found = view.find(request.symbol)
-    starts = _ids(view, found)
+    starts = _ids(view, request, found)
     answer = _answer(view, request, found, _sites(starts, calls_by, depth), result)
     unsure = mentions.called_by(view, found[0]) if starts else Mentions()
     return _with_mentions(view, request, answer, unsure)
@@ -141,7 +147,10 @@ def impls(view: View, request: ImplsRequest) -> CodeAnswer:
         )
 
     found = view.find(request.symbol)
-    subtypes = reach.reached(view, reach.walk(_ids(view, found), below))
+    # An enum's constants override its methods under the same dotted name.
+    meant = _ids(view, request, found)
+    starts = [each for each in meant if not set(reach.overridden(view, each)) & set(meant)]
+    subtypes = reach.reached(view, reach.walk(starts, below))
     return _answer(view, request, found, subtypes, result)
 
 
@@ -162,6 +171,7 @@ def _answer(
 ) -> CodeAnswer:
     page = paginate(items, request.limit, request.page, default_limit)
     candidates = results.candidates(found, request.limit, request.page, default_limit)
+    overloads = [] if isinstance(request, DefsRequest) else _overloads(view, request, found)
     return CodeAnswer(
         target=results.location(found[0]) if len(found) == 1 else None,
         results=tuple(map(result, page.items)),
@@ -170,7 +180,7 @@ def _answer(
         state=view.state,
         candidates=candidates.items,
         candidates_total=candidates.total,
-        notes=(*view.notes, *notes),
+        notes=(*view.notes, *notes, *overloads),
     )
 
 
@@ -189,9 +199,25 @@ def _only(found: Sequence[Symbol]) -> Sequence[Symbol]:
     return found if len(found) == 1 else ()
 
 
-def _ids(view: View, found: Sequence[Symbol]) -> list[str]:
+def _ids(view: View, request: Request, found: Sequence[Symbol]) -> list[str]:
     """What an unambiguous name stands for. An ambiguous one stands for nothing."""
-    return [each.id for each in symbol_names.repeats(view, found[0])] if len(found) == 1 else []
+    meant = symbol_names.repeats(view, found[0], request.symbol) if len(found) == 1 else []
+    return [each.id for each in meant]
+
+
+def _overloads(view: View, request: Request, found: Sequence[Symbol]) -> list[str]:
+    """Says whether an answer is about one overload or all."""
+    if len(found) != 1 or found[0].kind not in CALLABLE_KINDS or not has_overloads(found[0].path):
+        return []
+    symbol = found[0]
+    count = sum(each.parent == symbol.parent for each in view.dotted(symbol.symbol))
+    if count < 2:
+        return []
+    if symbol_names.singles_out(request.symbol):
+        return [f"This is one of {count} overloads; `{symbol.symbol}` asks about them all."]
+    example = symbol.name + spelt(symbol.name, symbol.signature)
+    how = "its path:line" if example.endswith("()") else f"its path:line or as in `{example}`"
+    return [f"This covers {count} overloads. `defs` lists them; ask about one by {how}."]
 
 
 def _sites(starts: Sequence[str], step: reach.Step, depth: int) -> list[Use]:

@@ -36,7 +36,7 @@ def tests(view: View, request: TestsRequest) -> TestsResponse:
             notes=view.notes,
         )
     symbol, measured = found[0], measured_of(view)
-    members = with_members(view, symbol_names.repeats(view, symbol))
+    members = with_members(view, symbol_names.repeats(view, symbol, request.symbol))
     file = measured.file(view, symbol.path) if measured else None
     coverage = file.coverage(symbol) if file else None
     return replace(
