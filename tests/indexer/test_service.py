@@ -53,7 +53,8 @@ async def test_an_agent_reads_each_tool_and_sees_its_own_save(firsthand, root):
         assert await ask("callers", symbol="total") == (
             "shop.prices.total (shop/prices.py:1): 1 call site\n"
             "shop/orders.py\n"
-            "  5 place: return prices.total([]) [import 0.95]"
+            "  5 place: return prices.total([]) [import 0.95]\n"
+            "No other line spells this name, except where its meaning is known."
         )
         assert "def total(items)\n  Adds up." in await ask("defs", symbol="total")
         assert "5 class Tax\n  6 def save(self)" in await ask("defs", symbol="shop/prices.py")
