@@ -155,6 +155,12 @@ class Table:
     evidence: str = _field(
         default="", metadata={"doc": "Where it is defined: `path:line`, or a database's name."}
     )
+    disagreements: tuple[str, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "Columns that some of its sources have and others lack, with where each source is."
+        },
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)

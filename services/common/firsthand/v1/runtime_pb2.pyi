@@ -109,7 +109,7 @@ class EnumType(_message.Message):
     def __init__(self, name: _Optional[str] = ..., values: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Table(_message.Message):
-    __slots__ = ("name", "kind", "columns", "foreign_keys", "indexes", "derivation", "evidence")
+    __slots__ = ("name", "kind", "columns", "foreign_keys", "indexes", "derivation", "evidence", "disagreements")
     NAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
@@ -117,6 +117,7 @@ class Table(_message.Message):
     INDEXES_FIELD_NUMBER: _ClassVar[int]
     DERIVATION_FIELD_NUMBER: _ClassVar[int]
     EVIDENCE_FIELD_NUMBER: _ClassVar[int]
+    DISAGREEMENTS_FIELD_NUMBER: _ClassVar[int]
     name: str
     kind: str
     columns: _containers.RepeatedCompositeFieldContainer[TableColumn]
@@ -124,7 +125,8 @@ class Table(_message.Message):
     indexes: _containers.RepeatedCompositeFieldContainer[TableIndex]
     derivation: str
     evidence: str
-    def __init__(self, name: _Optional[str] = ..., kind: _Optional[str] = ..., columns: _Optional[_Iterable[_Union[TableColumn, _Mapping]]] = ..., foreign_keys: _Optional[_Iterable[_Union[ForeignKey, _Mapping]]] = ..., indexes: _Optional[_Iterable[_Union[TableIndex, _Mapping]]] = ..., derivation: _Optional[str] = ..., evidence: _Optional[str] = ...) -> None: ...
+    disagreements: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., kind: _Optional[str] = ..., columns: _Optional[_Iterable[_Union[TableColumn, _Mapping]]] = ..., foreign_keys: _Optional[_Iterable[_Union[ForeignKey, _Mapping]]] = ..., indexes: _Optional[_Iterable[_Union[TableIndex, _Mapping]]] = ..., derivation: _Optional[str] = ..., evidence: _Optional[str] = ..., disagreements: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class TableUse(_message.Message):
     __slots__ = ("symbol", "path", "line", "access", "domain", "derivation", "confidence")

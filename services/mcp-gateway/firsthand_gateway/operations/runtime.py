@@ -70,7 +70,8 @@ def _table_line(table: Table, search: str, room: int) -> str:
     names.sort(key=lambda name: search not in name.casefold())
     rest = [f"+{len(names) - room} more"] if len(names) > room else []
     columns = f"({', '.join(names[:room] + rest)})" if names else ""
-    return f"{table.name}{columns} {_origin(table)}"
+    doubt = " (its sources disagree)" if table.disagreements else ""
+    return f"{table.name}{columns} {_origin(table)}{doubt}"
 
 
 def _relation(key: ForeignKey) -> str:
@@ -110,6 +111,7 @@ def _mentions(uses: Iterable[TableUse]) -> Iterator[str]:
 def _described(table: Table, answer: SchemaAnswer) -> Iterator[str]:
     yield f"{table.name} {_origin(table)}"
     yield from (f"  {_column(column)}" for column in table.columns)
+    yield from _section("Its sources disagree", table.disagreements)
     yield from _section("Foreign keys", map(_relation, answer.relations))
     yield from _section("Indexes", map(_index, answer.indexes))
     yield from _section("Enums", map(_enum, answer.enums))

@@ -24,7 +24,9 @@ def _declaration(lowering: Lowering, node: Node) -> Term:
         return _assignment(lowering, node)
     kind, tag = text(node.child_by_field_name("type")), lowering.field(node, "tag")
     names = node.children_by_field_name("name")
-    return Block(tuple(Assign(lowering.name(each), tag, kind) for each in names))
+    return Block(
+        tuple(Assign(lowering.name(each), None, kind, (tag,) if tag else ()) for each in names)
+    )
 
 
 def _parameters(node: Node, field: str) -> dict[str, str]:
@@ -48,7 +50,7 @@ def _function(lowering: Lowering, node: Node) -> Term:
 
 
 def _struct(lowering: Lowering, node: Node) -> Term:
-    """A class whose bases are what it embeds. A field's value is its tag."""
+    """A class whose bases are what it embeds. A field's tag is its decorator."""
     named, kind = node.child_by_field_name("name"), node.child_by_field_name("type")
     if named is None or kind is None or kind.type != "struct_type":
         return None

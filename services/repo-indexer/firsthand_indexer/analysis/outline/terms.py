@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -166,3 +167,18 @@ def options_of(call: Call | None) -> dict[str, Term]:
 
 def first_text(call: Call | None) -> str:
     return text_of(call.arguments[0]) if call and call.arguments else ""
+
+
+def calls_in(terms: Iterable[Term]) -> Iterator[Call]:
+    """Every call, at any depth."""
+    for term in terms:
+        match term:
+            case Call(callee, arguments, keywords):
+                yield term
+                yield from calls_in((callee, *arguments, *keywords.values()))
+            case (
+                Function(body=body) | Class(body=body) | Loop(body=body) | Block(body) | Items(body)
+            ):
+                yield from calls_in(body)
+            case Name(owner=inner) | Assign(value=inner) | Return(inner):
+                yield from calls_in((inner,))

@@ -6,7 +6,6 @@
 
 import re
 from functools import lru_cache
-from itertools import takewhile
 from urllib.parse import unquote
 
 from .tracing.values import UNKNOWN
@@ -123,12 +122,6 @@ def fold(path: str) -> str:
 def rpc_key(name: str) -> str:
     """What `GetCart`, `getCart`, `get_cart` and `GetCartAsync` have in common."""
     return name.removesuffix("Async").replace("_", "").lower()
-
-
-def shared_folders(one: str, other: str) -> int:
-    """How many folders two files' paths start with alike."""
-    pairs = zip(one.split("/")[:-1], other.split("/")[:-1], strict=False)
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 def application_folder(path: str) -> str:

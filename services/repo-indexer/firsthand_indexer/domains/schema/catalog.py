@@ -1,7 +1,9 @@
 """Tables and enums by name, whatever they were read from."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
+from operator import not_
 
 from firsthand.messages.runtime import EnumType, ForeignKey, Table, TableColumn
 
@@ -63,6 +65,45 @@ def merged(catalogs: Iterable[Catalog]) -> Catalog:
         for name, table in sorted(tables.items())
     }
     return Catalog(completed, dict(sorted(enums.items())))
+
+
+def reconciled(catalogs: Sequence[Catalog]) -> Catalog:
+    """As `merged`, but a table also gets the columns that only a later source has, and says where
+    its sources disagree. Nothing is added to what a live database says."""
+    whole = merged(catalogs)
+    tables = dict(whole.tables)
+    for name, first in whole.tables.items():
+        sources = [each.tables[name] for each in catalogs if name in each.tables]
+        described = [each for each in sources if each.columns]
+        columns: dict[str, TableColumn] = {}
+        for column in (column for each in described for column in each.columns):
+            columns.setdefault(_column_key(column), column)
+        if first.derivation != INTROSPECTION and len(columns) > len(
+            set(map(_column_key, first.columns))
+        ):
+            tables[name] = replace(first, columns=tuple(columns.values()))
+        if found := tuple(_disagreements(described, columns)):
+            tables[name] = replace(tables[name], disagreements=found)
+    return Catalog(tables, whole.enums)
+
+
+def _column_key(column: TableColumn) -> str:
+    """An ORM's naming strategy may turn `firstName` into `first_name`."""
+    return key(column.name).replace("_", "")
+
+
+def _disagreements(sources: Sequence[Table], columns: Mapping[str, TableColumn]) -> Iterator[str]:
+    held = [set(map(_column_key, each.columns)) for each in sources]
+    groups: dict[tuple[bool, ...], list[str]] = {}
+    for name, column in columns.items():
+        groups.setdefault(tuple(name in each for each in held), []).append(column.name)
+    for has, names in groups.items():
+        if not all(has):
+            labels = [f"{each.evidence} ({each.derivation})" for each in sources]
+            found, lacking = (
+                " and ".join(compress(labels, side)) for side in (has, map(not_, has))
+            )
+            yield f"{', '.join(names)}: in {found}, but not in {lacking}"
 
 
 def _completed(catalog: Catalog, foreign_key: ForeignKey) -> ForeignKey:

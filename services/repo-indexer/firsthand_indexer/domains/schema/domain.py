@@ -17,6 +17,7 @@ from .catalog import Catalog, key, stable_text
 from .links import Linker
 from .live.databases import Databases
 from .orm import prisma
+from .orm.repositories import Repositories
 
 FOREIGN_KEY = "foreign_key"
 NAMED_PROBLEMS = 5
@@ -37,7 +38,7 @@ class SchemaDomain(Domain):
         self.databases = Databases(context.folder)
         self._sorted: tuple[object, gathering.Paths] = (None, gathering.Paths())
         self._gathered = gathering.Gathered()
-        self._linker = Linker(Catalog(), [])
+        self._linker = Linker(Catalog(), [], Repositories())
         self._last = Contribution()
 
     def wants(self, path: str) -> bool:
@@ -50,12 +51,12 @@ class SchemaDomain(Domain):
             self._sorted = listing, gathering.sort_paths(*listing)
         live = [snapshot.catalog for snapshot in self.databases.snapshots.values()]
         found = self._gathered = gathering.gather(sources, self._sorted[1], live, self._gathered)
-        catalog = found.catalog
-        if not self._linker.fits(catalog, found.models):
-            self._linker = Linker(catalog, found.models)
+        catalog, own = found.catalog, found.defined
+        if not self._linker.fits(catalog, own.models, own.repositories):
+            self._linker = Linker(catalog, own.models, own.repositories)
         edges = [*_foreign_keys(catalog), *self._linker.links(sources.view, found.accesses)]
         cause = " ".join([*self.databases.failures.values(), *_summary(found.problems)])
-        facts = _Facts(catalog, found.in_files)
+        facts = _Facts(catalog, own.in_files)
         if (cause, edges, facts) != (self._last.cause, self._last.links, self._last.facts):
             state = State.PARTIAL if cause else State.READY if catalog.tables else State.EMPTY
             nodes = [_node(table) for table in catalog.tables.values()]

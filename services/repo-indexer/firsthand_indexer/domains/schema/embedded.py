@@ -39,6 +39,7 @@ _START = re.compile(SIGNS)
 _DDL = re.compile(r"(?:create|alter|drop)\s", re.IGNORECASE)
 _COMPUTED_NAME = re.compile(rf"[^(]*(?:{HOLE}|[%{{])")
 _BACKWARDS = re.compile(rb"\b(?:[Dd]own|downgrade|rollback)\w*\s*[(=:]|reverse_sql")
+_UP_THEN_DOWN = re.compile(rb"\b(?:[Uu]p|upgrade)\s*\(.*?\b(?:[Dd]own|downgrade)\s*\(", re.DOTALL)
 _CONCATENATIONS = ("binary_operator", "binary_expression", "parenthesized_expression")
 
 
@@ -61,6 +62,9 @@ def read(path: str, content: bytes) -> EmbeddedSql:
         return EmbeddedSql()
     accesses: list[Access] = []
     changes: list[Change] = []
+    if "migrat" in path.lower() and (halves := _UP_THEN_DOWN.search(source)):
+        # What follows undoes the migration.
+        starts = [start for start in starts if start < halves.end()]
     for script, line in _scripts(parse_file(path, source), source, starts):
         dialect = dialect_of(script)
         for statement in split(script, dialect, line):
@@ -78,7 +82,7 @@ def read(path: str, content: bytes) -> EmbeddedSql:
 
 def _without_resets(found: list[Change], path: str, source: bytes) -> Iterator[Change]:
     """Nothing says when code runs. What it drops is a reset, unless the file only migrates up."""
-    if "migrat" in path.lower() and not _BACKWARDS.search(source):
+    if "migrat" in path.lower() and (_UP_THEN_DOWN.search(source) or not _BACKWARDS.search(source)):
         return iter(found)
     return (each for each in found if not isinstance(each, Drop | DropColumn | DropConstraint))
 

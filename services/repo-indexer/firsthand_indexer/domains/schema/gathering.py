@@ -10,17 +10,18 @@ from firsthand.messages.runtime import Table
 from firsthand_indexer.analysis.facts import is_test_path
 from firsthand_indexer.analysis.outline.reading import Outline
 from firsthand_indexer.domains.protocol import Sources
-from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.syntax.grammars import language_name
 
 from . import catalog, changes, embedded, indirect, sql_files
 from .accesses import Access
 from .catalog import Catalog
-from .orm import blueprints, listed, prisma
+from .orm import blueprints, ef_core, jpa, listed, migrations, prisma, repositories
+from .orm.migrations import Revision
 from .orm.models import Classes, Model
+from .orm.repositories import Repositories
 
 # Raise this when what is read from a file changes, so that cached readings are thrown away.
-VERSION = 2
+VERSION = 3
 
 Found = Iterator[tuple[str, Access]]
 
@@ -44,6 +45,7 @@ class Declarations:
 
     scripts: Sequence[sql_files.SqlFile] = ()
     migrations: Sequence[Sequence[changes.Change]] = ()
+    alembic: Sequence[Revision] = ()
     in_code: Sequence[Sequence[changes.Change]] = ()
     blocks: Mapping[str, prisma.Block] = field(default_factory=dict)
     outlines: Mapping[str, Outline] = field(default_factory=dict)
@@ -51,10 +53,20 @@ class Declarations:
 
 
 @dataclass(frozen=True)
+class Defined:
+    """What the declarations amount to."""
+
+    sources: Sequence[Catalog] = ()  # The most trusted first.
+    in_files: Catalog = field(default_factory=Catalog)  # Each table as its first source has it.
+    models: Sequence[Model] = ()
+    repositories: Repositories = field(default_factory=Repositories)
+    drawn_on: Mapping[str, int] = field(default_factory=dict)  # Revisions of the models' bases.
+
+
+@dataclass(frozen=True)
 class Gathered:
     declarations: Declarations = Declarations()
-    in_files: Catalog = field(default_factory=Catalog)
-    models: Sequence[Model] = ()
+    defined: Defined = Defined()
     catalog: Catalog = field(default_factory=Catalog)  # With live tables, and those only queried.
     accesses: Mapping[str, Sequence[Access]] = field(default_factory=dict)
 
@@ -77,12 +89,13 @@ def sort_paths(files: Sequence[str], excluded: Sequence[str]) -> Paths:
 def gather(sources: Sources, paths: Paths, live: Sequence[Catalog], last: Gathered) -> Gathered:
     in_code = sources.extract(embedded.read, paths.code, version=VERSION, containing=embedded.SIGNS)
     read = _declarations(sources, paths, in_code)
-    in_files, models = last.in_files, last.models
-    if read != last.declarations:
-        in_files, models = _defined(sources.view, read)
-    defined = catalog.merged([*live, in_files]) if live else in_files
+    view, own = sources.view, last.defined
+    bases = {path: view.revision(path) for path in own.drawn_on if path in view.sources}
+    if read != last.declarations or bases != own.drawn_on:
+        own = _defined(sources, read)
+    defined = catalog.reconciled([*live, *own.sources])
     found = [
-        *_in_strings(in_code),
+        *_by_entity(_in_strings(in_code), defined, own.models),
         *_prisma_calls(sources, paths, read.blocks),
         *_built(sources, paths),
         *_named_queries(sources, paths, read.scripts),
@@ -91,7 +104,7 @@ def gather(sources: Sources, paths: Paths, live: Sequence[Catalog], last: Gather
     accesses: dict[str, list[Access]] = {}
     for path, access in (*found, *_in_tests(sources, paths, whole)):
         accesses.setdefault(path, []).append(access)
-    return Gathered(read, in_files, models, whole, accesses)
+    return Gathered(read, own, whole, accesses)
 
 
 def _declarations(
@@ -103,13 +116,26 @@ def _declarations(
     scripts = extract(sql_files.read, paths.sql, version=VERSION)
     blocks = extract(prisma.read_blocks, paths.prisma, version=VERSION)
     steps = extract(blueprints.read, paths.of(".php"), version=VERSION, containing=blueprints.SIGNS)
-    parsed = view.sources & set(paths.of(".py", ".php"))
-    outlines = extract(
-        listed.read_outline, sorted(parsed), version=VERSION, containing=listed.SIGNS
+    # Rails keeps the outcome of its migrations in `schema.rb`, or in `structure.sql`.
+    ruby = [path for path in paths.of(".rb") if "db/" in path]
+    dumps = [path for path in (*ruby, *paths.sql) if path.endswith(("schema.rb", "structure.sql"))]
+    ruby = [path for path in ruby if path in dumps or not dumps]
+    steps = {
+        **steps,
+        **extract(migrations.read_rails, ruby, version=VERSION, containing=migrations.RAILS_SIGNS),
+    }
+    python = [path for path in paths.of(".py") if "versions/" in path]
+    alembic = extract(
+        migrations.read_alembic, python, version=VERSION, containing=migrations.ALEMBIC_SIGNS
     )
+    outlines: dict[str, Outline] = {}
+    for extension, signs in listed.SIGNS.items():
+        parsed = sorted(view.sources & set(paths.of(extension)))
+        outlines |= extract(listed.read_outline, parsed, version=VERSION, containing=signs)
     return Declarations(
         scripts=[scripts[path] for path in paths.sql if path in scripts],
         migrations=[steps[path] for path in sorted(steps, key=posixpath.basename)],
+        alembic=[alembic[path] for path in sorted(alembic)],
         in_code=[in_code[path].changes for path in sorted(in_code) if in_code[path].changes],
         blocks={block.name: block for path in sorted(blocks) for block in blocks[path]},
         outlines=dict(sorted(outlines.items())),
@@ -117,11 +143,30 @@ def _declarations(
     )
 
 
-def _defined(view: View, read: Declarations) -> tuple[Catalog, Sequence[Model]]:
-    histories = ([script.changes for script in read.scripts], read.migrations, read.in_code)
-    replayed = (changes.replay(chain.from_iterable(history)) for history in histories)
-    from_models, models = listed.declared(Classes(view, read.outlines), read.blocks)
-    return catalog.merged([*replayed, from_models]), models
+def _defined(sources: Sources, read: Declarations) -> Defined:
+    def outline_of(path: str) -> Outline:
+        return sources.extract(listed.read_outline, [path], version=VERSION).get(path, ())
+
+    classes = Classes(sources.view, read.outlines, outline_of)
+    migrated = (*read.migrations, ef_core.snapshot(classes))
+    histories = ([script.changes for script in read.scripts], migrated, read.in_code)
+    found = [changes.replay(chain.from_iterable(history)) for history in histories]
+    from_models, models = listed.declared(classes, read.blocks)
+    alembic = migrations.in_order(read.alembic, catalog.merged([*found, from_models]))
+    found += [from_models, changes.replay(alembic)]
+    queried = repositories.read(classes, models)
+    drawn_on = {path: sources.view.revision(path) for path in classes.drawn_on}
+    return Defined(found, catalog.merged(found), models, queried, drawn_on)
+
+
+def _by_entity(found: Found, defined: Catalog, models: Sequence[Model]) -> Found:
+    """JPQL names an entity where SQL names a table, and joins along its fields."""
+    tables = {each.name: each.table for each in models if each.orm == jpa.read.name}
+    for path, access in found:
+        if tables and path.endswith((".java", ".kt")) and not defined.find(access.table):
+            yield path, access._replace(table=tables.get(access.table, access.table), plain=False)
+        else:
+            yield path, access
 
 
 def _only_queried(defined: Catalog, found: Sequence[tuple[str, Access]]) -> Catalog:

@@ -17,6 +17,7 @@ from .accesses import CONFIDENCE, DEFINE, Access
 from .catalog import Catalog
 from .orm import uses
 from .orm.models import Model
+from .orm.repositories import Repositories
 
 EXPLAINING_CALLS = 2
 
@@ -97,7 +98,10 @@ class _File:
 class Linker:
     """For one set of table names and models. It keeps each file's edges until the file changes."""
 
-    def __init__(self, catalog: Catalog, models: Sequence[Model]) -> None:
+    def __init__(
+        self, catalog: Catalog, models: Sequence[Model], repositories: Repositories
+    ) -> None:
+        self._repositories = repositories
         self._catalog = catalog
         self._given = models
         self._models = {model.symbol: model for model in models}
@@ -105,11 +109,12 @@ class Linker:
         self._words = mentions.by_word(table.name for table in catalog.tables.values())
         self._known: dict[str, tuple[object, list[Link]]] = {}
 
-    def fits(self, catalog: Catalog, models: Sequence[Model]) -> bool:
+    def fits(self, catalog: Catalog, models: Sequence[Model], repositories: Repositories) -> bool:
         def names(each: Catalog) -> list[str]:
             return [table.name for table in each.tables.values()]
 
-        return names(catalog) == names(self._catalog) and self._given == models
+        is_same = (self._given, self._repositories) == (models, repositories)
+        return is_same and names(catalog) == names(self._catalog)
 
     def links(self, view: View, accesses: Mapping[str, Sequence[Access]]) -> list[Link]:
         sites: dict[str, list[Link]] = {}
@@ -134,9 +139,10 @@ class Linker:
 
     def _definitions(self) -> Iterator[Link]:
         for model in self._models.values():
-            if table := self._catalog.find(model.table):
+            if model.defines and (table := self._catalog.find(model.table)):
                 found = Access(table.name, DEFINE, "orm_model", model.line)
-                yield _link(model.symbol, found, model.path, f"as a {model.orm} model")
+                article = "an" if model.orm[0] in "AEIOU" else "a"
+                yield _link(model.symbol, found, model.path, f"as {article} {model.orm} model")
 
     def _of_file(
         self, file: _File, accesses: Iterable[Access], sites: Iterable[Link]
@@ -148,7 +154,18 @@ class Linker:
             yield from self._through_model(file, site)
         # Tests and migrations name every table, and are not what anyone is looking for.
         if not is_test_path(file.path) and "/migrations/" not in f"/{file.path}":
+            yield from self._through_repositories(file)
             yield from self._mentions(file)
+
+    def _through_repositories(self, file: _File) -> Iterator[Link]:
+        known = self._repositories
+        for name, access, through, start in (
+            known.accesses(file.text) if known.models or known.properties else ()
+        ):
+            if table := self._catalog.find(name):
+                line = file.text.count("\n", 0, start) + 1
+                found = Access(table.name, access, "orm", line)
+                yield _link(file.holder(line).id, found, file.path, f"through {through}")
 
     def _own_sites(self, file: _File) -> Iterator[Link]:
         for start in uses.own_queries(file.text) if file.path in self._php_models else ():
@@ -175,7 +192,7 @@ class Linker:
         # A class's `queryset` or `Meta` speaks for the class.
         while user.parent in file.symbols and (user.kind == "attribute" or user.name == "Meta"):
             user = file.symbols[user.parent]
-        for access in uses.accesses(file.text, start, end):
+        for access in uses.BY_ORM.get(model.orm, uses.accesses)(file.text, start, end):
             if access == MENTION and user.kind not in CALLABLE_KINDS:
                 continue
             derivation = "orm_reference" if access == MENTION else "orm"

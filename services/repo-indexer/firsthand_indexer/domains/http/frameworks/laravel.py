@@ -25,6 +25,7 @@ from firsthand_indexer.domains.http.tracing.values import (
     text,
     texts,
 )
+from firsthand_indexer.model.folders import shared_folders
 from firsthand_indexer.snapshot.view import View
 
 _ACTIONS = blocks.rest_actions("index create store show edit update destroy", "create")
@@ -90,7 +91,7 @@ def _files(named: Value, call: Invocation, view: View) -> Iterator[str]:
         ending = "/" + spelt.rpartition(UNKNOWN)[2].lstrip("./")
         found = [path for path in view.sources if f"/{path}".endswith(ending)]
         if ending.endswith(".php") and found:
-            yield max(found, key=lambda path: (paths.shared_folders(path, call.path), -len(path)))
+            yield max(found, key=lambda path: (shared_folders(path, call.path), -len(path)))
 
 
 def _pattern(path: Value) -> str:

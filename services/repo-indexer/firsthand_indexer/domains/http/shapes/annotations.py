@@ -15,6 +15,7 @@ from firsthand_indexer.domains.http.tracing.values import (
     listed,
     text,
 )
+from firsthand_indexer.model.folders import shared_folders
 
 from .declarations import Adds, Declaration, Route, Trace, Unread
 
@@ -110,8 +111,8 @@ def lineage_of(controller: Type, by_symbol: Mapping[str, Type]) -> list[Type]:
 def nearest(calls: Iterable[Invocation], path: str) -> list[Invocation]:
     """Of a setting that each application in a repository may have, that of a file's own."""
     own = [each for each in calls if path.startswith(paths.application_folder(each.path))]
-    depth = max((paths.shared_folders(each.path, path) for each in own), default=0)
-    return [each for each in own if paths.shared_folders(each.path, path) == depth]
+    depth = max((shared_folders(each.path, path) for each in own), default=0)
+    return [each for each in own if shared_folders(each.path, path) == depth]
 
 
 def _paths(mark: Invocation, places: Places) -> list[str | None]:

@@ -10,9 +10,8 @@ from firsthand_indexer.analysis.outline.terms import (
     Class,
     Function,
     Items,
-    Name,
     Return,
-    Term,
+    chain_of,
     name_of,
     text_of,
     texts_of,
@@ -59,16 +58,6 @@ def read(path: str, content: bytes) -> tuple[Change, ...]:
     return tuple(found)
 
 
-def _chain(term: Term) -> dict[str, Call]:
-    """The calls of `$table->a()->b()` by name, in that order."""
-    calls = []
-    term = term.value if isinstance(term, Return) else term
-    while isinstance(term, Call) and isinstance(term.callee, Name):
-        calls.append(term)
-        term = term.callee.owner
-    return {name_of(call): call for call in reversed(calls)}
-
-
 def _names(call: Call | None) -> tuple[str, ...]:
     return texts_of(call.arguments[0]) if call and call.arguments else ()
 
@@ -88,7 +77,7 @@ def _statement(call: Call, path: str) -> Iterator[Change]:
                     evidence=f"{path}:{call.line}",
                 )
                 yield changes.Create(table)
-            for step in filter(None, map(_chain, body)):
+            for step in filter(None, map(chain_of, body)):
                 yield from _step(name, step, f"{path}:{next(iter(step.values())).line}")
 
 

@@ -63,10 +63,14 @@ class _Apps:
 def read(classes: Classes) -> Iterator[Model | changes.Change]:
     labels = {
         each.path.rpartition("/")[0]: text_of(each.value("label"))
-        for each in classes
+        for each in classes.of(".py")
         if "AppConfig" in map(name_of, each.term.bases)
     }
-    models = {each: _label(each, labels, classes) for each in classes if _is_model(each, classes)}
+    models = {
+        each: _label(each, labels, classes)
+        for each in classes.of(".py")
+        if _is_model(each, classes)
+    }
     settings = (assignments(each).get("AUTH_USER_MODEL") for each in classes.outlines.values())
     users = (text_of(each.value) for each in settings if each)
     user = next((each for each in users if "." in each), _DEFAULT_USER)

@@ -10,6 +10,7 @@ from firsthand_indexer.analysis.outline.terms import (
     Items,
     Record,
     Term,
+    first_text,
     name_of,
     text_of,
     texts_of,
@@ -28,14 +29,14 @@ _WRAPPING = re.compile(r"(?:\w+\.)?(?:Mapped|Optional)\[|\s*\|\s*None|None\s*\|\
 
 def read(classes: Classes) -> Iterator[Model | changes.Change]:
     for path, outline in classes.outlines.items():
-        for name, assigned in assignments(outline).items():
+        for name, assigned in assignments(outline if path.endswith(".py") else ()).items():
             line = assigned.target.line
             if table := _as_table(assigned.value):
                 yield from _table(table, f"{path}:{line}")
                 for symbol in classes.view.symbols_in(path):
                     if (symbol.name, symbol.line) == (name, line):
                         yield Model(symbol.id, _table_name(table), NAME, path, line)
-    for declared in classes:
+    for declared in classes.of(".py"):
         yield from _mapped_class(declared, classes)
 
 
@@ -44,24 +45,25 @@ def _as_table(term: Term) -> Call | None:
         return None
     is_reflected = "autoload_with" in term.keywords
     has_columns = any(name_of(each) == "Column" for each in term.arguments)
-    return term if _first_text(term) and (has_columns or is_reflected) else None
-
-
-def _first_text(call: Call) -> str:
-    return text_of(call.arguments[0]) if call.arguments else ""
+    return term if first_text(term) and (has_columns or is_reflected) else None
 
 
 def _table_name(table: Call) -> str:
-    return catalog.qualified(text_of(table.keywords.get("schema")), _first_text(table))
+    return catalog.qualified(text_of(table.keywords.get("schema")), first_text(table))
 
 
 def _table(call: Call, evidence: str) -> Iterator[changes.Change]:
     name = _table_name(call)
     yield created(name, evidence)
-    for part in call.arguments:
+    yield from parts(name, call.arguments, evidence)
+
+
+def parts(table: str, given: tuple[Term, ...], evidence: str) -> Iterator[changes.Change]:
+    """The columns and constraints among a call's arguments."""
+    for part in given:
         if isinstance(part, Call) and name_of(part) == "Column":
-            yield from _column(name, "", "", part, evidence)
-    yield from _constraints(name, call.arguments, evidence)
+            yield from _column(table, "", "", part, evidence)
+    yield from _constraints(table, given, evidence)
 
 
 def _mapped_class(declared: Declared, classes: Classes) -> Iterator[Model | changes.Change]:
@@ -135,7 +137,7 @@ def _column(
     table: str, attribute: str, annotation: str, call: Call, evidence: str
 ) -> Iterator[changes.Change]:
     given = {keyword: text_of(value) for keyword, value in call.keywords.items()}
-    name = (_first_text(call) if name_of(call) != "Field" else "") or given.get("name") or attribute
+    name = (first_text(call) if name_of(call) != "Field" else "") or given.get("name") or attribute
     references = [a for a in call.arguments if isinstance(a, Call) and name_of(a) == "ForeignKey"]
     kinds = [name_of(each) for each in call.arguments if each not in references and name_of(each)]
     primary = given.get("primary_key") == "true"
@@ -153,7 +155,7 @@ def _column(
     if given.get("foreign_key"):
         yield _foreign_key(table, (name,), (given["foreign_key"],), call, evidence)
     for reference in references:
-        if target := _first_text(reference) or _attribute_target(reference):
+        if target := first_text(reference) or _attribute_target(reference):
             yield _foreign_key(table, (name,), (target,), reference, evidence)
 
 

@@ -7,11 +7,31 @@ from firsthand_indexer.model.nodes import MENTION, READ, WRITE
 
 from .models import snake_case
 
-# The methods of all three ORMs, in snake case. Django's asynchronous ones start with an `a`.
+# The methods of all the ORMs, in snake case. Django's asynchronous ones start with an `a`.
 _WRITES = re.compile(
     r"a?(?:create|update|del|delete|save|insert|upsert|destroy|truncate|increment|decrement|restore"
-    r"|force_create|force_delete|bulk_\w+|\w+_or_create|update_or_\w+|insert_\w+|save_\w+)"
+    r"|force_create|force_delete|bulk_\w+|\w+_or_create|update_or_\w+|insert_\w+|save_\w+"
+    r"|(?:update|delete|destroy|upsert)_(?:all|by|columns?|attributes?)|\w+_or_create_by|updates|touch)"
 )
+# What a repository's methods start with.
+_REPOSITORY_WRITES = re.compile(
+    r"(?:execute_|soft_)?(?:save|add|insert|update|upsert|delete|remove|persist|merge|restore|clear"
+    r"|increment|decrement)(?:_|$)"
+)
+# A call that is handed a model or its instance, in the ORMs of JavaScript, Java, C# and Go.
+_HANDED = re.compile(
+    r"(?i)\b(?:(?P<writes>insert|into|update\w*|delete|softDelete|save\w*|create|remove\w*|persist"
+    r"|merge|add(?:Async|Range)?|upsert|firstOrCreate)|from|\w*join\w*|find\w*|first|last|take|scan|count"
+    r"|model|where|related|set|getRepository|getReference|createQueryBuilder)"
+    r"[(<]\s*(?:&|new )?\s*(?:\[\])?$"
+)
+_STORE = re.compile(
+    r"(?i)(?:\)|db|tx|trx|context|ctx|manager|session|repo(?:sitory)?|dao|\bem|query|builder|qb"
+    r"|conn(?:ection)?|source|database|transaction|drizzle|orm)\s*\.\s*$"
+)
+_DECLARED_BEFORE = re.compile(r"(\w+)\s*(?::?=\s*(?:&|new |make\(|new\()?|:\s*|\s)[\[\]*]*$")
+_DECLARED_AFTER = re.compile(r">?\s+(\w+)\s*[=,);]")
+_RUBY_NOT_QUERIES = re.compile(r"[A-Z]\w*|name|class|table_name|model_name|human_\w+|to_s")
 _MANAGERS = re.compile(r"objects|query|_default_manager|_base_manager|c|select")
 _WRITING_CALL = re.compile(r"\b(?:insert|update|delete|bulk_\w+_mappings)\(\s*$")
 _READING_CALL = re.compile(
@@ -27,7 +47,7 @@ _QUALIFIER = re.compile(r"(?<![\w.\\])(?:\w*+[.\\])++$")
 _NEW = re.compile(r"\bnew\s+$")
 # `model = Order`, by which forms, serializers and generic views are given their table.
 _CONFIGURED = re.compile(r"\bmodel\s*=\s*$")
-_MEMBER = re.compile(r"[\s\\]*(?:\.|\??->|::)\s*(\w+)")
+_MEMBER = re.compile(r"[\s\\]*(?:&?\.|\??->|::)\s*(\w+)!?")
 _BRACKETS = re.compile(r"""[()]|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
 _BOUND_BEFORE = re.compile(
     r"(\$?\w+)\s*(?::[^=\n]*)?=[^=\n]*$|(\w+)\s*:\s*$|\bfor (\w+) in [^\n]*$"
@@ -42,7 +62,7 @@ def accesses(text: str, start: int, end: int) -> Iterator[str]:
     """For the name at `start`, in the text of a definition that stops at `end`."""
     context = max(0, start - _CONTEXT)
     before = _QUALIFIER.sub("", text[context:start])
-    name_end = start + len(re.split(r"\W", text[start : start + _CONTEXT], maxsplit=1)[0])
+    name_end = _word_end(text, start)
     reading = _READING_CALL.search(before)
     # In `query(Order).filter(...).update(...)` the chain goes on from the call that takes it.
     chains = [name_end, context + reading.start("arguments")] if reading else [name_end]
@@ -58,6 +78,83 @@ def accesses(text: str, start: int, end: int) -> Iterator[str]:
         yield READ
     elif not is_changed:
         yield MENTION
+
+
+def of_entity(text: str, start: int, end: int) -> Iterator[str]:
+    """As `accesses`, where making an instance stores nothing: it must be handed to the database."""
+    name_end = _word_end(text, start)
+    before = _QUALIFIER.sub("", text[max(0, start - _CONTEXT) : start])
+    found = [_handed(text, start, before)]
+    declared = _DECLARED_AFTER.match(text, name_end) or _DECLARED_BEFORE.search(before)
+    for use in (
+        re.compile(rf"(?<![\w.]){declared[1]}\b(?!\.)").finditer(text, name_end, end)
+        if declared
+        else ()
+    ):
+        found.append(_handed(text, use.start(), text[max(0, use.start() - _CONTEXT) : use.start()]))
+    if text.startswith(".", name_end) and (members := list(_chain(text, name_end))):
+        # TypeORM's entities may query for themselves.
+        found.append(READ if members[0].startswith(("find", "count")) else "")
+        found.append(
+            WRITE
+            if members[0] in ("save", "insert", "update", "delete")
+            and text[name_end + 1 + len(members[0])] == "("
+            else ""
+        )
+    yield from dict.fromkeys(filter(None, found)) or [MENTION]
+
+
+def _handed(text: str, position: int, before: str) -> str:
+    call = _HANDED.search(before)
+    if call is None:
+        return ""
+    # A list has `add` too, and a service has `update`.
+    if not call[0].startswith("getRepository") and not _STORE.search(before, 0, call.start()):
+        return ""
+    opening = text.rfind("(", 0, position + 1) if "(" in call[0] else text.find("(", position)
+    rest = (snake_case(each) for each in _chain(text, opening))
+    return WRITE if call["writes"] or any(map(_REPOSITORY_WRITES.match, rest)) else READ
+
+
+def of_record(text: str, start: int, end: int) -> Iterator[str]:
+    """As `accesses`, in Ruby, where any method of a model or an association queries."""
+    name_end = _word_end(text, start)
+    members = list(_chain(text, name_end))
+    bound = re.search(r"(@?\w+) *\|*=[^=\n]*$", text[text.rfind("\n", 0, start) + 1 : start])
+    later = re.findall(rf"(?<![\w.@]){bound[1]}&?\.(\w+)", text[name_end:end]) if bound else []
+    is_written = any(map(_is_write, (*members, *later)))
+    is_query = not _RUBY_NOT_QUERIES.fullmatch(members[0]) if members else text[start].islower()
+    is_read = is_query and not any(each in ("new", "build") or _is_write(each) for each in members)
+    yield from [WRITE] * is_written + [READ] * is_read or [MENTION]
+
+
+def of_repository(text: str, start: int, end: int) -> Iterator[str]:
+    """For a variable or a property that stands for a table, between two offsets."""
+    members = [snake_case(each) for each in _chain(text, end + text.startswith(("?", "!"), end))]
+    if any(map(_REPOSITORY_WRITES.match, members)):
+        yield WRITE
+    elif members != ["create"]:  # TypeORM's only makes an instance.
+        yield READ
+        # Entity Framework stores an assignment at the next `SaveChanges`.
+        bound = re.search(r"(\w+) = (?:await )?$", text[max(0, start - _CONTEXT) : start])
+        rest = text[end:].partition("SaveChanges")
+        if (
+            bound
+            and rest[1]
+            and re.search(rf"\b{bound[1]}\.\w+ = ", rest[0])
+            and "public " not in rest[0]
+        ):
+            yield WRITE
+
+
+def _word_end(text: str, start: int) -> int:
+    return start + len(re.split(r"\W", text[start : start + _CONTEXT], maxsplit=1)[0])
+
+
+BY_ORM = {
+    **dict.fromkeys(("Drizzle", "TypeORM", "JPA", "Entity Framework", "GORM"), of_entity),
+    "ActiveRecord": of_record,
+}
 
 
 def own_queries(text: str) -> Iterator[int]:
