@@ -154,3 +154,8 @@ class Old extends TestCase { public void testAdds() {} }
     found = symbols(source)
     assert [name for name, each in found.items() if each.is_test] == ["p.T.adds", "p.Old.testAdds"]
     assert (found["p.T.adds"].signature, found["p.T.adds"].doc) == ("void adds(int a)", "Adds.")
+
+
+def test_a_long_chain_is_resolved_to_its_end():
+    chain = ".f() //> calls p.A.f\n" * 200
+    check(f"--- A.java\npackage p;\nclass A {{ A f() {{ return this\n{chain}; }} }}\n")

@@ -8,8 +8,8 @@ from tree_sitter import Node
 
 # Comments, strings and characters. An interpolation may hold a string, to one level.
 _TEXT = re.compile(
-    rb'//[^\n]*|/\*.*?\*/|""".*?"{3,}|`[^`\n]*`'
-    rb"""|"(?:\\.|\$\{(?:[^"{}\n]|"[^"\n]*"|\{[^{}\n]*\})*\}|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'""",
+    rb'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"{3,}|\Z)|`[^`\n]*`'
+    rb"""|"(?:\\.|\$\{(?:[^"{}\n]|"[^"\n]*"|\{[^{}\n]*\}){0,200}+\}|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])+'""",
     re.DOTALL,
 )
 _MODIFIERS = rb"(?:(?:public|internal|protected|private|actual|@[\w.]+(?:\([^()]*\))?)\s+)*"

@@ -83,6 +83,10 @@ class Evaluator:
         self._meanings[slot] = found
         return found
 
+    def has_met(self, file: FileFacts, index: int) -> bool:
+        """Whether an expression has been evaluated, or is being so."""
+        return (file.path, index) in self._meanings
+
     def values(self, file: FileFacts, index: int) -> Values:
         meanings = self.meaning(file, index)
         if len(meanings) > 1:

@@ -96,10 +96,7 @@ def _invocation(walk: Reader, node: Node, place: Place) -> int:
             callee.child_by_field_name("name") or callee,
         )
     elif callee.type not in ("identifier", "generic_name"):
-        called = [place.context, walk.visit(callee, place)]
-        return calling.result(
-            walk, calling.call(walk, marks.IMPLIED, "Invoke", called, given, place), None, place
-        )
+        return calling.implied_call(walk, walk.visit(callee, place), "Invoke", given, place)
     elif walk.text(callee) == "nameof":
         walk.field(node, "arguments", place)
         return known(walk, "String")
@@ -136,10 +133,7 @@ def _initializer(walk: Reader, node: Node, place: Place) -> int:
         if left is None and node.parent and "array" not in node.parent.type:
             # Each item is passed to `Add`, and one in braces is several arguments.
             listed = operands(each) if each.type == node.type else [each]
-            added = calling.call(
-                walk, marks.IMPLIED, "Add", [place.context, built], list(map(Given, listed)), place
-            )
-            walk.site(facts.CALL_SITE, added, place.owner, node)
+            calling.implied_call(walk, built, "Add", list(map(Given, listed)), place, node)
             continue
         if left is None:
             items.append(expecting(walk, each, place, element(walk, built, place)))

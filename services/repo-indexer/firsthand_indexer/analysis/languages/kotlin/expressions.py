@@ -137,9 +137,13 @@ def _call(walk: Reader, node: Node, place: Place) -> int:
         )
     scope = _test_block(walk, callee, given, place)
     if callee.type != "identifier":
-        operands = [place.context, walk.visit(callee, place)]
-        return calling.result(
-            walk, calling.call(walk, marks.IMPLIED, "invoke", operands, given, scope), None, place
+        return calling.implied_call(
+            walk,
+            walk.visit(callee, place),
+            "invoke",
+            given,
+            scope,
+            child(node, "value_arguments", "annotated_lambda"),
         )
     value = calling.by_name(walk, None, callee, given, scope, stated)
     if given and walk.text(callee) in _CHECKS:

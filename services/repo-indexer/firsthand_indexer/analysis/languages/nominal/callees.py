@@ -57,7 +57,7 @@ def _choose(evaluator: Evaluator, file: FileFacts, expression: Expression) -> Ch
     if operation == marks.REFERENCE:
         return _referred(evaluator, file, name, *expression[2:])
     has_receiver = operation in (marks.METHOD, marks.IMPLIED)
-    receiver = evaluator.values(file, expression[3]) if has_receiver else ()
+    receiver = _receiver(evaluator, file, expression[3]) if has_receiver else ()
     arguments, stated = arguments_of(evaluator, file, expression[3 + has_receiver :])
     call = Call(evaluator, file, expression[2], name, arguments, stated)
     if has_receiver:
@@ -65,6 +65,26 @@ def _choose(evaluator: Evaluator, file: FileFacts, expression: Expression) -> Ch
     if operation == marks.FUNCTION:
         return call.bare()
     return call.construct(evaluator.values(file, expression[2]))
+
+
+def _receiver(evaluator: Evaluator, file: FileFacts, index: int) -> Values:
+    """A chain is evaluated from its start, so that its length does not count as depth."""
+    chain = [index]
+    while not evaluator.has_met(file, chain[-1]):
+        expression = file.expressions[chain[-1]]
+        operation = marks.read(expression)[0]
+        if operation in (marks.METHOD, marks.IMPLIED, marks.MEMBER):
+            chain.append(expression[3])
+        elif (
+            operation in (marks.RESULT, marks.PRESENT, marks.NULLABLE)
+            or expression[0] == facts.UNION
+        ):
+            chain.append(expression[2])
+        else:
+            break
+    for each in reversed(chain):
+        evaluator.meaning(file, each)
+    return evaluator.values(file, index)
 
 
 def arguments_of(
@@ -202,7 +222,7 @@ class Call:
         choice = self._first(levels(), is_closed=False)
         if not choice.is_sure and len(choice.matches) == 1 and NO in choice.matches[0].fits:
             choice = choice._replace(is_sure=not any(types.is_open(evaluator, c) for c in classes))
-        if not choice.matches and self.file.language == marks.KOTLIN and self.name[0].isupper():
+        if not choice.matches and self.file.language == marks.KOTLIN and self.name[:1].isupper():
             return self.construct(
                 types.of(evaluator, types.foreign(evaluator, self.name), list(self.stated))
             )

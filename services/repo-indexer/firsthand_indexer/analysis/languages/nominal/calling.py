@@ -36,31 +36,40 @@ def call(
     arguments: Sequence[Given],
     place: Place,
     stated: Sequence[int] = (),
+    at: Node | None = None,
 ) -> int:
-    """A call's own expression. Equal calls share one, unless an argument refers back to it."""
-    is_targeted = [_is_targeted(each.node) for each in arguments]
-    index = walk.builder.reserve() if any(is_targeted) else None
-    given = list(operands)
+    """The result of a call. Equal calls share an expression, unless an argument refers back to it.
+
+    Sites are resolved in the order of their recording. Each comes after what it depends on, so
+    that neither a long chain nor deeply nested lambdas reach the evaluator's greatest depth.
+    """
+    values = [
+        None if _is_targeted(each.node) else walk.visit(each.node, place) for each in arguments
+    ]
+
+    def given() -> list[int]:
+        pairs = zip(arguments, (each or facts.UNKNOWN for each in values), strict=True)
+        labelled = [
+            walk.add(facts.LABELLED, a.label, value) if a.label else value for a, value in pairs
+        ]
+        return [*operands, *labelled, *walk.type_arguments(list(stated))]
+
+    is_waiting = None in values
+    index = walk.builder.reserve() if is_waiting else mark(walk, operation, name, *given())
+    value = _result(walk, index, at, place)
     for n, each in enumerate(arguments):
-        if index is not None and is_targeted[n]:
+        if values[n] is None:
             expected = mark(walk, marks.EXPECTED, str(len(arguments) - n), index)
-            value = expecting(walk, each.node, place, expected)
-            # C#'s `new()` and `out var` have no type until the overload is chosen.
-            if marks.read(walk.builder.expressions[value])[0] == marks.RESULT:
-                value = facts.UNKNOWN
-        else:
-            value = walk.visit(each.node, place)
-        given.append(walk.add(facts.LABELLED, each.label, value) if each.label else value)
-    given += walk.type_arguments(list(stated))
-    if index is None:
-        index = mark(walk, operation, name, *given)
-    else:
-        walk.builder.expressions[index] = (facts.SPECIAL, f"{operation} {name}", *given)
-    for each in arguments:
+            own = expecting(walk, each.node, place, expected)
+            # C#'s `new()` has no type until the overload is chosen.
+            is_built = marks.read(walk.builder.expressions[own])[0] == marks.RESULT
+            values[n] = facts.UNKNOWN if is_built else own
         if each.keyword:
             keyword = mark(walk, marks.KEYWORD, each.label, index)
             walk.site(facts.REFERENCE_SITE, keyword, place.owner, each.keyword)
-    return index
+    if is_waiting:
+        walk.builder.expressions[index] = (facts.SPECIAL, f"{operation} {name}", *given())
+    return value
 
 
 def _is_targeted(node: Node) -> bool:
@@ -69,7 +78,7 @@ def _is_targeted(node: Node) -> bool:
     )
 
 
-def result(walk: Reader, called: int, at: Node | None, place: Place) -> int:
+def _result(walk: Reader, called: int, at: Node | None, place: Place) -> int:
     if at is not None:
         walk.site(facts.CALL_SITE, called, place.owner, at)
     return mark(walk, marks.RESULT, "", called)
@@ -90,7 +99,7 @@ def by_name(
         context = mark(walk, marks.VARIABLE, "", local[0], context)
     operation = marks.FUNCTION if receiver is None else marks.METHOD
     operands = [context] if receiver is None else [context, receiver]
-    return result(walk, call(walk, operation, name, operands, arguments, place, stated), at, place)
+    return call(walk, operation, name, operands, arguments, place, stated, at)
 
 
 def construct(
@@ -101,7 +110,19 @@ def construct(
     place: Place,
     operation: str = marks.NEW,
 ) -> int:
-    return result(walk, call(walk, operation, "", [built], arguments, place), at, place)
+    return call(walk, operation, "", [built], arguments, place, at=at)
+
+
+def implied_call(
+    walk: Reader,
+    receiver: int,
+    name: str,
+    arguments: Sequence[Given],
+    place: Place,
+    at: Node | None = None,
+) -> int:
+    """As `implied`, for arguments that have not been visited."""
+    return call(walk, marks.IMPLIED, name, [place.context, receiver], arguments, place, at=at)
 
 
 def implied(
@@ -110,7 +131,7 @@ def implied(
     """The result of a call that syntax implies. It is a site only `at` an operator."""
     if not receiver:
         return facts.UNKNOWN
-    return result(
+    return _result(
         walk, mark(walk, marks.IMPLIED, name, place.context, receiver, *values), at, place
     )
 

@@ -114,7 +114,7 @@ def accessors(evaluator: Evaluator, owner: Named, name: str) -> list[Overload]:
 
 def as_property(evaluator: Evaluator, owner: Named, name: str, *, is_set: bool) -> Named | None:
     """What Kotlin's `a.name` is in a Java class that has no such field: a getter or a setter."""
-    title = name[0].upper() + name[1:]
+    title = name[:1].upper() + name[1:]
     is_flag = name.startswith("is") and name[2:3].isupper()
     getters = (name,) if is_flag else (f"get{title}", f"get{name.upper()}")
     setters = (f"set{name[2:] if is_flag else title}",)

@@ -127,7 +127,7 @@ def _top_level(step: Step, dotted: str) -> Values:
         if found := _one_of(step, sorted(level, key=lambda each: names.nearness(file, each))):
             return found
     # What has no known meaning is a library's class, a package, or an inherited property.
-    is_type = step.text[0].isupper() and not step.text.isupper()
+    is_type = step.text[:1].isupper() and not step.text.isupper()
     return (types.foreign(evaluator, step.text),) if is_type else ()
 
 

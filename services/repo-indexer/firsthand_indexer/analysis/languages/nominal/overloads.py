@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from firsthand_indexer.analysis.facts import FileFacts
@@ -38,7 +39,7 @@ class Argument(NamedTuple):
     literal: Literal | None = None
 
 
-@dataclass(slots=True)
+@dataclass
 class Match:
     """An overload laid against a call's arguments, of which an extension's receiver is first."""
 
@@ -49,6 +50,10 @@ class Match:
     fits: list[int]
     is_expanded: bool  # Whether a parameter takes the rest of the arguments one by one.
     defaults: int
+
+    @cached_property
+    def erased(self) -> list[object]:
+        return [types.erasure(each, deep=True) for each in self.wanted]
 
 
 def match(
@@ -170,10 +175,13 @@ def best(evaluator: Evaluator, file: FileFacts, matches: list[Match]) -> list[Ma
 def _beats(evaluator: Evaluator, file: FileFacts, one: Match, other: Match) -> bool:
     if len(one.fits) != len(other.fits):
         return False
-    orders = [_order(evaluator, file.language, one, other, n) for n in range(len(one.fits))]
-    if any(each is None or each < 0 for each in orders):
-        return False
-    return any(orders) or _rank(evaluator, file, one) < _rank(evaluator, file, other)
+    is_better = False
+    for n in range(len(one.fits)):
+        order = _order(evaluator, one, other, n)
+        if order is None or order < 0:
+            return False
+        is_better = is_better or order > 0
+    return is_better or _rank(evaluator, file, one) < _rank(evaluator, file, other)
 
 
 def _rank(evaluator: Evaluator, file: FileFacts, each: Match) -> tuple[object, ...]:
@@ -193,11 +201,11 @@ def _rank(evaluator: Evaluator, file: FileFacts, each: Match) -> tuple[object, .
     )
 
 
-def _order(evaluator: Evaluator, language: str, one: Match, other: Match, n: int) -> int | None:
+def _order(evaluator: Evaluator, one: Match, other: Match, n: int) -> int | None:
     """Whether one argument goes better (1), as well or worse (-1); None if that is not known."""
     mine, theirs = one.wanted[n], other.wanted[n]
     fit, rival = one.fits[n], other.fits[n]
-    if types.erasure(mine, deep=True) == types.erasure(theirs, deep=True) and fit == rival:
+    if fit == rival and one.erased[n] == other.erased[n]:
         return 0
     if fit == rival == MAYBE:
         return None
