@@ -1,8 +1,14 @@
 """`index`."""
 
+import threading
+from contextlib import suppress
+
 import click
 
+from firsthand import config, home
 from firsthand.client import Client
+from firsthand.errors import FirsthandError
+from firsthand.process import launch
 from firsthand_gateway.commands import output
 from firsthand_gateway.operations.status import repo_lines
 
@@ -18,6 +24,8 @@ def index(path: str, repo: str, as_json: bool) -> None:
     background.
     """
     outcome = None
+    # The gateway would start the indexer only once it had started itself.
+    threading.Thread(target=_start_indexer, daemon=True).start()
     with Client() as client, output.progress() as report:
         for event in client.index(path or repo):
             if event.progress:
@@ -25,3 +33,9 @@ def index(path: str, repo: str, as_json: bool) -> None:
             outcome = event.repo or outcome
     if outcome:
         output.answer(outcome, "\n".join(repo_lines(outcome)), as_json=as_json)
+
+
+def _start_indexer() -> None:
+    with suppress(FirsthandError, OSError):  # The gateway tries again, and reports a failure.
+        config.read(home.current())
+        launch.ensure(home.current(), home.INDEXER)

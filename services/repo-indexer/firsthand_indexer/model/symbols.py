@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -83,6 +83,10 @@ def mark(line: int, column: int, status: int = LINKED) -> int:
     return line << 32 | column << 2 | status
 
 
+def marks_of(edges: Iterable[Edge]) -> list[int]:
+    return [mark(each.line, each.column) for each in edges if each.confidence >= RESOLVED]
+
+
 @dataclass(frozen=True, slots=True)
 class Resolution:
     """One file, resolved. The first symbol is its module; edges are in source order."""
@@ -91,4 +95,4 @@ class Resolution:
     symbols: tuple[Symbol, ...]
     edges: tuple[Edge, ...]
     reads: bytes  # Opaque: what the result depended on, and the members that it left unresolved.
-    marks: Sequence[int] = ()  # The `mark` of each site that has no resolved edge.
+    marks: Sequence[int] = ()  # The `mark` of each site and definition.

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 
-from firsthand_indexer.model.symbols import Edge
+from firsthand_indexer.model.symbols import OPEN, STATUS_BITS, Edge, marks_of
 from firsthand_indexer.snapshot.code_view import Snapshot
 from firsthand_indexer.snapshot.store.lookup import Layers, Lookup
 from firsthand_indexer.snapshot.store.segment import Segment, pack
@@ -69,4 +69,7 @@ class Snapshots:
 def _refined(basis: Segment, edges: tuple[Edge, ...], known: _Refinement | None) -> _Refinement:
     if known and known.basis is basis and known.edges is edges:
         return known
-    return _Refinement(basis, edges, pack(replace(basis.resolution(), edges=edges), basis.reading))
+    parsed = basis.resolution()
+    # A place whose parsed edge the domain took away is open again.
+    marks = [each if each & STATUS_BITS else each | OPEN for each in parsed.marks] + marks_of(edges)
+    return _Refinement(basis, edges, pack(replace(parsed, edges=edges, marks=marks), basis.reading))

@@ -32,7 +32,7 @@ LARGEST_INDEXED = 4 * 1024 * 1024
 MOST_BYTES_SEARCHED = 32 * 1024 * 1024
 
 # An entry is 64 bits: the word's hash (32), the file's place in its block, the line and the form.
-# Two of Django's words in 50,000 share a hash, and then each also gets the other's lines.
+# Of 100,000 different words, about two share a hash. Each then also gets the other's lines.
 _FILE_BITS, _LINE_BITS, _FORM_BITS = 7, 22, 3
 _PLACE_BITS = _LINE_BITS + _FORM_BITS
 _FILES_IN_A_BLOCK = 1 << _FILE_BITS

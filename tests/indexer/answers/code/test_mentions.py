@@ -62,6 +62,8 @@ def pay(row, loads):
     "shop/bundle.min.js": "function a(b,c){return b.settle(c);}" * 80,
     "shop/cart.html": "<p>\n{{ cart.settle }} {{ cart.settled }} {{ resettle }}\n",
     "shop/Pay.swift": "cart.settle()\n",
+    "lib/seeds.py": "def sow(): ...\n",
+    "farm.py": "import installed.seeds as ours, needles\nours.sow()\nneedles.sow()\n",
     "jobs.yaml": "run: shop.prices.Cart.settle\n",
     "README.md": "Call “settle” to pay.\n",
     "wide.txt": "one\r\nsettle\r\n".encode("utf-16"),
@@ -122,6 +124,7 @@ def test_an_answer_says_when_there_is_none(shop, tool, name):
 
 def test_a_module_that_was_not_found_may_be_ours_but_a_dependency_is_not(shop):
     assert places(shop.callers("pad").mentions) == ["web/page.ts:4"]
+    assert places(shop.callers("sow").mentions) == ["farm.py:2"]
 
 
 def test_callers_tell_of_a_use_that_is_no_call(shop):

@@ -39,14 +39,15 @@ def resolve(file: FileFacts, evaluator: Evaluator) -> Resolution:
             links = _links(evaluator, file, site, expression)
             outcome = known[site, expression] = links, _status(evaluator, file, expression, links)
         links, status = outcome
-        if status != graph.LINKED:
-            marks.append(graph.mark(line, column, status))
+        # `mark` and `Edge(...)`, spelled out: this runs for every name in every file.
+        marks.append(line << 32 | column << 2 | status)
         for target, kind, derivation, confidence in links:
-            edges.append(
-                Edge(symbols[owner].id, target, kind, line, column, derivation, confidence)
-            )
-    edges += _overrides(evaluator, file)
-    edges += evaluator.rules.more_edges(evaluator, file)
+            edge = (symbols[owner].id, target, kind, line, column, derivation, confidence)
+            edges.append(tuple.__new__(Edge, edge))
+    implied = [*_overrides(evaluator, file), *evaluator.rules.more_edges(evaluator, file)]
+    edges += implied
+    marks += graph.marks_of(implied)
+    marks += (graph.mark(each.line, each.column, graph.SETTLED) for each in symbols[1:])
     edges.sort(key=_PLACE)
     in_order = sorted(symbols[1:], key=_PLACE)
     reads = evaluator.reader.reads()

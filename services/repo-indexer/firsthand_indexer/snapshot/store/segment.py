@@ -12,13 +12,9 @@ from itertools import accumulate
 from typing import Any
 
 from firsthand_indexer.model.symbols import (
-    RESOLVED,
-    SETTLED,
-    STATUS_BITS,
     Edge,
     Resolution,
     Symbol,
-    mark,
 )
 
 # A record is `(key, value)`. Its key is one of these letters, then an id or a name.
@@ -72,9 +68,9 @@ class Segment:
         return sorted(edges, key=lambda edge: (edge.line, edge.column))
 
     def resolution(self) -> Resolution:
-        unlinked = [each for each in memoryview(self.marks).cast("Q") if each & STATUS_BITS]
+        marks = memoryview(self.marks).cast("Q")
         symbols, edges = tuple(self.symbols()), tuple(self.edges())
-        return Resolution(self.path, symbols, edges, self.reads, unlinked)
+        return Resolution(self.path, symbols, edges, self.reads, marks)
 
     def to_bytes(self) -> bytes:
         path, reading, *rest = _values_of(self)
@@ -104,8 +100,6 @@ def pack(resolution: Resolution, reading: Reading) -> Segment:
     ]
     packed = list(map(marshal.dumps, records))
     joined = b"".join(packed)
-    marks = {*resolution.marks, *(mark(each.line, each.column, SETTLED) for each in symbols[1:])}
-    marks.update(mark(e.line, e.column) for e in resolution.edges if e.confidence >= RESOLVED)
     return Segment(
         path=resolution.path,
         reading=reading,
@@ -118,7 +112,7 @@ def pack(resolution: Resolution, reading: Reading) -> Segment:
         offsets=array("I", accumulate(map(len, packed), initial=0))[:-1].tobytes(),
         records=joined,
         revision=zlib.crc32(joined, hash_of(reading.digest)),
-        marks=array("Q", sorted(marks)).tobytes(),
+        marks=array("Q", sorted(resolution.marks)).tobytes(),
     )
 
 

@@ -15,6 +15,7 @@ from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.facts import Expression, FileFacts
 from firsthand_indexer.analysis.resolver import calls
 from firsthand_indexer.analysis.resolver.evaluator import Evaluator
+from firsthand_indexer.analysis.resolver.guesses import MAX_NAMESAKES
 from firsthand_indexer.analysis.resolver.index import Reader, ancestors
 from firsthand_indexer.analysis.resolver.language import Rules
 from firsthand_indexer.analysis.resolver.values import (
@@ -126,7 +127,7 @@ class PythonRules(Rules):
         """A builtin, anything of the standard library, or what another library's module has."""
         if expression[0] == facts.FREE:
             return hasattr(builtins, expression[1]) and not evaluator.reader.wildcards(file)
-        steps = 0
+        name, steps = expression[1], 0
         while expression[0] == facts.MEMBER:
             expression, steps = file.expressions[expression[2]], steps + 1
         if expression[0] != facts.MODULE or not steps:
@@ -135,7 +136,7 @@ class PythonRules(Rules):
         if dotted.partition(".")[0] in sys.stdlib_module_names:
             return self.find_module(evaluator, file, dotted) == EXTERNAL
         # Further steps may lead back into the project, as those of Django's `settings` do.
-        return steps == 1 and not _may_be_a_file(evaluator.reader, dotted)
+        return steps == 1 and not _may_offer(evaluator, dotted, name)
 
     def passes_on(self, evaluator: Evaluator, module: Module, name: str) -> bool:
         file = evaluator.reader.file(module.path)
@@ -172,12 +173,11 @@ def _is_package(reader: Reader, folder: str) -> bool:
     return any(reader.file(folder + each) for each in ("/__init__.py", "/__init__.pyi"))
 
 
-def _may_be_a_file(reader: Reader, dotted: str) -> bool:
-    """Whether some change to `sys.path` could make a module one of the repository's."""
-    ending = "/" + dotted.lstrip(".").replace(".", "/")
-    paths = reader.providers(tag_of(dotted.rpartition(".")[2]))
-    stems = (f"/{path}".rpartition(".")[0].removesuffix("/__init__") for path in paths)
-    return any(stem.endswith(ending) for stem in stems)
+def _may_offer(evaluator: Evaluator, dotted: str, name: str) -> bool:
+    """Whether a file that is named like a module has a name. `sys.path` may make it that module."""
+    paths = evaluator.reader.providers(tag_of(dotted.rpartition(".")[2]))
+    found = (evaluator.rules.module_member(evaluator, Module(path), name) for path in paths)
+    return len(paths) > MAX_NAMESAKES or any(each and each != EXTERNAL for each in found)
 
 
 def _is_file(reader: Reader, found: Values) -> bool:
