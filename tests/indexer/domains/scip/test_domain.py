@@ -1,4 +1,5 @@
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -99,7 +100,7 @@ def test_locals_belong_to_one_document_and_undefined_names_are_looked_up(trees, 
     assert targets == ["b.py::outer.inner", "src/lib.py::Cat.speak"]
 
 
-def test_an_index_in_a_folder_resolves_a_language_that_is_matched_by_name(trees, tmp_path):
+def test_an_index_in_a_folder_resolves_a_receiver_of_unknown_type(trees, tmp_path):
     source = 'trait T { fn f(); }\nimpl T for S { fn f() {} }\nfn g() { "é"; x.f(); }\n'
     own, trait = "rust-analyzer cargo a 1 S#f().", "rust-analyzer cargo a 1 T#f()."
     uses = [(1, "f(", f"={trait}"), (2, "f(", f"={own}"), (3, "f(", own)]
@@ -156,6 +157,28 @@ def test_a_missing_indexer_is_named_and_the_repository_s_own_is_never_run(trees,
     view = settled(trees, tmp_path)
     assert view.state == State.PARTIAL
     assert f"'{program}', was not found. Install it (npm install" in view.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("setting", "source", "words", "arguments"),
+    [
+        ("rust", "a.rs", "", "scip . --output OUT"),
+        ("java", "A.kt", "", "index --output OUT"),
+        ("c", "a.cc", "", "--compdb-path compile_commands.json --index-output-path OUT"),
+        ("php", "a.php", " --to={output} .", "--to=OUT ."),
+    ],
+)
+def test_each_indexer_is_called_its_own_way(trees, tmp_path, setting, source, words, arguments):
+    said = tmp_path / "said"
+    configure(trees.home, tmp_path, f"open('{said}', 'w').write(' '.join(sys.argv[1:]))")
+    write(trees.home, {"config.toml": f"[scip]\n{setting} = '{tmp_path / 'indexer'}{words}'"})
+    settled(trees, write(tmp_path / "other", {source: "\n"}))
+    assert re.sub(r"/\S+/output.scip", "OUT", said.read_text()) == arguments
+
+
+def test_an_indexer_without_an_output_option_needs_a_whole_command(trees, tmp_path):
+    write(trees.home, {"config.toml": "[scip]\nphp = 'true'"})
+    assert "with {output} in place" in settled(trees, write(tmp_path, {"a.php": "\n"})).notes[0]
 
 
 def test_an_indexer_runs_again_after_an_edit_but_not_after_a_restart(home, tmp_path):

@@ -94,7 +94,7 @@ class Background:
             self.output.unlink(missing_ok=True)
             with self.log.open("wb") as log:
                 self._process = subprocess.Popen(
-                    [*order.command, "--output", str(self.output)],
+                    order.command,
                     cwd=self._root,
                     stdin=subprocess.DEVNULL,
                     stdout=log,

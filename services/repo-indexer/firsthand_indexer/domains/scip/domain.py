@@ -129,8 +129,7 @@ class ScipDomain(Domain):
     ) -> Order:
         folder = self.context.folder / language
         folder.mkdir(exist_ok=True)
-        program, options = indexers.program(settings, language), settings.options.get(language, ())
-        command = [*program, *INDEXERS[language].arguments(sources.view, folder), *options]
+        command = indexers.command(settings, language, sources.view, self._runs[language].output)
         configs = sorted(sources.view.snapshot.configs.items())
         parts = ((command, settings.timeout_seconds), (sorted(files.items()), configs))
         stamp = " ".join(digest(ascii(each).encode()) for each in parts)

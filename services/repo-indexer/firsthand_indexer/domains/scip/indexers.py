@@ -14,6 +14,9 @@ from firsthand.errors import Refused, quoted
 from firsthand_indexer.analysis.resolver.index import ancestors
 from firsthand_indexer.snapshot.view import View
 
+# In a configured command, where the index must be written. Such a command is run as it stands.
+OUTPUT = "{output}"
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -22,6 +25,12 @@ class Settings:
     python: str = ""
     typescript: str = ""
     go: str = ""
+    rust: str = ""
+    java: str = ""  # Kotlin too.
+    csharp: str = ""
+    ruby: str = ""
+    c: str = ""  # C++ too.
+    php: str = ""
     options: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     quiet_seconds: float = 60.0
     timeout_seconds: float = 1800.0
@@ -36,7 +45,10 @@ class Settings:
 @dataclass(frozen=True)
 class Indexer:
     install: str
-    arguments: Callable[[View, Path], list[str]]  # Given a folder for files of its own.
+    # Fixed, or worked out from the work tree and a folder for files of its own.
+    arguments: tuple[str, ...] | Callable[[View, Path], list[str]] = ()
+    output_option: str = "--output"  # Empty if it has none, so that its command must say where.
+    also_reads: tuple[str, ...] = ()  # Other languages.
 
 
 def _python(view: View, scratch: Path) -> list[str]:
@@ -58,20 +70,55 @@ def _typescript(view: View, scratch: Path) -> list[str]:
     return ["index", "--no-progress-bar", str(stand_in)]
 
 
+def _ruby(view: View, scratch: Path) -> list[str]:
+    # Sorbet's configuration names the folders itself.
+    folders = [] if "sorbet/config" in view.files else ["."]
+    return ["--gem-metadata", "firsthand-project@0", *folders]
+
+
 INDEXERS = {
     "python": Indexer("npm install -g @sourcegraph/scip-python", _python),
     "typescript": Indexer("npm install -g @sourcegraph/scip-typescript", _typescript),
-    "go": Indexer("go install github.com/scip-code/scip-go/cmd/scip-go@latest", lambda *_: []),
+    "go": Indexer("go install github.com/scip-code/scip-go/cmd/scip-go@latest"),
+    "rust": Indexer("rustup component add rust-analyzer", ("scip", ".")),
+    "java": Indexer("scip-java, from its releases", ("index",), also_reads=("kotlin",)),
+    "csharp": Indexer("dotnet tool install --global scip-dotnet", ("index",)),
+    "ruby": Indexer("scip-ruby, from its releases", _ruby, "--index-file"),
+    "c": Indexer(
+        "scip-clang, from its releases",
+        ("--compdb-path", "compile_commands.json"),
+        "--index-output-path",
+        also_reads=("cpp",),
+    ),
+    "php": Indexer("composer require --dev davidrjenni/scip-php", output_option=""),
 }
 
 
 def files_of(view: View, language: str) -> dict[str, str]:
-    """The digest of each file that is read as a language."""
+    """The digest of each file that a language's indexer reads."""
+    languages = (language, *INDEXERS[language].also_reads)
     readings = ((path, each.reading) for path, each in view.snapshot.parsed.items())
-    return {path: each.digest for path, each in readings if each.language == language}
+    return {path: each.digest for path, each in readings if each.language in languages}
 
 
-def program(settings: Settings, language: str) -> list[str]:
+def command(settings: Settings, language: str, view: View, output: Path) -> list[str]:
+    """The whole command that writes a language's index to a path."""
+    indexer, program = INDEXERS[language], _program(settings, language)
+    options = settings.options.get(language, ())
+    if any(OUTPUT in word for word in (*program, *options)):
+        return [word.replace(OUTPUT, str(output)) for word in (*program, *options)]
+    if not indexer.output_option:
+        raise Refused(
+            f"scip.{language} does not say where its index is to be written.",
+            f"Give a command with {OUTPUT} in place of that path.",
+            reason="SCIP_OUTPUT_MISSING",
+        )
+    arguments = indexer.arguments
+    own = arguments(view, output.parent) if callable(arguments) else arguments
+    return [*program, *own, *options, indexer.output_option, str(output)]
+
+
+def _program(settings: Settings, language: str) -> list[str]:
     """The configured program by its full path, with any words that follow it."""
     given: str = getattr(settings, language)
     try:
