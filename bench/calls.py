@@ -141,14 +141,14 @@ def resolve_all(root: Path) -> list[Resolution]:
 
 
 def places_of(symbols: list[Symbol]) -> dict[str, str]:
-    """Each symbol's `path:line`. A type and a value of one name are one target, as in `callers`."""
+    """Each symbol's `path:line`. As in `callers`, a type and a value of one name are one target,
+    and so are the alternatives that one C file has under `#if`."""
     first: dict[tuple[str, str], Symbol] = {}
     places = {}
     for symbol in symbols:
         namesake = first.setdefault((symbol.path, symbol.symbol), symbol)
-        places[symbol.id] = (
-            f"{symbol.path}:{(symbol if namesake.kind == symbol.kind else namesake).line}"
-        )
+        is_apart = namesake.kind == symbol.kind and not symbol.path.endswith((".c", ".h"))
+        places[symbol.id] = f"{symbol.path}:{(symbol if is_apart else namesake).line}"
     return places
 
 

@@ -30,6 +30,7 @@ class Program:
         self.root = root
         self.calls: set[Row] = set()
         self.linked: dict[str, set[str]] = defaultdict(set)
+        self.seen: set[tuple[str, int]] = set()
         self.own = cache(self._own)
         self.source = cache(lines_of)
 
@@ -39,8 +40,11 @@ class Program:
         for problem in unit.diagnostics:
             if problem.severity >= clang.Diagnostic.Error:
                 print(problem, file=sys.stderr)
+        before = set(self.seen)  # A header's declarations are read once.
         for top in unit.cursor.get_children():
-            if top.location.file and self.own(top.location.file.name):
+            at = top.location
+            if at.file and self.own(at.file.name) and (at.file.name, at.offset) not in before:
+                self.seen.add((at.file.name, at.offset))
                 for cursor in top.walk_preorder():
                     self._visit(cursor)
 

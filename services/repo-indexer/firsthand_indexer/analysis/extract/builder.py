@@ -149,6 +149,10 @@ class FactsBuilder:
         """Record that the name `at`, inside `owner`, uses whatever `expression` names."""
         self._sites.append((at.start_byte, kind, expression, owner.index))
 
+    def site_at(self, kind: int, expression: int, owner: Draft, offset: int) -> None:
+        """The same for a name in text that the grammar leaves whole, such as a C macro's body."""
+        self._sites.append((offset, kind, expression, owner.index))
+
     def local(self, at: Node) -> None:
         """Record that the name `at` is a local variable's or a parameter's, and so no symbol's."""
         self._sites.append((at.start_byte, facts.LOCAL_SITE, facts.UNKNOWN, 0))

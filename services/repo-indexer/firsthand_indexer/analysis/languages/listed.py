@@ -2,7 +2,8 @@
 
 from firsthand_indexer.analysis.resolver.language import Language
 
-from .by_name import BY_NAME
+from .c.language import C
+from .cpp import CPP
 from .csharp import CSHARP
 from .go import GO
 from .java import JAVA
@@ -23,5 +24,6 @@ LANGUAGES: tuple[Language, ...] = (
     PHP,
     RUBY,
     RUST,
-    *BY_NAME,
+    C,
+    CPP,
 )

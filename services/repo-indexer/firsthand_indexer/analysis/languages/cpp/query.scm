@@ -1,4 +1,4 @@
-; Read after c.scm.
+; Read after C's definitions.scm.
 (namespace_definition name: (namespace_identifier) @name) @definition.namespace
 (namespace_definition name: (nested_namespace_specifier (namespace_identifier) @name .)) @definition.namespace
 (class_specifier name: [(type_identifier) @name (_ name: (type_identifier) @name)] body: (_)) @definition.class
@@ -26,6 +26,23 @@
     declarator: (identifier) @is_test
     parameters: (parameter_list . (_) @name . (_) @name.suffix .))) @definition.function
   (#match? @is_test "^(TYPED_)?TEST(_F|_P)?$"))
+
+(parameter_declaration type: (_) @variable.type declarator: [(identifier) @variable (_ (identifier) @variable)])
+(compound_statement
+  (declaration
+    type: (_) @variable.type
+    declarator: [
+      (identifier) @variable
+      (_ declarator: (identifier) @variable)
+      (init_declarator declarator: (_ (identifier) @variable))
+    ]))
+
+(call_expression function: (identifier) @call.bare arguments: (_) @arguments)
+(call_expression
+  function: (field_expression argument: (_) @receiver field: (field_identifier) @call)
+  arguments: (_) @arguments)
+
+(type_identifier) @type
 
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @inherits)
 

@@ -24,20 +24,3 @@
 (translation_unit
   (declaration
     declarator: (init_declarator declarator: [(identifier) @name (_ declarator: (identifier) @name)])) @definition.variable)
-
-(parameter_declaration type: (_) @variable.type declarator: [(identifier) @variable (_ (identifier) @variable)])
-(compound_statement
-  (declaration
-    type: (_) @variable.type
-    declarator: [
-      (identifier) @variable
-      (_ declarator: (identifier) @variable)
-      (init_declarator declarator: (_ (identifier) @variable))
-    ]))
-
-(call_expression function: (identifier) @call.bare arguments: (_) @arguments)
-(call_expression
-  function: (field_expression argument: (_) @receiver field: (field_identifier) @call)
-  arguments: (_) @arguments)
-
-(type_identifier) @type

@@ -2,45 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.facts import Expression, FileFacts
+from firsthand_indexer.analysis.languages.c import marks
 from firsthand_indexer.analysis.resolver.evaluator import Evaluator
 from firsthand_indexer.analysis.resolver.guesses import MAX_CANDIDATES, MAX_NAMESAKES
-from firsthand_indexer.analysis.resolver.index import Reader
 from firsthand_indexer.analysis.resolver.language import Rules
+from firsthand_indexer.analysis.resolver.offers import exported, offered
 from firsthand_indexer.analysis.resolver.values import Named
 from firsthand_indexer.model import symbols
 from firsthand_indexer.model.symbols import Edge, symbol_id
 
 from . import uses
-from .dialects import DIALECTS, Dialect
 from .uses import Use
 
 # Classes of one name are taken for one class, so a hierarchy can seem endless.
 MAX_ANCESTORS = 32
 
 
-def configure(dialect: Dialect, configs: Mapping[str, str]) -> Rules:
-    return NameRules(dialect)
-
-
 @dataclass(frozen=True)
 class NameRules(Rules):
-    dialect: Dialect
-
-    def module_name(self, reader: Reader, file: FileFacts) -> str:
-        index = reader.export(file, uses.PACKAGE)
-        return super().module_name(reader, file) if index is None else file.expressions[index][1]
-
     def guesses(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> list[Named]:
-        return _Search(self.dialect, evaluator, file).meanings(Use.read(expression[1]))
+        return _Search(evaluator, file).meanings(Use.read(expression[1]))
 
     def more_edges(self, evaluator: Evaluator, file: FileFacts) -> Iterator[Edge]:
         """The resolver guesses only at calls; these are the uses of types, and the overrides."""
-        search = _Search(self.dialect, evaluator, file)
+        search = _Search(evaluator, file)
         known: dict[int, list[Named]] = {}
         for site, index, owner, line, column in file.sites():
             if site == facts.CALL_SITE:
@@ -49,25 +39,16 @@ class NameRules(Rules):
                 known[index] = search.meanings(Use.read(file.expressions[index][1]))
             source = symbol_id(file.path, file.definitions[owner].key)
             for target in known[index]:
-                kind = _edge_kind(site, file.definitions[owner].kind, target.definition.kind)
+                kind = facts.SITE_KINDS[site]
                 yield _guess(source, target, kind, line, column, len(known[index]))
         for each in file.definitions:
             holder = each.key.split(".")[-2].partition("#")[0] if "." in each.key else ""
-            if each.kind == "method" and each.name not in (holder, "initialize"):
+            if each.kind == "method" and each.name != holder:
                 use = Use(uses.INHERITED, each.name, holder, file.expressions[each.value][1])
                 targets = search.meanings(use)
                 for target in targets:
                     source, place = symbol_id(file.path, each.key), (each.line, each.column)
                     yield _guess(source, target, symbols.OVERRIDES, *place, len(targets))
-
-
-def _edge_kind(site: int, source_kind: str, target_kind: str) -> str:
-    if site == facts.TYPE_SITE:
-        return symbols.REFERENCES
-    # C# lists a base class and interfaces alike.
-    if target_kind == "interface" and source_kind != "interface":
-        return symbols.IMPLEMENTS
-    return facts.SITE_KINDS[site]
 
 
 def _guess(source: str, target: Named, kind: str, line: int, column: int, rivals: int) -> Edge:
@@ -77,7 +58,6 @@ def _guess(source: str, target: Named, kind: str, line: int, column: int, rivals
 
 @dataclass(frozen=True)
 class _Search:
-    dialect: Dialect
     evaluator: Evaluator
     file: FileFacts
 
@@ -93,54 +73,48 @@ class _Search:
         return [each for each in found if self._parameters(each) == use.arguments] or found
 
     def _candidates(self, use: Use) -> list[Named]:
-        family = self.dialect.family
         if use.form == uses.TYPE:
-            return self._offered(uses.types(family, use.name))
+            return self._offered(marks.types(use.name))
         if use.form == uses.MEMBER:
             return self._any_method(use.name)
         lineage = self._lineage(use.qualifier)
         for holder in lineage[1:] if use.form == uses.INHERITED else lineage:
-            if found := self._offered(uses.members(family, holder, use.name)):
+            if found := self._offered(marks.members(holder, use.name)):
                 return found
         if use.form == uses.BARE:
-            found = self._offered(uses.members(family, "", use.name))
-            # A type is called to build it; Java and C# import static methods under bare names.
-            found = found or self._offered(uses.types(family, use.name))
-            return found or (self._any_method(use.name) if self.dialect.implicit_self else [])
+            found = self._offered(marks.members("", use.name))
+            # A type is called to build it.
+            found = found or self._offered(marks.types(use.name))
+            return found or self._any_method(use.name)
         if use.form == uses.QUALIFIED:
-            found = self._offered(uses.members(family, "", use.name))
+            found = self._offered(marks.members("", use.name))
             return [each for each in found if _is_within(each, use.qualifier)]
         return []
 
     def _any_method(self, name: str) -> list[Named]:
-        family = [each for each in DIALECTS if each.family == self.dialect.family]
-        if any(name in each.common_methods for each in family):
+        if name in self.evaluator.language.builtin_members:
             return []
-        reader = self.evaluator.reader
-        named = (each for one in family for each in reader.named(one.name, name, MAX_NAMESAKES))
-        return [each for each in named if each.definition.kind in ("method", "property")]
+        named = self.evaluator.reader.named(self.file.language, name, MAX_NAMESAKES)
+        return [each for each in named if each.definition.kind == "method"]
 
     def _lineage(self, name: str) -> list[str]:
         """A class's name, then its ancestors', nearest first."""
         names = [name] if name else []
         for each in names:
-            for file, index in self._exports(uses.bases(self.dialect.family, each)):
-                bases = file.expressions[index][1].split()
-                names += [base for base in bases if base not in names][: MAX_ANCESTORS - len(names)]
+            for file, index in self._exports(marks.bases(each)):
+                base = file.expressions[index][1]
+                if base not in names and len(names) < MAX_ANCESTORS:
+                    names.append(base)
         return names
 
     def _offered(self, tag: str) -> list[Named]:
         meanings = (self.evaluator.meaning(file, index) for file, index in self._exports(tag))
         return [each for meaning in meanings for each in meaning if type(each) is Named]
 
-    def _exports(self, tag: str) -> Iterator[tuple[FileFacts, int]]:
+    def _exports(self, tag: str) -> list[tuple[FileFacts, int]]:
         reader = self.evaluator.reader
-        paths = reader.providers(tag)
-        if len(paths) > MAX_NAMESAKES:
-            paths = [path for path in paths if path == self.file.path]
-        for file in filter(None, map(reader.file, paths)):
-            if (index := reader.export(file, tag)) is not None:
-                yield file, index
+        found = list(offered(reader, tag, MAX_NAMESAKES))
+        return found or [(self.file, index) for index in exported(reader, self.file, tag)]
 
     def _parameters(self, named: Named) -> str:
         return str(named.file.expressions[self.evaluator.reader.details(named).value][1])
@@ -148,5 +122,7 @@ class _Search:
 
 def _is_within(function: Named, qualifier: str) -> bool:
     """Whether `qualifier::f` can be this function: in that namespace, file or folder."""
-    places = {*function.key.split(".")[:-1], *function.path.rpartition(".")[0].split("/")}
-    return qualifier in places or qualifier in ("crate", "super")
+    return qualifier in {
+        *function.key.split(".")[:-1],
+        *function.path.rpartition(".")[0].split("/"),
+    }

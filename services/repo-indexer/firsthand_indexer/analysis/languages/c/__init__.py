@@ -1,0 +1,1 @@
+"""C: `#include`, `static` and linkage, macros, and fields by their structs' types."""

@@ -1,0 +1,303 @@
+"""C's declarations: the type and the reach of each definition, and those that the query lacks."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from firsthand_indexer.analysis import facts
+from firsthand_indexer.analysis.extract.builder import Draft, FactsBuilder
+from firsthand_indexer.analysis.extract.headings import describe
+from firsthand_indexer.analysis.extract.scopes import Scope
+from firsthand_indexer.analysis.extract.walk import parts
+
+from . import bodies, marks
+from .bodies import CWalk
+from .definitions import Definitions, prototypes
+
+_NAMES = ("identifier", "field_identifier", "type_identifier", "primitive_type")
+_TAGGED = ("struct_specifier", "union_specifier", "enum_specifier")
+_DIRECTIVES = ("preproc_def", "preproc_function_def", "preproc_include")
+_STATIC = re.compile(rb"\bstatic\b")
+# The heading of a body that a macro begins, as `TEST(sums, adds)` does.
+_MACRO_HEADING = re.compile(
+    rb"^[ \t]*(\w+)[ \t]*\(\s*(\w+)(?:,\s*(\w+))?[^(){};]*\)\s*\Z", re.MULTILINE
+)
+_TEST_MACRO = re.compile(rb"(?:\w+_)?(?:TEST|Test)(?:_\w+)?|CTEST2?")
+_LONGEST_HEADING = 200
+_INCLUDED = re.compile(rb'"[^"\n]+(?=")|<[^>\n]+(?=>)')
+_MACRO = re.compile(rb"(?P<name>[A-Za-z_]\w*)(?P<listed>\([^)]*\))?")
+
+
+def extract(builder: FactsBuilder) -> None:
+    root = Definitions(builder).read()
+    walk = CWalk(builder, _HANDLERS)
+    _directives(walk, root)
+    if builder.path.endswith(".h"):
+        for each in prototypes(builder.source):
+            walk.declare(each["name"].decode(), each.start())
+    walk.children(root, Scope(None, builder.module))
+    walk.agenda.run()
+    walk.finish()
+
+
+def _define(walk: CWalk, at: Node, kind: str, span: Node, parent: Draft, name: str = "") -> Draft:
+    """The definition that the query found at a name, or else a new one."""
+    draft = walk.defined.get(at.start_byte)
+    if draft is None:
+        draft = walk.builder.define(parent, name or walk.text(at), kind, at, span)
+        draft.flags |= facts.SECONDARY
+        describe(walk.builder, draft, span, at)
+    return draft
+
+
+def _publish(walk: CWalk, tag: str, draft: Draft, reach: str) -> None:
+    draft.flags |= marks.OPTIONAL * walk.is_optional(draft.at)
+    walk.offer(tag, walk.add(facts.LABELLED, reach, walk.add(facts.DEFINITION, draft.key)))
+
+
+def _is_at_top(scope: Scope) -> bool:
+    return scope.parent is None
+
+
+def _directives(walk: CWalk, root: Node) -> None:
+    builder = walk.builder
+    for line in walk.directives.found:
+        start, end = line.span("rest")
+        if line["word"] == b"include" and (path := _INCLUDED.match(line["rest"])):
+            included = walk.add(facts.MODULE, path[0].decode(errors="replace"))
+            builder.wildcards.append(included)
+            builder.site_at(facts.IMPORT_SITE, included, builder.module, start + 1)
+        elif line["word"] == b"define" and (macro := _MACRO.match(builder.source, start, end)):
+            _macro(walk, macro, root, line.span())
+
+
+def _macro(walk: CWalk, macro: re.Match[bytes], root: Node, span: tuple[int, int]) -> None:
+    builder, body = walk.builder, macro.string[macro.end() : span[1]].strip()
+    draft = walk.defined.get(macro.start())
+    walk.read.add(macro.start())
+    if draft is None and (body or macro["listed"]):
+        kind = "function" if macro["listed"] else "constant"
+        draft = builder.define(builder.module, macro["name"].decode(), kind, root, root)
+        draft.at, (draft.start, draft.end) = macro.start(), span
+        draft.signature, draft.flags = builder.signature(span[0], macro.end()), facts.SECONDARY
+    if draft is None:
+        return
+    _publish(walk, marks.ordinary(draft.name), draft, marks.MACRO)
+    if not macro["listed"] and (other := body.decode(errors="replace")).isidentifier():
+        draft.value = walk.free(marks.ordinary(other), macro.end())
+    parameters = set(re.findall(r"\w+", (macro["listed"] or b"").decode(errors="replace")))
+    bodies.macro_body(walk, macro.end(), span[1], parameters, draft)
+
+
+def _type_name(walk: CWalk, node: Node, scope: Scope) -> int:
+    named = bodies.name(walk, node, scope)
+    return walk.special(marks.VALUE_OF, named) if named else named
+
+
+def _tagged(walk: CWalk, node: Node, outer: Scope) -> int:
+    """A value of a struct is a RECORD of its fields."""
+    at, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    if body is None:
+        named = walk.free(marks.tagged(walk.text(at)), at.start_byte) if at else facts.UNKNOWN
+        walk.site(facts.TYPE_SITE, named, outer.owner, at or node)
+        return walk.special(marks.VALUE_OF, named)
+    # In `typedef struct a {...} a;` the typedef is the definition.
+    draft = walk.defined.get(at.start_byte, outer.owner) if at else outer.owner
+    scope = Scope(outer, draft)
+    if node.type == "enum_specifier":
+        value = walk.plain(body, scope)
+    else:
+        value = walk.add(facts.RECORD, "", *_fields(walk, body, scope))
+    if at and draft.name == walk.text(at):
+        draft.value = value
+        _publish(walk, marks.tagged(draft.name), draft, marks.INCLUDED)
+    return value
+
+
+def _fields(walk: CWalk, body: Node, scope: Scope) -> list[int]:
+    found, waiting = [], parts(body)[::-1]
+    while waiting:
+        node = waiting.pop()
+        if node.type.startswith(("preproc_if", "preproc_el")):
+            waiting += parts(node)[::-1]
+        elif node.type != "field_declaration":
+            walk.visit(node, scope)
+        else:
+            stated, declared = _declared(walk, node, scope)
+            found += [] if declared else [stated]  # The fields of an unnamed member are its own.
+            for at, value, _ in declared:
+                draft = _define(walk, at, "attribute", node, scope.owner)
+                draft.value = value
+                reference = walk.add(facts.DEFINITION, draft.key)
+                found.append(walk.add(facts.LABELLED, draft.name, reference))
+    return found
+
+
+def _enumerator(walk: CWalk, node: Node, scope: Scope) -> int:
+    if draft := walk.defined.get(node.start_byte):
+        _publish(walk, marks.ordinary(draft.name), draft, marks.INCLUDED)
+    return walk.field(node, "value", scope)
+
+
+def _unwound(declarator: Node) -> tuple[Node | None, list[Node]]:
+    """A declarator's name, and the declarators around it, innermost first."""
+    node: Node | None = declarator
+    around = []
+    while node and node.type not in _NAMES:
+        around.append(node)
+        inner = node.child_by_field_name("declarator")
+        is_wrapper = node.type in ("parenthesized_declarator", "attributed_declarator")
+        options = (each for each in parts(node) if each.type in _NAMES or "declarator" in each.type)
+        node = inner or (next(options, None) if is_wrapper else None)
+    return (node if node and not node.is_missing else None), around[::-1]
+
+
+def _declared(
+    walk: CWalk, node: Node, outer: Scope
+) -> tuple[int, list[tuple[Node, int, list[Node]]]]:
+    """A declaration's type, and each name with its value and declarators. Records their sites."""
+    declarators = node.children_by_field_name("declarator")
+    unwound = [_unwound(each) for each in declarators]
+    first = unwound[0][0] if unwound else None
+    owner = walk.defined.get(first.start_byte) if first else None
+    scope = Scope(outer, owner) if owner else outer
+    type_node, stated = node.child_by_field_name("type"), facts.UNKNOWN
+    for each in parts(node):
+        if each == type_node:
+            stated = walk.visit(each, scope)
+        elif each not in declarators and each.type != "compound_statement":
+            walk.visit(each, scope)
+    found = []
+    for at, around in unwound:
+        value = stated
+        for layer in reversed(around):
+            if layer.type.endswith("function_declarator"):
+                value = walk.add(facts.FUNCTION, "", value)
+            if node.type != "function_definition" or layer != _own_signature(around):
+                _layer(walk, layer, Scope(scope, scope.owner))
+        found += [(at, value, around)] if at else []
+    return stated, found
+
+
+def _layer(walk: CWalk, declarator: Node, scope: Scope) -> None:
+    """What a declarator has besides the one inside it: parameters, or an array's size."""
+    if declarator.type not in ("init_declarator", "parenthesized_declarator"):
+        inner = declarator.child_by_field_name("declarator")
+        for each in parts(declarator):
+            if each != inner:
+                walk.visit(each, scope)
+
+
+def _own_signature(around: list[Node]) -> Node | None:
+    """The declarator that makes a name a function, and not a pointer to one."""
+    nearest = next((each for each in around if each.type != "parenthesized_declarator"), None)
+    return nearest if nearest and nearest.type == "function_declarator" else None
+
+
+def _reach(walk: CWalk, node: Node, at: Node) -> str:
+    is_static = _STATIC.search(walk.builder.source, node.start_byte, at.start_byte)
+    return marks.INCLUDED if is_static else marks.LINKED
+
+
+def _declaration(walk: CWalk, node: Node, scope: Scope) -> int:
+    is_extern = any(each.text == b"extern" for each in node.children if "storage" in each.type)
+    for at, value, around in _declared(walk, node, scope)[1]:
+        name, inner = walk.text(at), scope
+        if node.type == "declaration" and (is_extern or _own_signature(around)):
+            _prototype(walk, node, at, scope)
+        elif at.start_byte in walk.read:
+            continue
+        elif _is_at_top(scope) and node.type == "declaration":
+            draft = _define(walk, at, "variable", node, scope.owner)
+            draft.value, inner = value, Scope(scope, draft)
+            _publish(walk, marks.ordinary(name), draft, _reach(walk, node, at))
+        else:
+            scope.names[name] = (value, False)
+            walk.local(at)
+        if around and around[-1].type == "init_declarator":
+            bodies.initializer(walk, around[-1].child_by_field_name("value"), value, inner)
+    return facts.UNKNOWN
+
+
+def _prototype(walk: CWalk, node: Node, at: Node, scope: Scope) -> None:
+    """It refers to the definition. Where a macro has misled the grammar, it is a call."""
+    found = walk.free(marks.ordinary(walk.text(at)), at.start_byte)
+    if not _is_at_top(scope) and (node.has_error or node.children[0].type == "type_identifier"):
+        bodies.name(walk, at, scope)
+        return
+    walk.declare(walk.text(at), at.start_byte)
+    walk.site(facts.REFERENCE_SITE, found, scope.owner, at)
+    if walk.is_called(at.end_byte):
+        walk.site(facts.CALL_SITE, walk.special(marks.MACRO_ONLY, found), scope.owner, at)
+
+
+def _typedef(walk: CWalk, node: Node, scope: Scope) -> int:
+    for at, value, _ in _declared(walk, node, scope)[1]:
+        draft = _define(walk, at, "type", node, scope.owner)
+        draft.value = value
+        _publish(walk, marks.ordinary(draft.name), draft, marks.INCLUDED)
+    return facts.UNKNOWN
+
+
+def _function(walk: CWalk, node: Node, outer: Scope) -> int:
+    body, declarator = node.child_by_field_name("body"), node.child_by_field_name("declarator")
+    at, around = _unwound(declarator) if declarator else (None, [])
+    signature = _own_signature(around)
+    is_nested = outer.owner.kind == "function" and not (at and at.start_point.column == 0)
+    if body and signature is None and not is_nested:
+        walk.field(node, "type", outer)
+        return _block(walk, body, outer)  # Under a macro's heading, as in `TEST(adds) {`.
+    if at is None or signature is None or body is None or (is_nested and node.start_point.column):
+        return walk.children(node, outer)  # A macro that begins a block, such as a loop.
+    at = _true_name(walk, at, signature)
+    draft = walk.defined[at.start_byte] = _define(walk, at, "function", node, walk.builder.module)
+    draft.value = _declared(walk, node, Scope(outer, draft))[1][0][1]
+    _publish(walk, marks.ordinary(draft.name), draft, _reach(walk, node, at))
+    if draft.name.startswith("test") and facts.is_test_path(walk.builder.path):
+        draft.flags |= facts.TEST
+    scope = Scope(outer, draft)
+    _layer(walk, signature, scope)
+    return walk.children(body, scope)
+
+
+def _true_name(walk: CWalk, at: Node, signature: Node) -> Node:
+    """In `API size_t count(...)` the grammar takes the type for the name."""
+    before = signature.children[1] if len(signature.children) > 2 else signature
+    if not before.is_error or not before.children or before.children[-1].type != "identifier":
+        return at
+    if mistaken := walk.defined.pop(at.start_byte, None):
+        # It stays, out of the way, for the anchors that name it.
+        mistaken.at, mistaken.flags = mistaken.end - 1, facts.LOCAL
+    walk.read.add(before.children[-1].start_byte)
+    return before.children[-1]
+
+
+def _block(walk: CWalk, node: Node, outer: Scope) -> int:
+    owner = outer.owner
+    if _is_at_top(outer):
+        start = max(0, node.start_byte - _LONGEST_HEADING)
+        heading = _MACRO_HEADING.search(walk.builder.source, start, node.start_byte)
+        if heading and _TEST_MACRO.fullmatch(heading[1]):
+            name = b"_".join(filter(None, heading.groups()[1:])).decode()
+            owner = _define(walk, node, "function", node, owner, name)
+            owner.at, owner.start = heading.start(2), heading.start(1)
+            owner.signature = walk.builder.signature(owner.start, node.start_byte)
+            owner.flags |= facts.TEST
+    return walk.children(node, Scope(outer, owner))
+
+
+_HANDLERS = {
+    **bodies.HANDLERS,
+    **dict.fromkeys(_TAGGED, _tagged),
+    **dict.fromkeys(_DIRECTIVES, lambda walk, node, scope: facts.UNKNOWN),
+    **dict.fromkeys(("declaration", "parameter_declaration"), _declaration),
+    "primitive_type": lambda walk, node, scope: facts.OUTSIDE,
+    "type_identifier": _type_name,
+    "type_descriptor": lambda walk, node, scope: _declared(walk, node, scope)[0],
+    "enumerator": _enumerator,
+    "type_definition": _typedef,
+    "function_definition": _function,
+    "compound_statement": _block,
+}

@@ -1,0 +1,122 @@
+import pytest
+
+from tests.indexer.analysis.marked import check, symbols
+
+
+def test_a_call_reaches_its_own_static_or_what_a_header_declares():
+    check("""
+--- include/shop/list.h
+#include "size.h" //> imports include.shop.size
+API int (list_new)(void);
+--- include/shop/size.h
+#define SIZE(grow) grow(list_new()) //> calls src.list.list_new
+static inline void check(void) {}
+--- src/list.c
+static void grow(void) {}
+int list_new(void) { grow(); } //> calls src.list.grow
+int read(void) {}
+--- src/time.h
+--- src/main.c
+#include <shop/list.h> //> imports include.shop.list
+#include <time.h>
+static void grow(void) {}
+int main(void (*check)(void)) {
+  grow(); //> calls src.main.grow
+  SIZE(list_new()); //> calls include.shop.size.SIZE, calls src.list.list_new
+  check();
+  read(); //> calls? src.list.read
+}
+--- src/other.c
+void other(void) { grow(); }
+""")
+
+
+def test_definitions_for_other_systems_and_stand_ins_are_alternatives():
+    check("""
+--- os.h
+void open_all(void);
+void poll_all(void);
+#ifndef HAVE_STRLCPY
+void strlcpy(void);
+#endif
+#if defined(_WIN32) && !defined(SHIM)
+# define unlink _unlink
+#else
+# define SLEEP() 1
+#endif
+--- unix/os.c
+void open_all(void) {}
+--- win/os.c
+#include "../os.h"
+void open_all(void) { unlink(); } //> calls os.unlink
+--- epoll.c
+void poll_all(void) {}
+--- select.c
+void poll_all(void) {}
+void strlcpy(void) {}
+--- main.c
+#include "os.h"
+int main(void) {
+  open_all(); //> calls unix.os.open_all, calls? win.os.open_all
+  poll_all(); //> calls? epoll.poll_all, calls? select.poll_all
+  strlcpy(); //> calls? select.strlcpy
+  unlink(); //> calls? os.unlink
+  SLEEP(); //> calls os.SLEEP
+}
+""")
+
+
+def test_fields_are_found_by_type_and_functions_implement_them():
+    check("""
+--- ops.h
+struct ops { int (*open)(void); };
+struct other { int (*open)(void); };
+typedef struct dev dev_t;
+dev_t *find(void);
+--- dev.c
+#include "ops.h"
+struct dev { union { struct ops *ops; }; };
+static int disk_open(void) {}
+static struct ops disk = { .open = disk_open }; //> overrides ops.ops.open
+dev_t *find(void) {
+  dev_t *all[2];
+  all[0]->ops->open(); //> calls ops.ops.open
+  ((struct other *) find())->open(); //> calls dev.find, calls ops.other.open
+}
+""")
+
+
+def test_definitions_that_the_grammar_misreads_are_found():
+    check("""
+--- a.c
+API size_type count(int a) { return 0; }
+#define TWICE(a) \\
+  (a); /* once */ \\
+  count(a) //> calls a.count
+int main(void) { TWICE(1); } //> calls a.TWICE
+""")
+
+
+@pytest.mark.parametrize(
+    ("heading", "name"),
+    [
+        ("void test_adds(void)", "test_adds"),
+        ("TEST(sum, adds)", "sum_adds"),
+        ("START_TEST(a)", "a"),
+    ],
+)
+def test_tests_are_marked(heading, name):
+    found = symbols(f"--- tests/t.c\n{heading}\n{{ check(); }}\n")[f"tests.t.{name}"]
+    assert (found.signature, found.is_test) == (heading, True)
+
+
+def test_a_struct_and_its_typedef_are_one_definition():
+    found = symbols("--- a.c\ntypedef struct a { int b; } a;\ntypedef struct { int d; } c;\n")
+    kinds = {name: each.kind for name, each in found.items()}
+    assert kinds == {
+        "a": "module",
+        "a.a": "struct",
+        "a.a.b": "attribute",
+        "a.c": "struct",
+        "a.c.d": "attribute",
+    }
