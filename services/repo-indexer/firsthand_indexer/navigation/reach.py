@@ -143,6 +143,11 @@ def overridden(view: View, node: str) -> list[str]:
     return list(walk([node], above))
 
 
+def is_component(symbol: Symbol) -> bool:
+    """Whether it is the class that stands for a whole Vue, Svelte or Astro file."""
+    return symbol.kind == "class" and symbol.signature == f"<{symbol.name}>"
+
+
 def is_constructor(symbol: Symbol) -> bool:
     language = language_of(symbol.path)
     return bool(language and symbol.kind == "method" and symbol.name in language.constructors)

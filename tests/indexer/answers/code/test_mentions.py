@@ -70,7 +70,14 @@ def pay(row, loads):
     "logo.png": b"\x89PNG\0 settle ",
     "ignored.txt": "settle\n",
     ".gitignore": "ignored.txt\n",
+    "farm/plough.go": "package farm\nfunc Plough() {}\n",
+    "farm/year.go": "package farm\nfunc Year() { Plough() }\n",
+    "web/OrderRow.vue": "<template><td/></template>",
+    "web/List.vue": "<template><OrderRow/></template>",
+    "web/list.pug": "order-row\n",
     "web/package.json": '{"dependencies": {"lodash": "4"}}',
+    "web/trim.ts": "export function trim() {}\n",
+    "web/routes.ts": 'import { trim } from "./trim"\nimport("./OrderRow.vue")\n',
     "web/text.ts": "export function pad() {}\nexport const $store = 1\n",
     "web/page.ts": """\
 import { $store } from "./text"
@@ -114,7 +121,7 @@ def test_mentions_are_paged(shop):
 
 
 @pytest.mark.parametrize("tool", ["callers", "refs", "impact"])
-@pytest.mark.parametrize("name", ["lonely", "loads", "$store"])
+@pytest.mark.parametrize("name", ["lonely", "loads", "$store", "trim"])
 def test_an_answer_says_when_there_is_none(shop, tool, name):
     """A parameter and a library's function are known to mean something else."""
     answer = shop.answer(tool, name)
@@ -133,6 +140,26 @@ def test_callers_tell_of_a_use_that_is_no_call(shop):
 
 def test_a_call_of_a_base_may_run_the_override(shop):
     assert "shop/views.py:9" in places(shop.callers("Refund.settle", limit=50).mentions)
+
+
+def test_a_components_file_stands_for_it_and_markup_may_spell_it_otherwise(shop):
+    answer = shop.callers("web/OrderRow.vue")
+    assert places(answer.results) == ["web/List.vue:1"]
+    assert places(answer.mentions) == ["web/list.pug:1"]
+    assert "web/routes.ts:2" in places(shop.refs("OrderRow").results)
+
+
+def test_a_file_that_nothing_names_is_not_called_unused(shop):
+    text = shop.text("refs", "farm/plough.go")
+    assert "Other files (1) use what it defines" in text
+    assert "No other line" not in text
+
+
+def test_a_removed_name_still_has_its_mentions(tmp_path, home):
+    commit(tmp_path, {"a.py": "def pay(): ...\n", "b.html": "{{ pay }}\n"})
+    (tmp_path / "a.py").unlink()
+    with asking(home, tmp_path) as asker:
+        assert places(asker.impact().mentions) == ["b.html:1"]
 
 
 def test_a_constructor_is_spelled_as_its_class(shop):

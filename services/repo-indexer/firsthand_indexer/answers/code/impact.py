@@ -101,7 +101,7 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
     tests = page_of(reaching)
     edges = {name: page_of(links, DEFAULT_EDGE_LIMIT) for name, links in related.items()}
     candidates = results.candidates(subject.candidates, request.limit, request.page, DEFAULT_LIMIT)
-    spelled = mentions.of(view, mentions.worth_a_search(subject.symbols))
+    spelled = mentions.of_changes(view, [*subject.removed, *subject.symbols], subject.uses)
     changed_page, unsure = (
         page_of(changed, CHANGED_LIMIT),
         page_of(spelled.hits, DEFAULT_EDGE_LIMIT),

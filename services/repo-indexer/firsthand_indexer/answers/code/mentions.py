@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import chain
 from typing import NamedTuple, overload
 
 import numpy
@@ -19,7 +20,12 @@ from firsthand_indexer.answers.code import text
 from firsthand_indexer.answers.code.text import Hit
 from firsthand_indexer.model.nodes import Link
 from firsthand_indexer.model.symbols import CALLS, REFERENCES, Symbol, symbol_id
-from firsthand_indexer.navigation.reach import is_constructor, overridden, with_members
+from firsthand_indexer.navigation.reach import (
+    is_component,
+    is_constructor,
+    overridden,
+    with_members,
+)
 from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.snapshot.words import PATIENCE_SECONDS, Spellings
 
@@ -43,6 +49,8 @@ _PROSE = re.compile(
 _NAME = re.compile(r"[$#@~]*\w[\w$-]*[?!=]?")
 _CALLED_MEMBER = re.compile(r"(?:\.|->|::)\s*(\w+)\s*\(")
 
+_Found = tuple[str, Spellings, Symbol]  # A name, its lines, and whose it is.
+
 
 class Mentions(NamedTuple):
     hits: Sequence[Hit] = ()
@@ -50,31 +58,31 @@ class Mentions(NamedTuple):
     complete: bool = False  # Whether every text file was searched for every name.
 
 
-def of(view: View, symbols: Sequence[Symbol], listed: Iterable[Link] | None = None) -> Mentions:
-    """The lines that spell the name of one of the symbols and that nothing explains.
+def of(view: View, symbol: Symbol, listed: Iterable[Link]) -> Mentions:
+    """The lines that spell a symbol's name and that nothing explains, but for those `listed`."""
+    return _search(view, [symbol], listed, [(symbol.name, _through_a_base(view, symbol), symbol)])
 
-    The lines of `listed` edges are left out. By default those are all the symbols' own.
-    """
+
+def of_changes(view: View, changed: Sequence[Symbol], listed: Iterable[Link]) -> Mentions:
+    """The same for each definition that other code may name. No use of any of them is a mention."""
+    functions = {each.id for each in changed if each.kind in CALLABLE_KINDS}
+    named = [each for each in changed if not (each.parent in functions or each.is_test)]
+    uses = (link for each in named for link in view.edges_in(each.id))
+    return _search(view, named, chain(listed, uses), [])
+
+
+def _search(
+    view: View, symbols: Sequence[Symbol], listed: Iterable[Link], known: list[_Found]
+) -> Mentions:
     names = {name: each for each in symbols for name in _spelled_as(view, each)}
     if not names:
         return Mentions()
     notes = list(_catch_up(view))
     if len(names) > MOST_NAMES:
         notes.append(f"Mentions were looked for only of {MOST_NAMES} of its {len(names):,} names.")
-    # Without `listed` it is `impact` that asks, and those lines are among its results.
-    with_bases = listed is not None
-    if listed is None:
-        listed = (link for each in symbols for link in view.edges_in(each.id))
     found = [(name, view.words.find(name), names[name]) for name in list(names)[:MOST_NAMES]]
-    found += [(each.name, _through_a_base(view, each), each) for each in symbols if with_bases]
-    found = [each for each in found if len(each[1].lines)]
+    found = [each for each in found + known if len(each[1].lines)]
     return Mentions(_Ranked(view, found, listed) if found else (), notes, complete=not notes)
-
-
-def worth_a_search(changed: Sequence[Symbol]) -> list[Symbol]:
-    """Of changed definitions, those that other code may name: none inside a function, no test."""
-    functions = {each.id for each in changed if each.kind in CALLABLE_KINDS}
-    return [each for each in changed if not (each.parent in functions or each.is_test)]
 
 
 def called_by(view: View, symbol: Symbol) -> Mentions:
@@ -107,6 +115,8 @@ def _spelled_as(view: View, symbol: Symbol) -> Iterator[str]:
         symbol = view.symbol(symbol_id(symbol.path)) or symbol
     if _NAME.fullmatch(symbol.name):
         yield symbol.name
+    if is_component(symbol):  # Markup also spells `OrderRow` as `order-row`.
+        yield re.sub(r"(?<=.)(?=[A-Z])", "-", symbol.name).lower()
     if is_constructor(symbol) and (owner := view.symbol(symbol.parent)):
         yield from _spelled_as(view, owner)
 
@@ -130,9 +140,7 @@ def _through_a_base(view: View, symbol: Symbol) -> Spellings:
 class _Ranked(Sequence[Hit]):
     """Lines in order of likelihood. A common name is on thousands, so only a page is ever read."""
 
-    def __init__(
-        self, view: View, found: Sequence[tuple[str, Spellings, Symbol]], listed: Iterable[Link]
-    ) -> None:
+    def __init__(self, view: View, found: Sequence[_Found], listed: Iterable[Link]) -> None:
         self._view = view
         self._names = [name for name, _, _ in found]
         self._paths = sorted({path for _, each, _ in found for path in each.paths})
@@ -168,7 +176,8 @@ class _Ranked(Sequence[Hit]):
 
 def _file_ranks(view: View, symbol: Symbol, paths: Collection[str]) -> NDArray[numpy.float64]:
     """How much less likely each file is to use a symbol than one that uses its class."""
-    language = view.snapshot.parsed[symbol.path].reading.language
+    own = language_of(symbol.path)
+    language = own.name if own else ""
     owners = {symbol.id, symbol.parent, symbol_id(symbol.path)}
     near = {symbol.path}.union(*map(view.files_using, owners))
     return numpy.array(

@@ -76,13 +76,13 @@ def _definitions(view: View, request: DefsRequest, found: Sequence[Symbol]) -> C
 def refs(view: View, request: RefsRequest) -> CodeAnswer:
     if node := requested.named(view, request.symbol):
         return _of_node(view, request, node, _ordered((e, 1) for e in requested.into(view, node)))
-    found = view.find(request.symbol)
+    found = _component_or(view, view.find(request.symbol))
     links = (
         e for n in _ids(view, request, found) for e in (*view.edges_in(n), *requested.into(view, n))
     )
     sites = [(link, 1) for link in links if link.kind != OVERRIDES]
     answer = _answer(view, request, found, _ordered(sites), lambda site: results.use(view, *site))
-    unsure = mentions.of(view, _only(found), (link for link, _ in sites))
+    unsure = _unexplained(view, found, [link for link, _ in sites])
     return _with_mentions(view, request, answer, unsure)
 
 
@@ -103,16 +103,17 @@ def callers(view: View, request: CallsRequest) -> CodeAnswer:
     depth = results.checked_depth(request.depth, 1)
     if node := requested.named(view, request.symbol):
         return _of_node(view, request, node, _sites([node], calls_of, depth))
-    found = view.find(request.symbol)
+    found = _component_or(view, view.find(request.symbol))
     starts = _ids(view, request, found)
     sites = _sites(starts, calls_of, depth)
-    uses = (link for node in starts for link in edges_in(node))
+    uses = [link for node in starts for link in edges_in(node)]
     notes = _indirect_uses(view, starts, uses, has_callers=bool(sites))
     answer = _answer(
         view, request, found, sites, lambda each: results.use(view, *each), notes=notes
     )
-    unsure = mentions.of(view, _only(found), (link for link, depth in sites if depth == 1))
-    return _with_mentions(view, request, answer, unsure)
+    known = [link for link, depth in sites if depth == 1]
+    known += (link for link in uses if link.confidence >= RESOLVED)
+    return _with_mentions(view, request, answer, _unexplained(view, found, known))
 
 
 def callees(view: View, request: CallsRequest) -> CodeAnswer:
@@ -199,10 +200,33 @@ def _only(found: Sequence[Symbol]) -> Sequence[Symbol]:
     return found if len(found) == 1 else ()
 
 
+def _unexplained(view: View, found: Sequence[Symbol], uses: Sequence[Link]) -> Mentions:
+    if len(found) != 1:
+        return Mentions()
+    unsure = mentions.of(view, found[0], uses)
+    if found[0].kind != "module":
+        return unsure
+    # Code may use a file's definitions and never name the file, as within a package.
+    users = {path for each in view.symbols_in(found[0].path) for path in view.files_using(each.id)}
+    if count := len(users - {found[0].path, *(link.path for link in uses)}):
+        note = f"Other files ({count:,}) use what it defines; `impact` lists them."
+        return unsure._replace(notes=[*unsure.notes, note], complete=False)
+    return unsure
+
+
+def _component_or(view: View, found: list[Symbol]) -> list[Symbol]:
+    """Whoever asks for the uses of a component's file means the component."""
+    is_a_file = len(found) == 1 and found[0].kind == "module"
+    return (
+        list(filter(reach.is_component, view.children(found[0].id) if is_a_file else ())) or found
+    )
+
+
 def _ids(view: View, request: Request, found: Sequence[Symbol]) -> list[str]:
     """What an unambiguous name stands for. An ambiguous one stands for nothing."""
     meant = symbol_names.repeats(view, found[0], request.symbol) if len(found) == 1 else []
-    return [each.id for each in meant]
+    # A router loads a component by its file alone.
+    return [each.id for each in meant] + [each.parent for each in meant if reach.is_component(each)]
 
 
 def _overloads(view: View, request: Request, found: Sequence[Symbol]) -> list[str]:
