@@ -113,11 +113,15 @@ def test_methods_that_a_compiler_writes_lead_to_their_fields():
 package p;
 record Point(Unit unit) {}
 enum Unit { CM; void show() {} }
-@Data class Order { private Point origin; }
+@Data @Builder class Order { private Point origin; }
+--- B.java
+package p;
 interface Orders extends JpaRepository<Order, Long> {}
 class A { void f(Orders orders) {
     orders.findById(1L).orElseThrow().getOrigin() //> calls p.Order.origin
         .unit().show(); //> calls p.Point.unit, calls p.Unit.show
+    Order.builder().origin(null) //> calls p.Order, calls p.Order.origin
+        .build().setOrigin(null); //> calls p.Order.origin
     Unit.values()[0].show(); //> calls p.Unit.show
 } }
 """)

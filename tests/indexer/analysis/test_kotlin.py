@@ -56,6 +56,7 @@ fun main(rows: List<Row>) {
         row { it.title() } //> calls lib.row, calls lib.Row.title
         first.apply { title() } //> calls lib.Row.title
     }
+    Library.render { row { } } //> calls lib.row
     rows.map { it to it }.forEach { (a, b) ->
         (a join b).title() //> calls lib.join, calls lib.Row.title
     }

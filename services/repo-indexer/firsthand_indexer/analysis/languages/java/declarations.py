@@ -28,7 +28,7 @@ _KINDS = {
 }
 _MODIFIERS = {"private": marks.PRIVATE, "static": facts.STATIC}
 # Lombok writes accessors for the fields that these annotate, or whose class they do.
-_LOMBOK = frozenset({"Data", "Value", "Getter", "Setter"})
+_LOMBOK = frozenset({"Data", "Value", "Getter", "Setter", "Builder", "SuperBuilder"})
 
 
 def extract(builder: FactsBuilder) -> None:

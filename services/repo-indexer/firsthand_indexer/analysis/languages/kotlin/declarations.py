@@ -74,6 +74,8 @@ def _define(
 ) -> tuple[Draft, Place]:
     modifiers = _modifiers(walk, node)
     flags |= sum(_MODIFIERS.get(each, 0) for each in modifiers)
+    if "@Deprecated" in modifiers and "HIDDEN" in walk.text(child(node, "modifiers") or node):
+        flags |= marks.EXPLICIT
     if kind in facts.CALLABLE_KINDS:
         flags |= declaring.test_flags(each for each in modifiers if each[0] == "@")
     draft = declaring.define(walk, at, kind, node, place, flags, name)

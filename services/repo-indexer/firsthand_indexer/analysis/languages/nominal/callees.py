@@ -12,7 +12,7 @@ from firsthand_indexer.analysis.facts import CALLABLE_KINDS, Expression, FileFac
 from firsthand_indexer.analysis.resolver.evaluator import Evaluator
 from firsthand_indexer.analysis.resolver.values import Instance, Named, Values
 
-from . import contexts, marks, members, overloads, signatures, types
+from . import contexts, generated, marks, members, overloads, signatures, types
 from .conversions import MAYBE, NO
 from .overloads import Argument, Literal, Match
 from .signatures import Overload, Parameter
@@ -108,7 +108,9 @@ def arguments_of(
             body = partial(result, file=file, index=index)
             arguments.append(Argument((), label, Literal(marks.ANY_COUNT, "", [], body)))
         else:
-            values = () if label == marks.SPREAD else value(evaluator, file, index)
+            values = value(evaluator, file, index)
+            if label == marks.SPREAD:
+                values = next(iter(types.arguments_of(values)), ())
             arguments.append(Argument(values, label, _method_group(evaluator, values)))
     return arguments, stated
 
@@ -218,14 +220,15 @@ class Call:
                     if self.file.language == marks.KOTLIN and type(frame.values[0]) is not Named:
                         yield from self._extensions(frame.values)
             yield from self._top_level(self.name)
+            if self.file.language == marks.KOTLIN:  # A library's lambda may bring any receiver.
+                yield from self._extensions(())
 
         choice = self._first(levels(), is_closed=False)
         if not choice.is_sure and len(choice.matches) == 1 and NO in choice.matches[0].fits:
             choice = choice._replace(is_sure=not any(types.is_open(evaluator, c) for c in classes))
         if not choice.matches and self.file.language == marks.KOTLIN and self.name[:1].isupper():
-            return self.construct(
-                types.of(evaluator, types.foreign(evaluator, self.name), list(self.stated))
-            )
+            built = types.of(evaluator, types.foreign(evaluator, self.name), list(self.stated))
+            return self.construct(built)._replace(is_sure=False, is_outside=True)
         return choice._replace(is_outside=not choice.matches)
 
     def _first(self, levels: Iterable[_Level], *, is_closed: bool) -> Choice:
@@ -245,10 +248,13 @@ class Call:
         return Choice(misfits, is_closed and len(misfits) == 1)
 
     def _match(self, overload: Overload, level: _Level) -> Match | None:
-        if (
-            not members.is_visible(self.evaluator, self.file, overload.target)
-            and not overload.builds
-        ):
+        target = overload.target
+        if target.definition.flags & marks.EXPLICIT:
+            return None
+        is_generated = overload.builds or (
+            target.definition.flags & marks.ACCESSORS and target.file.language == marks.JAVA
+        )
+        if not is_generated and not members.is_visible(self.evaluator, self.file, target):
             return None
         arguments = [] if level.receiver is None else [Argument(level.receiver)]
         if self.arguments is None:
@@ -294,24 +300,7 @@ class Call:
             if others and self.file.language != marks.JAVA:
                 yield _Level(self._callables([members.seen_from(owner, others[0])]))
             if self.file.language != marks.CSHARP:
-                yield _Level(self._generated(owner))
-
-    def _generated(self, owner: Named) -> list[Overload]:
-        """Methods that the compiler writes: accessors, and a data class's `copy`."""
-        evaluator = self.evaluator
-        if (
-            self.name == "copy"
-            and owner.file.language == marks.KOTLIN
-            and evaluator.reader.details(owner).value
-        ):
-            taken = signatures.overload(evaluator, owner).parameters
-            optional = tuple(each._replace(is_optional=True) for each in taken)
-            return [Overload(owner, optional, result=(Instance(owner),), builds=owner)]
-        is_java = (
-            marks.JAVA in (self.file.language, owner.file.language)
-            or owner.file is evaluator.prelude
-        )
-        return members.accessors(evaluator, owner, self.name) if is_java else []
+                yield _Level(generated.methods(evaluator, self.file, owner, self.name))
 
     def _extensions(self, receiver: Values) -> Iterator[_Level]:
         evaluator, file = self.evaluator, self.file

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import re
-
-from firsthand_indexer.analysis import facts
-from firsthand_indexer.analysis.facts import CALLABLE_KINDS, Definition, FileFacts
+from firsthand_indexer.analysis.facts import CALLABLE_KINDS, FileFacts
 from firsthand_indexer.analysis.resolver.evaluator import Evaluator
 from firsthand_indexer.analysis.resolver.generics import compose
 from firsthand_indexer.analysis.resolver.values import Instance, Named, Values
 
 from . import marks, names, signatures, types
-from .signatures import Overload, Parameter
+from .signatures import Overload
 
-_ACCESSOR = re.compile(r"(get|set|is)([A-Z_]\w*)")
 VALUE_KINDS = frozenset({"attribute", "property", "constant", "variable"})
 
 
@@ -96,71 +92,6 @@ def _with_defaults(override: Overload, overridden: Overload) -> Overload:
 
 def seen_from(owner: Named, member: Named) -> Named:
     return member.bound(compose(member.bindings, owner.bindings))
-
-
-def accessors(evaluator: Evaluator, owner: Named, name: str) -> list[Overload]:
-    """What Java's `getName()` is when no method has that name: a property or a field."""
-    verb, rest = found.groups() if (found := _ACCESSOR.fullmatch(name)) else ("", name)
-    spellings = (name, rest[0].lower() + rest[1:], rest, f"is{rest}") if verb else (name,)
-    for member in (each for one in spellings for each in named(evaluator, owner, one)):
-        if member.definition.flags & marks.ACCESSORS:
-            values = evaluator.value_of(seen_from(owner, member))
-            takes = signatures.ANYTHING if member.definition.flags & marks.EXTENSION else ()
-            return [
-                Overload(member, (Parameter("", values),) if verb == "set" else takes, (), values)
-            ]
-    return []
-
-
-def as_property(evaluator: Evaluator, owner: Named, name: str, *, is_set: bool) -> Named | None:
-    """What Kotlin's `a.name` is in a Java class that has no such field: a getter or a setter."""
-    title = name[:1].upper() + name[1:]
-    is_flag = name.startswith("is") and name[2:3].isupper()
-    getters = (name,) if is_flag else (f"get{title}", f"get{name.upper()}")
-    setters = (f"set{name[2:] if is_flag else title}",)
-    for spelling in setters if is_set else getters:
-        for each in methods(evaluator, owner, spelling):
-            if len(each.parameters) == is_set:
-                return each.target
-    return None
-
-
-def overridden(evaluator: Evaluator, member: Named, base: Named) -> list[Named]:
-    """What a member overrides or implements along one base of its class."""
-    definition = member.definition
-    is_hidden = definition.flags & marks.PRIVATE and not definition.flags & marks.EXPLICIT
-    if is_hidden or definition.flags & marks.CONSTRUCTOR:
-        return []
-    found: list[Named] = []
-    if definition.kind == "method":
-        own = signatures.overload(evaluator, member)
-        above = methods(evaluator, base, definition.name)
-        found = [each.target for each in above if _overrides(own, each)][:1]
-        if not above and member.file.language == marks.JAVA:
-            found = [each.target for each in accessors(evaluator, base, definition.name)]
-    elif definition.kind == "property":
-        inherited = named(evaluator, base, definition.name)
-        found = [each for each in inherited if each.definition.kind == "property"][:1]
-    return [each for each in found if _may_override(evaluator, definition, each)]
-
-
-def _overrides(own: Overload, above: Overload) -> bool:
-    """A parameter of a variable's type, or of none that is known, may be any other's."""
-    mine, theirs = signatures.identity(own), signatures.identity(above)
-    if mine == theirs or len(mine) != len(theirs):
-        return mine == theirs
-    pairs = zip(mine, theirs, own.parameters, strict=True)
-    is_marked = own.target.definition.flags & marks.OVERRIDE
-    return bool(is_marked) and all(a == b or (None, one.is_rest) == b for a, b, one in pairs)
-
-
-def _may_override(evaluator: Evaluator, definition: Definition, above: Named) -> bool:
-    if above.definition.flags & marks.PRIVATE:
-        return False
-    holder = evaluator.reader.definition(above.file, above.definition.parent)
-    if holder and holder.definition.kind == "interface" and above.file.language == marks.CSHARP:
-        return True
-    return bool(definition.flags & marks.OVERRIDE) and not definition.flags & facts.STATIC
 
 
 def holders(evaluator: Evaluator, values: Values) -> list[tuple[Named, bool]]:

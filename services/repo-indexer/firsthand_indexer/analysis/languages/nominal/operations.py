@@ -11,7 +11,7 @@ from firsthand_indexer.analysis.resolver.evaluator import Evaluator
 from firsthand_indexer.analysis.resolver.generics import substitute
 from firsthand_indexer.analysis.resolver.values import EXTERNAL, Instance, Named, Values
 
-from . import callees, contexts, marks, members, names, overloads, signatures, types
+from . import callees, contexts, generated, marks, members, names, overloads, signatures, types
 from .conversions import MAYBE, NO
 from .overloads import Argument
 
@@ -165,7 +165,7 @@ def _held(step: Step, owner: Values) -> Values:
             return chosen
         if file.language == marks.KOTLIN and not only_static:
             is_set = marks.read(step.expression)[0] == marks.ASSIGNED
-            if accessor := members.as_property(evaluator, holder, name, is_set=is_set):
+            if accessor := generated.as_property(evaluator, holder, name, is_set=is_set):
                 return (accessor,)
     return ()
 

@@ -191,9 +191,8 @@ def _rank(evaluator: Evaluator, file: FileFacts, each: Match) -> tuple[object, .
     return (
         is_generic,
         each.is_expanded,
-        each.defaults > 0,
-        overload.distance,
         each.defaults,
+        overload.distance,
         not any(
             types.name_of(evaluator, one.values).endswith("Span") for one in overload.parameters
         ),

@@ -13,7 +13,7 @@ from firsthand_indexer.analysis.resolver.index import Reader
 from firsthand_indexer.analysis.resolver.values import EXTERNAL, Instance, Named, Shape, Values
 from firsthand_indexer.model.symbols import CONFIDENCE, USES_FIXTURE, Edge, symbol_id
 
-from . import callees, marks, members, overloads, signatures, types
+from . import callees, marks, members, overloads, overrides, signatures, types
 from .names import Projects
 from .operations import OPERATIONS, Step
 
@@ -67,7 +67,7 @@ class NominalRules(Projects):
     def overridden(
         self, evaluator: Evaluator, file: FileFacts, member: Definition, base: Named
     ) -> list[Named]:
-        return members.overridden(evaluator, Named(file.path, member.key, (), file, member), base)
+        return overrides.overridden(evaluator, Named(file.path, member.key, (), file, member), base)
 
     def guesses(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> list[Named]:
         operation, _ = marks.read(expression)
@@ -99,6 +99,8 @@ class NominalRules(Projects):
         operation, _ = marks.read(expression)
         if operation in (marks.ONLY, marks.KEYWORD):
             return True  # The first has a second site, and the other is a parameter.
+        if operation == marks.FUNCTION:
+            return callees.choose(evaluator, file, expression).is_sure
         if operation not in (marks.METHOD, marks.MEMBER, marks.ASSIGNED):
             return False
         owner = evaluator.values(file, expression[3])
