@@ -54,7 +54,7 @@ def issue_cases(issues: Path, source: Path, root: Path) -> Iterator[Case]:
             part = "fitted" if zlib.crc32(row["id"].encode()) % 3 else "unseen"
             title = row["query"].strip().partition("\n")[0]
             yield Case(f"issues, {part}", row["query"][:20_000], {row["path"]}, True)
-            yield Case(f"titles, {part}", title, {row["path"]}, True)
+            yield Case(f"titles, {part}", title, {row["path"]}, False)
 
 
 def commit_cases(source: Path, root: Path) -> Iterator[Case]:
