@@ -90,7 +90,14 @@ def replay(source: Path) -> str:
 def failing(root: Path, suffix: str, slow: set[str]) -> set[str]:
     """Python's and Go's tests by name, and Node's by file."""
     command = {
-        ".py": [sys.executable, "-Bm", "pytest", "-q", "--tb=no", "-rfE", "-pno:cacheprovider"],
+        ".py": [
+            sys.executable,
+            "-Bm",
+            "pytest",
+            "-q",
+            "--tb=no",
+            "--continue-on-collection-errors",
+        ],
         ".go": ["sh", "-c", GO_SUITE, str(root.parent / "suite")],
         ".js": ["node", "--test", "--test-reporter=tap"],
     }[suffix]
