@@ -255,7 +255,9 @@ class GraphReportRequest:
     repo: str = _field(default="", metadata={"doc": "Any path inside the repository."})
     limit: int = _field(
         default=0,
-        metadata={"doc": "Communities and most connected nodes on a page, up to 10,000 of each."},
+        metadata={
+            "doc": "Communities and most connected nodes on a page, up to 10,000 of each. The text shows them only when this or `page` is given."
+        },
     )
     page: int = _field(default=0, metadata={"doc": "The page, from 1."})
 
@@ -310,8 +312,42 @@ class CommunityLink:
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
+class Part:
+    """A folder or a file of the project's own code."""
+
+    path: str = _field(
+        default="",
+        metadata={
+            "doc": "A file, a folder ending in `/`, or `folder/*` for the files directly in a folder."
+        },
+    )
+    files: int = _field(default=0, metadata={"doc": "Its source files."})
+    doc: str = _field(
+        default="", metadata={"doc": "The first line of its package's or module's documentation."}
+    )
+    names: tuple[str, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "Its largest and most used classes and functions. Given for the eight largest parts."
+        },
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class EntryPoint:
+    """A place where execution starts."""
+
+    name: str = _field(
+        default="",
+        metadata={"doc": "The command, function or application object, if it has a name."},
+    )
+    path: str = _field(default="", metadata={"doc": "The file, relative to the repository."})
+    line: int = _field(default=0, metadata={"doc": "The line, from 1."})
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
 class GraphReportResponse:
-    """An overview, from stored edges alone."""
+    """An overview of a repository."""
 
     node_counts: _Mapping[str, int] = _field(
         default_factory=dict, metadata={"doc": "Nodes, by kind."}
@@ -320,13 +356,41 @@ class GraphReportResponse:
         default_factory=dict, metadata={"doc": "Edges, by `DOMAIN.KIND`."}
     )
     most_connected: tuple[ConnectedNode, ...] = _field(
-        default=(), metadata={"doc": "The most connected nodes outside tests."}
+        default=(), metadata={"doc": "The most connected nodes of the project's own code."}
     )
     communities: tuple[Community, ...] = _field(
         default=(), metadata={"doc": "This page's communities, largest first."}
     )
     links: tuple[CommunityLink, ...] = _field(
         default=(), metadata={"doc": "The links between this page's communities, heaviest first."}
+    )
+    purpose: str = _field(
+        default="",
+        metadata={"doc": "What the project says that it is, in a manifest or its README."},
+    )
+    languages: _Mapping[str, int] = _field(
+        default_factory=dict,
+        metadata={
+            "doc": "The files of its own code, by language. Tests, examples and foreign code are not counted."
+        },
+    )
+    parts: tuple[Part, ...] = _field(
+        default=(), metadata={"doc": "Its own code's parts, largest first."}
+    )
+    entry_points: tuple[EntryPoint, ...] = _field(
+        default=(), metadata={"doc": "Where execution starts."}
+    )
+    commands: tuple[str, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "Commands that build, test and run it. They are read from its files, and were not tried."
+        },
+    )
+    routes: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "The routes that its own code declares."}
+    )
+    tables: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "Its tables, those that most code touches first."}
     )
     total: int = _field(default=0, metadata={"doc": "Communities on all pages."})
     next_page: int | None = _field(

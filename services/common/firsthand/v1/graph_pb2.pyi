@@ -210,8 +210,30 @@ class CommunityLink(_message.Message):
     weight: int
     def __init__(self, source: _Optional[int] = ..., target: _Optional[int] = ..., weight: _Optional[int] = ...) -> None: ...
 
+class Part(_message.Message):
+    __slots__ = ("path", "files", "doc", "names")
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    DOC_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    path: str
+    files: int
+    doc: str
+    names: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, path: _Optional[str] = ..., files: _Optional[int] = ..., doc: _Optional[str] = ..., names: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class EntryPoint(_message.Message):
+    __slots__ = ("name", "path", "line")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    path: str
+    line: int
+    def __init__(self, name: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ...) -> None: ...
+
 class GraphReportResponse(_message.Message):
-    __slots__ = ("node_counts", "edge_counts", "most_connected", "communities", "links", "total", "next_page", "state", "notes")
+    __slots__ = ("node_counts", "edge_counts", "most_connected", "communities", "links", "purpose", "languages", "parts", "entry_points", "commands", "routes", "tables", "total", "next_page", "state", "notes")
     class NodeCountsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -226,11 +248,25 @@ class GraphReportResponse(_message.Message):
         key: str
         value: int
         def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class LanguagesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
     NODE_COUNTS_FIELD_NUMBER: _ClassVar[int]
     EDGE_COUNTS_FIELD_NUMBER: _ClassVar[int]
     MOST_CONNECTED_FIELD_NUMBER: _ClassVar[int]
     COMMUNITIES_FIELD_NUMBER: _ClassVar[int]
     LINKS_FIELD_NUMBER: _ClassVar[int]
+    PURPOSE_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGES_FIELD_NUMBER: _ClassVar[int]
+    PARTS_FIELD_NUMBER: _ClassVar[int]
+    ENTRY_POINTS_FIELD_NUMBER: _ClassVar[int]
+    COMMANDS_FIELD_NUMBER: _ClassVar[int]
+    ROUTES_FIELD_NUMBER: _ClassVar[int]
+    TABLES_FIELD_NUMBER: _ClassVar[int]
     TOTAL_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
@@ -240,8 +276,15 @@ class GraphReportResponse(_message.Message):
     most_connected: _containers.RepeatedCompositeFieldContainer[ConnectedNode]
     communities: _containers.RepeatedCompositeFieldContainer[Community]
     links: _containers.RepeatedCompositeFieldContainer[CommunityLink]
+    purpose: str
+    languages: _containers.ScalarMap[str, int]
+    parts: _containers.RepeatedCompositeFieldContainer[Part]
+    entry_points: _containers.RepeatedCompositeFieldContainer[EntryPoint]
+    commands: _containers.RepeatedScalarFieldContainer[str]
+    routes: _containers.RepeatedScalarFieldContainer[str]
+    tables: _containers.RepeatedScalarFieldContainer[str]
     total: int
     next_page: int
     state: _common_pb2.State
     notes: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, node_counts: _Optional[_Mapping[str, int]] = ..., edge_counts: _Optional[_Mapping[str, int]] = ..., most_connected: _Optional[_Iterable[_Union[ConnectedNode, _Mapping]]] = ..., communities: _Optional[_Iterable[_Union[Community, _Mapping]]] = ..., links: _Optional[_Iterable[_Union[CommunityLink, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, node_counts: _Optional[_Mapping[str, int]] = ..., edge_counts: _Optional[_Mapping[str, int]] = ..., most_connected: _Optional[_Iterable[_Union[ConnectedNode, _Mapping]]] = ..., communities: _Optional[_Iterable[_Union[Community, _Mapping]]] = ..., links: _Optional[_Iterable[_Union[CommunityLink, _Mapping]]] = ..., purpose: _Optional[str] = ..., languages: _Optional[_Mapping[str, int]] = ..., parts: _Optional[_Iterable[_Union[Part, _Mapping]]] = ..., entry_points: _Optional[_Iterable[_Union[EntryPoint, _Mapping]]] = ..., commands: _Optional[_Iterable[str]] = ..., routes: _Optional[_Iterable[str]] = ..., tables: _Optional[_Iterable[str]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...

@@ -9,6 +9,7 @@ from firsthand_gateway.operations import (
     impact,
     memory,
     recall,
+    report,
     rooms,
     runtime,
     search,
@@ -18,6 +19,18 @@ from firsthand_gateway.operations.entry import Operation
 
 OPERATIONS: dict[str, Operation[Any, Any]] = {
     operation.name: operation
-    for area in (status, search, code, impact, history, runtime, graph, rooms, recall, memory)
+    for area in (
+        status,
+        search,
+        code,
+        impact,
+        history,
+        runtime,
+        graph,
+        report,
+        rooms,
+        recall,
+        memory,
+    )
     for operation in area.OPERATIONS
 }

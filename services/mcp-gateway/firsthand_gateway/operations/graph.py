@@ -1,19 +1,17 @@
 """Questions about the whole graph."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
 from firsthand.confidence import RESOLVED
 from firsthand.messages.common import Edge, State
 from firsthand.messages.graph import (
-    Community,
     ConnectedNode,
     GraphNode,
     GraphQueryRequest,
     GraphQueryResponse,
-    GraphReportRequest,
     GraphReportResponse,
     GraphService,
     PathRequest,
@@ -25,8 +23,6 @@ from firsthand_gateway.wording import caveats, counted, cut, evidence, more
 # JSON has the rest of each.
 LONGEST_EVIDENCE = 160
 LONGEST_ROW = 400
-LINKS_SHOWN = 8
-MEMBERS_SHOWN = 3
 
 
 def placed(node: GraphNode | ConnectedNode) -> str:
@@ -114,37 +110,6 @@ def render_query(_request: GraphQueryRequest, answer: GraphQueryResponse) -> str
     return framed(answer, query_lines(answer))
 
 
-def counts_line(counts: Mapping[str, int]) -> str:
-    largest_first = sorted(counts.items(), key=lambda count: (-count[1], count[0]))
-    return ", ".join(f"{count:,} {name}" for name, count in largest_first) or "none"
-
-
-def community_lines(community: Community) -> Iterator[str]:
-    size = f"{counted(community.size, 'member')}, {counted(community.symbols, 'symbol')}"
-    yield f"  {community.id}. {community.label} ({size}, {community.cohesion:.0%} inside)"
-    names = [node.name for node in community.nodes] or community.members[:MEMBERS_SHOWN]
-    yield f"     {', '.join(names)}"
-
-
-def report_lines(answer: GraphReportResponse) -> Iterator[str]:
-    yield f"Nodes: {counts_line(answer.node_counts)}"
-    yield f"Edges: {counts_line(answer.edge_counts)}"
-    if answer.most_connected:
-        yield "Most connected, by neighbours over resolved edges, outside tests:"
-        yield from (f"  {node.degree} {node.kind} {placed(node)}" for node in answer.most_connected)
-    if answer.communities:
-        yield "Communities of files, tables and endpoints, each with its most connected nodes:"
-        yield from (line for each in answer.communities for line in community_lines(each))
-    if links := answer.links[:LINKS_SHOWN]:
-        spelt = (f"{link.source}->{link.target} ({link.weight:,})" for link in links)
-        yield f"Heaviest links between them: {', '.join(spelt)}"
-    yield from more(len(answer.communities), answer.total, answer.next_page)
-
-
-def render_report(_request: GraphReportRequest, answer: GraphReportResponse) -> str:
-    return framed(answer, () if answer.state == State.BUILDING else report_lines(answer))
-
-
 OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         GraphService.graph_query,
@@ -154,12 +119,6 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         render_query,
         optional=("node",),
         hints={"kind": "Of node or edge"},
-    ),
-    Operation(
-        GraphService.graph_report,
-        Profile.LOCAL,
-        "A one-page map of a repository: parts, entry points, commands, routes and tables.",
-        render_report,
     ),
     Operation(
         GraphService.path,

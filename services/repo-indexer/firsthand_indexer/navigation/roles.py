@@ -32,7 +32,9 @@ _OTHER_CODE = re.compile(
     r"|njk|liquid|tmpl|gotmpl|cshtml|razor|vue|svelte|astro|s?css|less|kts?|scala|swift|dart|lua"
     r"|exs?|erl|hs|ml|clj|groovy|jl|pl|pm|r|m|mm|fs|zig|pyx|pxd|ipynb)$"
 )
-_VENDORED = re.compile(r"(^|/)(_?vendor(ed)?|third[_-]?party|3rdparty|extern(al)?s?/lib)/")
+_VENDORED = re.compile(
+    r"(^|/)(_?vendor(ed)?|third[_-]?party|3rdparty|extern(al)?s?/lib)/|(^|/)jquery[^/]*\.js$|-\d+(\.\d+)+\.js$"
+)
 _GENERATED = re.compile(
     r"(^|/)(generated|__generated__|dist)/|[.-]min\.\w+$|[.-]lock\.\w+$|\.egg-info/"
     r"|(_pb2(_grpc)?|\.pb|\.gen|[._]generated|\.g|\.designer)\.\w+$"

@@ -86,11 +86,15 @@ _NODE_RUNNERS = {
 }
 
 
+def package_manager(view: View) -> str:
+    locks = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+    return next((name for lock, name in locks.items() if lock in view.files), "npm")
+
+
 def _node(project: Project) -> Words:
     own = project.text("package.json")
     script = re.search(r'"test"\s*:\s*"((?:\\.|[^"\\])*)"', own)
-    locks = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun"}
-    manager = next((name for lock, name in locks.items() if lock in project.view.files), "npm")
+    manager = package_manager(project.view)
     if script and not project.files:
         return [manager, *(["run"] if manager == "bun" else []), "test"]
     top = project._replace(folder="").text("package.json")

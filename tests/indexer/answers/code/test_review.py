@@ -250,3 +250,11 @@ def test_the_command_is_the_projects_own(tmp_path, home, files, command):
     git(write(tmp_path, files), "init")
     with indexer(home) as trees:
         assert chosen_tests(view_of(trees, tmp_path), Request()).commands == (command,)
+
+
+def test_a_removed_method_of_a_common_name_is_not_blamed_for_every_namesake(shop):
+    calls = "".join(f"    value.halved({number})\n" for number in range(12))
+    commit(shop.root, {"other.py": f"def use(value):\n{calls}"})
+    commit(shop.root, {"own.py": "from prices import Money\n\nMoney().halved()\n"})
+    shop.edit("def halved", "def half")
+    assert [use.path for use in shop.review().broken] == ["own.py", "tests/test_prices.py"]

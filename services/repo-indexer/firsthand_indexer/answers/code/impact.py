@@ -46,6 +46,8 @@ Item = TypeVar("Item")
 # With its several lists, a page of these sizes is about 2,000 tokens as text.
 DEFAULT_LIMIT = 20
 DEFAULT_EDGE_LIMIT = 6
+# A review counts each symbol's users and tests, so it lists fewer of them.
+BESIDE_A_REVIEW = 10
 # The text does not list these, and the gateway looks for memories about each.
 CHANGED_LIMIT = 1000
 # Which list an edge of another domain goes to, by how the id of one of its ends begins.
@@ -97,8 +99,9 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
         commands = runners.commands(view, [*ran, *(each.symbol for each in tested.tests)])
         reaching = reaching if request.depth else tested.tests
 
-    code = page_of(_without_repeated_imports([each for each in found if not each.symbol.is_test]))
-    tests = page_of(reaching)
+    size = BESIDE_A_REVIEW if subject.change else DEFAULT_LIMIT
+    code = page_of(_without_repeated_imports([e for e in found if not e.symbol.is_test]), size)
+    tests = page_of(reaching, size)
     edges = {name: page_of(links, DEFAULT_EDGE_LIMIT) for name, links in related.items()}
     candidates = results.candidates(subject.candidates, request.limit, request.page, DEFAULT_LIMIT)
     spelled = mentions.of_changes(view, [*subject.removed, *subject.symbols], subject.uses)

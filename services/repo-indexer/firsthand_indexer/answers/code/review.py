@@ -69,8 +69,12 @@ class Review:
         """Each change, but none that an added or removed class or function stands for."""
         whole = (ChangeKind.ADDED, ChangeKind.REMOVED)
         kinds = {each.symbol.id: each.kind for each in self._changes.symbols if each.symbol.parent}
+        functions = {c.symbol.id for c in self._changes.symbols if c.symbol.kind in CALLABLE_KINDS}
         for change in self._changes.symbols:
             is_part = change.kind in whole and kinds.get(change.symbol.parent) == change.kind
+            # A definition inside a function is shown as that function.
+            if change.symbol.parent in functions and change.kind != ChangeKind.SIGNATURE:
+                continue
             if not is_part or (change.symbol.symbol in self._dangling):
                 yield change
 

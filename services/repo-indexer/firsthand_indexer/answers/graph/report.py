@@ -1,25 +1,31 @@
-"""`graph_report`: the most connected nodes and the communities, from stored edges alone."""
+"""`graph_report`: what a repository is made of, and how to start working in it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+from firsthand.messages.common import State
 from firsthand.messages.graph import (
     Community,
     CommunityLink,
     ConnectedNode,
+    EntryPoint,
     GraphReportRequest,
     GraphReportResponse,
+    Part,
 )
 from firsthand.paging import paginate
-from firsthand_indexer.analysis.facts import is_test_path
+from firsthand_indexer.answers.graph import manifests
 from firsthand_indexer.answers.graph.communities import count_folders, label, partition
 from firsthand_indexer.answers.graph.neighbourhood import standing
+from firsthand_indexer.answers.graph.parts import parts
 from firsthand_indexer.answers.lookup.spelling import canonical, prefix_of, shown_node
-from firsthand_indexer.model.nodes import COVERS, FILE, is_symbol
+from firsthand_indexer.files.content import read_file
+from firsthand_indexer.model.nodes import COVERS, ENDPOINT, FILE, HTTP, SCHEMA, TABLE, is_symbol
 from firsthand_indexer.model.symbols import ID_SEPARATOR, IMPORTS, RESOLVED
+from firsthand_indexer.navigation.roles import HEAD_BYTES, Role, is_signed, role_of
 from firsthand_indexer.snapshot.code_view import Snapshot
 from firsthand_indexer.snapshot.view import View
 
@@ -28,8 +34,6 @@ NODES_OF_A_COMMUNITY = 5
 MOST_MEMBERS = 50
 # A field is named wherever its class is built or read, which says little about the design.
 FIELD_KINDS = ("attribute", "property")
-# The domains whose edges make the communities, beside the code.
-STRUCTURAL = ("schema", "http")
 
 Pair = tuple[str, str]
 Key = TypeVar("Key")
@@ -42,6 +46,9 @@ class _Analysis:
     degrees: Sequence[tuple[str, int]]
     communities: Sequence[Community]
     links: Sequence[CommunityLink]
+    code: Collection[str]
+    parts: Sequence[Part]
+    entry_points: Sequence[EntryPoint]
 
 
 # With each analysis, the domains' edges that it was made from.
@@ -53,18 +60,58 @@ def report(view: View, request: GraphReportRequest) -> GraphReportResponse:
     communities = paginate(analysis.communities, request.limit, request.page, DEFAULT_LIMIT)
     degrees = paginate(analysis.degrees, request.limit, request.page, DEFAULT_LIMIT)
     shown = {community.id for community in communities.items}
-    state, notes = standing(view, STRUCTURAL)
+    routes, tables = (
+        _own_nodes(view, HTTP, ENDPOINT, analysis),
+        _own_nodes(view, SCHEMA, TABLE, analysis),
+    )
+    # What a domain lacks does not bear on a report that shows nothing of it.
+    bearing = [
+        name
+        for name, found in ((HTTP, routes), (SCHEMA, tables))
+        if found or view.contribution(name).state == State.BUILDING
+    ]
+    state, notes = standing(view, bearing)
+    languages = Counter(view.snapshot.parsed[path].reading.language for path in analysis.code)
     return GraphReportResponse(
         node_counts=analysis.node_counts,
         edge_counts=analysis.edge_counts,
         most_connected=tuple(_connected(view, *each) for each in degrees.items),
         communities=communities.items,
         links=tuple(link for link in analysis.links if {link.source, link.target} <= shown),
+        purpose=manifests.purpose(view),
+        languages=dict(languages.most_common()),
+        parts=tuple(analysis.parts),
+        entry_points=tuple(analysis.entry_points),
+        commands=tuple(manifests.commands(view, analysis.code)),
+        routes=routes,
+        tables=tables,
         total=communities.total,
         next_page=communities.next_page,
         state=state,
         notes=notes,
     )
+
+
+def _own_nodes(view: View, domain: str, prefix: str, analysis: _Analysis) -> tuple[str, ...]:
+    """A domain's nodes that no test or example declares, the most connected first."""
+    degrees, foreign = dict(analysis.degrees), (Role.TEST, Role.EXAMPLE, Role.VENDORED)
+    own = (n.id for n in view.contribution(domain).nodes if role_of(n.path) not in foreign)
+    ranked = sorted(own, key=lambda node: (-degrees.get(node, 0), node))
+    return tuple(node.removeprefix(prefix) for node in ranked if node.startswith(prefix))
+
+
+def _own_code(view: View) -> set[str]:
+    """The source files that people wrote for the project itself; if there are none, all."""
+
+    def is_own(path: str) -> bool:
+        if role_of(path) != Role.CODE or view.snapshot.parsed[path].reading.skipped:
+            return False
+        try:
+            return not is_signed(read_file(view.root / path, HEAD_BYTES))
+        except OSError:
+            return False
+
+    return set(filter(is_own, view.sources)) or set(view.sources)
 
 
 def _current_analysis(view: View) -> _Analysis:
@@ -76,7 +123,8 @@ def _current_analysis(view: View) -> _Analysis:
 
 
 def _analyse(view: View) -> _Analysis:
-    pairs, edge_counts = _read_edges(view)
+    code = _own_code(view)
+    pairs, edge_counts = _read_edges(view, view.sources - code)
     ranked = _by_degree(view, pairs)
     # Sorted, so that ties fall the same way on every run.
     weights = Counter(sorted((_member(source), _member(target)) for source, target in pairs))
@@ -104,7 +152,16 @@ def _analyse(view: View) -> _Analysis:
         )
 
     communities = [community(*numbered) for numbered in enumerate(groups, 1)]
-    return _Analysis(_count_nodes(view), edge_counts, ranked, communities, _between(flows))
+    return _Analysis(
+        _count_nodes(view),
+        edge_counts,
+        ranked,
+        communities,
+        _between(flows),
+        code,
+        parts(view, code, pairs),
+        manifests.entry_points(view, code),
+    )
 
 
 def _by_degree(view: View, pairs: Collection[Pair]) -> list[tuple[str, int]]:
@@ -114,25 +171,22 @@ def _by_degree(view: View, pairs: Collection[Pair]) -> list[tuple[str, int]]:
     return sorted(((node, degrees[node]) for node in shown), key=lambda each: (-each[1], each[0]))
 
 
-def _read_edges(view: View) -> tuple[set[Pair], dict[str, int]]:
+def _read_edges(view: View, others: Set[str]) -> tuple[set[Pair], dict[str, int]]:
     """The pairs that a resolved edge joins, and a count of all edges.
 
-    Tests use everything and would be most of a large repository, so their edges join no pair.
+    The edges of `others` join no pair: tests use everything, and foreign code says nothing.
     """
-    tests = set(filter(is_test_path, view.sources))
-    if len(tests) == len(view.sources):
-        tests = set()
     pairs = set()
     counts: Counter[tuple[str, str]] = Counter()
     for link in view.all_links():
         counts[link.domain, link.kind] += 1
         is_structure = link.confidence >= RESOLVED and link.kind not in (IMPORTS, COVERS)
-        if is_structure and link.path not in tests and link.source != link.target:
+        if is_structure and link.path not in others and link.source != link.target:
             pairs.add((link.source, link.target))
     joined = {
         (canonical(source), canonical(target))
         for source, target in pairs
-        if tests.isdisjoint(_member(end).removeprefix(FILE) for end in (source, target))
+        if others.isdisjoint(_member(end).removeprefix(FILE) for end in (source, target))
     }
     return joined, {f"{domain}.{kind}": count for (domain, kind), count in counts.most_common()}
 

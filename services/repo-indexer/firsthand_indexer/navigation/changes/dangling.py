@@ -1,9 +1,11 @@
 """What still uses a definition that was removed. Its edges went with it, so the text is read."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from pathlib import PurePosixPath
 
+from firsthand_indexer.analysis.facts import MEMBER_KINDS
 from firsthand_indexer.analysis.parsing import language_of
 from firsthand_indexer.files.content import read_lines
 from firsthand_indexer.model.nodes import CODE, Link
@@ -22,32 +24,37 @@ from firsthand_indexer.snapshot.view import View
 DERIVATION = "removed"
 # The line reaches the name through its old module or class, as the text shows.
 THROUGH_ITS_OWNER = CONFIDENCE["alias"]
+# A name that is on more lines than this is mostly something else's. A choice, not a fitted value.
+COMMON_NAME = 10
 
 
 def uses(view: View, removed: Sequence[Symbol]) -> list[Link]:
     """Lines that spell a removed name and resolve to nothing of that name.
 
-    A file counts only if it also spells the name of what held the definition, or lies beside it.
+    For a common name, a file counts only if it also names the definition's class or module.
     Each link ends at the removed symbol's dotted name.
     """
     by_name: dict[str, list[Symbol]] = {}
     for symbol in removed:
-        if not (symbol.is_test or symbol.name.startswith("__") or view.dotted(symbol.symbol)):
+        if not (symbol.is_test or symbol.name.startswith("__") or _is_replaced(view, symbol)):
             by_name.setdefault(symbol.name, []).append(symbol)
     if not by_name:
         return []
     names = re.compile(rf"(?<![\w$])(?:{'|'.join(map(re.escape, by_name))})(?![\w$])")
-    return [
-        link
+    found = [
+        each
         for path in sorted(view.sources)
         if names.search(text := "\n".join(read_lines(view.root / path)))
-        for link in _mentions(view, path, text, names, by_name)
+        for each in _mentions(view, path, text, names, by_name)
     ]
+    counts = Counter(link.target for link, _ in found)
+    return [link for link, is_near in found if is_near or counts[link.target] <= COMMON_NAME]
 
 
 def _mentions(
     view: View, path: str, text: str, names: re.Pattern[str], gone: Mapping[str, Sequence[Symbol]]
-) -> Iterator[Link]:
+) -> Iterator[tuple[Link, bool]]:
+    """Each line's link, and whether its file names the removed definition's owner."""
     symbols, comments = view.symbols_in(path), preamble.comment_lines(path, text)
     bindings = preamble.bindings(text)
     explained = {(each.line, each.name) for each in symbols}
@@ -57,14 +64,14 @@ def _mentions(
     for number, line in enumerate(text.split("\n"), 1):
         for name in dict.fromkeys(names.findall(line)) if number not in comments else ():
             holder = innermost(symbols, number)
-            likely = [each for each in gone[name] if _may_use(path, text, each)]
+            likely = [each for each in gone[name] if _may_use(path, line, each)]
             if likely and holder and (number, name) not in explained:
                 sure = [each for each in likely if _must_use(view, holder, line, bindings, each)]
                 confidence = THROUGH_ITS_OWNER if sure else CONFIDENCE["name"]
                 target_name = (sure or likely)[0].symbol
-                yield Link(
-                    holder.id, target_name, REFERENCES, CODE, DERIVATION, confidence, path, number
-                )
+                how = (REFERENCES, CODE, DERIVATION, confidence)
+                is_near = bool(sure) or any(_names_owner(path, text, each) for each in likely)
+                yield Link(holder.id, target_name, *how, path, number), is_near
 
 
 def _module_name(path: str) -> str:
@@ -72,12 +79,23 @@ def _module_name(path: str) -> str:
     return file.parent.name if file.stem in PACKAGE_FILES or file.suffix == ".go" else file.stem
 
 
-def _may_use(path: str, text: str, gone: Symbol) -> bool:
-    if language_of(path) is not language_of(gone.path):
-        return False
-    home = PurePosixPath(gone.path)
-    holders = {home.stem, home.parent.name, *gone.symbol.split(".")[-2:-1]} - {"", *PACKAGE_FILES}
-    return PurePosixPath(path).parent == home.parent or any(each in text for each in holders)
+def _is_replaced(view: View, gone: Symbol) -> bool:
+    """Whether its name still means something: an overload, or a member that its class inherits."""
+    inherited = (each for node in view.lineage(gone.parent)[1:] for each in view.children(node))
+    return bool(view.dotted(gone.symbol)) or any(each.name == gone.name for each in inherited)
+
+
+def _may_use(path: str, line: str, gone: Symbol) -> bool:
+    """Outside its own file, a member is reached through a value."""
+    needs_value = gone.kind in MEMBER_KINDS and path != gone.path
+    is_taken = re.search(rf"(\.|->|::){re.escape(gone.name)}\b", line)
+    return language_of(path) is language_of(gone.path) and bool(is_taken or not needs_value)
+
+
+def _names_owner(path: str, text: str, gone: Symbol) -> bool:
+    is_member = gone.parent != symbol_id(gone.path)
+    owner = gone.symbol.split(".")[-2:][0] if is_member else _module_name(gone.path)
+    return path == gone.path or bool(re.search(rf"\b{re.escape(owner)}\b", text))
 
 
 def _must_use(

@@ -163,9 +163,12 @@ def _differences(
         elif old is None and symbol.parent and symbol.line in added:
             yield ChangeKind.ADDED, symbol, None
     kept = {each.id for each in earlier.values()}
-    callables = {each.id for each in before.symbols if each.kind in CALLABLE_KINDS}
+    # What lay inside a function is a change to that function.
+    inside = {each.id for each in before.symbols if each.kind in CALLABLE_KINDS}
     for old in before.symbols:
-        if old.id not in kept and old.parent not in callables:
+        if old.parent in inside:
+            inside.add(old.id)
+        elif old.id not in kept:
             yield ChangeKind.REMOVED, old, old
 
 
