@@ -38,6 +38,7 @@ def symbol_of(view: View, row: Row) -> Symbol | None:
     around = [each for each in symbols[1:] if each.start_line <= int(line) <= each.end_line]
     named = [each for each in around if row.name in (each.name, each.name.lstrip("$#"))]
     built = [each for each in around if each.line == int(line) and names[each.parent] == row.name]
+    built = [each for each in built if each.kind == "method"]
     return min(built or named, key=lambda each: each.end_line - each.start_line, default=None)
 
 

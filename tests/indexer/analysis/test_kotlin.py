@@ -13,7 +13,7 @@ import j.Legacy
 class Cart(val owner: Legacy) {
     companion object { fun empty(): Cart = TODO() }
 }
-object Shop { fun open() {} }
+object Shop { @JvmName("start") fun open() {} }
 fun Cart.total() = owner.name.length //> calls j.Legacy.getName
 class New : Legacy() { //> calls j.Legacy, inherits j.Legacy
     override fun run() {} //> overrides j.Legacy.run
@@ -30,7 +30,7 @@ public class Legacy {
         Cart cart = Cart.Companion.empty(); //> calls k.Cart.Companion.empty
         cart.getOwner().run(); //> calls k.Cart.owner, calls j.Legacy.run
         UtilKt.total(cart); //> calls k.total
-        Shop.INSTANCE.open(); //> calls k.Shop.open
+        Shop.INSTANCE.start(); //> calls k.Shop.open
     }
 }
 """)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from firsthand_indexer.analysis import facts
@@ -27,6 +29,7 @@ _MODIFIERS = {
     "override": marks.OVERRIDE,
     "actual": marks.PLATFORM,
 }
+_JVM_NAME = re.compile(r'JvmName\("([^"]+)"')
 _BODIES = ("class_body", "enum_class_body")
 
 
@@ -38,12 +41,14 @@ def _file(walk: Reader, node: Node, place: Place) -> int:
     """Java sees the top of `util.kt` as the class `UtilKt`, unless `JvmName` renames it."""
     walk.children(node, place)
     stem = walk.builder.module.name
-    facade = f"{stem[:1].upper()}{stem[1:]}Kt"
-    for each in children(node, "file_annotation"):
-        if "JvmName(" in (text := walk.text(each)) and text.count('"') == 2:
-            facade = text.split('"')[1]
+    names = [one for each in children(node, "file_annotation") for one in _jvm_names(walk, each)]
+    facade = names[0] if names else f"{stem[:1].upper()}{stem[1:]}Kt"
     declaring.offer(walk, place.namespace, facade, "")
     return facts.UNKNOWN
+
+
+def _jvm_names(walk: Reader, annotations: Node | None) -> list[str]:
+    return _JVM_NAME.findall(walk.text(annotations)) if annotations else []
 
 
 def _package(walk: Reader, node: Node, place: Place) -> int:
@@ -79,6 +84,8 @@ def _define(
     if kind in facts.CALLABLE_KINDS:
         flags |= declaring.test_flags(each for each in modifiers if each[0] == "@")
     draft = declaring.define(walk, at, kind, node, place, flags, name)
+    for other in _jvm_names(walk, child(node, "modifiers")):
+        declaring.export(walk, marks.renamed(draft.parent, other), draft.key)
     listed = child(node, "function_value_parameters", "primary_constructor")
     declaring.describe(walk, draft, listed or at, child(node, "function_body", *_BODIES))
     head = declaring.inside(walk, draft, place)

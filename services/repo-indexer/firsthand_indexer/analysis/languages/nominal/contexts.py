@@ -12,6 +12,8 @@ from firsthand_indexer.analysis.resolver.values import Instance, Named, Values
 
 from . import marks, members, names, types
 
+_LONGEST_PACKAGE = 16
+
 
 class Frame(NamedTuple):
     """One link of a context, evaluated."""
@@ -19,6 +21,12 @@ class Frame(NamedTuple):
     kind: str
     label: str
     values: Values
+
+    def named(self, name: str) -> list[Named]:
+        """A LOCAL link's definition, if it has this name."""
+        return [
+            each for each in self.values if type(each) is Named and each.definition.name == name
+        ]
 
 
 def links(file: FileFacts, index: int) -> Iterator[tuple[str, str, int]]:
@@ -40,9 +48,7 @@ def visible(evaluator: Evaluator, file: FileFacts, context: int, name: str) -> n
 
 def definition(evaluator: Evaluator, file: FileFacts, index: int) -> Named:
     """The class or local function that a link or an expression points at."""
-    named = evaluator.meaning(file, index)[0] if evaluator.meaning(file, index) else None
-    if type(named) is not Named:  # The evaluator is at its greatest depth.
-        named = evaluator.reader.definition(file, file.expressions[index][1])
+    named = evaluator.reader.definition(file, file.expressions[index][1])
     assert named is not None
     return names.parts(evaluator, named)[0]
 
@@ -109,6 +115,3 @@ def spelling(file: FileFacts, index: int) -> str:
             return ".".join(reversed(words))
         index = expression[3]
     return ""
-
-
-_LONGEST_PACKAGE = 16

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.facts import FileFacts
 from firsthand_indexer.analysis.resolver.evaluator import Evaluator
 from firsthand_indexer.analysis.resolver.values import Instance, Named
@@ -27,8 +28,24 @@ def methods(evaluator: Evaluator, file: FileFacts, owner: Named, name: str) -> l
         built = types.instances(evaluator, types.arguments_of(own)[0])
         fields = [each for one in built for each in members.named(evaluator, one.of, name)]
         return [Overload(each, signatures.ANYTHING, result=own) for each in fields[:1]]
+    if file.language == marks.JAVA and (found := _renamed(evaluator, owner, name)):
+        return found
     is_java = marks.JAVA in (file.language, owner.file.language) or owner.file is evaluator.prelude
     return accessors(evaluator, owner, name) if is_java else []
+
+
+def _renamed(evaluator: Evaluator, owner: Named, name: str) -> list[Overload]:
+    found = []
+    for ancestor in evaluator.lineage(owner).classes:
+        if ancestor.file.language != marks.KOTLIN or ancestor.file is evaluator.prelude:
+            continue
+        for each in types.offered(evaluator, ancestor.file, marks.renamed(ancestor.key, name)):
+            member = members.seen_from(owner, each.bound(ancestor.bindings))
+            if member.definition.kind in facts.CALLABLE_KINDS:
+                found.append(signatures.overload(evaluator, member))
+            else:
+                found.append(Overload(member, signatures.ANYTHING, (), evaluator.value_of(member)))
+    return found
 
 
 def accessors(evaluator: Evaluator, owner: Named, name: str) -> list[Overload]:

@@ -92,6 +92,11 @@ def companion(key: str) -> str:
     return f"companion {key}"
 
 
+def renamed(parent: str, name: str) -> str:
+    """The export of the members that Kotlin's `JvmName` gives another name in Java."""
+    return f"renamed {parent} {name}"
+
+
 def partial(key: str) -> str:
     """The export that gives the name under which all parts of a class are offered."""
     return f"partial {key}"

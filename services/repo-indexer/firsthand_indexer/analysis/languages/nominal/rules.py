@@ -13,9 +13,10 @@ from firsthand_indexer.analysis.resolver.index import Reader
 from firsthand_indexer.analysis.resolver.values import EXTERNAL, Instance, Named, Shape, Values
 from firsthand_indexer.model.symbols import CONFIDENCE, USES_FIXTURE, Edge, symbol_id
 
-from . import callees, marks, members, overloads, overrides, signatures, types
+from . import callees, candidates, marks, members, overloads, overrides, signatures, types
 from .names import Projects
-from .operations import OPERATIONS, Step
+from .operations import OPERATIONS
+from .step import Step
 
 
 @dataclass(frozen=True)
@@ -97,8 +98,10 @@ class NominalRules(Projects):
     def is_outside(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> bool:
         """A member of a library's type may yet be an extension, or one of a narrower type."""
         operation, _ = marks.read(expression)
-        if operation in (marks.ONLY, marks.KEYWORD):
-            return True  # The first has a second site, and the other is a parameter.
+        if operation == marks.ONLY:
+            return True  # The name has a second site.
+        if operation == marks.KEYWORD:  # A parameter, but `copy` takes the names of properties.
+            return marks.read(file.expressions[expression[2]])[1] != "copy"
         if operation == marks.FUNCTION:
             return callees.choose(evaluator, file, expression).is_sure
         if operation not in (marks.METHOD, marks.MEMBER, marks.ASSIGNED):
@@ -145,11 +148,11 @@ def _named_like(
     """The members that an unknown receiver's may be. What a library returned needs its class
     named in the file."""
     name = marks.read(expression)[1]
-    if callees.is_common(evaluator, name) or not expression[3]:
+    if candidates.is_common(evaluator, name) or not expression[3]:
         return []
     found = [
         each
-        for each in callees.namesakes(evaluator, file, name, MAX_NAMESAKES)
+        for each in candidates.namesakes(evaluator, file, name, MAX_NAMESAKES)
         if each.definition.kind in kinds
         and not each.definition.flags & (marks.EXTENSION | marks.CONSTRUCTOR | facts.STATIC)
         and members.is_visible(evaluator, file, each)
