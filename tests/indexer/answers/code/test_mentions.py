@@ -71,7 +71,8 @@ def pay(row, loads):
     "ignored.txt": "settle\n",
     ".gitignore": "ignored.txt\n",
     "farm/plough.go": "package farm\nfunc Plough() {}\n",
-    "farm/year.go": "package farm\nfunc Year() { Plough() }\n",
+    "farm/year.go": 'package farm\nimport "errors"\nfunc New() { Plough(errors.New("")) }\n',
+    "farm/go.mod": "module farm\n",
     "web/OrderRow.vue": "<template><td/></template>",
     "web/List.vue": "<template><OrderRow/></template>",
     "web/list.pug": "order-row\n",
@@ -121,7 +122,7 @@ def test_mentions_are_paged(shop):
 
 
 @pytest.mark.parametrize("tool", ["callers", "refs", "impact"])
-@pytest.mark.parametrize("name", ["lonely", "loads", "$store", "trim"])
+@pytest.mark.parametrize("name", ["lonely", "loads", "$store", "trim", "New"])
 def test_an_answer_says_when_there_is_none(shop, tool, name):
     """A parameter and a library's function are known to mean something else."""
     answer = shop.answer(tool, name)

@@ -105,6 +105,15 @@ class GoRules(Rules):
     def special(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> Values:
         return _SPECIALS[expression[1]](evaluator, file, expression)
 
+    def is_outside(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> bool:
+        """A name of another module's package. Without a go.mod, no package is known to be one."""
+        owner = file.expressions[expression[2]] if expression[0] == facts.MEMBER else expression
+        return (
+            bool(self.modules)
+            and owner is not expression
+            and owner[0] in (facts.FREE, facts.MODULE)
+        )
+
     def more_edges(self, evaluator: Evaluator, file: FileFacts) -> Iterable[Edge]:
         return implicit_edges(evaluator, file)
 
