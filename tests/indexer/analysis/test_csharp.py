@@ -115,7 +115,13 @@ class Id { public static implicit operator Id(string text) => null; }
 class A {
     void F(Action run) {} void F(Func<int> run) {} void F(Func<int, Task> run) {}
     void G(int n) {} void G(int? n) {} void G(Id id) {} void G<T>(params T[] all) {}
+    Task Go() => null; Task<int> Count() => null;
+    void H(Func<A, Task> run) {} void H<T>(Func<A, Task<T>> run) {}
     void Use(int? maybe) {
+        H(a => a.Go()); //> calls N.A.H, calls N.A.Go
+        H(a => a.Count()); //> calls N.A.H#2, calls N.A.Count
+        H(async a => await a.Go()); //> calls N.A.H, calls N.A.Go
+        H(async a => { return await a.Count(); }); //> calls N.A.H#2, calls N.A.Count
         F(() => { }); //> calls N.A.F
         F(() => 1); //> calls N.A.F#2
         F(async n => { }); //> calls N.A.F#3

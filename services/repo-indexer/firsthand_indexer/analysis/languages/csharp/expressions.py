@@ -206,7 +206,7 @@ def _lambda(walk: Reader, node: Node, place: Place) -> int:
     count = str(len(stated)) if listed else marks.ANY_COUNT
     is_async = any(walk.text(each) == "async" for each in children(node, "modifier"))
     body = node.child_by_field_name("body") or child(node, "block")
-    return calling.literal(walk, count, stated, body, inner, marks.ASYNC if is_async else "")
+    return calling.literal(walk, count, stated, body, inner, is_async=is_async)
 
 
 def _cast(walk: Reader, node: Node, place: Place) -> int:

@@ -9,16 +9,27 @@ from functools import partial
 from firsthand_indexer.analysis import facts
 from firsthand_indexer.analysis.facts import CALLABLE_KINDS, Expression, FileFacts
 from firsthand_indexer.analysis.resolver.evaluator import Evaluator
-from firsthand_indexer.analysis.resolver.values import Named, Values
+from firsthand_indexer.analysis.resolver.values import Instance, Named, Values
 
 from . import contexts, marks, overloads, signatures, types
 from .candidates import Call, Choice
 from .overloads import Argument, Literal
 
 
-def choose(evaluator: Evaluator, file: FileFacts, expression: Expression) -> Choice:
-    slot = ("call", file.path, repr(expression))
+def choose_early(evaluator: Evaluator, file: FileFacts, expression: Expression) -> Choice:
+    """Without the bodies of its lambdas, whose parameters get their types from this."""
+    slot = ("early call", file.path, repr(expression))
     return evaluator.answer(slot, Choice(), lambda ev: _choose(ev, file, expression))
+
+
+def choose(evaluator: Evaluator, file: FileFacts, expression: Expression) -> Choice:
+    """In Java and C#, what a lambda gives may decide between overloads."""
+    early = choose_early(evaluator, file, expression)
+    is_open = len(early.matches) > 1 and any(each.literal for each in early.matches[0].arguments)
+    if not is_open or file.language == marks.KOTLIN:
+        return early
+    slot = ("call", file.path, repr(expression))
+    return evaluator.answer(slot, early, lambda ev: _choose(ev, file, expression, is_late=True))
 
 
 def result(evaluator: Evaluator, file: FileFacts, index: int) -> Values:
@@ -33,13 +44,17 @@ def value(evaluator: Evaluator, file: FileFacts, index: int) -> Values:
     return signatures.as_objects(evaluator, evaluator.values(file, index))
 
 
-def _choose(evaluator: Evaluator, file: FileFacts, expression: Expression) -> Choice:
+def _choose(
+    evaluator: Evaluator, file: FileFacts, expression: Expression, *, is_late: bool = False
+) -> Choice:
     operation, name = marks.read(expression)
     if operation == marks.REFERENCE:
         return _referred(evaluator, file, name, *expression[2:])
     has_receiver = operation in (marks.METHOD, marks.IMPLIED)
     receiver = _receiver(evaluator, file, expression[3]) if has_receiver else ()
-    arguments, stated = arguments_of(evaluator, file, expression[3 + has_receiver :])
+    arguments, stated = arguments_of(
+        evaluator, file, expression[3 + has_receiver :], is_late=is_late
+    )
     call = Call(evaluator, file, expression[2], name, arguments, stated)
     if has_receiver:
         return call.on(receiver, contexts.spelling(file, expression[3]))
@@ -69,7 +84,7 @@ def _receiver(evaluator: Evaluator, file: FileFacts, index: int) -> Values:
 
 
 def arguments_of(
-    evaluator: Evaluator, file: FileFacts, operands: Iterable[int]
+    evaluator: Evaluator, file: FileFacts, operands: Iterable[int], *, is_late: bool = False
 ) -> tuple[list[Argument], list[Values]]:
     arguments, stated = [], []
     for index in operands:
@@ -84,7 +99,7 @@ def arguments_of(
             count, _, form = text.partition(" ")
             given = [evaluator.values(file, each) for each in expression[3:]]
             body = partial(value, file=file, index=expression[2])
-            arguments.append(Argument((), label, Literal(count, form, given, body)))
+            arguments.append(Argument((), label, Literal(count, form, given, body, is_late)))
         elif operation == marks.REFERENCE:
             body = partial(result, file=file, index=index)
             arguments.append(Argument((), label, Literal(marks.ANY_COUNT, "", [], body)))
@@ -105,7 +120,13 @@ def _method_group(evaluator: Evaluator, values: Values) -> Literal | None:
     result = signatures.declared_result(evaluator, first)
     is_void = types.name_of(evaluator, result) == types.VOID
     form = marks.GIVES_NOTHING if is_void else marks.GIVES_VALUE
-    return Literal(str(count) if len(values) == 1 else marks.ANY_COUNT, form, [], lambda _: result)
+    return Literal(
+        str(count) if len(values) == 1 else marks.ANY_COUNT,
+        form,
+        [],
+        lambda _: result,
+        len(values) == 1,
+    )
 
 
 def _referred(
@@ -120,9 +141,13 @@ def _referred(
         call = Call(evaluator, file, context, name, arguments)
         if name == "new":
             yield call.construct(of_class or receiver)
+        subject = arguments[0].values if arguments else ()
+        if of_class and type(first) is Named and arguments != []:
+            seen = types.seen_as(evaluator, subject[0], first) if subject else None
+            if seen or not types.is_known(subject):
+                unbound = replace(call, arguments=arguments and arguments[1:])
+                yield unbound.on((Instance(seen),) if seen else of_class)
         yield call.on(receiver) if owner else call.bare()
-        if of_class:
-            yield replace(call, arguments=arguments and arguments[1:]).on(of_class)
 
     choices: list[Choice] = []
     if function := signatures.function_of(evaluator, evaluator.values(file, expected)):

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from firsthand_indexer.analysis import facts
 
 from . import marks
-from .reading import Place, Reader, either, expecting, mark, word
+from .reading import Place, Reader, child, either, expecting, known, mark, word
 
 # Nodes whose meaning depends on the type that a call expects of them.
 _TARGETED = frozenset(
@@ -18,6 +18,17 @@ _TARGETED = frozenset(
     | {"implicit_object_creation_expression", "lambda_literal", "anonymous_function"}
     | {"callable_reference", "declaration_expression"}
 )
+# Words in the types of the expressions that may stand as a statement.
+_STATEMENTS = [
+    "invocation",
+    "assignment",
+    "creation",
+    "update",
+    "postfix",
+    "throw",
+    "conditional_access",
+    "await",
+]
 
 
 class Given(NamedTuple):
@@ -160,28 +171,29 @@ def taken(walk: Reader, expected: int, position: int | str) -> int:
 
 
 def literal(
-    walk: Reader, count: str, stated: Sequence[int], body: Node | None, inner: Place, form: str = ""
+    walk: Reader,
+    count: str,
+    stated: Sequence[int],
+    body: Node | None,
+    inner: Place,
+    *,
+    is_async: bool = False,
 ) -> int:
     """Java's and C#'s lambda. A call as its body may give something or nothing."""
     if body is not None and body.type != "block":
         inner.results.append(expecting(walk, body, inner, inner.returns))
-        is_statement = any(each in body.type for each in _STATEMENTS)
-        form = form or ("" if is_statement else marks.GIVES_VALUE)
+        form = "" if any(each in body.type for each in _STATEMENTS) else marks.GIVES_VALUE
     else:
         walk.visit(body, inner)
-        throws = body and any(each.type == "throw_statement" for each in body.children)
-        form = form or (
-            marks.GIVES_VALUE if inner.results else "" if throws else marks.GIVES_NOTHING
-        )
-    return mark(walk, marks.LAMBDA, f"{count} {form}", either(walk, inner.results), *stated)
-
-
-_STATEMENTS = (
-    "invocation",
-    "assignment",
-    "creation",
-    "update",
-    "postfix",
-    "throw",
-    "conditional_access",
-)
+        throws = child(body, "throw_statement")
+        form = marks.GIVES_VALUE if inner.results else "" if throws else marks.GIVES_NOTHING
+    result = (
+        either(walk, inner.results)
+        if inner.results
+        else known(walk, "void")
+        if form
+        else facts.UNKNOWN
+    )
+    if is_async:
+        form, result = marks.ASYNC, mark(walk, marks.TASK, "", result)
+    return mark(walk, marks.LAMBDA, f"{count} {form}", result, *stated)

@@ -55,6 +55,7 @@ KEYWORD = "keyword"  # The property that a constructor's argument names. text: i
 
 # Function literals.
 LAMBDA = "lambda"  # text: its number of parameters and its body's form; (result, *stated types)
+TASK = "task"  # What an `async` one gives: (result)
 PARAMETER = "parameter"  # text: a position, RECEIVER or RETURNED; (function type, [otherwise])
 ANY_COUNT, AT_MOST_ONE = "*", "?"
 GIVES_VALUE, GIVES_NOTHING, ASYNC = "value", "nothing", "async"

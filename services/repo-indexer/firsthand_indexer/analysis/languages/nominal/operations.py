@@ -172,7 +172,8 @@ def _result(step: Step) -> Values:
 def _expected(step: Step) -> Values:
     """Counted from the last argument, since an extension's receiver may come before the first."""
     evaluator = step.evaluator
-    matches = callees.choose(evaluator, step.file, step.file.expressions[step.operands[0]]).matches
+    call = step.file.expressions[step.operands[0]]
+    matches = callees.choose_early(evaluator, step.file, call).matches
     found = [
         overloads.expected(evaluator, each, len(each.wanted) - int(step.text)) for each in matches
     ]
@@ -202,6 +203,13 @@ def _lambda(step: Step) -> Values:
     result, *stated = step.objects()
     parts = [*((str(n), each) for n, each in enumerate(stated)), (marks.RETURNED, result)]
     return types.structure(step.evaluator, marks.FUNCTION_TYPE, parts)
+
+
+def _task(step: Step) -> Values:
+    (result,) = step.objects()
+    if types.name_of(step.evaluator, result) == types.VOID:
+        return types.known(step.evaluator, "Task")
+    return types.known(step.evaluator, "Task", result) if types.is_known(result) else ()
 
 
 def _parameter(step: Step) -> Values:
@@ -244,5 +252,6 @@ OPERATIONS: dict[str, Callable[[Step], Values]] = {
     marks.EXPECTED: _expected,
     marks.KEYWORD: _keyword,
     marks.LAMBDA: _lambda,
+    marks.TASK: _task,
     marks.PARAMETER: _parameter,
 }

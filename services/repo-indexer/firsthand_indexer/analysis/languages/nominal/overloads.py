@@ -21,7 +21,6 @@ from .conversions import CONVERTED, EXACT, MAYBE, NO, SUBTYPE, Conversions
 from .signatures import Function, Overload
 
 _MAX_INFERENCE_DEPTH = 4
-_TASKS = ("Task", "ValueTask")
 
 
 class Literal(NamedTuple):
@@ -31,6 +30,7 @@ class Literal(NamedTuple):
     form: str
     stated: list[Values]
     result: Callable[[Evaluator], Values]
+    is_readable: bool = False  # Whether its result may be asked for while choosing.
 
 
 class Argument(NamedTuple):
@@ -140,20 +140,21 @@ def _literal_fit(conversions: Conversions, literal: Literal, wanted: Values) -> 
 
 def _result_fit(conversions: Conversions, literal: Literal, function: Function) -> int:
     evaluator = conversions.evaluator
-    name = types.name_of(evaluator, function.result)
-    if literal.form == marks.ASYNC:
-        is_open = not types.is_known(function.result) or type(function.result[0]) is Variable
-        return EXACT if name in _TASKS else SUBTYPE if is_open or name == types.VOID else NO
-    # A body that needs nothing of the overload can be read already.
-    is_free = len(literal.stated) == len(function.parameters) and all(literal.stated)
-    result = literal.result(evaluator) if is_free else ()
-    if literal.form == marks.GIVES_NOTHING or types.name_of(evaluator, result) == types.VOID:
-        return EXACT if name == types.VOID else NO
-    if name == types.VOID:
-        return NO if literal.form == marks.GIVES_VALUE else CONVERTED if result else MAYBE
-    if types.is_known(result):
-        return conversions.fit(result, function.result)
-    return MAYBE if not literal.form else SUBTYPE if name in _TASKS else EXACT
+    takes_nothing = types.name_of(evaluator, function.result) == types.VOID
+    if literal.form == marks.GIVES_NOTHING:
+        return EXACT if takes_nothing else NO
+    if takes_nothing and literal.form == marks.GIVES_VALUE:
+        return NO
+    if not literal.is_readable:
+        return EXACT
+    result = literal.result(evaluator)
+    if types.name_of(evaluator, result) == types.VOID:
+        return EXACT if takes_nothing else NO
+    if takes_nothing:
+        return CONVERTED if types.is_known(result) else MAYBE
+    if literal.form == marks.ASYNC and types.name_of(evaluator, function.result) == "ValueTask":
+        result = types.known(evaluator, "ValueTask", *types.arguments_of(result))
+    return conversions.fit(result, function.result)
 
 
 def best(evaluator: Evaluator, file: FileFacts, matches: list[Match]) -> list[Match]:
@@ -177,7 +178,7 @@ def _beats(evaluator: Evaluator, file: FileFacts, one: Match, other: Match) -> b
         return False
     is_better = False
     for n in range(len(one.fits)):
-        order = _order(evaluator, one, other, n)
+        order = _order(evaluator, file.language, one, other, n)
         if order is None or order < 0:
             return False
         is_better = is_better or order > 0
@@ -200,13 +201,15 @@ def _rank(evaluator: Evaluator, file: FileFacts, each: Match) -> tuple[object, .
     )
 
 
-def _order(evaluator: Evaluator, one: Match, other: Match, n: int) -> int | None:
+def _order(evaluator: Evaluator, language: str, one: Match, other: Match, n: int) -> int | None:
     """Whether one argument goes better (1), as well or worse (-1); None if that is not known."""
     mine, theirs = one.wanted[n], other.wanted[n]
     fit, rival = one.fits[n], other.fits[n]
     if fit == rival and one.erased[n] == other.erased[n]:
         return 0
-    if fit == rival == MAYBE:
+    literal = one.arguments[n].literal
+    awaits_body = literal and not literal.is_readable and fit == rival == EXACT
+    if fit == rival == MAYBE or (awaits_body and language != marks.KOTLIN):
         return None
     if MAYBE in (fit, rival):
         sure = mine if fit > rival else theirs
