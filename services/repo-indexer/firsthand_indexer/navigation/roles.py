@@ -24,7 +24,7 @@ _DOCS = re.compile(r"(\.(mdx?|markdown|rst|txt|adoc|rdoc|org)|(^|/)[A-Z_]+)$")
 _CONFIG = re.compile(
     r"(\.(ya?ml|toml|json[c5]?|ini|cfg|conf|properties|xml|gradle|tf|tfvars|mk|cmake|service"
     r"|mod|gemspec|csproj|env\.(example|sample|template))"
-    r"|(^|/)([A-Za-z]+file(\.\w+)?|CMakeLists\.txt|requirements[^/]*\.txt))$"
+    r"|(^|/)(([A-Z][a-z]+|just|make)file(\.\w+)?|CMakeLists\.txt|requirements[^/]*\.txt))$"
 )
 # Written by programmers, though no parser here may read it.
 _OTHER_CODE = re.compile(

@@ -20,6 +20,8 @@ DEFAULT_LIMIT = 50
 DEFAULT_LIMIT_WITH_SOURCE = 20
 LINES = "lines"
 
+# The commas of an overload, as in `add(int, int)`, do not end a name.
+_ITEM = re.compile(r"(?:\([^()]*\)|[^,\n])+")
 _RANGE = re.compile(r"(?P<path>.+):(?P<first>\d{1,9})-(?P<last>\d{1,9})")
 
 
@@ -28,7 +30,9 @@ def defs(view: View, request: DefsRequest, one: Callable[[DefsRequest], CodeAnsw
     whole = request.symbol.strip()
     path = ranged["path"] if (ranged := _RANGE.fullmatch(whole)) else whole
     is_one = relative_path(view, path) in view.files or view.matches(whole)
-    typed = [] if is_one else list(dict.fromkeys(filter(None, re.split(r"\s*[,\n]\s*", whole))))
+    typed = (
+        [] if is_one else list(dict.fromkeys(filter(None, map(str.strip, _ITEM.findall(whole)))))
+    )
     typed = typed or [request.symbol]
     if len(typed) > MOST_SYMBOLS:
         raise BadInput(f"`symbol` has {len(typed):,} names.", f"Give up to {MOST_SYMBOLS}.")

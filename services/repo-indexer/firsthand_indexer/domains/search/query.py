@@ -10,6 +10,7 @@ from firsthand.errors import BadInput
 from firsthand_indexer.domains.search.words import WORD, terms_of
 
 LONGEST_QUERY = 20_000
+LONGEST_FRAME = 300
 # A word that is said again counts for more, but never for more than this many.
 MOST_REPEATS = 4.0
 
@@ -94,8 +95,9 @@ def _weights(terms: Sequence[int]) -> dict[int, float]:
 def _places(text: str) -> Iterator[Place]:
     for line in text.splitlines():
         for found in _PLACE.finditer(line):
+            before = line[max(found.start() - LONGEST_FRAME, 0) : found.start()]
             named = found["line"] and (
-                _NAME_AFTER.match(line, found.end()) or _NAME_BEFORE.search(line, 0, found.start())
+                _NAME_AFTER.match(line, found.end()) or _NAME_BEFORE.search(before)
             )
             path = found["path"].replace("\\", "/")
             yield Place(path, int(found["line"] or 0), named["name"] if named else "")

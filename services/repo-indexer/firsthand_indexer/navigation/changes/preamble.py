@@ -8,8 +8,9 @@ _IMPORT = re.compile(
         (?:from[ \t]+\S+[ \t]+)?import[ \t]*\([^)]*\).*                        # Python, Go
       | import\b[^;'"\n{]*\{[^}]*\}\s*from\b.*                                 # JavaScript
       | (?:const|let|var)\s+(?:\w+|\{[^}]*\})\s*=\s*require\(.*
-      | (?:pub(?:\(\w+\))?[ \t]+)?use[ \t][^;]*;                               # Rust, PHP
-      | (?:from[ \t]+\S+[ \t]+import|import|using|require|require_relative|\#include)[ \t].*
+      | (?:pub(?:\(\w+\))?[ \t]+)?use[ \t][\w\s\\:{},*]*;                       # Rust, PHP
+      | using[ \t][\w.= ]+;                                                    # C#
+      | (?:from[ \t]+\S+[ \t]+import|import|require|require_relative|\#include)[ \t].*
     )""",
     re.MULTILINE | re.VERBOSE,
 )

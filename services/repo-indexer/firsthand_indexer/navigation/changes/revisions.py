@@ -13,6 +13,7 @@ from firsthand_indexer.files import git_index
 from firsthand_indexer.files.commits import opened
 from firsthand_indexer.files.ignore import repository_at
 from firsthand_indexer.model.nodes import COMMIT
+from firsthand_indexer.snapshot.symbol_names import LONGEST_NAME
 from firsthand_indexer.snapshot.view import View
 
 SHORT_HASH = 10
@@ -65,7 +66,8 @@ class Comparison:
 def is_asked_for(view: View, symbol: str, base: str) -> bool:
     """Whether a request is about a change, and not about a symbol."""
     text = symbol.strip()
-    is_range = _RANGE.fullmatch(text) and text not in view.files and not view.matches(text)
+    is_name = len(text) > LONGEST_NAME or text in view.files
+    is_range = not is_name and _RANGE.fullmatch(text) and not view.matches(text)
     return bool(base.strip() or not text or text.startswith(COMMIT) or is_range)
 
 
@@ -91,7 +93,7 @@ def comparison(view: View, symbol: str, base: str) -> Comparison:
             raise Refused("This shallow clone lacks that commit's parent.", _DEEPEN)
         parent = commit.parents[0] if commit.parent_ids else None
         return Comparison(f"Changes in commit {_short(commit)}", repository, parent, commit)
-    if ranged := _RANGE.fullmatch(text or base):
+    if ranged := _RANGE.fullmatch((text or base)[:LONGEST_NAME]):
         end = _commit(repository, ranged["end"] or "HEAD")
         start = _merge_base(repository, ranged["start"], end)
         return Comparison(f"Changes in {_short(start)}..{_short(end)}", repository, start, end)
