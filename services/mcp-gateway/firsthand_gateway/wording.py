@@ -39,8 +39,9 @@ def caveats(state: State, notes: Iterable[str]) -> Iterator[str]:
     yield from notes
 
 
-def command_lines(commands: Iterable[str]) -> Iterator[str]:
-    return (f"Run the tests: {command}" for command in commands)
+def command_lines(quick: Iterable[str], commands: Iterable[str]) -> Iterator[str]:
+    yield from (f"Only the surest tests: {command}" for command in quick)
+    yield from (f"Run the tests: {command}" for command in commands)
 
 
 def progress_line(progress: Progress) -> str:

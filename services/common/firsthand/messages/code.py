@@ -548,6 +548,12 @@ class ImpactAnswer:
             "doc": "For a change, how many there are on all pages of each finding that `fail_on` takes."
         },
     )
+    quick_commands: tuple[str, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "Commands for only the measured and resolved tests, when those are under half of all."
+        },
+    )
     mentions_total: int = _field(default=0, metadata={"doc": "Mentions on all pages."})
     mentions_complete: bool = _field(
         default=False,

@@ -394,6 +394,12 @@ class TestsResponse:
             "doc": "The commands that run the tests of all pages in the project's own runner, from its top folder."
         },
     )
+    quick_commands: tuple[str, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "Commands for only the measured and resolved tests, when those are under half of all."
+        },
+    )
 
 
 class HistoryService:

@@ -362,7 +362,7 @@ class FolderEntry(_message.Message):
     def __init__(self, name: _Optional[str] = ..., files: _Optional[int] = ...) -> None: ...
 
 class ImpactAnswer(_message.Message):
-    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "changed", "tests", "measured_tests", "tables", "endpoints", "co_changed", "totals", "mentions", "compared", "changes", "broken", "commands", "findings", "mentions_total", "mentions_complete")
+    __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "changed", "tests", "measured_tests", "tables", "endpoints", "co_changed", "totals", "mentions", "compared", "changes", "broken", "commands", "findings", "quick_commands", "mentions_total", "mentions_complete")
     class TotalsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -398,6 +398,7 @@ class ImpactAnswer(_message.Message):
     BROKEN_FIELD_NUMBER: _ClassVar[int]
     COMMANDS_FIELD_NUMBER: _ClassVar[int]
     FINDINGS_FIELD_NUMBER: _ClassVar[int]
+    QUICK_COMMANDS_FIELD_NUMBER: _ClassVar[int]
     MENTIONS_TOTAL_FIELD_NUMBER: _ClassVar[int]
     MENTIONS_COMPLETE_FIELD_NUMBER: _ClassVar[int]
     target: Location
@@ -421,6 +422,7 @@ class ImpactAnswer(_message.Message):
     broken: _containers.RepeatedCompositeFieldContainer[BrokenUse]
     commands: _containers.RepeatedScalarFieldContainer[str]
     findings: _containers.ScalarMap[str, int]
+    quick_commands: _containers.RepeatedScalarFieldContainer[str]
     mentions_total: int
     mentions_complete: bool
-    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ..., changed: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., measured_tests: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., tables: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., endpoints: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., co_changed: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., totals: _Optional[_Mapping[str, int]] = ..., mentions: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., compared: _Optional[str] = ..., changes: _Optional[_Iterable[_Union[SymbolChange, _Mapping]]] = ..., broken: _Optional[_Iterable[_Union[BrokenUse, _Mapping]]] = ..., commands: _Optional[_Iterable[str]] = ..., findings: _Optional[_Mapping[str, int]] = ..., mentions_total: _Optional[int] = ..., mentions_complete: _Optional[bool] = ...) -> None: ...
+    def __init__(self, target: _Optional[_Union[Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., remembered: _Optional[_Iterable[_Union[_common_pb2.Remembered, _Mapping]]] = ..., changed: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., measured_tests: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., tables: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., endpoints: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., co_changed: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., totals: _Optional[_Mapping[str, int]] = ..., mentions: _Optional[_Iterable[_Union[CodeResult, _Mapping]]] = ..., compared: _Optional[str] = ..., changes: _Optional[_Iterable[_Union[SymbolChange, _Mapping]]] = ..., broken: _Optional[_Iterable[_Union[BrokenUse, _Mapping]]] = ..., commands: _Optional[_Iterable[str]] = ..., findings: _Optional[_Mapping[str, int]] = ..., quick_commands: _Optional[_Iterable[str]] = ..., mentions_total: _Optional[int] = ..., mentions_complete: _Optional[bool] = ...) -> None: ...

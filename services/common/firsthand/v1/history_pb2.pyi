@@ -269,7 +269,7 @@ class LineCoverage(_message.Message):
     def __init__(self, covered: _Optional[int] = ..., executable: _Optional[int] = ..., missing: _Optional[_Iterable[str]] = ..., reports: _Optional[_Iterable[str]] = ..., stale: _Optional[bool] = ...) -> None: ...
 
 class TestsResponse(_message.Message):
-    __slots__ = ("target", "results", "total", "total_measured", "next_page", "coverage", "state", "candidates", "notes", "compared", "commands")
+    __slots__ = ("target", "results", "total", "total_measured", "next_page", "coverage", "state", "candidates", "notes", "compared", "commands", "quick_commands")
     TARGET_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     TOTAL_FIELD_NUMBER: _ClassVar[int]
@@ -281,6 +281,7 @@ class TestsResponse(_message.Message):
     NOTES_FIELD_NUMBER: _ClassVar[int]
     COMPARED_FIELD_NUMBER: _ClassVar[int]
     COMMANDS_FIELD_NUMBER: _ClassVar[int]
+    QUICK_COMMANDS_FIELD_NUMBER: _ClassVar[int]
     target: _code_pb2.Location
     results: _containers.RepeatedCompositeFieldContainer[TestResult]
     total: int
@@ -292,4 +293,5 @@ class TestsResponse(_message.Message):
     notes: _containers.RepeatedScalarFieldContainer[str]
     compared: str
     commands: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, target: _Optional[_Union[_code_pb2.Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[TestResult, _Mapping]]] = ..., total: _Optional[int] = ..., total_measured: _Optional[int] = ..., next_page: _Optional[int] = ..., coverage: _Optional[_Union[LineCoverage, _Mapping]] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[_code_pb2.Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., compared: _Optional[str] = ..., commands: _Optional[_Iterable[str]] = ...) -> None: ...
+    quick_commands: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, target: _Optional[_Union[_code_pb2.Location, _Mapping]] = ..., results: _Optional[_Iterable[_Union[TestResult, _Mapping]]] = ..., total: _Optional[int] = ..., total_measured: _Optional[int] = ..., next_page: _Optional[int] = ..., coverage: _Optional[_Union[LineCoverage, _Mapping]] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[_code_pb2.Location, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ..., compared: _Optional[str] = ..., commands: _Optional[_Iterable[str]] = ..., quick_commands: _Optional[_Iterable[str]] = ...) -> None: ...

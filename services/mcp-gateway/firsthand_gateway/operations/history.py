@@ -188,7 +188,7 @@ def tests_lines(answer: TestsResponse) -> Iterator[str]:
 
 def render_tests(request: TestsRequest, answer: TestsResponse) -> str:
     text = framed(request.symbol, answer, tests_lines(answer))
-    return "\n".join([text, *command_lines(answer.commands)])
+    return "\n".join([text, *command_lines(answer.quick_commands, answer.commands)])
 
 
 OPERATIONS: tuple[Operation[Any, Any], ...] = (

@@ -93,7 +93,9 @@ def render_impact(request: ImpactRequest, answer: ImpactAnswer) -> str:
         lines += impact_sections(answer)
     if answer.next_page:
         lines.append(f"For the rest: page={answer.next_page}, or a larger limit.")
-    return "\n".join([*lines, *closing_lines(answer), *command_lines(answer.commands)])
+    return "\n".join(
+        [*lines, *closing_lines(answer), *command_lines(answer.quick_commands, answer.commands)]
+    )
 
 
 def summary(answer: ImpactAnswer) -> str:

@@ -5,6 +5,7 @@ dependants. It also follows weak guesses, and the ways in which code runs withou
 """
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cache
@@ -12,16 +13,15 @@ from functools import cache
 from firsthand_indexer.analysis.facts import CALLABLE_KINDS, MEMBER_KINDS
 from firsthand_indexer.analysis.parsing import language_of
 from firsthand_indexer.model.nodes import CODE, Link
-from firsthand_indexer.model.symbols import IMPORTS, REFERENCES, Symbol
-from firsthand_indexer.navigation import reach
+from firsthand_indexer.model.symbols import IMPORTS, REFERENCES, RESOLVED, Symbol
+from firsthand_indexer.navigation import reach, runners
 from firsthand_indexer.navigation.roles import Role, role_of
 from firsthand_indexer.snapshot.code_view import innermost
 from firsthand_indexer.snapshot.view import View
-from firsthand_indexer.snapshot.words import Form
+from firsthand_indexer.snapshot.words import PATIENCE_SECONDS, Form
 
 # Below every edge that a walk for dependants follows.
 IMPLICIT = 0.3
-WORDS_PATIENCE_SECONDS = 5.0
 # Looking a name up costs about a millisecond, so only the nearest members' names are.
 MOST_NAMES = 400
 # The derivations of this walk's own edges that can lead to a test, in words.
@@ -40,12 +40,20 @@ class Tested:
         self._crossed: dict[str, list[Link]] = defaultdict(list)
         starts = reach.starts_of(symbols, dangling)
         self._users = reach.users_of(view, starts)
-        view.read_words(WORDS_PATIENCE_SECONDS)
+        view.read_words(PATIENCE_SECONDS)
         found = reach.reached(view, reach.walk(starts, self._step, followed=0))
         tests = [each for each in found if each.symbol.is_test]
         tests.sort(key=lambda each: each.confidence < reach.FOLLOWED)
         self.tests = [reach.itself(each) for each in symbols if each.is_test] + tests
         self._test_ids = {each.symbol.id for each in self.tests}
+
+    def commands(self, measured: Sequence[Symbol]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """Those that run only the surest tests, if that saves much, and those that run them all."""
+        every = [*measured, *(each.symbol for each in self.tests)]
+        sure = [*measured, *(each.symbol for each in self.tests if each.confidence >= RESOLVED)]
+        whole = runners.commands(self._view, every)
+        quick = runners.commands(self._view, sure) if 2 * len(sure) < len(every) else []
+        return tuple(quick if quick != whole else ()), tuple(whole)
 
     def reached_from(self, nodes: Set[str], weakest: float = 0) -> set[str]:
         """The nodes and all that may run them, over edges of at least this confidence."""
@@ -118,8 +126,9 @@ class Tested:
         """The code that uses a member of this name on a value of unknown type."""
         language = language_of(symbol.path)
         key = (symbol.name, language.name if language else "")
-        if key not in self._names and len(self._names) < MOST_NAMES:
-            found = self._view.words.find(symbol.name.removeprefix("$"))
+        is_a_word = len(re.findall(r"\w+", symbol.name)) == 1  # Not an operator or a title.
+        if is_a_word and key not in self._names and len(self._names) < MOST_NAMES:
+            found = self._view.words.find(symbol.name, in_large_files=False)
             # A table or `getattr` may name a member in a string.
             weakest = Form.LIKE_A_NAME if symbol.kind in MEMBER_KINDS else Form.USE_IN_CODE
             close = found.forms <= weakest

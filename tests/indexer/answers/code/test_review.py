@@ -258,3 +258,12 @@ def test_a_removed_method_of_a_common_name_is_not_blamed_for_every_namesake(shop
     commit(shop.root, {"own.py": "from prices import Money\n\nMoney().halved()\n"})
     shop.edit("def halved", "def half")
     assert [use.path for use in shop.review().broken] == ["own.py", "tests/test_prices.py"]
+
+
+def test_the_surest_tests_have_a_command_of_their_own(shop):
+    guesses = "".join(f"def test_{number}(some):\n    some.halved()\n" for number in range(3))
+    sure = "from prices import Money\n\ndef test_sure():\n    Money().halved()\n"
+    write(shop.root, {"tests/test_guesses.py": guesses, "tests/test_sure.py": sure})
+    write(shop.root, {"list.rb": "class List\n  def <<(item)\n  end\nend\n"})
+    assert shop.tests(symbol="halved").quick_commands == ("pytest tests/test_sure.py::test_sure",)
+    assert shop.tests(symbol="List").results == ()

@@ -33,7 +33,7 @@ from firsthand_indexer.model.nodes import (
     is_symbol,
 )
 from firsthand_indexer.model.symbols import IMPORTS, RESOLVED, Symbol
-from firsthand_indexer.navigation import reach, results, runners
+from firsthand_indexer.navigation import reach, results
 from firsthand_indexer.navigation.changes import dangling, revisions
 from firsthand_indexer.navigation.changes.symbols import Changes, changes
 from firsthand_indexer.navigation.reach import Reached
@@ -91,12 +91,13 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
     related, left_out = _by_list(links, subject, guesses=request.guesses)
     assessed: Sequence[SymbolChange] = ()
     broken: Sequence[BrokenUse] = ()
-    commands: Sequence[str] = ()
+    quick: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
     if subject.change:
         tested = Tested(view, subject.symbols, subject.uses)
         assessed, broken = Review(view, subject.change, subject.uses, tested, links).assess()
         ran = view.symbols_of(link.source for link in related[MEASURED])
-        commands = runners.commands(view, [*ran, *(each.symbol for each in tested.tests)])
+        quick, commands = tested.commands(ran)
         reaching = reaching if request.depth else tested.tests
 
     size = BESIDE_A_REVIEW if subject.change else DEFAULT_LIMIT
@@ -133,7 +134,8 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
         compared=subject.change.title if subject.change else "",
         changes=pages["changes"].items,
         broken=pages["broken"].items,
-        commands=tuple(commands),
+        commands=commands,
+        quick_commands=quick,
         findings=findings(assessed) if subject.change else {},
         totals={name: each.total for name, each in pages.items()},
     )

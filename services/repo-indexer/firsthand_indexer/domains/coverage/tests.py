@@ -73,13 +73,14 @@ def _listed(
     others = [each for each in tested.tests if each.symbol.id not in links]
     listed: list[TestResult | Reached] = [*ran, *others]
     page = paginate(listed, request.limit, request.page, DEFAULT_LIMIT)
-    chosen = [*view.symbols_of(links), *(each.symbol for each in others)]
+    quick, commands = tested.commands(view.symbols_of(links))
     return TestsResponse(
         results=tuple(e if isinstance(e, TestResult) else _reachable(view, e) for e in page.items),
         total=page.total,
         total_measured=len(ran),
         next_page=page.next_page,
-        commands=tuple(runners.commands(view, chosen)),
+        commands=commands,
+        quick_commands=quick,
     )
 
 
