@@ -33,7 +33,7 @@ from tests.harness import git, installed
 COMMITS_BACK = 400
 MOST_COMMITS = 100
 # codegraph's command takes most of a second, so it is given fewer.
-COMMITS_FOR_THE_PEER = 25
+COMMITS_FOR_THE_PEER = 20
 FILES_COUNTED = 5
 
 

@@ -24,10 +24,12 @@ SHARE_OF_A_LANGUAGE = 0.1
 TASKS = ("build", "test", "lint", "check", "dev", "start", "run")
 
 _STARTING_FILES = re.compile(
-    r"(^|/)(__main__\.py|manage\.py|[aw]sgi\.py|Program\.cs|config\.ru|public/index\.php"
+    r"(^|/)(__main__\.py|manage\.py|Program\.cs|config\.ru|public/index\.php"
     r"|src/(main|server)\.[jt]sx?|app/(layout|root)\.[jt]sx)$"
 )
-_APPLICATION = re.compile(r"= (new )?(FastAPI|Flask|Starlette|express|Hono|Koa|[Ff]astify)\b[(<]")
+_APPLICATION = re.compile(
+    r"= (new )?(FastAPI|Flask|Starlette|express|Hono|Koa|[Ff]astify|get_[aw]sgi_application)\b[(<]"
+)
 _DEFINES = re.compile(r"(An?|This) |[\w`][^.<]{0,40} is (an?|the) ")
 _SCRIPT = re.compile(r"""([\w.-]+)\s*=\s*([\w.]+:[\w.]+)""")
 _BUILDS = {

@@ -17,8 +17,7 @@ from firsthand_indexer.navigation.roles import Role
 
 # Fitted to put the changed file first, on 60 issues of four Python projects and 400 commit subjects
 # of Flask, Scrapy, Gin and Hono (docs/benchmarks.md). That says little about the order within a
-# file, so `whole_name`, `quoted`, `exact`, `named`, `frame`, `linked`
-# and `tested` are choices.
+# file, so `whole_name`, `quoted`, `exact`, `named`, `frame`, `linked` and `tested` are choices.
 OF_A_PASSAGE = {
     "text": 1.3,
     "title": 0.3,
@@ -49,7 +48,7 @@ OF_ITS_FILE = {
 WEIGHTS = OF_A_PASSAGE | OF_ITS_FILE
 
 # The rest are choices. Prose matches a query's words more easily than code does.
-ROLE_FACTORS = {Role.TEST: 0.6, Role.DOCS: 0.6, Role.EXAMPLE: 0.7, Role.CONFIG: 0.85}
+ROLE_FACTORS = {Role.TEST: 0.6, Role.DOCS: 0.5, Role.EXAMPLE: 0.6, Role.CONFIG: 0.7}
 LAST = (Role.TEST, Role.VENDORED, Role.GENERATED)
 # Each further result from one file counts for this much less, so that a page shows several files.
 REPEAT_FACTOR = 0.85
