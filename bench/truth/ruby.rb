@@ -44,8 +44,14 @@ module CallTruth
       text = sources[path][line - 1].to_s.sub(/\bdef\s+[\w.]+/, "")
       next unless word.match?(/\A\w/) && text.match?(/(?<![\w@$])(?<![^:]:)#{Regexp.escape(word)}(?![\w?])/)
 
+      # Forwardable does not say where a delegator was declared.
+      next if target&.end_with?("/forwardable.rb")
+
       home = target && PATHS[target]
-      name = name.to_s.delete_suffix("=") if is_attribute
+      if is_attribute && home # Its line is where `attr_reader` stands, whose list may go on.
+        name = name.to_s.delete_suffix("=")
+        target_line += sources[home].drop(target_line - 1).index { _1.match?(/:#{name}\b/) } || 0
+      end
       { path: path, line: line, name: name, target: home ? "#{home}:#{target_line}" : "elsewhere" }
     end
   end

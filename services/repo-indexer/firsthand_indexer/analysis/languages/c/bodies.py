@@ -21,7 +21,8 @@ _OPENS = re.compile(rb"[\s\\]*\(")
 # What has no names in it, or else a name with what stands before it.
 _TOKEN = re.compile(
     rb""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|/\*.*?\*/|//[^\n]*|\d[\w.]*"""
-    rb"|(?P<before>\.|->|\#+|(?:struct|union|enum)\b)?[\s\\]*(?P<name>[A-Za-z_]\w*)(?P<pasted>\s*\#\#)?",
+    rb"|(?:(?P<before>\.|->|\#+|(?:struct|union|enum)\b)[\s\\]*)?"
+    rb"(?P<name>[A-Za-z_]\w*)(?P<pasted>\s*\#\#)?",
     re.DOTALL,
 )
 _PLAIN = ("number_literal", "string_literal", "char_literal", "null", "true", "false", "comment")

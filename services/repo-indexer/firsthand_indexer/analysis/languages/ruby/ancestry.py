@@ -26,7 +26,16 @@ _CLASS_KINDS = frozenset({"class", "namespace", "module"})
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 _ROOTS = (marks.OBJECT + marks.INSTANCE, "Kernel#")
 _CLASS_ROOTS = ("Class#", "Module#")
-_TEST_BASES = ("Minitest::Spec", "ActiveSupport::TestCase", "Minitest::Test")
+# What a test class has above it, and a project's test helper may add to.
+_TEST_BASES = (
+    "RSpec::Matchers",
+    "Minitest::Spec",
+    "ActiveSupport::TestCase",
+    "Minitest::Test",
+    "Minitest::Assertions",
+    "Test::Unit::TestCase",
+    "Test::Unit::Assertions",
+)
 
 
 def offers(evaluator: Evaluator, tag: str) -> Iterable[tuple[FileFacts, int]]:
@@ -150,9 +159,8 @@ def roots(evaluator: Evaluator, file: FileFacts, holder: str) -> list[str]:
     """The holders after those, by which a project adds to every test, class or object."""
     names: tuple[str, ...]
     names = (*_CLASS_ROOTS, *_ROOTS) if holder.endswith(marks.SINGLETON) else _ROOTS
-    if facts.is_test_path(file.path) and {LIBRARY, marks.EXAMPLES + holder[-1]} & {
-        *ancestors(evaluator, holder)
-    }:
+    above = {each[:-1] for each in ancestors(evaluator, holder)}
+    if facts.is_test_path(file.path) and not above.isdisjoint((LIBRARY, marks.EXAMPLES, *_TEST_BASES)):
         names = (*(each + holder[-1] for each in _TEST_BASES), *names)
     return [each for name in names for each in ancestors(evaluator, name)]
 

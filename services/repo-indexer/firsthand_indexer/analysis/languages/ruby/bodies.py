@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from tree_sitter import Node
@@ -76,7 +77,13 @@ def bind(walk: RubyWalk, target: Node, value: int, scope: RubyScope) -> None:
     else:
         is_list = kind.startswith(("destructured", "left_assignment"))
         for position, each in enumerate(parts(target)):
-            bind(walk, each, part_of(walk, value, position) if is_list else facts.UNKNOWN, scope)
+            part = part_of(walk, value, position) if is_list else facts.UNKNOWN
+            walk.nested(partial(_bind_part, value=part), each, scope)
+
+
+def _bind_part(walk: RubyWalk, target: Node, scope: RubyScope, value: int) -> int:
+    bind(walk, target, value, scope)
+    return value
 
 
 def store(walk: RubyWalk, container: Node, kind: str, item: int, scope: RubyScope) -> None:

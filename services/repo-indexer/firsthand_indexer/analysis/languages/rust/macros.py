@@ -25,6 +25,8 @@ _NAMES = frozenset({"identifier", "self", "super", "crate", "metavariable"})
 _DEFINING = frozenset(
     {"fn", "let", "mod", "struct", "enum", "trait", "type", "const", "static", "'"}
 )
+# Each try parses all that is inside the brackets, so deep data would cost its size squared.
+_MAX_MISPARSED = 4
 _BRACKETS = frozenset({"token_tree", "token_repetition"})
 
 
@@ -51,9 +53,13 @@ def _group(walk: RustWalk, tokens: Node, scope: RustScope) -> int:
     """What stands between one pair of brackets."""
     if not any(each.type in _NAMES or each.type in _BRACKETS for each in tokens.named_children):
         return facts.UNKNOWN
+    if scope.misparsed > _MAX_MISPARSED:
+        return read_tokens(walk, tokens, scope)
     root = parse_inside("rust", walk.builder.source, tokens)
     code = root.named_descendant_for_byte_range(tokens.start_byte, tokens.end_byte)
     if code is None or code.has_error or code.byte_range != tokens.byte_range or code.is_error:
+        scope = scope.inner()
+        scope.misparsed += 1
         return read_tokens(walk, tokens, scope)
     is_among_items = code.type == "block" and scope.owner.kind not in facts.CALLABLE_KINDS
     return walk.children(code, scope) if is_among_items else walk.visit(code, scope)

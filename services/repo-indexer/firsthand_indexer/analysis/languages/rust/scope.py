@@ -16,7 +16,7 @@ from . import marks
 
 
 class RustScope(Scope):
-    __slots__ = ("generics", "holders", "inline", "is_expanded", "keyed", "members")
+    __slots__ = ("generics", "holders", "inline", "is_expanded", "misparsed", "keyed", "members")
 
     def __init__(self, module: Draft, reference: int) -> None:
         super().__init__(None, module)
@@ -27,6 +27,7 @@ class RustScope(Scope):
         self.generics: dict[str, int] = {}  # With `Self`, and an impl's own `Self::Item`.
         self.members: list[int] | None = None  # Directly inside an impl or a trait, its own.
         self.is_expanded = False  # Inside a macro's arguments.
+        self.misparsed = 0  # How many of the brackets around it there did not parse as code.
 
     def inner(self, owner: Draft | None = None) -> RustScope:
         scope = copy(self)
