@@ -1,4 +1,4 @@
-"""Go, PHP and the by-name languages record all that their answers rest on."""
+"""The languages other than Python and TypeScript record all that their answers rest on."""
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -45,11 +45,46 @@ class Middle extends Base {}
 class Item extends Middle {
 void log() { super.log(1); new Base(); }
 }
+--- src/lib.rs
+mod job;
+pub use job::*;
+pub trait Runs { fn run(&self) {} }
+impl Runs for Job {}
+macro_rules! log { () => {} }
+--- src/job.rs
+use super::*;
+pub struct Job { pub next: Box<Job> }
+impl Job { fn run(&self) {} }
+pub fn make() -> Job { log!(make().next.run()) }
+--- src/main.rs
+mod job;
+fn main() { job::make().run() }
+--- job.rb
+module Runs; def run = self; end
+class Job; include Runs; end
+class Job; def stop; end; end
+class Queue; def initialize(job) = @job = job; end
+class Queue; def drain = @job.run.stop; end
+--- use.rb
+class Child < Job; def run = super; end
+Queue.new(Child.new).drain
+--- list.h
+#include "size.h"
+struct list *list_new(void);
+struct list { int (*grow)(void); };
+--- size.h
+#define SIZE(a) list_new()
+--- list.c
+struct list *list_new(void) {}
+static int SIZE(void) {}
+--- main.c
+#include "list.h"
+int main(void) { SIZE(list_new()->grow()); }
 """)
 SOURCES = sorted(FILES.keys() - {"go.mod"})
 
 
-@settings(max_examples=60)
+@settings(max_examples=120)
 @given(
     st.lists(
         st.tuples(st.sampled_from(SOURCES), st.sets(st.integers(0, 5), max_size=2)), max_size=5

@@ -201,3 +201,38 @@ def test_a_closure_that_handles_a_route_owns_its_calls():
     source = "--- a.php\n<?php function load() {}\nRoute::get('/orders', fn() => load());\nload();"
     sources = [each.source for each in resolved(source)["a.php"].edges]
     assert sources == ["a.php::get /orders", "a.php::"]
+
+
+def test_magic_members_that_the_source_describes_carry_types():
+    check("""
+--- a.php
+<?php
+use Illuminate\\Database\\Eloquent\\Model;
+class Mailer { function send() {} }
+class Other { function send() {} function pay() {} }
+class Mail { static function getFacadeAccessor() { return Mailer::class; } }
+/**
+ * @property-read Mailer $mailer
+ * @method static Other other(int $a)
+ */
+class Order extends Model { function pay() {} function scopeOpen($query) {} }
+Mail::send(); //> calls a.Mailer.send
+Order::where('a')->open()->first()->pay(); //> calls a.Order.scopeOpen, calls a.Order.pay
+foreach (Order::all() as $order) $order->mailer->send(); //> calls a.Mailer.send
+Order::other(1)->send(); //> calls a.Other.send
+app(Mailer::class)->send(); //> calls a.Mailer.send
+$queue[] = new Other; //> calls a.Other
+$queue[0]->send(); //> calls a.Other.send
+""")
+
+
+def test_pest_tests_are_marked_and_phpunit_tests_use_their_set_up():
+    text = """
+--- tests/a.php
+<?php
+it('adds up', fn () => 1);
+class Base { function setUp() {} }
+class CartTest extends Base { function testAdds() {} } //> uses_fixture tests.a.Base.setUp
+"""
+    check(text)
+    assert symbols(text)["tests.a.adds up"].is_test

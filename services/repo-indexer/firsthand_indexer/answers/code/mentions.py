@@ -82,7 +82,12 @@ def _search(
         notes.append(f"Mentions were looked for only of {MOST_NAMES} of its {len(names):,} names.")
     found = [(name, view.words.find(name), names[name]) for name in list(names)[:MOST_NAMES]]
     found = [each for each in found + known if len(each[1].lines)]
-    return Mentions(_Ranked(view, found, listed) if found else (), notes, complete=not notes)
+    is_complete = not notes
+    if any(view.snapshot.parsed[each.path].reading.language == "cpp" for each in names.values()):
+        notes.append(
+            "C++ is matched by name, so its uses are guesses unless a SCIP index has them."
+        )
+    return Mentions(_Ranked(view, found, listed) if found else (), notes, complete=is_complete)
 
 
 def called_by(view: View, symbol: Symbol) -> Mentions:

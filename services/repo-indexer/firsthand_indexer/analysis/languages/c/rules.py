@@ -24,6 +24,8 @@ _SYSTEM_HEADERS = frozenset(
     | {"memory", "poll", "regex", "sched", "signal", "stdarg", "stdbool", "stddef", "stdint"}
     | {"stdio", "stdlib", "string", "strings", "syslog", "termios", "time", "unistd", "wchar"}
 )
+# A macro may be defined again for each of hundreds of uses. A file's repeats are one symbol anyway.
+_MAX_REPEATS = 6
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,7 @@ def _offers(evaluator: Evaluator, paths: set[str], tag: str) -> list[_Offer]:
     return [
         _Offer(each, file.expressions[index][1], bool(each.definition.flags & marks.OPTIONAL))
         for file in filter(None, map(evaluator.reader.file, sorted(paths)))
-        for index in exported(evaluator.reader, file, tag)
+        for index in exported(evaluator.reader, file, tag)[:_MAX_REPEATS]
         for each in evaluator.meaning(file, index)
         if type(each) is Named
     ]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -18,6 +20,8 @@ from .names import PhpScope, PhpWalk
 _SCALARS = ("integer", "float", "boolean", "string", "nowdoc")
 # What `instanceof` can narrow: a variable, or a property of `$this`.
 _NARROWED = ("variable_name", "member_access_expression")
+_PROVIDERS = frozenset({"app", "resolve", "make", "get", "createMock", "createStub", "mock"})
+_CLASS_NAME = re.compile(r"([\w\\]+)::class")
 _EXITS = frozenset({"return_statement", "continue_statement", "break_statement", "exit_statement"})
 
 Variables = dict[str, Binding]
@@ -25,6 +29,7 @@ Variables = dict[str, Binding]
 
 def _variable(walk: PhpWalk, node: Node, scope: PhpScope) -> int:
     name = walk.text(node)
+    walk.local(node)
     if name in scope.names:
         return scope.names[name][0]
     return names.relative(walk, name, scope) or facts.UNKNOWN
@@ -88,7 +93,22 @@ def _member(walk: PhpWalk, node: Node, scope: PhpScope) -> int:
         is_own = walk.builder.expressions[owner][0] == facts.SELF
         narrowed = scope.names.get(walk.text(node)) if is_own else None
         return narrowed[0] if narrowed and narrowed[0] else member
-    return walk.derive(facts.CALL, "", member, *_arguments(walk, arguments, scope, name))
+    result = walk.derive(facts.CALL, "", member, *_arguments(walk, arguments, scope, name))
+    return _provided(walk, name, arguments, result, scope)
+
+
+def _provided(
+    walk: PhpWalk, callee: Node | None, arguments: Node | None, result: int, scope: PhpScope
+) -> int:
+    """A container or a mock builder that is given `Job::class` returns a Job."""
+    if callee is None or walk.text(callee) not in _PROVIDERS or not parts(arguments):
+        return result
+    asked = _CLASS_NAME.fullmatch(walk.text(parts(arguments)[0]))
+    return (
+        walk.add(facts.FIRST, "", result, types.from_text(walk, asked[1], scope))
+        if asked
+        else result
+    )
 
 
 def _class_constant(walk: PhpWalk, node: Node, scope: PhpScope) -> int:
@@ -108,10 +128,30 @@ def _function_call(walk: PhpWalk, node: Node, scope: PhpScope) -> int:
     else:
         callee = walk.visit(function, scope)
     listed = node.child_by_field_name("arguments")
+    if _pest_test(walk, node, scope):
+        return facts.UNKNOWN
     arguments = _arguments(walk, listed, scope)
     if listed and walk.field_text(node, "function").lstrip("\\") == "assert":
         _narrow(walk, listed, scope, holds=True)
-    return walk.derive(facts.CALL, "", callee, *arguments)
+    return _provided(walk, function, listed, walk.derive(facts.CALL, "", callee, *arguments), scope)
+
+
+def _pest_test(walk: PhpWalk, node: Node, scope: PhpScope) -> bool:
+    """Defines and reads `it('adds up', function () {...})`, if that is what a call is."""
+    given = parts(node.child_by_field_name("arguments"))
+    if walk.field_text(node, "function") not in ("it", "test") or len(given) != 2:
+        return False
+    title, owner = walk.text(given[0]), scope.owner
+    if title[0] not in "'\"" or not facts.is_test_path(walk.builder.path):
+        return False
+    test = walk.builder.define(owner, title[1:-1] or "it", "function", given[0], node)
+    test.signature = walk.builder.signature(node.start_byte, given[0].end_byte) + ")"
+    test.flags |= facts.TEST | facts.SECONDARY
+    # Its sites are the test's, and what it defines keeps the key that stored anchors have.
+    scope.owner = replace(owner, index=test.index)
+    walk.visit(given[1], scope)
+    scope.owner = owner
+    return True
 
 
 def _new(walk: PhpWalk, node: Node, scope: PhpScope) -> int:
@@ -170,6 +210,11 @@ def _assign(walk: PhpWalk, target: Node, value: int, docblock: str, scope: PhpSc
     elif target.type in ("list_literal", "by_ref"):
         for each in parts(target):
             _assign(walk, each, value if target.type == "by_ref" else facts.UNKNOWN, "", scope)
+    elif target.type == "subscript_expression" and value > facts.OUTSIDE:
+        holder, items = target.children[0], types.array_of(walk, value)
+        if holder.type in _NARROWED:
+            earlier = scope.names.get(walk.text(holder), (facts.UNKNOWN,))[0]
+            _assign(walk, holder, walk.any_of([earlier, items]), "", scope)
     elif scope.context and name.startswith("$this->"):
         scope.names.pop(name, None)
         draft = scope.context.properties.get(name.replace("this->", ""))

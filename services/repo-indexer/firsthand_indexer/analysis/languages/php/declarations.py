@@ -12,7 +12,7 @@ from firsthand_indexer.analysis.extract.builder import Draft, FactsBuilder
 from firsthand_indexer.analysis.extract.doc_comments import comment_above, first_line
 from firsthand_indexer.analysis.extract.walk import Walk, parts
 
-from . import bodies, names, types
+from . import bodies, magic, names, types
 from .names import ClassContext, Namespace, PhpScope, PhpWalk
 
 _CLASS_KINDS = {
@@ -101,10 +101,12 @@ def _class(walk: PhpWalk, node: Node, outer: PhpScope) -> int:
     # A trait's method hides the parent's, so traits come first.
     for uses in _of_type(body, "use_declaration"):
         draft.bases += _traits(walk, uses, scope)
+    parent = ""
     for clause in _of_type(node, *_BASE_SITES):
         bases = [_base(walk, each, _BASE_SITES[clause.type], scope) for each in parts(clause)]
         if clause.type == "base_clause" and kind == "class":
             bases = [types.documented(walk, docblock, "extends", "", scope) or bases[0]]
+            parent = scope.namespace.full_names(names.CLASS, walk.text(parts(clause)[0]))[0]
             # SUPER looks in every base, and `parent` never means a trait.
             context.parent = bases[0] if draft.bases else walk.add(facts.SUPER, draft.key)
         draft.bases += bases
@@ -112,6 +114,7 @@ def _class(walk: PhpWalk, node: Node, outer: PhpScope) -> int:
     for member in sorted(parts(body), key=lambda each: each.type == "method_declaration"):
         if member.type != "use_declaration":
             walk.visit(member, scope)
+    draft.bases += magic.members(walk, docblock, parent, scope)
     return walk.add(facts.DEFINITION, draft.key)
 
 
@@ -186,6 +189,9 @@ def _function(walk: PhpWalk, node: Node, outer: PhpScope) -> int:
         )
         if is_named_test or _TEST_MARK.search(marks):
             draft.flags |= facts.TEST
+            for each in ("setUp", "tearDown"):
+                fixture = walk.add(facts.MEMBER, each, walk.add(facts.SELF, outer.owner.key))
+                walk.site(facts.FIXTURE_SITE, fixture, draft, name)
     else:  # Wherever a function is declared, its name is global.
         draft = _define(walk, walk.builder.module, name, "function", node)
         _publish(walk, names.FUNCTION, draft, outer)

@@ -23,7 +23,8 @@ _COLLECTIONS = frozenset(
 _VAGUE = frozenset({"mixed", "object", "callable"})
 _EMPTY = frozenset({"null", "false", "void", "never"})
 _TAG = re.compile(
-    r"@(?:phpstan-|psalm-)?(param|return|var|template(?:-covariant)?|extends)[ \t]+(.*)"
+    r"@(?:phpstan-|psalm-)?"
+    r"(param|return|var|template(?:-covariant)?|extends|mixin|property(?:-read)?)[ \t]+(.*)"
 )
 _NAMED = re.compile(r"([\w\\$-]+)(?:<(.*)>)?")
 # Longer ones are array shapes and conditions, which say nothing of a receiver.
@@ -32,6 +33,13 @@ _LONGEST_TYPE = 200
 
 def array_of(walk: PhpWalk, item: int) -> int:
     return walk.add(facts.RECORD, "", walk.add(facts.LABELLED, ITEM, item))
+
+
+def collection_of(walk: PhpWalk, item: int) -> int:
+    """A library's collection, such as Laravel's or Doctrine's."""
+    getter = walk.add(facts.FUNCTION, "", item)
+    getters = (walk.add(facts.LABELLED, name, getter) for name in ("first", "last", "get"))
+    return walk.add(facts.RECORD, "", facts.OUTSIDE, array_of(walk, item), *getters)
 
 
 def declared(walk: PhpWalk, node: Node | None, scope: PhpScope) -> int:
@@ -112,7 +120,10 @@ def _named(walk: PhpWalk, name: str, listed: str, scope: PhpScope) -> int:
         return facts.UNKNOWN
     if (own := names.relative(walk, name, scope)) is not None:
         return own
-    return walk.add(facts.INSTANCE, "", names.free(walk, names.CLASS, name, scope), *arguments)
+    named = walk.add(facts.INSTANCE, "", names.free(walk, names.CLASS, name, scope), *arguments)
+    if arguments and word.endswith("collection"):
+        return walk.add(facts.FIRST, "", named, collection_of(walk, arguments[-1]))
+    return named
 
 
 def _split(text: str, separators: str) -> list[str]:

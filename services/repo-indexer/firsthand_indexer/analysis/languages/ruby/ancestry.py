@@ -160,7 +160,9 @@ def roots(evaluator: Evaluator, file: FileFacts, holder: str) -> list[str]:
     names: tuple[str, ...]
     names = (*_CLASS_ROOTS, *_ROOTS) if holder.endswith(marks.SINGLETON) else _ROOTS
     above = {each[:-1] for each in ancestors(evaluator, holder)}
-    if facts.is_test_path(file.path) and not above.isdisjoint((LIBRARY, marks.EXAMPLES, *_TEST_BASES)):
+    if facts.is_test_path(file.path) and not above.isdisjoint(
+        (LIBRARY, marks.EXAMPLES, *_TEST_BASES)
+    ):
         names = (*(each + holder[-1] for each in _TEST_BASES), *names)
     return [each for name in names for each in ancestors(evaluator, name)]
 

@@ -16,7 +16,7 @@ from . import marks
 
 
 class RustScope(Scope):
-    __slots__ = ("generics", "holders", "inline", "is_expanded", "misparsed", "keyed", "members")
+    __slots__ = ("generics", "holders", "inline", "is_expanded", "keyed", "members", "misparsed")
 
     def __init__(self, module: Draft, reference: int) -> None:
         super().__init__(None, module)
