@@ -205,6 +205,10 @@ class RefsRequest:
             "doc": "Search the text of only this file or folder, or of the files that match a pattern: `*.go`."
         },
     )
+    across: bool = _field(
+        default=False,
+        metadata={"doc": "Also look in the other repositories that are indexed on this machine."},
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -217,6 +221,10 @@ class CallsRequest:
     page: int = _field(default=0, metadata={"doc": "The page, from 1."})
     depth: int = _field(
         default=0, metadata={"doc": "How many calls away to look, up to 100. The default is 1."}
+    )
+    across: bool = _field(
+        default=False,
+        metadata={"doc": "Also look in the other repositories that are indexed on this machine."},
     )
 
 
@@ -269,6 +277,10 @@ class ImpactRequest:
         metadata={
             "doc": "Exit with 3 if the change has one of: `broken`, `may_break`, `untested`, `stale`, `high_risk`."
         },
+    )
+    across: bool = _field(
+        default=False,
+        metadata={"doc": "Also look in the other repositories that are indexed on this machine."},
     )
 
 
@@ -398,6 +410,12 @@ class CodeResult:
     )
     source_note: str = _field(
         default="", metadata={"doc": "What `source` leaves out, and how to read it."}
+    )
+    repo: str = _field(
+        default="",
+        metadata={
+            "doc": "With `across`, the work tree that `path` is in, when that is another one."
+        },
     )
 
 

@@ -85,7 +85,9 @@ class Edge:
     )
     domain: str = _field(
         default="",
-        metadata={"doc": "`code`, `git`, `schema`, `http`, `coverage`, `memory` or `link`."},
+        metadata={
+            "doc": "`code`, `git`, `schema`, `http`, `config`, `coverage`, `memory` or `link`."
+        },
     )
     derivation: str = _field(default="", metadata={"doc": "How the edge was found."})
     confidence: float = _field(

@@ -46,7 +46,7 @@ class PathRequest:
     domains: tuple[str, ...] = _field(
         default=(),
         metadata={
-            "doc": "Follow only edges of these domains: code, git, schema, http, coverage, memory, link."
+            "doc": "Follow only edges of these domains: code, git, schema, http, config, coverage, memory, link."
         },
     )
     hubs: bool = _field(
@@ -69,6 +69,10 @@ class PathRequest:
     caller: _common.Caller | None = _field(
         default=None, metadata={"doc": "Who asks. The gateway fills it in."}
     )
+    across: bool = _field(
+        default=False,
+        metadata={"doc": "Also look in the other repositories that are indexed on this machine."},
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -85,6 +89,10 @@ class GraphNode:
     path: str = _field(default="", metadata={"doc": "The file that defines it, if one does."})
     line: int | None = _field(
         default=None, metadata={"doc": "The line of its name in that file, from 1."}
+    )
+    repo: str = _field(
+        default="",
+        metadata={"doc": "With `across`, the work tree that it is in, when that is another one."},
     )
 
 

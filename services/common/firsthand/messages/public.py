@@ -110,6 +110,7 @@ class Calls(_methods.Transport):
         ignore_case: bool = False,
         whole_word: bool = False,
         path: str = "",
+        across: bool = False,
     ) -> _code.CodeAnswer:
         """Lists every use of a symbol."""
         return self.call(
@@ -124,25 +125,44 @@ class Calls(_methods.Transport):
                 ignore_case=ignore_case,
                 whole_word=whole_word,
                 path=path,
+                across=across,
             ),
         )
 
     def callers(
-        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0, depth: int = 0
+        self,
+        symbol: str = "",
+        repo: str = "",
+        *,
+        limit: int = 0,
+        page: int = 0,
+        depth: int = 0,
+        across: bool = False,
     ) -> _code.CodeAnswer:
         """Lists the sites that call a symbol."""
         return self.call(
             _code.CodeService.callers,
-            _code.CallsRequest(symbol=symbol, repo=repo, limit=limit, page=page, depth=depth),
+            _code.CallsRequest(
+                symbol=symbol, repo=repo, limit=limit, page=page, depth=depth, across=across
+            ),
         )
 
     def callees(
-        self, symbol: str = "", repo: str = "", *, limit: int = 0, page: int = 0, depth: int = 0
+        self,
+        symbol: str = "",
+        repo: str = "",
+        *,
+        limit: int = 0,
+        page: int = 0,
+        depth: int = 0,
+        across: bool = False,
     ) -> _code.CodeAnswer:
         """Lists what a symbol calls."""
         return self.call(
             _code.CodeService.callees,
-            _code.CallsRequest(symbol=symbol, repo=repo, limit=limit, page=page, depth=depth),
+            _code.CallsRequest(
+                symbol=symbol, repo=repo, limit=limit, page=page, depth=depth, across=across
+            ),
         )
 
     def impls(
@@ -166,6 +186,7 @@ class Calls(_methods.Transport):
         guesses: bool = False,
         markdown: bool = False,
         fail_on: _Sequence[str] = (),
+        across: bool = False,
     ) -> _code.ImpactAnswer:
         """Lists what depends on a symbol, a file or a change, and the tests that reach it."""
         return self.call(
@@ -180,6 +201,7 @@ class Calls(_methods.Transport):
                 guesses=guesses,
                 markdown=markdown,
                 fail_on=_methods.many(fail_on),
+                across=across,
             ),
         )
 
@@ -273,6 +295,7 @@ class Calls(_methods.Transport):
         scope: _memory.ReadScope | str = "",
         user: str = "",
         container: str = "",
+        across: bool = False,
     ) -> _graph.PathResponse:
         """Finds the shortest route between two nodes. The gateway joins memory to it."""
         return self.call(
@@ -288,6 +311,7 @@ class Calls(_methods.Transport):
                 scope=_methods.choice(_memory.ReadScope, scope, "scope"),
                 user=user,
                 container=container,
+                across=across,
             ),
         )
 

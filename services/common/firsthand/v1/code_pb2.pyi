@@ -146,7 +146,7 @@ class DefsRequest(_message.Message):
     def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., source: _Optional[bool] = ..., budget: _Optional[int] = ...) -> None: ...
 
 class RefsRequest(_message.Message):
-    __slots__ = ("symbol", "repo", "limit", "page", "text", "regex", "ignore_case", "whole_word", "path")
+    __slots__ = ("symbol", "repo", "limit", "page", "text", "regex", "ignore_case", "whole_word", "path", "across")
     SYMBOL_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
@@ -156,6 +156,7 @@ class RefsRequest(_message.Message):
     IGNORE_CASE_FIELD_NUMBER: _ClassVar[int]
     WHOLE_WORD_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
+    ACROSS_FIELD_NUMBER: _ClassVar[int]
     symbol: str
     repo: str
     limit: int
@@ -165,21 +166,24 @@ class RefsRequest(_message.Message):
     ignore_case: bool
     whole_word: bool
     path: str
-    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., text: _Optional[bool] = ..., regex: _Optional[bool] = ..., ignore_case: _Optional[bool] = ..., whole_word: _Optional[bool] = ..., path: _Optional[str] = ...) -> None: ...
+    across: bool
+    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., text: _Optional[bool] = ..., regex: _Optional[bool] = ..., ignore_case: _Optional[bool] = ..., whole_word: _Optional[bool] = ..., path: _Optional[str] = ..., across: _Optional[bool] = ...) -> None: ...
 
 class CallsRequest(_message.Message):
-    __slots__ = ("symbol", "repo", "limit", "page", "depth")
+    __slots__ = ("symbol", "repo", "limit", "page", "depth", "across")
     SYMBOL_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     PAGE_FIELD_NUMBER: _ClassVar[int]
     DEPTH_FIELD_NUMBER: _ClassVar[int]
+    ACROSS_FIELD_NUMBER: _ClassVar[int]
     symbol: str
     repo: str
     limit: int
     page: int
     depth: int
-    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., depth: _Optional[int] = ...) -> None: ...
+    across: bool
+    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., depth: _Optional[int] = ..., across: _Optional[bool] = ...) -> None: ...
 
 class ImplsRequest(_message.Message):
     __slots__ = ("symbol", "repo", "limit", "page")
@@ -194,7 +198,7 @@ class ImplsRequest(_message.Message):
     def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ...) -> None: ...
 
 class ImpactRequest(_message.Message):
-    __slots__ = ("symbol", "repo", "limit", "page", "depth", "base", "guesses", "markdown", "fail_on")
+    __slots__ = ("symbol", "repo", "limit", "page", "depth", "base", "guesses", "markdown", "fail_on", "across")
     SYMBOL_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
@@ -204,6 +208,7 @@ class ImpactRequest(_message.Message):
     GUESSES_FIELD_NUMBER: _ClassVar[int]
     MARKDOWN_FIELD_NUMBER: _ClassVar[int]
     FAIL_ON_FIELD_NUMBER: _ClassVar[int]
+    ACROSS_FIELD_NUMBER: _ClassVar[int]
     symbol: str
     repo: str
     limit: int
@@ -213,7 +218,8 @@ class ImpactRequest(_message.Message):
     guesses: bool
     markdown: bool
     fail_on: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., depth: _Optional[int] = ..., base: _Optional[str] = ..., guesses: _Optional[bool] = ..., markdown: _Optional[bool] = ..., fail_on: _Optional[_Iterable[str]] = ...) -> None: ...
+    across: bool
+    def __init__(self, symbol: _Optional[str] = ..., repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., depth: _Optional[int] = ..., base: _Optional[str] = ..., guesses: _Optional[bool] = ..., markdown: _Optional[bool] = ..., fail_on: _Optional[_Iterable[str]] = ..., across: _Optional[bool] = ...) -> None: ...
 
 class SymbolChange(_message.Message):
     __slots__ = ("symbol", "path", "line", "kind", "change", "risk", "signature", "old_signature", "users", "breaks", "may_break", "tests", "untested", "endpoints", "tables", "is_test")
@@ -284,7 +290,7 @@ class Location(_message.Message):
     def __init__(self, symbol: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ...) -> None: ...
 
 class CodeResult(_message.Message):
-    __slots__ = ("symbol", "path", "line", "domain", "derivation", "confidence", "kind", "source_line", "signature", "doc", "end_line", "depth", "via", "definition", "source", "source_note")
+    __slots__ = ("symbol", "path", "line", "domain", "derivation", "confidence", "kind", "source_line", "signature", "doc", "end_line", "depth", "via", "definition", "source", "source_note", "repo")
     SYMBOL_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
     LINE_FIELD_NUMBER: _ClassVar[int]
@@ -301,6 +307,7 @@ class CodeResult(_message.Message):
     DEFINITION_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     SOURCE_NOTE_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
     symbol: str
     path: str
     line: int
@@ -317,7 +324,8 @@ class CodeResult(_message.Message):
     definition: Location
     source: str
     source_note: str
-    def __init__(self, symbol: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ..., domain: _Optional[str] = ..., derivation: _Optional[str] = ..., confidence: _Optional[float] = ..., kind: _Optional[str] = ..., source_line: _Optional[str] = ..., signature: _Optional[str] = ..., doc: _Optional[str] = ..., end_line: _Optional[int] = ..., depth: _Optional[int] = ..., via: _Optional[str] = ..., definition: _Optional[_Union[Location, _Mapping]] = ..., source: _Optional[str] = ..., source_note: _Optional[str] = ...) -> None: ...
+    repo: str
+    def __init__(self, symbol: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ..., domain: _Optional[str] = ..., derivation: _Optional[str] = ..., confidence: _Optional[float] = ..., kind: _Optional[str] = ..., source_line: _Optional[str] = ..., signature: _Optional[str] = ..., doc: _Optional[str] = ..., end_line: _Optional[int] = ..., depth: _Optional[int] = ..., via: _Optional[str] = ..., definition: _Optional[_Union[Location, _Mapping]] = ..., source: _Optional[str] = ..., source_note: _Optional[str] = ..., repo: _Optional[str] = ...) -> None: ...
 
 class CodeAnswer(_message.Message):
     __slots__ = ("target", "results", "total", "next_page", "state", "candidates", "notes", "remembered", "candidates_total", "outline", "mentions", "mentions_total", "entries", "entries_total", "mentions_complete")

@@ -28,7 +28,7 @@ from firsthand.v1 import options_pb2 as firsthand_dot_v1_dot_options__pb2
 from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66irsthand/v1/graph.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x19\x66irsthand/v1/memory.proto\x1a\x1a\x66irsthand/v1/options.proto\x1a\x1cgoogle/protobuf/struct.proto\"\xf0\x01\n\x0bPathRequest\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x0c\n\x04repo\x18\x03 \x01(\t\x12\x16\n\x0emin_confidence\x18\x04 \x01(\x01\x12\x0f\n\x07\x64omains\x18\x05 \x03(\t\x12\x0c\n\x04hubs\x18\x06 \x01(\x08\x12\r\n\x05\x61s_of\x18\x07 \x01(\t\x12&\n\x05scope\x18\x08 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\t \x01(\t\x12\x11\n\tcontainer\x18\n \x01(\t\x12$\n\x06\x63\x61ller\x18\x0b \x01(\x0b\x32\x14.firsthand.v1.Caller\"a\n\tGraphNode\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0e\n\x06\x64omain\x18\x03 \x01(\t\x12\x0c\n\x04path\x18\x04 \x01(\t\x12\x11\n\x04line\x18\x05 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_line\"\xdb\x01\n\x0cPathResponse\x12!\n\x05\x65\x64ges\x18\x01 \x03(\x0b\x32\x12.firsthand.v1.Edge\x12\x14\n\x07weakest\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12&\n\x05nodes\x18\x03 \x03(\x0b\x32\x17.firsthand.v1.GraphNode\x12\"\n\x05state\x18\x04 \x01(\x0e\x32\x13.firsthand.v1.State\x12+\n\ncandidates\x18\x05 \x03(\x0b\x32\x17.firsthand.v1.GraphNode\x12\r\n\x05notes\x18\x06 \x03(\tB\n\n\x08_weakest\"(\n\nRouteStart\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x0c\n\x04\x63ost\x18\x02 \x01(\x05\"\x8d\x01\n\x0cRouteRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\x12(\n\x06starts\x18\x02 \x03(\x0b\x32\x18.firsthand.v1.RouteStart\x12\x0e\n\x06target\x18\x03 \x01(\t\x12\x16\n\x0emin_confidence\x18\x04 \x01(\x01\x12\x0f\n\x07\x64omains\x18\x05 \x03(\t\x12\x0c\n\x04hubs\x18\x06 \x01(\x08\"W\n\rRouteResponse\x12\x12\n\x05start\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12(\n\x04path\x18\x02 \x01(\x0b\x32\x1a.firsthand.v1.PathResponseB\x08\n\x06_start\"\xd3\x01\n\x11GraphQueryRequest\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x0e\n\x06search\x18\x02 \x01(\t\x12\x0e\n\x06\x63ypher\x18\x03 \x01(\t\x12\x0c\n\x04kind\x18\x04 \x01(\t\x12.\n\tdirection\x18\x05 \x01(\x0e\x32\x1b.firsthand.v1.EdgeDirection\x12\x16\n\x0emin_confidence\x18\x06 \x01(\x01\x12\x0f\n\x07\x64omains\x18\x07 \x03(\t\x12\x0c\n\x04repo\x18\x08 \x01(\t\x12\r\n\x05limit\x18\t \x01(\x05\x12\x0c\n\x04page\x18\n \x01(\x05\"\xd4\x02\n\x12GraphQueryResponse\x12\'\n\x06target\x18\x01 \x01(\x0b\x32\x17.firsthand.v1.GraphNode\x12&\n\x05nodes\x18\x02 \x03(\x0b\x32\x17.firsthand.v1.GraphNode\x12!\n\x05\x65\x64ges\x18\x03 \x03(\x0b\x32\x12.firsthand.v1.Edge\x12\x0f\n\x07\x63olumns\x18\x04 \x03(\t\x12$\n\x04rows\x18\x05 \x03(\x0b\x32\x16.google.protobuf.Value\x12\r\n\x05total\x18\x06 \x01(\x03\x12\x16\n\tnext_page\x18\x07 \x01(\x05H\x00\x88\x01\x01\x12\"\n\x05state\x18\x08 \x01(\x0e\x32\x13.firsthand.v1.State\x12+\n\ncandidates\x18\t \x03(\x0b\x32\x17.firsthand.v1.GraphNode\x12\r\n\x05notes\x18\n \x03(\tB\x0c\n\n_next_page\"?\n\x12GraphReportRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x0c\n\x04page\x18\x03 \x01(\x05\"e\n\rConnectedNode\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04path\x18\x03 \x01(\t\x12\x11\n\x04line\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x64\x65gree\x18\x05 \x01(\x05\x42\x07\n\x05_line\"\x94\x01\n\tCommunity\x12\n\n\x02id\x18\x01 \x01(\x05\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0c\n\x04size\x18\x03 \x01(\x05\x12\x0f\n\x07symbols\x18\x04 \x01(\x05\x12\x10\n\x08\x63ohesion\x18\x05 \x01(\x01\x12*\n\x05nodes\x18\x06 \x03(\x0b\x32\x1b.firsthand.v1.ConnectedNode\x12\x0f\n\x07members\x18\x07 \x03(\t\"?\n\rCommunityLink\x12\x0e\n\x06source\x18\x01 \x01(\x05\x12\x0e\n\x06target\x18\x02 \x01(\x05\x12\x0e\n\x06weight\x18\x03 \x01(\x05\"?\n\x04Part\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\r\n\x05\x66iles\x18\x02 \x01(\x05\x12\x0b\n\x03\x64oc\x18\x03 \x01(\t\x12\r\n\x05names\x18\x04 \x03(\t\"6\n\nEntryPoint\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\x05\"\x8f\x06\n\x13GraphReportResponse\x12\x46\n\x0bnode_counts\x18\x01 \x03(\x0b\x32\x31.firsthand.v1.GraphReportResponse.NodeCountsEntry\x12\x46\n\x0b\x65\x64ge_counts\x18\x02 \x03(\x0b\x32\x31.firsthand.v1.GraphReportResponse.EdgeCountsEntry\x12\x33\n\x0emost_connected\x18\x03 \x03(\x0b\x32\x1b.firsthand.v1.ConnectedNode\x12,\n\x0b\x63ommunities\x18\x04 \x03(\x0b\x32\x17.firsthand.v1.Community\x12*\n\x05links\x18\x05 \x03(\x0b\x32\x1b.firsthand.v1.CommunityLink\x12\x0f\n\x07purpose\x18\n \x01(\t\x12\x43\n\tlanguages\x18\x0b \x03(\x0b\x32\x30.firsthand.v1.GraphReportResponse.LanguagesEntry\x12!\n\x05parts\x18\x0c \x03(\x0b\x32\x12.firsthand.v1.Part\x12.\n\x0c\x65ntry_points\x18\r \x03(\x0b\x32\x18.firsthand.v1.EntryPoint\x12\x10\n\x08\x63ommands\x18\x0e \x03(\t\x12\x0e\n\x06routes\x18\x0f \x03(\t\x12\x0e\n\x06tables\x18\x10 \x03(\t\x12\r\n\x05total\x18\x06 \x01(\x05\x12\x16\n\tnext_page\x18\x07 \x01(\x05H\x00\x88\x01\x01\x12\"\n\x05state\x18\x08 \x01(\x0e\x32\x13.firsthand.v1.State\x12\r\n\x05notes\x18\t \x03(\t\x1a\x31\n\x0fNodeCountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a\x31\n\x0f\x45\x64geCountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a\x30\n\x0eLanguagesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x0c\n\n_next_page*w\n\rEdgeDirection\x12\x1e\n\x1a\x45\x44GE_DIRECTION_UNSPECIFIED\x10\x00\x12\x15\n\x11\x45\x44GE_DIRECTION_IN\x10\x01\x12\x16\n\x12\x45\x44GE_DIRECTION_OUT\x10\x02\x12\x17\n\x13\x45\x44GE_DIRECTION_BOTH\x10\x03\x32\x8a\x02\n\x0cGraphService\x12=\n\x04Path\x12\x19.firsthand.v1.PathRequest\x1a\x1a.firsthand.v1.PathResponse\x12O\n\nGraphQuery\x12\x1f.firsthand.v1.GraphQueryRequest\x1a .firsthand.v1.GraphQueryResponse\x12X\n\x0bGraphReport\x12 .firsthand.v1.GraphReportRequest\x1a!.firsthand.v1.GraphReportResponse\"\x04\xc8\xf3\x18x\x1a\x10\xca\xf3\x18\x0crepo-indexer2f\n\x0cRouteService\x12@\n\x05Route\x12\x1a.firsthand.v1.RouteRequest\x1a\x1b.firsthand.v1.RouteResponse\x1a\x14\xca\xf3\x18\x0crepo-indexer\xd0\xf3\x18\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66irsthand/v1/graph.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x19\x66irsthand/v1/memory.proto\x1a\x1a\x66irsthand/v1/options.proto\x1a\x1cgoogle/protobuf/struct.proto\"\x80\x02\n\x0bPathRequest\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x0c\n\x04repo\x18\x03 \x01(\t\x12\x16\n\x0emin_confidence\x18\x04 \x01(\x01\x12\x0f\n\x07\x64omains\x18\x05 \x03(\t\x12\x0c\n\x04hubs\x18\x06 \x01(\x08\x12\r\n\x05\x61s_of\x18\x07 \x01(\t\x12&\n\x05scope\x18\x08 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\t \x01(\t\x12\x11\n\tcontainer\x18\n \x01(\t\x12$\n\x06\x63\x61ller\x18\x0b \x01(\x0b\x32\x14.firsthand.v1.Caller\x12\x0e\n\x06\x61\x63ross\x18\x0f \x01(\x08\"o\n\tGraphNode\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0e\n\x06\x64omain\x18\x03 \x01(\t\x12\x0c\n\x04path\x18\x04 \x01(\t\x12\x11\n\x04line\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04repo\x18\x06 \x01(\tB\x07\n\x05_line\"\xdb\x01\n\x0cPathResponse\x12!\n\x05\x65\x64ges\x18\x01 \x03(\x0b\x32\x12.firsthand.v1.Edge\x12\x14\n\x07weakest\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12&\n\x05nodes\x18\x03 \x03(\x0b\x32\x17.firsthand.v1.GraphNode\x12\"\n\x05state\x18\x04 \x01(\x0e\x32\x13.firsthand.v1.State\x12+\n\ncandidates\x18\x05 \x03(\x0b\x32\x17.firsthand.v1.GraphNode\x12\r\n\x05notes\x18\x06 \x03(\tB\n\n\x08_weakest\"(\n\nRouteStart\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x0c\n\x04\x63ost\x18\x02 \x01(\x05\"\x8d\x01\n\x0cRouteRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\x12(\n\x06starts\x18\x02 \x03(\x0b\x32\x18.firsthand.v1.RouteStart\x12\x0e\n\x06target\x18\x03 \x01(\t\x12\x16\n\x0emin_confidence\x18\x04 \x01(\x01\x12\x0f\n\x07\x64omains\x18\x05 \x03(\t\x12\x0c\n\x04hubs\x18\x06 \x01(\x08\"W\n\rRouteResponse\x12\x12\n\x05start\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12(\n\x04path\x18\x02 \x01(\x0b\x32\x1a.firsthand.v1.PathResponseB\x08\n\x06_start\"\xd3\x01\n\x11GraphQueryRequest\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x0e\n\x06search\x18\x02 \x01(\t\x12\x0e\n\x06\x63ypher\x18\x03 \x01(\t\x12\x0c\n\x04kind\x18\x04 \x01(\t\x12.\n\tdirection\x18\x05 \x01(\x0e\x32\x1b.firsthand.v1.EdgeDirection\x12\x16\n\x0emin_confidence\x18\x06 \x01(\x01\x12\x0f\n\x07\x64omains\x18\x07 \x03(\t\x12\x0c\n\x04repo\x18\x08 \x01(\t\x12\r\n\x05limit\x18\t \x01(\x05\x12\x0c\n\x04page\x18\n \x01(\x05\"\xd4\x02\n\x12GraphQueryResponse\x12\'\n\x06target\x18\x01 \x01(\x0b\x32\x17.firsthand.v1.GraphNode\x12&\n\x05nodes\x18\x02 \x03(\x0b\x32\x17.firsthand.v1.GraphNode\x12!\n\x05\x65\x64ges\x18\x03 \x03(\x0b\x32\x12.firsthand.v1.Edge\x12\x0f\n\x07\x63olumns\x18\x04 \x03(\t\x12$\n\x04rows\x18\x05 \x03(\x0b\x32\x16.google.protobuf.Value\x12\r\n\x05total\x18\x06 \x01(\x03\x12\x16\n\tnext_page\x18\x07 \x01(\x05H\x00\x88\x01\x01\x12\"\n\x05state\x18\x08 \x01(\x0e\x32\x13.firsthand.v1.State\x12+\n\ncandidates\x18\t \x03(\x0b\x32\x17.firsthand.v1.GraphNode\x12\r\n\x05notes\x18\n \x03(\tB\x0c\n\n_next_page\"?\n\x12GraphReportRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x0c\n\x04page\x18\x03 \x01(\x05\"e\n\rConnectedNode\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04path\x18\x03 \x01(\t\x12\x11\n\x04line\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x64\x65gree\x18\x05 \x01(\x05\x42\x07\n\x05_line\"\x94\x01\n\tCommunity\x12\n\n\x02id\x18\x01 \x01(\x05\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0c\n\x04size\x18\x03 \x01(\x05\x12\x0f\n\x07symbols\x18\x04 \x01(\x05\x12\x10\n\x08\x63ohesion\x18\x05 \x01(\x01\x12*\n\x05nodes\x18\x06 \x03(\x0b\x32\x1b.firsthand.v1.ConnectedNode\x12\x0f\n\x07members\x18\x07 \x03(\t\"?\n\rCommunityLink\x12\x0e\n\x06source\x18\x01 \x01(\x05\x12\x0e\n\x06target\x18\x02 \x01(\x05\x12\x0e\n\x06weight\x18\x03 \x01(\x05\"?\n\x04Part\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\r\n\x05\x66iles\x18\x02 \x01(\x05\x12\x0b\n\x03\x64oc\x18\x03 \x01(\t\x12\r\n\x05names\x18\x04 \x03(\t\"6\n\nEntryPoint\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\x05\"\x8f\x06\n\x13GraphReportResponse\x12\x46\n\x0bnode_counts\x18\x01 \x03(\x0b\x32\x31.firsthand.v1.GraphReportResponse.NodeCountsEntry\x12\x46\n\x0b\x65\x64ge_counts\x18\x02 \x03(\x0b\x32\x31.firsthand.v1.GraphReportResponse.EdgeCountsEntry\x12\x33\n\x0emost_connected\x18\x03 \x03(\x0b\x32\x1b.firsthand.v1.ConnectedNode\x12,\n\x0b\x63ommunities\x18\x04 \x03(\x0b\x32\x17.firsthand.v1.Community\x12*\n\x05links\x18\x05 \x03(\x0b\x32\x1b.firsthand.v1.CommunityLink\x12\x0f\n\x07purpose\x18\n \x01(\t\x12\x43\n\tlanguages\x18\x0b \x03(\x0b\x32\x30.firsthand.v1.GraphReportResponse.LanguagesEntry\x12!\n\x05parts\x18\x0c \x03(\x0b\x32\x12.firsthand.v1.Part\x12.\n\x0c\x65ntry_points\x18\r \x03(\x0b\x32\x18.firsthand.v1.EntryPoint\x12\x10\n\x08\x63ommands\x18\x0e \x03(\t\x12\x0e\n\x06routes\x18\x0f \x03(\t\x12\x0e\n\x06tables\x18\x10 \x03(\t\x12\r\n\x05total\x18\x06 \x01(\x05\x12\x16\n\tnext_page\x18\x07 \x01(\x05H\x00\x88\x01\x01\x12\"\n\x05state\x18\x08 \x01(\x0e\x32\x13.firsthand.v1.State\x12\r\n\x05notes\x18\t \x03(\t\x1a\x31\n\x0fNodeCountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a\x31\n\x0f\x45\x64geCountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a\x30\n\x0eLanguagesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x0c\n\n_next_page*w\n\rEdgeDirection\x12\x1e\n\x1a\x45\x44GE_DIRECTION_UNSPECIFIED\x10\x00\x12\x15\n\x11\x45\x44GE_DIRECTION_IN\x10\x01\x12\x16\n\x12\x45\x44GE_DIRECTION_OUT\x10\x02\x12\x17\n\x13\x45\x44GE_DIRECTION_BOTH\x10\x03\x32\x8a\x02\n\x0cGraphService\x12=\n\x04Path\x12\x19.firsthand.v1.PathRequest\x1a\x1a.firsthand.v1.PathResponse\x12O\n\nGraphQuery\x12\x1f.firsthand.v1.GraphQueryRequest\x1a .firsthand.v1.GraphQueryResponse\x12X\n\x0bGraphReport\x12 .firsthand.v1.GraphReportRequest\x1a!.firsthand.v1.GraphReportResponse\"\x04\xc8\xf3\x18x\x1a\x10\xca\xf3\x18\x0crepo-indexer2f\n\x0cRouteService\x12@\n\x05Route\x12\x1a.firsthand.v1.RouteRequest\x1a\x1b.firsthand.v1.RouteResponse\x1a\x14\xca\xf3\x18\x0crepo-indexer\xd0\xf3\x18\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -47,46 +47,46 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GRAPHSERVICE'].methods_by_name['GraphReport']._serialized_options = b'\310\363\030x'
   _globals['_ROUTESERVICE']._loaded_options = None
   _globals['_ROUTESERVICE']._serialized_options = b'\312\363\030\014repo-indexer\320\363\030\001'
-  _globals['_EDGEDIRECTION']._serialized_start=2841
-  _globals['_EDGEDIRECTION']._serialized_end=2960
+  _globals['_EDGEDIRECTION']._serialized_start=2871
+  _globals['_EDGEDIRECTION']._serialized_end=2990
   _globals['_PATHREQUEST']._serialized_start=155
-  _globals['_PATHREQUEST']._serialized_end=395
-  _globals['_GRAPHNODE']._serialized_start=397
-  _globals['_GRAPHNODE']._serialized_end=494
-  _globals['_PATHRESPONSE']._serialized_start=497
-  _globals['_PATHRESPONSE']._serialized_end=716
-  _globals['_ROUTESTART']._serialized_start=718
-  _globals['_ROUTESTART']._serialized_end=758
-  _globals['_ROUTEREQUEST']._serialized_start=761
-  _globals['_ROUTEREQUEST']._serialized_end=902
-  _globals['_ROUTERESPONSE']._serialized_start=904
-  _globals['_ROUTERESPONSE']._serialized_end=991
-  _globals['_GRAPHQUERYREQUEST']._serialized_start=994
-  _globals['_GRAPHQUERYREQUEST']._serialized_end=1205
-  _globals['_GRAPHQUERYRESPONSE']._serialized_start=1208
-  _globals['_GRAPHQUERYRESPONSE']._serialized_end=1548
-  _globals['_GRAPHREPORTREQUEST']._serialized_start=1550
-  _globals['_GRAPHREPORTREQUEST']._serialized_end=1613
-  _globals['_CONNECTEDNODE']._serialized_start=1615
-  _globals['_CONNECTEDNODE']._serialized_end=1716
-  _globals['_COMMUNITY']._serialized_start=1719
-  _globals['_COMMUNITY']._serialized_end=1867
-  _globals['_COMMUNITYLINK']._serialized_start=1869
-  _globals['_COMMUNITYLINK']._serialized_end=1932
-  _globals['_PART']._serialized_start=1934
-  _globals['_PART']._serialized_end=1997
-  _globals['_ENTRYPOINT']._serialized_start=1999
-  _globals['_ENTRYPOINT']._serialized_end=2053
-  _globals['_GRAPHREPORTRESPONSE']._serialized_start=2056
-  _globals['_GRAPHREPORTRESPONSE']._serialized_end=2839
-  _globals['_GRAPHREPORTRESPONSE_NODECOUNTSENTRY']._serialized_start=2675
-  _globals['_GRAPHREPORTRESPONSE_NODECOUNTSENTRY']._serialized_end=2724
-  _globals['_GRAPHREPORTRESPONSE_EDGECOUNTSENTRY']._serialized_start=2726
-  _globals['_GRAPHREPORTRESPONSE_EDGECOUNTSENTRY']._serialized_end=2775
-  _globals['_GRAPHREPORTRESPONSE_LANGUAGESENTRY']._serialized_start=2777
-  _globals['_GRAPHREPORTRESPONSE_LANGUAGESENTRY']._serialized_end=2825
-  _globals['_GRAPHSERVICE']._serialized_start=2963
-  _globals['_GRAPHSERVICE']._serialized_end=3229
-  _globals['_ROUTESERVICE']._serialized_start=3231
-  _globals['_ROUTESERVICE']._serialized_end=3333
+  _globals['_PATHREQUEST']._serialized_end=411
+  _globals['_GRAPHNODE']._serialized_start=413
+  _globals['_GRAPHNODE']._serialized_end=524
+  _globals['_PATHRESPONSE']._serialized_start=527
+  _globals['_PATHRESPONSE']._serialized_end=746
+  _globals['_ROUTESTART']._serialized_start=748
+  _globals['_ROUTESTART']._serialized_end=788
+  _globals['_ROUTEREQUEST']._serialized_start=791
+  _globals['_ROUTEREQUEST']._serialized_end=932
+  _globals['_ROUTERESPONSE']._serialized_start=934
+  _globals['_ROUTERESPONSE']._serialized_end=1021
+  _globals['_GRAPHQUERYREQUEST']._serialized_start=1024
+  _globals['_GRAPHQUERYREQUEST']._serialized_end=1235
+  _globals['_GRAPHQUERYRESPONSE']._serialized_start=1238
+  _globals['_GRAPHQUERYRESPONSE']._serialized_end=1578
+  _globals['_GRAPHREPORTREQUEST']._serialized_start=1580
+  _globals['_GRAPHREPORTREQUEST']._serialized_end=1643
+  _globals['_CONNECTEDNODE']._serialized_start=1645
+  _globals['_CONNECTEDNODE']._serialized_end=1746
+  _globals['_COMMUNITY']._serialized_start=1749
+  _globals['_COMMUNITY']._serialized_end=1897
+  _globals['_COMMUNITYLINK']._serialized_start=1899
+  _globals['_COMMUNITYLINK']._serialized_end=1962
+  _globals['_PART']._serialized_start=1964
+  _globals['_PART']._serialized_end=2027
+  _globals['_ENTRYPOINT']._serialized_start=2029
+  _globals['_ENTRYPOINT']._serialized_end=2083
+  _globals['_GRAPHREPORTRESPONSE']._serialized_start=2086
+  _globals['_GRAPHREPORTRESPONSE']._serialized_end=2869
+  _globals['_GRAPHREPORTRESPONSE_NODECOUNTSENTRY']._serialized_start=2705
+  _globals['_GRAPHREPORTRESPONSE_NODECOUNTSENTRY']._serialized_end=2754
+  _globals['_GRAPHREPORTRESPONSE_EDGECOUNTSENTRY']._serialized_start=2756
+  _globals['_GRAPHREPORTRESPONSE_EDGECOUNTSENTRY']._serialized_end=2805
+  _globals['_GRAPHREPORTRESPONSE_LANGUAGESENTRY']._serialized_start=2807
+  _globals['_GRAPHREPORTRESPONSE_LANGUAGESENTRY']._serialized_end=2855
+  _globals['_GRAPHSERVICE']._serialized_start=2993
+  _globals['_GRAPHSERVICE']._serialized_end=3259
+  _globals['_ROUTESERVICE']._serialized_start=3261
+  _globals['_ROUTESERVICE']._serialized_end=3363
 # @@protoc_insertion_point(module_scope)

@@ -23,7 +23,7 @@ EDGE_DIRECTION_OUT: EdgeDirection
 EDGE_DIRECTION_BOTH: EdgeDirection
 
 class PathRequest(_message.Message):
-    __slots__ = ("source", "target", "repo", "min_confidence", "domains", "hubs", "as_of", "scope", "user", "container", "caller")
+    __slots__ = ("source", "target", "repo", "min_confidence", "domains", "hubs", "as_of", "scope", "user", "container", "caller", "across")
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     TARGET_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
@@ -35,6 +35,7 @@ class PathRequest(_message.Message):
     USER_FIELD_NUMBER: _ClassVar[int]
     CONTAINER_FIELD_NUMBER: _ClassVar[int]
     CALLER_FIELD_NUMBER: _ClassVar[int]
+    ACROSS_FIELD_NUMBER: _ClassVar[int]
     source: str
     target: str
     repo: str
@@ -46,21 +47,24 @@ class PathRequest(_message.Message):
     user: str
     container: str
     caller: _common_pb2.Caller
-    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., repo: _Optional[str] = ..., min_confidence: _Optional[float] = ..., domains: _Optional[_Iterable[str]] = ..., hubs: _Optional[bool] = ..., as_of: _Optional[str] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+    across: bool
+    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., repo: _Optional[str] = ..., min_confidence: _Optional[float] = ..., domains: _Optional[_Iterable[str]] = ..., hubs: _Optional[bool] = ..., as_of: _Optional[str] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., across: _Optional[bool] = ...) -> None: ...
 
 class GraphNode(_message.Message):
-    __slots__ = ("name", "kind", "domain", "path", "line")
+    __slots__ = ("name", "kind", "domain", "path", "line", "repo")
     NAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     DOMAIN_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
     LINE_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
     name: str
     kind: str
     domain: str
     path: str
     line: int
-    def __init__(self, name: _Optional[str] = ..., kind: _Optional[str] = ..., domain: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ...) -> None: ...
+    repo: str
+    def __init__(self, name: _Optional[str] = ..., kind: _Optional[str] = ..., domain: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
 
 class PathResponse(_message.Message):
     __slots__ = ("edges", "weakest", "nodes", "state", "candidates", "notes")

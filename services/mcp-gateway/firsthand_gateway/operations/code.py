@@ -55,8 +55,13 @@ def tag(result: CodeResult) -> str:
     return f"[{evidence(result.derivation, result.confidence)}{route}]"
 
 
+def _file(result: CodeResult | TestResult) -> str:
+    repo = result.repo if isinstance(result, CodeResult) else ""
+    return f"{result.path} (in {repo})" if repo else result.path
+
+
 def by_file(results: Iterable[Result], line: Callable[[Result], str]) -> Iterator[str]:
-    for path, group in groupby(results, key=lambda result: result.path):
+    for path, group in groupby(results, key=_file):
         yield path
         yield from (f"  {result.line} {line(result)}" for result in group)
 
@@ -211,6 +216,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         "What a symbol calls, and where each callee is defined.",
         partial(render_list, "call", callee_line),
         required=("symbol",),
+        cli_only=("across",),
     ),
     Operation(
         CodeService.impls,

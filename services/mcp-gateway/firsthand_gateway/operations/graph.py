@@ -26,7 +26,8 @@ LONGEST_ROW = 400
 
 
 def placed(node: GraphNode | ConnectedNode) -> str:
-    return f"{node.name} ({node.path}:{node.line})" if node.line else node.name
+    place = f"{node.name} ({node.path}:{node.line})" if node.line else node.name
+    return f"{place} in {node.repo}" if isinstance(node, GraphNode) and node.repo else place
 
 
 def step_line(edge: Edge, start: str) -> str:
@@ -127,6 +128,6 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         "GET /route, file:PATH, commit:SHA, author:NAME, entity:NAME or memory:ID.",
         render_path,
         required=("source", "target"),
-        hints={"domains": "code, git, schema, http, coverage, memory, link"},
+        hints={"domains": "code, git, schema, http, config, coverage, memory, link"},
     ),
 )

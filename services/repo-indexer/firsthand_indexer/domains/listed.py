@@ -1,5 +1,6 @@
 """The domains that are joined to the code."""
 
+from firsthand_indexer.domains.config.domain import ConfigDomain
 from firsthand_indexer.domains.coverage.domain import CoverageDomain
 from firsthand_indexer.domains.git.domain import GitDomain
 from firsthand_indexer.domains.http.domain import HttpDomain
@@ -13,6 +14,7 @@ DOMAINS: tuple[type[Domain], ...] = (
     GitDomain,
     SchemaDomain,
     HttpDomain,
+    ConfigDomain,
     CoverageDomain,
     SearchDomain,
 )

@@ -7,16 +7,20 @@ from firsthand_indexer.model.symbols import ID_SEPARATOR
 
 # Domains.
 CODE, GIT, SCHEMA, HTTP, COVERAGE = "code", "git", "schema", "http", "coverage"
+CONFIG = "config"
 
 # How the id of each kind of node starts.
 FILE, TABLE, ENDPOINT, COMMIT, AUTHOR = "file:", "table:", "endpoint:", "commit:", "author:"
-PREFIXES = (FILE, TABLE, ENDPOINT, COMMIT, AUTHOR)
+ENV = "env:"
+DOMAIN_OF = {FILE: CODE, TABLE: SCHEMA, ENDPOINT: HTTP, ENV: CONFIG, COMMIT: GIT, AUTHOR: GIT}
+PREFIXES = tuple(DOMAIN_OF)
 
 # Kinds of edge, beside those of the code in `symbols`.
 DEFINES = "defines"  # A file defines its module, and a module or class what is directly inside it.
 SERVES = "serves"
 REQUESTS = "requests"
 QUERIES = "queries"
+READS, SETS = "reads", "sets"  # Of an environment variable.
 COVERS = "covers"
 AUTHORED_BY = "authored_by"
 CHANGED = "changed"

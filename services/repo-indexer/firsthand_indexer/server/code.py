@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TypeVar
 
+from firsthand.errors import BadInput
 from firsthand.messages.code import (
     CallsRequest,
     CodeAnswer,
@@ -17,18 +18,19 @@ from firsthand.messages.code import (
 )
 from firsthand.messages.common import State
 from firsthand.rpc.methods import Handler
+from firsthand_indexer.answers.across import uses
 from firsthand_indexer.answers.code import impact, reading, requested, sites, text
 from firsthand_indexer.answers.unread.notes import noted
-from firsthand_indexer.model.nodes import HTTP, TABLE
+from firsthand_indexer.model.nodes import CONFIG, ENDPOINT, HTTP, TABLE
 from firsthand_indexer.navigation.changes import revisions
-from firsthand_indexer.server.symbol_requests import Answer, Request, answer
+from firsthand_indexer.server.symbol_requests import Answer, Request, answer, crossings
 from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.workspace.registry import WorkTrees
 
 Use = TypeVar("Use", RefsRequest, CallsRequest)
 
 # Tables, endpoints and measured tests are worth a short wait, and for a change so is history.
-IMPACT_DOMAINS = ("schema", "http", "coverage")
+IMPACT_DOMAINS = ("schema", "http", "config", "coverage")
 IMPACT_PATIENCE_SECONDS = 3.0
 
 
@@ -43,7 +45,17 @@ def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
             view, request.symbol
         ):
             view = trees.view(request.repo, (HTTP,), IMPACT_PATIENCE_SECONDS)
-        return answer(trees, view, request, query)
+        if request.across:
+            view = trees.view(request.repo, (HTTP, CONFIG))
+        found = answer(trees, view, request, query)
+        if found.target and found.target.symbol.startswith(ENDPOINT):
+            view = trees.view(request.repo)
+        return uses.with_uses(crossings(trees, view, request.across), request, found)
+
+    def find_callees(request: CallsRequest) -> CodeAnswer:
+        if request.across:
+            raise BadInput("`callees` does not look across repositories.", "`path` does.")
+        return about(sites.callees)(request)
 
     def define(request: DefsRequest) -> CodeAnswer:
         view = trees.view(request.repo)
@@ -59,8 +71,9 @@ def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
         view = trees.view(request.repo, IMPACT_DOMAINS, IMPACT_PATIENCE_SECONDS)
         if revisions.is_asked_for(view, request.symbol, request.base):
             view = trees.view(request.repo, ("git",), IMPACT_PATIENCE_SECONDS)
-        ask = partial(answer, trees, view, request, impact.impact)
-        return noted(view, ask, "routes", "tables", "tests")
+        ask = partial(answer, trees, view, query=impact.impact)
+        found = noted(view, partial(ask, request), "routes", "tables", "tests")
+        return uses.with_dependants(crossings(trees, view, request.across), request, found, ask)
 
     return (
         CodeService.index.to(lambda request: trees.index(request.repo)),
@@ -68,7 +81,7 @@ def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
         CodeService.defs.to(define),
         CodeService.refs.to(find_uses),
         CodeService.callers.to(lambda request: with_requests(sites.callers, request)),
-        CodeService.callees.to(about(sites.callees)),
+        CodeService.callees.to(find_callees),
         CodeService.impls.to(about(sites.impls)),
         CodeService.impact.to(assess),
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 from firsthand.errors import BadInput, Corrupt
+from firsthand.messages.common import State
 from firsthand.messages.graph import (
     GraphQueryRequest,
     GraphQueryResponse,
@@ -17,11 +18,13 @@ from firsthand.messages.graph import (
     RouteService,
 )
 from firsthand.rpc.methods import Handler
+from firsthand_indexer.answers.across import path as across
 from firsthand_indexer.answers.cypher import guard
 from firsthand_indexer.answers.cypher import query as cypher
 from firsthand_indexer.answers.graph import path, query, report
 from firsthand_indexer.answers.graph.neighbourhood import DOMAINS, chosen_domains
 from firsthand_indexer.model.nodes import AUTHOR, COMMIT
+from firsthand_indexer.server.symbol_requests import crossings
 from firsthand_indexer.snapshot.store.kuzu_graph import SCHEMA
 from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.workspace.registry import WorkTrees
@@ -33,6 +36,8 @@ HISTORY_PATIENCE_SECONDS = 1.0
 def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
     def find_path(request: PathRequest) -> PathResponse:
         view = _view(trees, request.repo, request.domains, request.source, request.target)
+        if request.across and view.state != State.BUILDING:
+            return across.path(crossings(trees, view, across=True), request)
         return path.path(view, request)
 
     def find_route(request: RouteRequest) -> RouteResponse:

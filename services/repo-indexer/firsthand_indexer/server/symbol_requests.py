@@ -13,9 +13,10 @@ from firsthand.messages.code import (
     RefsRequest,
 )
 from firsthand.messages.history import HistoryRequest, IntentRequest, TestsRequest
+from firsthand_indexer.answers.across.crossings import Crossings
 from firsthand_indexer.answers.code import sites, text
 from firsthand_indexer.answers.lookup.spelling import find_nodes, is_endpoint
-from firsthand_indexer.model.nodes import HTTP
+from firsthand_indexer.model.nodes import CONFIG, ENV, HTTP
 from firsthand_indexer.snapshot import symbol_names
 from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.workspace.registry import WorkTrees
@@ -40,6 +41,8 @@ def answer(
     """An endpoint stands for its handler, unless its uses are asked for. An unknown name is
     looked for as text."""
     typed = request.symbol.strip()
+    if typed.startswith(ENV):
+        view = trees.view(request.repo, wait_for=(CONFIG,))
     if is_endpoint(typed):
         view = trees.view(request.repo, wait_for=(HTTP,))
         takes_it = query in (sites.refs, sites.callers) or (query is sites.defs and "RPC " in typed)
@@ -52,6 +55,10 @@ def answer(
         if error.reason != symbol_names.NO_SUCH_SYMBOL:
             raise
         raise NotFound(str(error), text.hint(view, typed), reason=error.reason) from error
+
+
+def crossings(trees: WorkTrees, view: View, across: bool) -> Crossings:
+    return Crossings(view, trees.neighbours(view.root, wait=across), thorough=across)
 
 
 def _handler(view: View, typed: str) -> str:

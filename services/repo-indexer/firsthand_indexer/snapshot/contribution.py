@@ -19,6 +19,17 @@ class Caption(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class Border:
+    """What a work tree offers to other repositories, and what it needs of them.
+
+    It is stored with a generation. A domain keeps the same object while nothing in it changes.
+    """
+
+    offers: Sequence[Any] = ()
+    needs: Sequence[Any] = ()
+
+
+@dataclass(frozen=True, eq=False)
 class Contribution:
     """All that a domain has to say after a refresh."""
 
@@ -34,6 +45,7 @@ class Contribution:
     refined: Mapping[str, tuple[Edge, ...]] = field(default_factory=dict)
     """Code edges that replace all of a file's parsed ones, until it is resolved again."""
     captions: Sequence[Caption] = ()
+    border: Border = Border()
 
     @cached_property
     def nodes_by_id(self) -> Mapping[str, Node]:

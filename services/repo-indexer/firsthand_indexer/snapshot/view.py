@@ -21,7 +21,7 @@ from firsthand_indexer.model.nodes import (
 from firsthand_indexer.model.symbols import Symbol, symbol_id
 from firsthand_indexer.snapshot import symbol_names as naming
 from firsthand_indexer.snapshot.code_view import CodeView
-from firsthand_indexer.snapshot.contribution import Contribution, History
+from firsthand_indexer.snapshot.contribution import Border, Contribution, History
 from firsthand_indexer.snapshot.store import segment as records
 
 Kind = TypeVar("Kind", bound="DomainReader")
@@ -57,6 +57,10 @@ class DomainReader:
 
     def history(self, view: View) -> History | None:
         return None
+
+    def crossings(self, provider: Border, user: Border) -> Sequence[Link]:
+        """Edges from the symbols of one work tree to the nodes of another."""
+        return ()
 
     def indirect_uses(self, view: View) -> Callable[[Symbol], list[Link]] | None:
         """For one walk: finds the code that reaches a symbol without naming it, as over HTTP."""

@@ -146,6 +146,7 @@ class Runner:
                 contribution, refined = _marked(earlier, State.PARTIAL, _cause(error)), False
             behind = _marked(contribution, State.STALE, contribution.cause)
             differs = (contribution.nodes, contribution.links) != (earlier.nodes, earlier.links)
+            differs |= contribution.border is not earlier.border
             with self._changed:
                 self.contribution, self._behind, self._served = contribution, behind, number
                 if differs or refined:

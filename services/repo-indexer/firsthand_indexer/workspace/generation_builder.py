@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,7 +53,7 @@ class Builder:
         self._swap = swap
         self._number = 0
         self._edition = 0
-        self._attempted = 0
+        self._begun = self._attempted = 0
         self._due = self._rested = 0.0
         self._hurried = False
         self._closed = False
@@ -100,6 +101,18 @@ class Builder:
         with self._changed:
             self._closed = True
             self._changed.notify_all()
+            view = self._settled_view() if self._edition > self._begun else None
+        # Other repositories' questions are answered from what is stored.
+        if view and view.root.is_dir():
+            with suppress(OSError):
+                self._save_last(view)
+
+    def _save_last(self, view: View) -> None:
+        contents = _contents(view)
+        signature, earlier = contents.signature(), self._generations.current()
+        if not (earlier and self._generations.holds(earlier, signature)):
+            # A build that is running has the next number.
+            self._generations.save(self._number + 2, contents, signature)
 
     def _run(self) -> None:
         while job := self._next():
@@ -124,6 +137,7 @@ class Builder:
                 early = 0 if self._hurried else self._due - time.monotonic()
                 if view and early <= 0:
                     self._hurried = False
+                    self._begun = self._edition
                     return view, self._edition
                 self._changed.wait(early if view else None)
             return None
@@ -162,4 +176,5 @@ def _contents(view: View) -> Contents:
         refined=[each for path, each in served.items() if each is not snapshot.parsed[path]],
         nodes=[*(node for each in contributions for node in each.nodes), *files],
         links=[link for each in contributions for link in each.links],
+        borders={name: each.border for name, each in view.contributions.items()},
     )

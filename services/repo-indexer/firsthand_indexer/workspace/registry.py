@@ -14,8 +14,8 @@ from typing import Self
 
 import structlog
 
+from firsthand import config, repository
 from firsthand import home as homes
-from firsthand import repository
 from firsthand.errors import FirsthandError, Unavailable
 from firsthand.messages.code import IndexEvent, RepoStatus
 from firsthand.messages.common import Progress, State
@@ -25,8 +25,10 @@ from firsthand_indexer import settings
 from firsthand_indexer.domains.listed import DOMAINS
 from firsthand_indexer.domains.protocol import Domain
 from firsthand_indexer.jobs.workers import collect_long_lived
+from firsthand_indexer.model.nodes import CONFIG, HTTP, SCHEMA
+from firsthand_indexer.snapshot.neighbour import Neighbour
 from firsthand_indexer.snapshot.view import View
-from firsthand_indexer.workspace import status
+from firsthand_indexer.workspace import status, stored
 from firsthand_indexer.workspace.work_tree import WorkTree
 
 # How long a question waits for a first index or a domain. Agent hosts give up on a tool after 60 s.
@@ -90,6 +92,33 @@ class WorkTrees:
         if view.state == State.BUILDING and tree.failure:
             raise _failed(tree)
         return view
+
+    def neighbours(self, root: Path, *, wait: bool) -> list[Neighbour]:
+        """One work tree of each other repository: a loaded one, or else the last that was stored.
+
+        With `wait`, loaded ones have every save, and one that has no stored index is loaded.
+        """
+        with self._lock:
+            loaded = {tree.folder: tree for tree in self._open.values()}
+        found: list[Neighbour] = []
+        for folder in self._folders():
+            tree = loaded.get(folder)
+            other = tree.root if tree else status.recorded_root(folder)
+            if other is None or other == root or not other.is_dir():
+                continue
+            kept = None if tree else stored.neighbour(folder, other)
+            with suppress(FirsthandError):
+                if kept is None and wait:
+                    kept = Neighbour.of(self.view(str(other), (SCHEMA, HTTP, CONFIG)))
+            found += filter(None, [kept or (Neighbour.of(tree.current()) if tree else None)])
+        machine = config.identity(self.home).machine if found else ""
+        seen, distinct = [repository.identify(root, machine)] if found else [], []
+        for each in sorted(found, key=lambda each: (each.age or 0, each.root)):
+            identity = repository.identify(each.root, machine)
+            if not any(repository.same(identity, other) for other in seen):
+                seen.append(identity)
+                distinct.append(each)
+        return distinct
 
     def graph(self, repo: str) -> tuple[Path | None, State]:
         """The generation's Kuzu file and how current it is. Only the first build is waited for."""

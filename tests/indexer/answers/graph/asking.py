@@ -23,7 +23,7 @@ class Asker:
         return partial(self.answer, name)
 
     def view(self):
-        return self.trees.view(str(self.root), ("git", "schema", "http", "coverage"))
+        return self.trees.view(str(self.root), ("git", "schema", "http", "config", "coverage"))
 
     def request(self, name, words, fields):
         operation = OPERATIONS[name]

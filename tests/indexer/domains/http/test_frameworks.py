@@ -1,7 +1,5 @@
 """A small application for each shape's frameworks, and every endpoint that it declares."""
 
-import pytest
-
 GO = {"go.mod": "module example.com/shop"}
 
 
@@ -221,7 +219,6 @@ def test_trpc(check):
     )
 
 
-@pytest.mark.xfail(reason="Java bases are not resolved yet")
 def test_spring(check):
     files = {
         "src/main/resources/application.yml": "server:\n  servlet:\n    context-path: /shop\n",
@@ -252,7 +249,6 @@ def test_spring(check):
     )
 
 
-@pytest.mark.xfail(reason="C# extensions are not resolved yet")
 def test_aspnet(check):
     files = {
         "Program.cs": """

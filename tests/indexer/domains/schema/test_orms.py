@@ -2,6 +2,7 @@
 
 import pytest
 
+from firsthand_indexer.navigation import reach
 from tests.indexer.domains.runtime import described
 
 
@@ -270,3 +271,17 @@ def test_a_migrations_way_back_is_not_replayed(indexed_application):
     """
     (table,) = indexed_application({"migrations/1.ts": source}).schema().tables
     assert described(table) == "b"
+
+
+def test_a_change_to_a_models_field_reaches_the_tables_queries(indexed_application):
+    source = """
+        from sqlmodel import SQLModel
+        class Base(SQLModel):
+            title: str
+        class Item(Base, table=True):
+            id: int
+        def listed(): return select(Item)
+    """
+    view = indexed_application({"app.py": source}).view()
+    found = reach.dependants(view, view.find("title"))
+    assert [(each.symbol.name, each.link.derivation) for each in found] == [("listed", "column")]

@@ -19,7 +19,16 @@ from firsthand_indexer.answers.anchors import cold, fingerprints, targets
 from firsthand_indexer.answers.anchors.checkout import Checkout, Found, NotReady
 from firsthand_indexer.answers.anchors.late import Earlier
 from firsthand_indexer.answers.lookup import spelling
-from firsthand_indexer.model.nodes import AUTHOR, COMMIT, ENDPOINT, FILE, TABLE, is_symbol
+from firsthand_indexer.model.nodes import (
+    AUTHOR,
+    COMMIT,
+    DOMAIN_OF,
+    ENDPOINT,
+    ENV,
+    FILE,
+    TABLE,
+    is_symbol,
+)
 from firsthand_indexer.model.symbols import Symbol
 from firsthand_indexer.snapshot.symbol_names import relative_path
 
@@ -121,11 +130,11 @@ def _nodes(checkout: Checkout, target: str) -> list[str]:
     prefix = targets.prefix_of(target)
     if prefix == COMMIT:
         return []
-    if target.startswith((AUTHOR, *spelling.REMEMBERED)):
+    if target.startswith((AUTHOR, ENV, *spelling.REMEMBERED)):
         raise BadInput(f"{quoted(target)} is not code.", "Name a symbol, file, table or endpoint.")
     if not prefix and spelling.REQUEST_LINE.match(target):
         prefix = ENDPOINT
-    domain = spelling.DOMAIN_OF[prefix] if prefix in (TABLE, ENDPOINT) else ""
+    domain = DOMAIN_OF[prefix] if prefix in (TABLE, ENDPOINT) else ""
     return spelling.find_nodes(checkout.view(domain), None, target)
 
 

@@ -24,6 +24,7 @@ from firsthand_indexer.answers.lookup.spelling import find_nodes, shown_node
 from firsthand_indexer.model.nodes import (
     COVERAGE,
     ENDPOINT,
+    ENV,
     FILE,
     GIT,
     HTTP,
@@ -145,7 +146,7 @@ def _named(view: View, text: str) -> _Subject:
     path = symbol_names.relative_path(view, text)
     if path in view.files and path not in view.sources:
         return _Subject(Location(symbol=FILE + path, path=path, line=1), files=[path])
-    if path.startswith(TABLE):
+    if path.startswith((TABLE, ENV)):
         return _table(view, text)
     if (folder := folders.named(view, text)) is not None:
         inside = sorted(each for each in view.files if each.startswith(folder))
@@ -168,7 +169,9 @@ def _table(view: View, text: str) -> _Subject:
         if is_symbol(link.source) and link.confidence > reach.FOLLOWED
     ]
     target = Location(symbol=table, path=declared.path, line=declared.line or 0)
-    return _Subject(target, uses=uses)
+    is_column = text.strip().lower().startswith(f"{table.lower()}.")
+    notes = ["These are the uses of its table; not each of them need use the column."] * is_column
+    return _Subject(target, uses=uses, notes=notes)
 
 
 def _without_repeated_imports(found: Sequence[Reached]) -> list[Reached]:

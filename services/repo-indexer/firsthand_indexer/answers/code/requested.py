@@ -1,11 +1,25 @@
-"""Endpoints in answers about code: who requests one, and the RPC that a name means."""
+"""Endpoints in answers about code: who requests one, and the RPC that a name means.
+
+An environment variable is asked about in the same way.
+"""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from firsthand.messages.code import CodeResult, Location
 from firsthand_indexer.answers.lookup.spelling import find_nodes, is_endpoint
 from firsthand_indexer.model.generated import is_generated
-from firsthand_indexer.model.nodes import ENDPOINT, HTTP, REQUESTS, SERVES, Link, Node
+from firsthand_indexer.model.nodes import (
+    CONFIG,
+    ENDPOINT,
+    ENV,
+    HTTP,
+    REQUESTS,
+    SERVES,
+    SETS,
+    Link,
+    Node,
+)
 from firsthand_indexer.model.symbols import Symbol
 from firsthand_indexer.navigation import results
 from firsthand_indexer.snapshot.view import View
@@ -20,10 +34,13 @@ def named(view: View, typed: str) -> str:
         # A route's inline handler is a symbol with such a name.
         is_handler = view.matches(typed) and not view.definition(HTTP, typed)
         return "" if is_handler else find_nodes(view, None, typed)[0]
+    is_variable = ENV + typed in view.contribution(CONFIG).nodes_by_id and not view.matches(typed)
+    if is_variable or typed.startswith(ENV):
+        return find_nodes(view, None, ENV + typed.removeprefix(ENV))[0]
     found = rpcs(view, typed)
     own = [each for each in view.matches(typed) if not is_generated(each.path)] if found else ()
-    serving = {link.source for each in found for link in _at(view, each.id, SERVES)}
-    is_meant = len(found) == 1 and len(own) != 1 and all(each.id in serving for each in own)
+    handlers = {link.source for each in found for link in _at(view, each.id, SERVES)}
+    is_meant = len(found) == 1 and len(own) != 1 and all(each.id in handlers for each in own)
     return found[0].id if is_meant else ""
 
 
@@ -42,6 +59,8 @@ def location(view: View, node: str) -> Location:
 
 def into(view: View, node: str) -> list[Link]:
     """The requests of an endpoint, or of whatever a symbol serves."""
+    if node.startswith(ENV):
+        return list(view.contribution(CONFIG).links_by_end.get(node, ()))
     if node.startswith(ENDPOINT):
         return _at(view, node, REQUESTS)
     symbol = view.symbol(node) if _at(view, node, SERVES) else None
@@ -55,27 +74,38 @@ def out_of(view: View, symbol: str) -> list[Link]:
 
 def is_handler(view: View, typed: str) -> bool:
     has_any = view.contribution(HTTP).links
-    return any(served_by(view, each.id) for each in (view.matches(typed) if has_any else ()))
+    return any(serving(view, each.id) for each in (view.matches(typed) if has_any else ()))
 
 
-def served_by(view: View, symbol: str) -> list[str]:
-    return [link.target for link in _at(view, symbol, SERVES)]
+def serving(view: View, symbol: str) -> list[Link]:
+    return _at(view, symbol, SERVES)
+
+
+def use(view: View, link: Link, depth: int) -> CodeResult:
+    """The line that sets a variable may hold a secret, so it is not shown."""
+    found = results.use(view, link, depth)
+    return (
+        replace(found, source_line=f"sets {link.target.removeprefix(ENV)}")
+        if link.kind == SETS
+        else found
+    )
 
 
 def notes(view: View, endpoint: str) -> Iterator[str]:
     if handlers := dict.fromkeys(view.label(link.source) for link in _at(view, endpoint, SERVES)):
         yield f"It is served by {', '.join(handlers)}."
-    yield "A request is seen only where the source states its address."
+    what = "name" if endpoint.startswith(ENV) else "address"
+    yield f"A use is seen only where the source states the {what}."
 
 
 def definitions(view: View, typed: str, symbols: Sequence[Symbol]) -> list[CodeResult]:
     """With an RPC of the name: the RPC, its handlers, other definitions, and stubs last."""
     found = rpcs(view, typed)
-    serving = view.symbols_of(link.source for each in found for link in _at(view, each.id, SERVES))
+    handlers = view.symbols_of(link.source for each in found for link in _at(view, each.id, SERVES))
     others = sorted(symbols, key=lambda each: is_generated(each.path)) if found else []
     return [
         *(_rpc(view, each) for each in found),
-        *map(results.definition, dict.fromkeys((*serving, *others))),
+        *map(results.definition, dict.fromkeys((*handlers, *others))),
     ]
 
 

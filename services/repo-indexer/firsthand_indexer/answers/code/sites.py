@@ -157,7 +157,7 @@ def impls(view: View, request: ImplsRequest) -> CodeAnswer:
 
 def _of_node(view: View, request: Request, node: str, sites: Sequence[Use]) -> CodeAnswer:
     notes = requested.notes(view, node)
-    answer = _answer(view, request, (), sites, lambda each: results.use(view, *each), notes=notes)
+    answer = _answer(view, request, (), sites, lambda each: requested.use(view, *each), notes=notes)
     return replace(answer, target=requested.location(view, node))
 
 
@@ -292,7 +292,7 @@ def _indirect_uses(
     for base in dict.fromkeys(each for node in nodes for each in reach.overridden(view, node)):
         if count := sum(link.kind == CALLS for link in view.edges_in(base)):
             yield f"It overrides {view.label(base)}, whose calls ({count:,}) may run it too."
-    if endpoints := [each for node in nodes for each in requested.served_by(view, node)]:
+    if endpoints := [each.target for node in nodes for each in requested.serving(view, node)]:
         yield f"Requests run it: it serves {', '.join(dict.fromkeys(endpoints))}."
     # Beside a call, the import that it needs is no news.
     known = (CALLS, OVERRIDES, IMPORTS) if has_callers else (CALLS, OVERRIDES)

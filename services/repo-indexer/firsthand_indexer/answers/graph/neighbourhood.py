@@ -12,7 +12,7 @@ from firsthand_indexer.model.nodes import CODE, DEFINES, FILE, TABLE, Link, is_s
 from firsthand_indexer.model.symbols import symbol_id
 from firsthand_indexer.snapshot.view import View
 
-DOMAINS = (CODE, "git", "schema", "http", "coverage")
+DOMAINS = (CODE, "git", "schema", "http", "config", "coverage")
 GATEWAY_DOMAINS = ("memory", "link")
 # From the worst to the best.
 STATES = (State.BUILDING, State.STALE, State.PARTIAL, State.READY)

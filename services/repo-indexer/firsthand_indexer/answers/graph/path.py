@@ -25,7 +25,7 @@ def path(view: View, request: PathRequest) -> PathResponse:
     for text, found in ((request.source, sources), (request.target, targets)):
         if len(found) > 1:
             return _ambiguous(graph, text, found)
-    return _answer(graph, _shortest(graph, sources, targets[0], request.hubs))
+    return _answer(graph, shortest(graph, sources, targets[0], request.hubs))
 
 
 def route(view: View, request: RouteRequest) -> RouteResponse:
@@ -42,7 +42,7 @@ def route(view: View, request: RouteRequest) -> RouteResponse:
     for cost, starts in sorted(by_cost.items()):
         if any(total < cost for total, _, _ in found):
             break
-        if best := _shortest(graph, list(starts), targets[0], request.hubs):
+        if best := shortest(graph, list(starts), targets[0], request.hubs):
             found.append((cost + len(best.links), starts[best.nodes[0]], best))
     if not found:
         return RouteResponse(path=_answer(graph, None))
@@ -57,9 +57,7 @@ def _known_starts(graph: Neighbourhood, request: RouteRequest) -> Iterator[tuple
                 yield index, found[0]
 
 
-def _shortest(
-    graph: Neighbourhood, sources: Sequence[str], target: str, hubs: bool
-) -> Route | None:
+def shortest(graph: Neighbourhood, sources: Sequence[str], target: str, hubs: bool) -> Route | None:
     ends = (*sources, target)
     from_git = any(end.startswith((COMMIT, AUTHOR)) for end in ends)
     if from_git or hubs:

@@ -12,13 +12,21 @@ from firsthand_indexer.analysis.facts import is_test_path
 from firsthand_indexer.answers.code.text import hint
 from firsthand_indexer.answers.graph.neighbourhood import Neighbourhood, chosen_domains, standing
 from firsthand_indexer.answers.lookup.spelling import (
-    DOMAIN_OF,
     canonical,
     prefix_of,
     shown_edge,
     shown_node,
 )
-from firsthand_indexer.model.nodes import AUTHORED_BY, CHANGED, CODE, COMMIT, FILE, MERGED, Link
+from firsthand_indexer.model.nodes import (
+    AUTHORED_BY,
+    CHANGED,
+    CODE,
+    COMMIT,
+    DOMAIN_OF,
+    FILE,
+    MERGED,
+    Link,
+)
 from firsthand_indexer.model.symbols import ID_SEPARATOR, RESOLVED
 from firsthand_indexer.snapshot.view import View
 

@@ -10,11 +10,11 @@ from firsthand_indexer.model.nodes import (
     AUTHOR,
     CODE,
     COMMIT,
+    DOMAIN_OF,
     ENDPOINT,
+    ENV,
     FILE,
-    GIT,
     HTTP,
-    SCHEMA,
     TABLE,
     Declaration,
     Link,
@@ -30,7 +30,6 @@ from firsthand_indexer.snapshot.symbol_names import (
 )
 from firsthand_indexer.snapshot.view import View
 
-DOMAIN_OF = {FILE: CODE, TABLE: SCHEMA, ENDPOINT: HTTP, COMMIT: GIT, AUTHOR: GIT}
 REMEMBERED = ("entity:", "memory:")
 REQUEST_LINE = re.compile(r"[A-Z]+ /")
 
@@ -94,8 +93,8 @@ def find_nodes(view: View, authorship: History | None, text: str) -> list[str]:
         if authorship is None:
             raise NotFound(f"There is no {quoted(text)}.", " ".join(view.history_gaps()))
         return authorship.find_commit(name) if prefix == COMMIT else authorship.find_author(name)
-    if prefix == TABLE:
-        return [_declared(view, TABLE, name, view.definition(SCHEMA, name))]
+    if prefix in (TABLE, ENV):
+        return [_declared(view, prefix, name, view.definition(DOMAIN_OF[prefix], name))]
     if is_endpoint(text):
         return [_declared(view, ENDPOINT, name, view.definition(HTTP, name))]
     if (path := relative_path(view, name)) in view.files:

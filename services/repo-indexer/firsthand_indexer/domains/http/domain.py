@@ -4,14 +4,15 @@ import re
 import time
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from firsthand.errors import Refused
 from firsthand.messages.common import State
 from firsthand_indexer.domains.protocol import Domain, DomainContext, Sources
 from firsthand_indexer.model.nodes import ENDPOINT, HTTP, REQUESTS, SERVES, Declaration, Link, Node
-from firsthand_indexer.model.symbols import Symbol
-from firsthand_indexer.snapshot.contribution import Contribution
+from firsthand_indexer.model.symbols import RESOLVED, Symbol
+from firsthand_indexer.snapshot.contribution import Border, Contribution
 from firsthand_indexer.snapshot.view import View
 
 from . import paths, routes, traffic, wiring
@@ -31,6 +32,7 @@ _NONE = Endpoints()
 _PAGES = (".vue", ".svelte", ".mdx")
 # Several handlers serve the endpoint, as when two services each have a `/health`.
 SHARED_ENDPOINT = 0.6
+BORDERS_REMEMBERED = 256
 
 
 class Facts(NamedTuple):
@@ -82,10 +84,12 @@ class HttpDomain(Domain):
             serving = (
                 link for name in found.routes for link in traffic.declared_links(found, name)
             )
+            links = self._matcher.links(requests)
             self._last = Contribution(
                 State.READY if found.routes else State.EMPTY,
                 nodes=[Node(ENDPOINT + n, e[0].path, e[0].line) for n, e in found.routes.items()],
-                links=[*serving, *self._matcher.links(requests)],
+                links=[*serving, *links],
+                border=Border(now.routes, _unanswered(requests, links, found)),
                 facts=facts,
             )
         return self._last
@@ -122,6 +126,9 @@ class HttpDomain(Domain):
             ]
 
         return requests_of
+
+    def crossings(self, provider: Border, user: Border) -> Sequence[Link]:
+        return _crossings(provider, user) if provider.offers and user.needs else ()
 
     def serving(self, view: View, node: str) -> list[Link]:
         """The `serves` edges at a handler or an endpoint."""
@@ -175,6 +182,28 @@ class HttpDomain(Domain):
             return self.traffic(view)
         except Refused:  # `requests` says so; declared routes answer without the captures.
             return Traffic(view, _NONE, ())
+
+
+def _unanswered(
+    requests: Sequence[Request], links: Sequence[Link], endpoints: Endpoints
+) -> list[Request]:
+    """A client's own copy of a `.proto` file gives it an endpoint, but no handler."""
+    served = {
+        ENDPOINT + name
+        for name, routes in endpoints.routes.items()
+        if any(e.handler for e in routes)
+    }
+    answered = {(e.path, e.line) for e in links if e.confidence >= RESOLVED and e.target in served}
+    return [each._replace(target="") for each in requests if (each.path, each.line) not in answered]
+
+
+@lru_cache(maxsize=BORDERS_REMEMBERED)
+def _crossings(provider: Border, user: Border) -> Sequence[Link]:
+    """Nothing shows that two repositories are deployed together, so no edge is more than resolved.
+    Nearly every application has a `/`."""
+    routes = (each for each in provider.offers if each.handler and re.search(r"/\w", each.pattern))
+    links = Matcher(Endpoints(routes)).links(user.needs)
+    return [link._replace(confidence=min(link.confidence, RESOLVED)) for link in links]
 
 
 def through(serves: Link, at_endpoint: Sequence[Link], handler: str) -> list[Link]:

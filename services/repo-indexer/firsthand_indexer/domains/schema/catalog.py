@@ -87,6 +87,10 @@ def reconciled(catalogs: Sequence[Catalog]) -> Catalog:
     return Catalog(tables, whole.enums)
 
 
+def has_column(table: Table, name: str) -> bool:
+    return _column_key(TableColumn(name=name)) in map(_column_key, table.columns)
+
+
 def _column_key(column: TableColumn) -> str:
     """An ORM's naming strategy may turn `firstName` into `first_name`."""
     return key(column.name).replace("_", "")

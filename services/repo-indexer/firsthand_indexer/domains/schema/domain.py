@@ -1,19 +1,30 @@
 """Tables, and the code that queries them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from firsthand.messages.common import State
 from firsthand.messages.runtime import ForeignKey, Table
 from firsthand_indexer.domains.protocol import Domain, DomainContext, Sources
-from firsthand_indexer.model.nodes import MENTION, SCHEMA, TABLE, Declaration, Link, Node, access_of
-from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.model.nodes import (
+    MENTION,
+    QUERIES,
+    SCHEMA,
+    TABLE,
+    Declaration,
+    Link,
+    Node,
+    access_of,
+)
+from firsthand_indexer.model.symbols import INHERITS, RESOLVED, Symbol
+from firsthand_indexer.navigation import reach
 from firsthand_indexer.snapshot.contribution import Contribution
 from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.syntax.grammars import language_name
 
 from . import gathering, links, settings, sql_files
-from .catalog import Catalog, key, stable_text
+from .catalog import Catalog, has_column, key, stable_text
 from .links import Linker
 from .live.databases import Databases
 from .orm import prisma
@@ -76,12 +87,50 @@ class SchemaDomain(Domain):
         near = (link for symbol in others for link in by_end.get(symbol, ()))
         return own + [link for link in near if access_of(link) != MENTION]
 
+    def indirect_uses(self, view: View) -> Callable[[Symbol], list[Link]] | None:
+        """A model's field is a column, which any query of its table may read or write."""
+        by_end, known = view.contribution(self.name).links_by_end, self.catalog(view)
+
+        @cache
+        def tables_of(model: str) -> list[Table]:
+            heirs = reach.walk(
+                [model],
+                lambda node: ((e.source, e) for e in view.edges_in(node) if e.kind == INHERITS),
+            )
+            defining = (
+                e
+                for node in (model, *heirs)
+                for e in by_end.get(node, ())
+                if e.derivation == "orm_model"
+            )
+            return [
+                table for each in defining if (table := known.find(each.target.removeprefix(TABLE)))
+            ]
+
+        def queries(field: Symbol) -> list[Link]:
+            return [
+                link._replace(target=field.id, derivation="column", confidence=RESOLVED)
+                for table in (
+                    tables_of(field.parent) if field.kind in ("attribute", "property") else ()
+                )
+                if has_column(table, field.name)
+                for link in by_end.get(TABLE + table.name, ())
+                if link.kind == QUERIES
+                and link.confidence >= RESOLVED
+                and link.derivation != "orm_model"
+            ]
+
+        return queries if by_end else None
+
     def catalog(self, view: View) -> Catalog:
         return self._facts(view).whole
 
     def definition(self, view: View, name: str) -> Declaration | None:
         """The files' own where they have one: it is the same on every machine."""
-        table = self.catalog(view).find(name.strip())
+        known, (owner, _, column) = self.catalog(view), name.strip().rpartition(".")
+        table = known.find(owner) if owner else None
+        # A column stands for its table.
+        table = table if table and has_column(table, column) else known.find(name.strip())
         if table is None:
             return None
         written = self._facts(view).in_files.tables.get(key(table.name), table)

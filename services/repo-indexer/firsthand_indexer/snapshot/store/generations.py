@@ -3,6 +3,8 @@
 current                  the number of the current generation
 generations/7/manifest.json
 generations/7/segments   the parsed code, which the tools answer from
+generations/7/joined     the other domains' nodes and edges, for questions from other repositories
+generations/7/borders    what it offers to other repositories and needs of them
 generations/7/graph.kuzu all domains joined, which Cypher answers from
 """
 
@@ -15,7 +17,7 @@ import pickle
 import shutil
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -24,13 +26,14 @@ from firsthand.files import write_atomically
 from firsthand_indexer.jobs.workers import Workers, batches
 from firsthand_indexer.model.nodes import FILE, Link, Node, code_links, defines
 from firsthand_indexer.model.symbols import Symbol
+from firsthand_indexer.snapshot.contribution import Border
 from firsthand_indexer.snapshot.store import kuzu_graph
 from firsthand_indexer.snapshot.store.segment import Segment
 
 # How a generation's files are laid out and packed. One of another format is never opened.
 FORMAT_VERSION = f"1 marshal {marshal.version}"
 SEGMENTS, GRAPH, MANIFEST = "segments", "graph.kuzu", "manifest.json"
-_REFINED, _JOINED = "refined", "joined"
+JOINED, BORDERS, _REFINED = "joined", "borders", "refined"
 _LENGTH_BYTES = 8
 _READ_BYTES = 1 << 20
 # Packing holds the interpreter's lock, so it is done in pieces of about a millisecond.
@@ -57,13 +60,21 @@ class Contents:
     refined: Sequence[Segment] = ()
     nodes: Sequence[Node] = ()
     links: Sequence[Link] = ()
+    borders: Mapping[str, Border] = field(default_factory=dict)
 
     def signature(self) -> int:
         """The same in every process for the same contents."""
         segments = (*self.parsed.values(), *self.refined)
         revisions = sorted((each.path, each.revision) for each in segments)
         signature = 0
-        for rows in (revisions, sorted(self.configs.items()), self.nodes, self.links):
+        ends = (end for each in self.borders.values() for end in (each.offers, each.needs))
+        parts: list[Sequence[Any]] = [
+            revisions,
+            sorted(self.configs.items()),
+            self.nodes,
+            self.links,
+        ]
+        for rows in (*parts, *ends):
             for batch in batches(rows, _ROWS_AT_ONCE):
                 signature = zlib.crc32(ascii(batch).encode(), signature)
         return signature
@@ -90,28 +101,41 @@ class Generation:
         parsed = {segment.path: segment for segment in map(Segment.from_bytes, segments)}
         return Contents(parsed, marshal.loads(configs))
 
+    def joined(self) -> tuple[list[Node], list[Link]]:
+        return _joined(self.folder)
+
+    def borders(self) -> Mapping[str, Border] | None:
+        return (
+            pickle.loads((self.folder / BORDERS).read_bytes()) if self.is_sound(BORDERS) else None
+        )
+
 
 class Generations:
     def __init__(self, folder: Path, content_version: str) -> None:
-        self._pointer = folder / "current"
+        self.pointer = folder / "current"
         self._folder = folder / "generations"
         self._content_version = content_version
 
-    def recover(self) -> Generation | None:
-        """The current generation, if its code can be used. Whatever else is there is cleared."""
+    def current(self) -> Generation | None:
+        """The generation that is named as current, if it has this format. Nothing is checked."""
         try:
-            number = int(self._pointer.read_text())
+            number = int(self.pointer.read_text())
             folder = self._folder / str(number)
             manifest = Manifest(**json.loads((folder / MANIFEST).read_bytes()))
         except (OSError, ValueError, TypeError):
-            self.release(keep=())
             return None
-        generation = Generation(number, folder, manifest)
-        if manifest.format_version == FORMAT_VERSION and generation.is_sound(SEGMENTS):
-            self.release(keep=[generation])
-            return generation
-        self.release(keep=())
-        return None
+        return (
+            Generation(number, folder, manifest)
+            if manifest.format_version == FORMAT_VERSION
+            else None
+        )
+
+    def recover(self) -> Generation | None:
+        """The current generation, if its code can be used. Whatever else is there is cleared."""
+        found = self.current()
+        sound = [found] if found and found.is_sound(SEGMENTS) else []
+        self.release(keep=sound)
+        return sound[0] if sound else None
 
     def is_outdated(self, generation: Generation) -> bool:
         return generation.manifest.content_version != self._content_version
@@ -128,10 +152,13 @@ class Generations:
             folder.mkdir(parents=True)
             parsed = (segment.to_bytes() for segment in contents.parsed.values())
             _write_pieces(folder / SEGMENTS, chain([marshal.dumps(dict(contents.configs))], parsed))
-            checksums = {SEGMENTS: _checksum(folder / SEGMENTS)}
+            rows: list[Any] = [*contents.nodes, *contents.links]
+            _write_pieces(folder / JOINED, map(pickle.dumps, batches(rows, _ROWS_AT_ONCE)))
+            (folder / BORDERS).write_bytes(pickle.dumps(contents.borders))
+            checksums = {name: _checksum(folder / name) for name in (SEGMENTS, JOINED, BORDERS)}
             manifest = Manifest(FORMAT_VERSION, self._content_version, signature, checksums)
             _write_manifest(folder, manifest)
-            write_atomically(self._pointer, str(number).encode())
+            write_atomically(self.pointer, str(number).encode())
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
@@ -141,8 +168,6 @@ class Generations:
         """Loads Kuzu's graph. It counts only once it is checked and the manifest lists it."""
         folder = saved.folder
         _write_pieces(folder / _REFINED, (each.to_bytes() for each in contents.refined))
-        rows: list[Any] = [*contents.nodes, *contents.links]
-        _write_pieces(folder / _JOINED, map(pickle.dumps, batches(rows, _ROWS_AT_ONCE)))
         checksums = {**saved.manifest.checksums, GRAPH: by.run(_join, folder)}
         manifest = replace(saved.manifest, checksums=checksums)
         _write_manifest(folder, manifest)
@@ -161,14 +186,17 @@ def _write_manifest(folder: Path, manifest: Manifest) -> None:
 def _join(folder: Path) -> int:
     """In a worker: loads the code and the other domains into one graph, and gives its checksum."""
     os.nice(_NICENESS)
-    rows = [row for piece in _read_pieces(folder / _JOINED) for row in pickle.loads(piece)]
+    nodes, links = _joined(folder)
     symbols = (symbol for segment in _served(folder) for symbol in segment.symbols())
     code = (link for segment in _served(folder) for link in _links_of(segment))
-    links = chain(code, (row for row in rows if type(row) is Link))
-    kuzu_graph.write(folder / GRAPH, symbols, (row for row in rows if type(row) is Node), links)
-    for name in (_REFINED, _JOINED):
-        (folder / name).unlink()
+    kuzu_graph.write(folder / GRAPH, symbols, nodes, chain(code, links))
+    (folder / _REFINED).unlink()
     return _checksum(folder / GRAPH)
+
+
+def _joined(folder: Path) -> tuple[list[Node], list[Link]]:
+    rows = [row for piece in _read_pieces(folder / JOINED) for row in pickle.loads(piece)]
+    return [row for row in rows if type(row) is Node], [row for row in rows if type(row) is Link]
 
 
 def _served(folder: Path) -> Iterator[Segment]:

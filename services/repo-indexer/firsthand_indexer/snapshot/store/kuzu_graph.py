@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import kuzu
 
 # TABLE is a word of Kuzu's own. Commits and authors are found when asked for, and never stored.
-LABELS = {"file": "File", "table": "DbTable", "endpoint": "Endpoint"}
+LABELS = {"file": "File", "table": "DbTable", "endpoint": "Endpoint", "env": "Env"}
 SYMBOL = "Symbol"
 # These exist even when empty, so that a query of one finds nothing and does not fail. Any other
 # kind or pair of ends that a domain makes is added.
@@ -31,6 +31,8 @@ RELATIONS = {
     "DEFINES": (SYMBOL, SYMBOL),
     "SERVES": (SYMBOL, "Endpoint"),
     "REQUESTS": (SYMBOL, "Endpoint"),
+    "READS": (SYMBOL, "Env"),
+    "SETS": (SYMBOL, "Env"),
     "QUERIES": (SYMBOL, "DbTable"),
     "FOREIGN_KEY": ("DbTable", "DbTable"),
     "COVERS": (SYMBOL, SYMBOL),

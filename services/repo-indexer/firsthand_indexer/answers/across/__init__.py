@@ -1,0 +1,1 @@
+"""Joins the graphs of this machine's repositories, for one question."""

@@ -1,0 +1,1 @@
+"""Environment variables, and the packages that manifests publish and depend on."""
