@@ -24,7 +24,7 @@ MINIFIED_SHARE = 0.9
 MINIFIED_BYTES_PER_SIGN = 200
 LARGEST_CONSTANT = 1024 * 1024
 
-_STRING = re.compile(rb"""(["'`])(?:(?!\1)[^\\\n]|\\.)*+\1""")
+_STRING = re.compile(rb"""(["'`])(?:(?!\1)[^\\\n]|\\.)*+\1?""")
 _CONFIG_NAME = re.compile(
     "|".join(translate(name) for each in LANGUAGES for name in each.config_names)
 )

@@ -8,16 +8,20 @@ from __future__ import annotations
 
 import re
 
+from firsthand_indexer.syntax.trees import Unparsable
+
 from .excerpt import Excerpt
 from .markup import Attribute, Closing, Code, Element, Span, scan
 
+# Looking a name up takes longer with each open element. Browsers stop at about this depth too.
+_MAX_OPEN_ELEMENTS = 512
 _SCRIPT_TYPES = (None, b"module", b"text/javascript", b"text/typescript", b"application/javascript")
 _PATTERN = rb"(?P<item>\{.*\}|\[.*\]|[\w$]+)"
 _PATH = re.compile(rb"\s*[\w$.]+\s*")
 _FRONT_MATTER = re.compile(rb"\s*---(.*?)^---", re.DOTALL | re.MULTILINE)
 
 _VUE_LOOP = re.compile(
-    rb"[\s(]*%b\s*(?:,(?P<index>[\w$,\s]+?))?[\s)]+(?:in|of)\s(?P<list>.*)" % _PATTERN, re.DOTALL
+    rb"[\s(]*+%b\s*(?:,(?P<index>[\w$,\s]+?))?[\s)]+(?:in|of)\s(?P<list>.*)" % _PATTERN, re.DOTALL
 )
 _VUE_SLOTS = (b"v-slot", b"#", b"slot-scope")
 _VUE_EVENTS = (b"v-on:", b"@")
@@ -116,6 +120,8 @@ class _Component:
         return "typescript" if stated & {b"ts", b"typescript"} else "javascript"
 
     def _element(self, element: Element) -> None:
+        if len(self._open) > _MAX_OPEN_ELEMENTS:
+            raise Unparsable("nested too deeply")
         self._open.append((element.name, sum(map(self.open_blocks, element.attributes))))
         if name := self.component_name(element.name):
             self.excerpt.respell(element.at, element.at + len(element.name), name)

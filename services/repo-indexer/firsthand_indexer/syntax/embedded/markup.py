@@ -17,7 +17,7 @@ _BARE_VALUE = re.compile(rb"(?:(?!/>)[^\s>])*")
 # A quote that is not closed on its line is an apostrophe in some text.
 _IN_CODE = re.compile(
     rb"""[{}]|"(?:[^"\\\n]|\\.)*+"|(?<!\w)'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`"""
-    rb"|(?<![\w:\\])//[^\n]*|/\*(?s:.*?)\*/"
+    rb"|(?<![\w:\\])//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
 )
 
 

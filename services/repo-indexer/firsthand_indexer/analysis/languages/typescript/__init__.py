@@ -2,9 +2,9 @@
 
 A receiver is typed by annotations, assertions, `new`, fields, getters, stated or inferred results,
 generics, `this` types, overloads, `await`, destructuring, object literals, prototypes, the standard
-containers, React's hooks and simple JSDoc types. Locals are narrowed by `instanceof` and type
-guards. `tsconfig.json` is read through `extends`, and a workspace's packages are found by `name`,
-`exports` and `main`.
+containers, React's hooks and simple JSDoc types. Names are narrowed by `instanceof`, type guards
+and tags. `tsconfig.json` is read through `extends`, bundlers' settings for their aliases, and a
+workspace's packages are found by `name`, `exports` and `main`.
 """
 
 from importlib.resources import files

@@ -32,6 +32,7 @@ _TRANSPARENT = frozenset(
 _OPERATORS = {"ReturnType": facts.CALL, "Awaited": facts.AWAIT, "InstanceType": facts.INSTANCE}
 _COMBINATIONS = frozenset({"union_type", "intersection_type", "parenthesized_type"})
 _HOLD_THEIR_OWN = facts.CLASS_KINDS | {"module", "namespace"}
+_MAPPED_LENGTH = 500
 _MAPPED = re.compile(
     r"[^[]*\[(?P<key>\w+) in "
     r"(?:[^]]*?keyof (?P<of>\w+)(?s:.*?)\b(?P=of)|[^:]*: (?P<picked>\w+))\[(?P=key)\]"
@@ -192,7 +193,7 @@ def _object(
         if draft := definition_of(walk, value):
             draft.flags |= facts.SECONDARY
     # `{ [K in keyof T]: T[K] }` has the members of T, and so mostly has one that changes `T[K]`.
-    mapped = _MAPPED.match(walk.text(node)) if list(properties) == ["[]"] else None
+    mapped = _MAPPED.match(walk.text(node)[:_MAPPED_LENGTH]) if list(properties) == ["[]"] else None
     if mapped and (binding := scope.find(mapped["of"] or mapped["picked"])):
         return walk.derive(facts.INSTANCE, "", binding[0])
     signatures = () if is_a_choice else (e for e in parts(node) if e.type == "property_signature")
