@@ -76,11 +76,7 @@ def read_truth(root: Path, truth: Path, calls_only: bool) -> set[Row]:
 def rows_from_scip(root: Path, index: list[Document], calls_only: bool) -> Iterator[Row]:
     """A call is a reference in callee position. Symbols with several definitions are left out."""
     index = [each for each in index if grammar_name(each.path) and (root / each.path).is_file()]
-    places: dict[str, set[str]] = defaultdict(set)
-    for document in index:
-        for each in document.occurrences:
-            if each.is_definition and not is_local(each.symbol):
-                places[each.symbol].add(f"{document.path}:{each.line}")
+    places = definitions_in(index)
     packages = {package_of(symbol) for symbol in places}
     for document in index:
         lines = lines_of(root / document.path)
@@ -100,6 +96,16 @@ def rows_from_scip(root: Path, index: list[Document], calls_only: bool) -> Itera
                 yield Row(document.path, each.line, name, min(places[symbol]))
             elif package_of(symbol) not in packages:
                 yield Row(document.path, each.line, name, ELSEWHERE)
+
+
+def definitions_in(index: list[Document]) -> dict[str, set[str]]:
+    """Each `path:line` that defines a symbol."""
+    places: dict[str, set[str]] = defaultdict(set)
+    for document in index:
+        for each in document.occurrences:
+            if each.is_definition and not is_local(each.symbol):
+                places[each.symbol].add(f"{document.path}:{each.line}")
+    return places
 
 
 def package_of(symbol: str) -> str:

@@ -9,14 +9,13 @@ arguments. Symbols that the index defines in several places are left out.
 
 import argparse
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from tree_sitter import Node
 
-from bench.calls import ELSEWHERE, Row, lines_of, node_at, package_of
-from firsthand_indexer.domains.scip.reader import documents, is_local, name_of
+from bench.calls import ELSEWHERE, Row, definitions_in, lines_of, node_at, package_of
+from firsthand_indexer.domains.scip.reader import documents, name_of
 from firsthand_indexer.syntax.trees import parse
 
 # For each node that can be a callee, the field that leads to the called name.
@@ -44,11 +43,7 @@ def is_called(node: Node) -> bool:
 
 def rows(root: Path, index_file: Path) -> Iterator[Row]:
     index = [each for each in documents(index_file) if (root / each.path).is_file()]
-    places: dict[str, set[str]] = defaultdict(set)
-    for document in index:
-        for each in document.occurrences:
-            if each.is_definition and not is_local(each.symbol):
-                places[each.symbol].add(f"{document.path}:{each.line}")
+    places = definitions_in(index)
     packages = {package_of(symbol) for symbol in places}
     for document in index:
         lines = lines_of(root / document.path)

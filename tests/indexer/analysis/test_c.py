@@ -8,6 +8,7 @@ def test_a_call_reaches_its_own_static_or_what_a_header_declares():
 --- include/shop/list.h
 #include "size.h" //> imports include.shop.size
 API int (list_new)(void);
+API size_type list_new (void);
 --- include/shop/size.h
 #define SIZE(grow) grow(list_new()) //> calls src.list.list_new
 static inline void check(void) {}

@@ -198,6 +198,7 @@ RSpec.describe Cart do
     it "adds up" do #> uses_fixture spec.a_spec.before
       sign_in #> calls spec.helper.Login.sign_in
       @other.total #> calls lib.cart.Cart.total
+      create(:cart).total #> calls lib.cart.Cart.total
     end
   end
 end

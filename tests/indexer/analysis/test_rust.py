@@ -199,3 +199,9 @@ pub fn bind() {}
 def test_tests_have_signatures_docs_and_marks(mark):
     found = symbols(f"--- a.rs\n/// Adds.\n#[{mark}]\nfn add(a: u8) -> u8 {{}}\n")["a.add"]
     assert (found.signature, found.doc, found.is_test) == ("fn add(a: u8) -> u8", "Adds.", True)
+
+
+def test_a_macro_may_write_a_test_and_an_impl_for_anothers_type_is_a_symbol():
+    found = symbols("--- a.rs\ncli_test!(adds, || {});\nimpl<T> Sum for Vec<T> { fn f() {} }\n")
+    assert found["a.adds"].is_test
+    assert found["a.Vec.f"].parent == found["a.impl Sum for Vec<T>"].id

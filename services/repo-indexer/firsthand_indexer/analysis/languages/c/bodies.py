@@ -15,6 +15,7 @@ from firsthand_indexer.analysis.extract.scopes import Scope
 from firsthand_indexer.analysis.extract.walk import parts
 
 from . import marks
+from .definitions import prototypes
 from .directives import Directives, is_for_another_system
 
 _OPENS = re.compile(rb"[\s\\]*\(")
@@ -35,6 +36,7 @@ class CWalk(OfferingWalk[Scope]):
     ) -> None:
         super().__init__(builder, handlers)
         self.directives = Directives(builder.source)
+        self.prototypes = {each.start("name"): each["name"] for each in prototypes(builder.source)}
         self.read: set[int] = set()  # The offsets of the names that were read in macros' bodies.
         self._is_all_optional = is_for_another_system(builder.path)
         self.defined = {draft.at: draft for draft in builder.drafts.values() if draft.key}
@@ -63,11 +65,23 @@ def name(walk: CWalk, node: Node, scope: Scope) -> int:
     if local := scope.find(text):
         walk.local(node)
         return local[0]
+    if not scope.owner.key and node.start_byte in walk.prototypes:
+        return prototype(walk, node, scope)
     if not scope.owner.key:  # It may be the name in a prototype that the grammar has misread.
         walk.declare(text, node.start_byte)
     found = walk.free(marks.ordinary(text), node.start_byte)
     site = facts.CALL_SITE if walk.is_called(node.end_byte) else facts.REFERENCE_SITE
     walk.site(site, found, scope.owner, node)
+    return found
+
+
+def prototype(walk: CWalk, at: Node, scope: Scope) -> int:
+    """It refers to the definition, unless it only looks like a prototype and calls a macro."""
+    found = walk.free(marks.ordinary(walk.text(at)), at.start_byte)
+    walk.declare(walk.text(at), at.start_byte)
+    walk.site(facts.REFERENCE_SITE, found, scope.owner, at)
+    if walk.is_called(at.end_byte):
+        walk.site(facts.CALL_SITE, walk.special(marks.MACRO_ONLY, found), scope.owner, at)
     return found
 
 
@@ -100,13 +114,13 @@ def _field(walk: CWalk, node: Node, scope: Scope) -> int:
 
 
 def _call(walk: CWalk, node: Node, scope: Scope) -> int:
-    callee, *_ = (walk.visit(each, scope) for each in parts(node))
+    callee, *_ = (walk.visit(each, scope) for each in node.named_children)
     return walk.derive(facts.CALL, "", callee)
 
 
 def _first(walk: CWalk, node: Node, scope: Scope) -> int:
     """An item of an array, and a pointer after arithmetic, have the type of the first operand."""
-    return [*(walk.visit(each, scope) for each in parts(node)), facts.UNKNOWN][0]
+    return [*(walk.visit(each, scope) for each in node.named_children), facts.UNKNOWN][0]
 
 
 def _assignment(walk: CWalk, node: Node, scope: Scope) -> int:

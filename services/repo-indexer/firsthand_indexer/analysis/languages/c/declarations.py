@@ -14,7 +14,7 @@ from firsthand_indexer.analysis.extract.walk import parts
 
 from . import bodies, marks
 from .bodies import CWalk
-from .definitions import Definitions, prototypes
+from .definitions import Definitions
 
 _NAMES = ("identifier", "field_identifier", "type_identifier", "primitive_type")
 _TAGGED = ("struct_specifier", "union_specifier", "enum_specifier")
@@ -35,8 +35,8 @@ def extract(builder: FactsBuilder) -> None:
     walk = CWalk(builder, _HANDLERS)
     _directives(walk, root)
     if builder.path.endswith(".h"):
-        for each in prototypes(builder.source):
-            walk.declare(each["name"].decode(), each.start())
+        for offset, name in walk.prototypes.items():
+            walk.declare(name.decode(), offset)
     walk.children(root, Scope(None, builder.module))
     walk.agenda.run()
     walk.finish()
@@ -164,7 +164,7 @@ def _declared(
     owner = walk.defined.get(first.start_byte) if first else None
     scope = Scope(outer, owner) if owner else outer
     type_node, stated = node.child_by_field_name("type"), facts.UNKNOWN
-    for each in parts(node):
+    for each in node.named_children:
         if each == type_node:
             stated = walk.visit(each, scope)
         elif each not in declarators and each.type != "compound_statement":
@@ -185,7 +185,7 @@ def _layer(walk: CWalk, declarator: Node, scope: Scope) -> None:
     """What a declarator has besides the one inside it: parameters, or an array's size."""
     if declarator.type not in ("init_declarator", "parenthesized_declarator"):
         inner = declarator.child_by_field_name("declarator")
-        for each in parts(declarator):
+        for each in declarator.named_children:
             if each != inner:
                 walk.visit(each, scope)
 
@@ -206,7 +206,11 @@ def _declaration(walk: CWalk, node: Node, scope: Scope) -> int:
     for at, value, around in _declared(walk, node, scope)[1]:
         name, inner = walk.text(at), scope
         if node.type == "declaration" and (is_extern or _own_signature(around)):
-            _prototype(walk, node, at, scope)
+            # In a function, a macro may have misled the grammar, and this is a call.
+            is_call = not _is_at_top(scope) and (
+                node.has_error or node.children[0].type == "type_identifier"
+            )
+            (bodies.name if is_call else bodies.prototype)(walk, at, scope)
         elif at.start_byte in walk.read:
             continue
         elif _is_at_top(scope) and node.type == "declaration":
@@ -219,18 +223,6 @@ def _declaration(walk: CWalk, node: Node, scope: Scope) -> int:
         if around and around[-1].type == "init_declarator":
             bodies.initializer(walk, around[-1].child_by_field_name("value"), value, inner)
     return facts.UNKNOWN
-
-
-def _prototype(walk: CWalk, node: Node, at: Node, scope: Scope) -> None:
-    """It refers to the definition. Where a macro has misled the grammar, it is a call."""
-    found = walk.free(marks.ordinary(walk.text(at)), at.start_byte)
-    if not _is_at_top(scope) and (node.has_error or node.children[0].type == "type_identifier"):
-        bodies.name(walk, at, scope)
-        return
-    walk.declare(walk.text(at), at.start_byte)
-    walk.site(facts.REFERENCE_SITE, found, scope.owner, at)
-    if walk.is_called(at.end_byte):
-        walk.site(facts.CALL_SITE, walk.special(marks.MACRO_ONLY, found), scope.owner, at)
 
 
 def _typedef(walk: CWalk, node: Node, scope: Scope) -> int:

@@ -50,9 +50,13 @@ class CRules(Rules):
         if kind == marks.VALUE_OF:
             types = [each.named for each in found if each.reach != marks.MACRO]
             return evaluator.value_of(types[0]) if types else ()
-        return tuple(
-            each.named for each in found if kind == marks.NAME or each.reach == marks.MACRO
-        )
+        if kind == marks.NAME:
+            return tuple(each.named for each in found)
+        return tuple(each.named for each in found if each.reach == marks.MACRO) or EXTERNAL
+
+    def is_outside(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> bool:
+        """A prototype's own reference says whether its name is explained."""
+        return bool(expression[1] == marks.MACRO_ONLY and evaluator.meaning(file, expression[2]))
 
     def derivation(self, evaluator: Evaluator, file: FileFacts, index: int, target: Named) -> str:
         tag, *is_optional = _name_in(file, file.expressions[index])

@@ -191,7 +191,7 @@ def _function(walk: PhpWalk, node: Node, outer: PhpScope) -> int:
             draft.flags |= facts.TEST
             for each in ("setUp", "tearDown"):
                 fixture = walk.add(facts.MEMBER, each, walk.add(facts.SELF, outer.owner.key))
-                walk.site(facts.FIXTURE_SITE, fixture, draft, name)
+                walk.site(facts.FIXTURE_SITE, fixture, draft, name.prev_sibling or node)
     else:  # Wherever a function is declared, its name is global.
         draft = _define(walk, walk.builder.module, name, "function", node)
         _publish(walk, names.FUNCTION, draft, outer)

@@ -17,6 +17,7 @@ from .scope import RubyScope, RubyWalk
 _DISPATCHERS = frozenset({"send", "public_send", "__send__", "try", "try!"})
 _REFLECTORS = frozenset({"method", "instance_method", "public_method", "respond_to?"})
 _APPENDERS = frozenset({"<<", "push", "append", "unshift"})
+_FACTORIES = frozenset({"create", "build", "build_stubbed"})  # `create(:user)` makes a User.
 _RAISERS = frozenset({"raise", "fail"})
 
 
@@ -53,7 +54,12 @@ def send(walk: RubyWalk, node: Node, scope: RubyScope) -> int:
     walk.passes(_called_as(walk, name, before, scope), member, arguments)
     may_evaluate = name in library.EVALUATORS or bool(before and before.type in bodies.CONSTANTS)
     block_value = block(walk, field("block"), member, scope, may_evaluate) or block_value
-    return walk.special(marks.RESULT, member, block_value, *arguments[:1])
+    result = walk.special(marks.RESULT, member, block_value, *arguments[:1])
+    is_factory = name in _FACTORIES and (before is None or walk.text(before) == "FactoryBot")
+    if is_factory and given and given[0].type == "simple_symbol":
+        model = walk.constant(walk.text(given[0])[1:].title().replace("_", ""), scope)
+        return walk.add(facts.FIRST, "", result, bodies.instance_of(walk, model))
+    return result
 
 
 def _called_as(walk: RubyWalk, name: str, receiver: Node | None, scope: RubyScope) -> str:

@@ -72,6 +72,8 @@ def result(evaluator: Evaluator, file: FileFacts, expression: Expression) -> Val
         return distinct(found)
     if name in library.RAISED and first:
         return instances(evaluator, evaluator.values(file, first[0]))
+    if name not in library.KNOWN:
+        return EXTERNAL if file.expressions[receiver][0] == facts.BUILTIN else ()
     receivers = evaluator.values(file, receiver)
     return distinct(
         [each for one in receivers for each in _built_in(evaluator, file, one, name, block)]

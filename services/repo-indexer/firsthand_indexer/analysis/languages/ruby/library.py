@@ -39,6 +39,9 @@ EVALUATORS = frozenset({"instance_eval", "instance_exec"})
 YIELD_RECORDS = frozenset({"find_each", "create", "create!", "new"})
 # Assertions that return the exception that they expect.
 RAISED = frozenset({"assert_raises", "assert_raise", "must_raise"})
+KNOWN = frozenset({"new", "class", "instance", "allocate"}).union(
+    SAME_OBJECT, BLOCK_RESULT, *RESULTS.values()
+)
 
 _OTHER_POSITIONS = {
     **dict.fromkeys(("inject", "reduce"), (1,)),

@@ -43,7 +43,7 @@ def member(holder: str, name: str) -> str:
 
 
 def method_named(name: str) -> str:
-    """The tag of the files that give any class a method of this name."""
+    """The tag of the files that give any named class a method of this name."""
     return f"ruby method {name}"
 
 

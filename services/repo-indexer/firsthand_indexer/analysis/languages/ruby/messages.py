@@ -25,7 +25,10 @@ from . import ancestry, marks
 
 def member(evaluator: Evaluator, file: FileFacts, expression: Expression) -> Values:
     """EXTERNAL where the receiver is known and the project does not give it the method."""
-    name, receivers = expression[1], evaluator.values(file, expression[2])
+    name, tag = expression[1], marks.method_named(expression[1])
+    if not (evaluator.reader.providers(tag) or evaluator.reader.export(file, tag)):
+        return EXTERNAL  # Inferring the receiver is costly, and ties this file to many others.
+    receivers = evaluator.values(file, expression[2])
     found: list[Value] = []
     for receiver in receivers:
         if type(receiver) is Super:
@@ -56,7 +59,7 @@ def methods(evaluator: Evaluator, file: FileFacts, receiver: Value, name: str) -
         # A relation answers to the scopes and other class methods of its model.
         models = classes_of(dict(receiver.of.bindings).get(marks.ITEMS, ()))
         return tuple(each for model in models for each in methods(evaluator, file, model, name))
-    if not holder or not evaluator.reader.providers(marks.method_named(name)):
+    if not holder:
         return ()
     found = _nearest(evaluator, file, ancestry.ancestors(evaluator, holder), name)
     if not found and type(receiver) is Variable:

@@ -38,6 +38,13 @@ class RubyRules(Rules):
             return "type"
         return super().derivation(evaluator, file, index, target)
 
+    def is_outside(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> bool:
+        """A method that overrides nothing of the project's is no mention of its own name."""
+        receiver = file.expressions[expression[2]] if expression[0] == facts.MEMBER else expression
+        if receiver[0] == facts.CLASS_OF:
+            receiver = file.expressions[receiver[2]]
+        return bool(receiver[0] == facts.SUPER)
+
     def guesses(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> list[Named]:
         """Any method, attribute or alias of a rare name; a test's own only in that test's file."""
         name = expression[1]

@@ -135,7 +135,8 @@ class RubyWalk(OfferingWalk[RubyScope]):
 
     def offer_method(self, holder: str, name: str, draft: Draft) -> None:
         self.offer(marks.member(holder, name), self.add(facts.DEFINITION, draft.key))
-        self.builder.provides.append(marks.method_named(name))
+        note = self.export if marks.ANONYMOUS in holder else self.offer
+        note(marks.method_named(name), facts.OUTSIDE)
 
     def inherit(self, name: str, how: str, base: int) -> None:
         self._bases[name].append(self.add(facts.LABELLED, how, base))

@@ -249,7 +249,7 @@ def _read_impl(walk: RustWalk, node: Node, outer: RustScope) -> None:
     word = ["", *_WORDS.findall(head)][-1]
     key = f"{outer.keyed.key}.{word}" if outer.keyed.key else word
     own = walk.builder.drafts.get(key)
-    scope = outer.inner(own)
+    scope = outer.inner(own or (trait and _define_impl(walk, node, trait, outer)) or None)
     scope.keyed, scope.generics = own or replace(outer.keyed, key=key, kind="class"), {}
     types.bind_parameters(walk, node, scope)
     name = types.head_name(walk, subject)
@@ -270,6 +270,15 @@ def _read_impl(walk: RustWalk, node: Node, outer: RustScope) -> None:
             walk.site(
                 facts.OVERRIDE_SITE, walk.special(marks.PATH, table, member, implemented), draft, at
             )
+
+
+def _define_impl(walk: RustWalk, node: Node, trait: Node, scope: RustScope) -> Draft:
+    """Where the type is not this file's, the block itself is what implements the trait."""
+    names = f"impl {types.head_name(walk, trait)} for {walk.field_text(node, 'type')}"
+    draft = walk.builder.define(scope.keyed, " ".join(names.split()), "impl", trait, node)
+    draft.flags |= facts.SECONDARY | facts.LOCAL
+    describe(walk.builder, draft, node, trait)
+    return draft
 
 
 def _function(walk: RustWalk, node: Node, outer: RustScope) -> int:

@@ -11,6 +11,7 @@ from functools import partial
 from tree_sitter import Node
 
 from firsthand_indexer.analysis import facts
+from firsthand_indexer.analysis.extract.headings import describe
 from firsthand_indexer.analysis.extract.walk import parts
 from firsthand_indexer.syntax.trees import parse_inside
 
@@ -33,7 +34,16 @@ _BRACKETS = frozenset({"token_tree", "token_repetition"})
 def invocation(walk: RustWalk, node: Node, scope: RustScope) -> int:
     named = node.child_by_field_name("macro")
     types.path(walk, named, marks.MACRO, facts.CALL_SITE, scope)
-    return _arguments(walk, node.children[-1], scope, types.head_name(walk, named))
+    macro, tokens = types.head_name(walk, named), node.children[-1]
+    first = tokens.children[1:3] if macro.endswith("test") and scope.members is None else []
+    if [each.type for each in first] == ["identifier", ","] and scope.owner.kind != "function":
+        # A project's own way to write a test, as in `cli_test!(adds_up, ...)`.
+        scope = scope.inner(
+            walk.builder.define(scope.keyed, walk.text(first[0]), "function", first[0], node)
+        )
+        scope.owner.flags |= facts.TEST | facts.SECONDARY
+        describe(walk.builder, scope.owner, node, first[0])
+    return _arguments(walk, tokens, scope, macro)
 
 
 def _arguments(walk: RustWalk, tokens: Node, outer: RustScope, macro: str) -> int:
