@@ -7,22 +7,30 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 
+class _Term:
+    __slots__: tuple[str, ...] = ()
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Outlines are cached as pickles, and a dataclass's own way is several times slower."""
+        return type(self), tuple([getattr(self, name) for name in self.__slots__])
+
+
 @dataclass(frozen=True, slots=True)
-class Text:
+class Text(_Term):
     """A string, or the spelling of a number or a truth value (in lower case)."""
 
     value: str
 
 
 @dataclass(frozen=True, slots=True)
-class Joined:
+class Joined(_Term):
     """Strings or lists, concatenated or interpolated."""
 
     parts: tuple[Term, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Either:
+class Either(_Term):
     """`a or b`, or the branches of `x ? a : b`. The first is meant where the source states it."""
 
     first: Term
@@ -30,19 +38,19 @@ class Either:
 
 
 @dataclass(frozen=True, slots=True)
-class Items:
+class Items(_Term):
     items: tuple[Term, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class Record(_Term):
     fields: dict[str, Term]
     spread: tuple[Term, ...] = ()
     line: int = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
+class Name(_Term):
     """A name, or with an owner a member. Positions are the code graph's."""
 
     name: str
@@ -53,7 +61,7 @@ class Name:
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class Call(_Term):
     callee: Term
     arguments: tuple[Term, ...]
     keywords: dict[str, Term]
@@ -61,7 +69,7 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True)
-class Required:
+class Required(_Term):
     """A JavaScript module, or with `default` its default export."""
 
     specifier: str
@@ -70,7 +78,7 @@ class Required:
 
 
 @dataclass(frozen=True, slots=True)
-class Import:
+class Import(_Term):
     """The package that some names of the file come from."""
 
     package: str
@@ -78,7 +86,7 @@ class Import:
 
 
 @dataclass(frozen=True, slots=True)
-class Function:
+class Function(_Term):
     name: str
     parameters: tuple[str, ...]
     body: tuple[Term, ...]
@@ -90,7 +98,7 @@ class Function:
 
 
 @dataclass(frozen=True, slots=True)
-class Class:
+class Class(_Term):
     name: str
     bases: tuple[Term, ...]
     body: tuple[Term, ...]
@@ -100,7 +108,7 @@ class Class:
 
 
 @dataclass(frozen=True, slots=True)
-class Assign:
+class Assign(_Term):
     target: Name
     value: Term
     annotation: str = ""
@@ -109,19 +117,19 @@ class Assign:
 
 
 @dataclass(frozen=True, slots=True)
-class Loop:
+class Loop(_Term):
     names: tuple[str, ...]
     over: Term
     body: tuple[Term, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Return:
+class Return(_Term):
     value: Term
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class Block(_Term):
     """Statements in order. The branches of a condition simply follow each other."""
 
     body: tuple[Term, ...]
