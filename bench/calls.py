@@ -168,9 +168,9 @@ def answers_in(
         edges = [
             e for e in file.edges if e.kind == CALLS or not (calls_only or e.kind == OVERRIDES)
         ]
-        owners = {(edge.line, edge.column, by_id[edge.target].parent) for edge in edges}
+        owners = {(e.line, e.column, by_id[e.target].symbol.rpartition(".")[0]) for e in edges}
         for edge in edges:
-            if (edge.line, edge.column, edge.target) not in owners:
+            if (edge.line, edge.column, by_id[edge.target].symbol) not in owners:
                 row = Row(file.path, edge.line, by_id[edge.target].name, places[edge.target])
                 answers.add(Answer(row, edge.derivation, edge.confidence >= RESOLVED))
     return answers
