@@ -45,6 +45,7 @@ class A {
     A(int n) {}
     void f(long n) {} void f(Integer n) {} void f(String s) {} void f(Object... rest) {}
     void g(Base b) {} void g(Sub s) {} void g(java.io.Reader r) {} void g(java.io.File f) {}
+    void h(Month m) {} void h(DayOfWeek d) {}
     void use(Base base, Integer boxed, java.io.StringReader text) {
         f(1); //> calls p.A.f
         f(boxed); //> calls p.A.f#2
@@ -54,6 +55,7 @@ class A {
         g(new Sub()); //> calls p.A.g#2, calls p.Sub
         g(text); //> calls p.A.g#3
         g(Lib.any()); //> calls? p.A.g, calls? p.A.g#2, calls? p.A.g#3, calls? p.A.g#4
+        h(DayOfWeek.MONDAY); //> calls p.A.h#2
         new A(2); //> calls p.A, calls p.A.A#2
     }
 }

@@ -107,7 +107,10 @@ def arguments_of(
             values = value(evaluator, file, index)
             if label == marks.SPREAD:
                 values = next(iter(types.arguments_of(values)), ())
-            arguments.append(Argument(values, label, _method_group(evaluator, values)))
+            is_unknown_member = operation == marks.MEMBER and not types.is_known(values)
+            holder = contexts.spelling(file, expression[3]) if is_unknown_member else ""
+            group = _method_group(evaluator, values)
+            arguments.append(Argument(values, label, group, holder.rpartition(".")[2]))
     return arguments, stated
 
 

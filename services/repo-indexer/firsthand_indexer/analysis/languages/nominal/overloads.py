@@ -37,6 +37,8 @@ class Argument(NamedTuple):
     values: Values
     label: str = ""
     literal: Literal | None = None
+    # The library's class that it is a static member of. As with an enum, that may be its type.
+    holder: str = ""
 
 
 @dataclass
@@ -80,12 +82,7 @@ def match(
         whole = substitute(parameters[-1].values, bindings)
         if conversions.fit(arguments[-1].values, whole) >= CONVERTED:
             wanted[-1], is_expanded = whole, False
-    fits = [
-        _literal_fit(conversions, each.literal, one)
-        if each.literal
-        else conversions.fit(each.values, one)
-        for each, one in zip(arguments, wanted, strict=True)
-    ]
+    fits = [_fit(conversions, each, one) for each, one in zip(arguments, wanted, strict=True)]
     defaults = sum(each.is_optional for n, each in enumerate(parameters) if n not in places)
     return Match(overload, arguments, stated, wanted, fits, is_expanded, defaults)
 
@@ -112,6 +109,14 @@ def _places(overload: Overload, arguments: Sequence[Argument]) -> list[int] | No
         position += not parameters[position].is_rest
     is_whole = all(n in places or p.is_optional or p.is_rest for n, p in enumerate(parameters))
     return places if is_whole else None
+
+
+def _fit(conversions: Conversions, argument: Argument, wanted: Values) -> int:
+    if argument.literal:
+        return _literal_fit(conversions, argument.literal, wanted)
+    if argument.holder and argument.holder == types.name_of(conversions.evaluator, wanted):
+        return EXACT
+    return conversions.fit(argument.values, wanted)
 
 
 def _literal_fit(conversions: Conversions, literal: Literal, wanted: Values) -> int:
