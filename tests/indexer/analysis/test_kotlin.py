@@ -96,7 +96,10 @@ data class A(val n: Int) : Log {
     operator fun plus(other: A) = this
     operator fun invoke() {}
 }
+typealias Alias = A
+val held = Alias(1) //> calls p.Alias, calls p.A
 fun use(a: A, run: () -> A) {
+    held() //> calls p.held, calls p.A.invoke
     a.put("a") //> calls p.A.put
     run().put(n = 1L) //> calls p.A.put#2
     (a + A("b")).put(2) //> calls p.A.plus, calls p.A, calls p.A.A, calls p.A.put#2

@@ -80,7 +80,7 @@ def _links(evaluator: Evaluator, file: FileFacts, site: int, index: int) -> list
         return _guesses(evaluator, file, site, index)
     if site in (facts.TYPE_SITE, facts.INHERIT_SITE, facts.IMPLEMENT_SITE):
         meanings = as_types(meanings)
-    elif site != facts.IMPORT_SITE:
+    elif site != facts.IMPORT_SITE and (site, expression[0]) != (facts.CALL_SITE, facts.SPECIAL):
         meanings = as_values(meanings)
     if len(meanings) > 1 or site == facts.CALL_SITE:
         # A CommonJS module is both itself and the value that it exports.

@@ -206,9 +206,10 @@ class Call:
             elif is_kotlin and members.is_visible(evaluator, self.file, each):
                 for built in evaluator.instances((each.bound(()),)):
                     if type(built) is Instance and not built.of.definition.flags & marks.OBJECT:
-                        callables += signatures.constructors(evaluator, built.of.bound(()))
+                        makers = signatures.constructors(evaluator, built.of.bound(()))
+                        callables += (one._replace(through=each) for one in makers)
                 if each.definition.kind != "type":
-                    callables += self._invocations(None, signatures.as_objects(evaluator, (each,)))
+                    callables += self._invocations(each, signatures.as_objects(evaluator, (each,)))
         return callables
 
     def _invocations(self, holder: Named | None, values: Values) -> list[Overload]:
@@ -230,7 +231,8 @@ class Call:
                 [Overload(holder, signatures.ANYTHING, result=())] if holder and is_delegate else []
             )
         owners = types.instances(evaluator, values)
-        return [each for one in owners for each in members.methods(evaluator, one.of, "invoke")]
+        found = (each for one in owners for each in members.methods(evaluator, one.of, "invoke"))
+        return [each._replace(through=holder) for each in found]
 
 
 def extensions(

@@ -154,7 +154,8 @@ def _callee(step: Step) -> Values:
     chosen = [each.overload for each in choice.matches]
     is_chained = marks.read(step.expression)[0] == marks.CHAINED
     classes = [each.builds for each in chosen if each.builds and not is_chained]
-    found = [each.bound(()) for each in (*classes, *(each.target for each in chosen))]
+    named = [each.through for each in chosen if each.through]
+    found = [each.bound(()) for each in (*named, *classes, *(each.target for each in chosen))]
     if not found and marks.read(step.expression)[0] == marks.NEW:
         found = [each.of for each in step.values(0) if type(each) is Instance]
     own = tuple(dict.fromkeys(each for each in found if each.file is not step.evaluator.prelude))

@@ -41,7 +41,9 @@ class NominalRules(Projects):
         by_place = super().derivation(evaluator, file, index, target)
         if operation in marks.CALLS:
             choice = callees.choose(evaluator, file, expression)
-            is_built = all(each.overload.builds == target for each in choice.matches)
+            is_built = all(
+                target in (m.overload.builds, m.overload.through) for m in choice.matches
+            )
             if not choice.is_sure and not is_built:
                 return "alternative"
         elif operation != marks.IMPORT and len(evaluator.meaning(file, index)) > 1:
@@ -99,7 +101,9 @@ class NominalRules(Projects):
         """A member of a library's type may yet be an extension, or one of a narrower type."""
         operation, _ = marks.read(expression)
         if operation == marks.ONLY:
-            return True  # The name has a second site.
+            # If the project has the type, the name's other site has the edge.
+            meanings = evaluator.meaning(file, expression[2])
+            return any(type(m) is Named and m.file is not evaluator.prelude for m in meanings)
         if operation == marks.KEYWORD:  # A parameter, but `copy` takes the names of properties.
             return marks.read(file.expressions[expression[2]])[1] != "copy"
         if operation == marks.FUNCTION:

@@ -31,6 +31,7 @@ class Overload(NamedTuple):
     result: Values | None = None  # None if it is the one that `target` declares.
     distance: int = 0  # How far up the receiver's lineage it is.
     builds: Named | None = None  # The class of a constructor.
+    through: Named | None = None  # What the call names, if that is an alias or has an `invoke`.
 
 
 class Function(NamedTuple):
