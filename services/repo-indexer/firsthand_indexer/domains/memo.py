@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from firsthand import __version__
+from firsthand_indexer.domains.protocol import Signs
 from firsthand_indexer.files.content import read_file
 from firsthand_indexer.files.listing import COARSEST_TICK_NS, Stamp, stamp_at
 from firsthand_indexer.jobs.cache import Key, digest
@@ -36,11 +37,15 @@ class Memo(Generic[Result]):
     """One function's results, by path."""
 
     def __init__(
-        self, function: Callable[[str, bytes], Result], version: int, containing: bytes
+        self, function: Callable[[str, bytes], Result], version: int, containing: Signs
     ) -> None:
         kind = f"{function.__module__}.{function.__qualname__} {version} {__version__}"
         self._job = Job(kind, partial(pickled, function), BYTES_FOR_A_WORKER, lambda path: b"")
-        self._pattern = re.compile(containing)
+        self._holds: Callable[[bytes], object]
+        if isinstance(containing, bytes):
+            self._holds = re.compile(containing).search
+        else:
+            self._holds = lambda content: any(word in content for word in containing)
         self._known: dict[str, _Known] = {}
 
     def results(self, extractor: Extractor, view: View, paths: Iterable[str]) -> dict[str, Result]:
@@ -50,13 +55,13 @@ class Memo(Generic[Result]):
             old = self._known.get(path)
             if old and _is_current(old, view, path):
                 known[path] = old
-            elif read := _read(view.root / path):
+            elif read := _read(f"{view.root}/{path}", is_parsed=path in view.sources):
                 content, new = read
                 if old and old.digest == new.digest:
                     known[path] = _Known(new.digest, new.stamp, old.found, old.result)
                     continue
                 known[path] = new
-                if self._pattern.search(content) or b"\0" in content[:SNIFFED_BYTES]:
+                if self._holds(content) or b"\0" in content[:SNIFFED_BYTES]:
                     contents[path, new.digest] = content
         for (path, _), value in extractor.run(self._job, contents).items():
             if value:
@@ -74,8 +79,9 @@ def _is_current(known: _Known, view: View, path: str) -> bool:
     return known.stamp == stamp_at(view.root / path)
 
 
-def _read(file: Path) -> tuple[bytes, _Known] | None:
-    stamp = stamp_at(file)
+def _read(file: str, *, is_parsed: bool) -> tuple[bytes, _Known] | None:
+    """A parsed file is known to be current by its digest, and needs no stamp."""
+    stamp = None if is_parsed else stamp_at(Path(file))
     try:
         content = read_file(file)
     except OSError:

@@ -11,6 +11,8 @@ from firsthand_indexer.snapshot.contribution import Contribution
 from firsthand_indexer.snapshot.view import DomainReader, View
 
 Result = TypeVar("Result")
+# A regular expression, or some words, which are found about ten times as fast.
+Signs = bytes | tuple[bytes, ...]
 
 
 @dataclass(frozen=True)
@@ -46,13 +48,13 @@ class Sources(Protocol):
         paths: Iterable[str],
         *,
         version: int,
-        containing: bytes = b"",
+        containing: Signs = b"",
     ) -> Mapping[str, Result]:
         """`function(path, content)` for each file, in workers when there are many.
 
         Results are cached by content and `version`, and an unchanged file gives the same object
-        each time. A file is left out when it cannot be read, or when the regular expression
-        `containing` is not found in its bytes. `function` is a module's own, and does not raise.
+        each time. A file is left out when it cannot be read, or when `containing` is not found in
+        its bytes. `function` is a module's own, and does not raise.
         """
 
     def in_worker(self, function: Callable[..., Result], *arguments: Any) -> Result:

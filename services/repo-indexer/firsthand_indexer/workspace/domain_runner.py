@@ -14,7 +14,7 @@ import structlog
 from firsthand.errors import FirsthandError
 from firsthand.messages.common import State
 from firsthand_indexer.domains.memo import Memo
-from firsthand_indexer.domains.protocol import Domain, DomainContext
+from firsthand_indexer.domains.protocol import Domain, DomainContext, Signs
 from firsthand_indexer.files.listing import Inventory
 from firsthand_indexer.files.watcher import Events, Watcher
 from firsthand_indexer.jobs.extraction import Extractor
@@ -47,7 +47,7 @@ class _Sources:
         paths: Iterable[str],
         *,
         version: int,
-        containing: bytes = b"",
+        containing: Signs = b"",
     ) -> Mapping[str, Result]:
         key = (function, version, containing)
         memo = self.memos.setdefault(key, self.earlier.get(key) or Memo(*key))

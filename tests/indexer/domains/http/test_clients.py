@@ -43,6 +43,20 @@ def test_javascripts_clients(check):
             }
             export const create = (path) => send(path, { method: "POST" })
         """,
+        "Cart.vue": """
+            <template><a @click="pay">fetch("/shop/stock")</a></template>
+            <script setup lang="ts">
+            function pay() { $fetch("/api/orders", { method: "POST" }) }
+            </script>
+        """,
+        "sdk.ts": """
+            export const creator = () => ({
+              drop: async (id, options) => {
+                const url = new URL(`/api/orders/{id}`.replace("{id}", id), "https://example.com")
+                return { url: toPathString(url), options: { method: 'DELETE', ...options } }
+              },
+            })
+        """,
         "page.tsx": """
             import { http, send, create } from "./api"
             const Button = () => <a onClick={() => fetch("/api/orders", { method: "post" })} />
@@ -61,6 +75,8 @@ def test_javascripts_clients(check):
         SERVER | files,
         requested="""
         POST /api/orders <- Button
+        POST /api/orders <- pay
+        DELETE /api/orders/{id} <- creator.drop
         DELETE /api/orders/{id} <- instance
         GET /api/orders/latest <- wrapped
         POST /api/orders <- twice

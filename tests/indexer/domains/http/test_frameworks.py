@@ -91,6 +91,7 @@ def test_fastify(check):
     files = {
         "src/app.ts": """
             import Fastify from "fastify"
+            import path from "node:path"
             import users from "./users"
             const app = Fastify()
             app.register((v1) => { v1.register(users, { prefix: "/users" }) }, { prefix: "/v1" })
@@ -126,9 +127,10 @@ def test_nest(check):
     files = {
         "src/main.ts": """
             async function start() {
-              app.setGlobalPrefix("api", { exclude: ["health"] })
+              app.setGlobalPrefix(config.get("app.prefix"), { exclude: ["health"] })
               app.enableVersioning({ type: VersioningType.URI })
             }
+            registerAs("app", () => ({ prefix: process.env.PREFIX || "api" }))
             RouterModule.register([{ path: "zoo", children: [{ path: "a", module: Birds }] }])
         """,
         "src/birds.ts": """
@@ -171,7 +173,7 @@ def test_routes_by_file(check):
         "nuxt/server/api/todos/[id].patch.ts": "export default function change() {}",
         "nuxt/server/routes/feed.xml.ts": "export default function feed() {}",
         "kit/package.json": '{"devDependencies": {"@sveltejs/kit": "2"}}',
-        "kit/src/routes/[[lang]]/[n=int]/+server.ts": "export const PUT = () => {}",
+        "kit/src/routes/[[lang]]/@[n=int]/+server.ts": "export const PUT = () => {}",
         "kit/src/routes/login/+page.server.js": "export const actions = {}",
         "plain/app/api/route.ts": "export function GET() {}",
     }
@@ -184,7 +186,7 @@ def test_routes_by_file(check):
         ANY /api/old -> old
         PATCH /api/todos/{id} -> change
         ANY /feed.xml -> feed
-        PUT /{lang?}/{n} -> PUT
+        PUT /{lang?}/@{n} -> PUT
         POST /login -> actions
         """,
     )
@@ -194,10 +196,9 @@ def test_trpc(check):
     files = {
         "post.ts": """
             function find() {}
-            function add() {}
             export const post = createTRPCRouter({
               byId: publicProcedure.input(z.string()).query(find),
-              add: publicProcedure.mutation(add),
+              add: publicProcedure.mutation(() => 1),
             })
         """,
         "root.ts": """
@@ -214,7 +215,7 @@ def test_trpc(check):
     }
     check(
         files,
-        "GET /api/trpc/post.byId -> find\nPOST /api/trpc/post.add -> add",
+        "GET /api/trpc/post.byId -> find\nPOST /api/trpc/post.add -> mutation add",
         "GET /api/trpc/post.byId <- Page\nPOST /api/trpc/post.add <- Form",
     )
 
@@ -230,7 +231,7 @@ def test_spring(check):
             class Orders implements Api {
                 static final String BASE = "${base:/v1}" + "/orders";
                 @GetMapping({"", "/all"}) void list() {}
-                @RequestMapping(value = "/x", method = RequestMethod.PUT) void put() {}
+                @RequestMapping(value = "/x", method = PUT) void put() {}
                 public void remove(long id) {}
             }
             @Controller class Far { @GetMapping("${prefix}/far") void far() {} }
@@ -260,6 +261,7 @@ def test_aspnet(check):
             public static class Todos {
                 public static void MapTodos(this IEndpointRouteBuilder routes) {
                     var group = routes.MapGroup("todos").WithTags("a");
+                    group.MapGet("/", () => 1);
                     group.MapPut("/{id:int}", Change);
                 }
                 static void Change(int id) {}
@@ -280,6 +282,7 @@ def test_aspnet(check):
     check(
         files,
         """
+        GET /v1/todos -> Todos.MapTodos.MapGet /
         PUT /v1/todos/{id} -> Todos.Change
         GET /api/Orders/{id} -> OrdersController.One
         POST /api/Orders/Pay -> OrdersController.PayAsync
@@ -321,7 +324,7 @@ def test_rails(check):
               def update; end
             end
         """,
-        "spec/posts_spec.rb": 'def likes\n  post "/posts/#{id}/like.json"\nend',
+        "spec/posts_spec.rb": 'def likes\npost "/posts/#{id}/like.json"\nget top_posts_path\nend',
     }
     app = check(
         files,
@@ -338,7 +341,7 @@ def test_rails(check):
         POST /admin/a -> ProfilesController.update
         POST /admin/b -> ProfilesController.update
         """,
-        "POST /posts/{id}/like <- likes",
+        "POST /posts/{id}/like <- likes\nGET /posts/top <- likes",
     )
     assert "config/routes.rb:4 (`devise_for` adds a library's routes)" in app.requests().notes[0]
 

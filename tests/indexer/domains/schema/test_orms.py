@@ -210,6 +210,7 @@ def test_active_record(check):
               has_many :stories
               def publish
                 stories.create!(a: 1)
+                update!(a: 2)
               end
             end
         """,
@@ -228,7 +229,8 @@ def test_active_record(check):
         "people": "id* name! unique(name)",
         "stories": "person_id person_id>people.id/cascade",
     }
-    check(files, tables, "Person.publish writes stories\nrename reads people\nrename writes people")
+    uses = "rename reads people\nrename writes people"
+    check(files, tables, "Person.publish writes stories\nPerson.publish writes people\n" + uses)
 
 
 def test_sources_that_disagree_are_shown(indexed_application):

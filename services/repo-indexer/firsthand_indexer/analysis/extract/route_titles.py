@@ -9,9 +9,9 @@ from .walk import parts
 
 _METHODS = frozenset(
     {"get", "post", "put", "patch", "delete", "head", "options", "any", "all"}
-    | {"handle", "handlefunc"}
+    | {"handle", "handlefunc", "mapget", "mappost", "mapput", "mappatch", "mapdelete"}
 )
-_LITERALS = frozenset({"func_literal", "anonymous_function", "arrow_function"})
+_LITERALS = frozenset({"func_literal", "anonymous_function", "arrow_function", "lambda_expression"})
 _QUOTES = ("'", '"', "`")
 _LONGEST_ROUTE = 100
 

@@ -77,9 +77,11 @@ def refs(view: View, request: RefsRequest) -> CodeAnswer:
     if node := requested.named(view, request.symbol):
         return _of_node(view, request, node, _ordered((e, 1) for e in requested.into(view, node)))
     found = _component_or(view, view.find(request.symbol))
-    links = (
-        e for n in _ids(view, request, found) for e in (*view.edges_in(n), *requested.into(view, n))
-    )
+    nodes = _ids(view, request, found)
+    links = [link for node in nodes for link in view.edges_in(node)]
+    # The line that enqueues a task has named it already.
+    named = {(link.path, link.line) for link in links}
+    links += (e for n in nodes for e in requested.into(view, n) if (e.path, e.line) not in named)
     sites = [(link, 1) for link in links if link.kind != OVERRIDES]
     answer = _answer(view, request, found, _ordered(sites), lambda site: results.use(view, *site))
     unsure = _unexplained(view, found, [link for link, _ in sites])

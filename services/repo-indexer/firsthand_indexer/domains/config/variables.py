@@ -7,7 +7,13 @@ from typing import NamedTuple
 from firsthand_indexer.model.nodes import READS, SETS
 from firsthand_indexer.syntax.text import source_of
 
-SIGNS = rb"nv(?:[.\[(!:]|iron)|ENV[\[.]|BaseSettings|process\.env\b"
+SIGNS = (
+    rb"v(?<=[eE]nv)(?:[.\[(!:]|\b(?<=process\.env)|iron[.\[]|ironmentVariable\()"
+    rb"|V(?<=ENV)[\[.]|BaseSettings"
+)
+_SIGN = re.compile(SIGNS.decode())
+# How far from a sign the call and the name may be.
+_NEAR = 120
 SETTINGS_FILES = re.compile(
     r"(?:^|/)(?:\.env[\w.-]*|(?:Docker|Container)file[\w.-]*|[^/]+\.(?:env|ya?ml|sh|service|properties))$"
 )
@@ -58,13 +64,16 @@ def in_code(_path: str, content: bytes) -> tuple[Use, ...]:
 
 
 def _in_code(text: str) -> Iterator[tuple[str, str, int]]:
-    for found in (found for pattern in _IN_CODE for found in pattern.finditer(text)):
-        yield found["name"], SETS if found.groupdict().get("sets") else READS, found.start()
+    for sign in _SIGN.finditer(text):
+        near = max(0, sign.start() - _NEAR), sign.end() + _NEAR
+        for found in (found for pattern in _IN_CODE for found in pattern.finditer(text, *near)):
+            if found.start() <= sign.start() < found.end():
+                yield found["name"], SETS if found.groupdict().get("sets") else READS, found.start()
     for found in _UNPACKED.finditer(text) if "process.env" in text else ():
         for each in re.finditer(r"(?:^|,)\s*(\w+)", found[1]):
             yield each[1], READS, found.start(1) + each.start(1)
     # Each field of pydantic's settings is read from the variable of its name.
-    for found in _SETTINGS_CLASS.finditer(text):
+    for found in _SETTINGS_CLASS.finditer(text) if "BaseSettings" in text else ():
         prefix = "".join(re.findall(r"""env_prefix\s*=\s*["'](\w*)""", found[0])[:1])
         for each in re.finditer(r"^ {4}(?!model_config)([A-Za-z]\w*):", found[0], re.MULTILINE):
             yield (prefix + each[1]).upper(), READS, found.start() + each.start(1)

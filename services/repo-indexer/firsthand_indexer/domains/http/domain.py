@@ -11,7 +11,7 @@ from firsthand.errors import Refused
 from firsthand.messages.common import State
 from firsthand_indexer.domains.protocol import Domain, DomainContext, Sources
 from firsthand_indexer.model.nodes import ENDPOINT, HTTP, REQUESTS, SERVES, Declaration, Link, Node
-from firsthand_indexer.model.symbols import RESOLVED, Symbol
+from firsthand_indexer.model.symbols import ID_SEPARATOR, RESOLVED, Symbol
 from firsthand_indexer.snapshot.contribution import Border, Contribution
 from firsthand_indexer.snapshot.view import View
 
@@ -29,7 +29,6 @@ RECHECK_SECONDS = 1.0
 
 _TYPED = re.compile(r"\s*(?:([A-Za-z]+)\s+)?(?:https?://[^/]*)?/?(.*?)(?:\?[^/}]+)?\s*", re.DOTALL)
 _NONE = Endpoints()
-_PAGES = (".vue", ".svelte", ".mdx")
 # Several handlers serve the endpoint, as when two services each have a `/health`.
 SHARED_ENDPOINT = 0.6
 BORDERS_REMEMBERED = 256
@@ -63,7 +62,7 @@ class HttpDomain(Domain):
         self._joined: _Joined | None = None
 
     def wants(self, path: str) -> bool:
-        return path.endswith((*wiring.EXTENSIONS, *_PAGES)) or bool(wiring.CONFIGS.search(path))
+        return path.endswith((*wiring.EXTENSIONS, ".mdx")) or bool(wiring.CONFIGS.search(path))
 
     def refresh(self, sources: Sources) -> Contribution:
         before, self._declared = self._declared, routes.declared(sources, self._declared)
@@ -75,7 +74,7 @@ class HttpDomain(Domain):
         declaring = {(each.path, each.line) for each in now.routes}
         requests = [
             each
-            for each in self._finder.requests(sources, found.services)
+            for each in self._finder.requests(sources, found)
             if (each.path, each.line) not in declaring
             or each.method in (RPC, JOB)
             or each.client == "fetch"
@@ -208,7 +207,7 @@ def _crossings(provider: Border, user: Border) -> Sequence[Link]:
 
 def through(serves: Link, at_endpoint: Sequence[Link], handler: str) -> list[Link]:
     """An endpoint's `requests` edges, led on to one of its handlers."""
-    places = {each.path for each in at_endpoint if each.kind == SERVES}
+    places = {each.source.partition(ID_SEPARATOR)[0] for each in at_endpoint if each.kind == SERVES}
     limit = min(serves.confidence, SHARED_ENDPOINT if len(places) > 1 else 1)
     return [
         each._replace(target=handler, confidence=min(each.confidence, limit))

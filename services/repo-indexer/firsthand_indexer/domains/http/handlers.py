@@ -12,8 +12,8 @@ from .tracing.values import Closure, Invocation, Thing, Value
 # A handler that is named by a string, or found inside the calls that wrap it.
 BY_NAME = 0.9
 WRAPPED = 0.9
-# An inline function that is no symbol: its module stands for it, with all else that is there.
-IN_MODULE = 0.7
+# An inline function that is no symbol: the code around it stands for it, with all else there.
+AROUND = 0.7
 
 _VERBS = ("get", "post", "put", "patch", "delete")
 _BASE = re.compile(r"\w+(?=\s*[,)\[])")
@@ -31,7 +31,8 @@ def thing(symbol: Symbol, confidence: float = 1.0) -> Thing:
 def resolve(value: Value, view: View) -> Handler | None:
     if isinstance(value, Closure):
         symbol = _symbol_of(value, view)
-        return symbol and Handler(symbol, IN_MODULE if symbol.kind == "module" else 1.0)
+        is_around = symbol and symbol.kind in CALLABLE_KINDS and symbol.line != value.line
+        return symbol and Handler(symbol, AROUND if is_around or symbol.kind == "module" else 1.0)
     if isinstance(value, Invocation):
         return _unwrapped(value, view)
     if (

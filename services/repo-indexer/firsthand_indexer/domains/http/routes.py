@@ -34,6 +34,7 @@ class DeclaredRoute:
     line: int
     doubt: str = ""
     is_whole: bool = True  # False when its path may lack a part.
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -125,4 +126,5 @@ def _declared(route: Route, prefix: str, framework: Framework, view: View) -> De
         at.line,
         doubt,
         UNKNOWN not in pattern,
+        route.name,
     )

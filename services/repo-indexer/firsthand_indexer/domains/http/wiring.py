@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from firsthand_indexer.analysis.facts import is_test_path
 from firsthand_indexer.analysis.outline.reading import Outline, outline
 from firsthand_indexer.domains.protocol import Sources
 from firsthand_indexer.model.generated import is_generated
+from firsthand_indexer.navigation.roles import Role, role_of
 from firsthand_indexer.syntax.text import source_of
 
 from .frameworks.listed import FRAMEWORKS
@@ -17,7 +18,10 @@ from .tracing.tracer import Tracer
 from .tracing.values import Invocation, Parameter, Thing
 
 # Raise this when outlines change, so that cached ones are thrown away.
-VERSION = 2
+VERSION = 3
+# A larger JavaScript file is a library's copy or a bundle.
+LARGEST_SCRIPT = 200_000
+PATHS_REMEMBERED = 100_000
 
 EXTENSIONS = tuple({extension for each in FRAMEWORKS for extension in each.extensions})
 CONFIGS = re.compile("|".join(each.configs for each in FRAMEWORKS))
@@ -37,7 +41,25 @@ def extension_of(path: str) -> str:
 
 
 def read_outline(path: str, content: bytes) -> Outline:
-    return outline(path, content, _marks(extension_of(path)))
+    return () if is_bundle(path, content) else outline(path, content, _marks(extension_of(path)))
+
+
+def is_bundle(path: str, content: bytes) -> bool:
+    return path.endswith(".js") and len(content) > LARGEST_SCRIPT
+
+
+def own_code(sources: Sources) -> dict[str, list[str]]:
+    """The parsed files by extension, without libraries' copies and protoc's output."""
+    found: dict[str, list[str]] = {}
+    for path in sources.files:
+        if path in sources.view.sources and path.endswith(EXTENSIONS) and _is_own(path):
+            found.setdefault(extension_of(path), []).append(path)
+    return found
+
+
+@lru_cache(maxsize=PATHS_REMEMBERED)
+def _is_own(path: str) -> bool:
+    return not (is_generated(path) or path.endswith(".min.js") or role_of(path) is Role.VENDORED)
 
 
 def read_text(_path: str, content: bytes) -> str:
@@ -53,12 +75,9 @@ def gather(sources: Sources) -> Wiring:
         each.name: {path: text for path, text in read.items() if re.search(each.configs, path)}
         for each in FRAMEWORKS
     }
-    code: dict[str, list[str]] = {}
-    for path in view.sources & set(sources.files):
-        if not is_test_path(path) and not is_generated(path):
-            code.setdefault(extension_of(path), []).append(path)
     outlines: dict[str, Outline] = {}
-    for extension, own in code.items():
+    for extension, code in own_code(sources).items():
+        own = [path for path in code if not is_test_path(path)]
         signs = (
             e.signs for e in FRAMEWORKS if extension in e.extensions and isinstance(e.signs, bytes)
         )

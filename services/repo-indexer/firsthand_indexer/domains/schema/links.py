@@ -105,7 +105,7 @@ class Linker:
         self._catalog = catalog
         self._given = models
         self._models = {model.symbol: model for model in models}
-        self._php_models = {model.path for model in models if model.path.endswith(".php")}
+        self._querying = {model.path for model in models if model.path.endswith((".php", ".rb"))}
         self._words = mentions.by_word(table.name for table in catalog.tables.values())
         self._known: dict[str, tuple[object, list[Link]]] = {}
 
@@ -168,7 +168,7 @@ class Linker:
                 yield _link(file.holder(line).id, found, file.path, f"through {through}")
 
     def _own_sites(self, file: _File) -> Iterator[Link]:
-        for start in uses.own_queries(file.text) if file.path in self._php_models else ():
+        for start in uses.own_queries(file.path, file.text) if file.path in self._querying else ():
             line = file.text.count("\n", 0, start) + 1
             method = file.holder(line)
             if method.parent in self._models:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable
 
@@ -40,6 +41,14 @@ class Excerpt:
         end = len(self.source)
         self.respell(max(0, end - 1), end, b"\n")
         return bytes(self.code)
+
+    def in_place(self) -> bytes:
+        """The file with all but a component's scripts blanked out, so that positions are kept."""
+        kept = bytearray(re.sub(rb"[^\n]", b" ", self.source))
+        for at, (start, length) in zip(self._starts, self._pieces, strict=True):
+            if self.template_start is None or at < self.template_start:
+                kept[start : start + length] = self.source[start : start + length]
+        return bytes(kept)
 
     def origins(self, offsets: Iterable[int]) -> list[int]:
         """Offsets in `code` as offsets in the file. Added words lie at the end of a piece."""

@@ -5,6 +5,8 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from firsthand_indexer.analysis import facts
+from firsthand_indexer.analysis.extract.builder import Draft
+from firsthand_indexer.analysis.extract.route_titles import define_handler, route_title
 from firsthand_indexer.analysis.languages.nominal import calling, marks, reading
 from firsthand_indexer.analysis.languages.nominal.calling import Given
 from firsthand_indexer.analysis.languages.nominal.reading import (
@@ -198,6 +200,7 @@ def _tuple(walk: Reader, node: Node, place: Place) -> int:
 def _lambda(walk: Reader, node: Node, place: Place) -> int:
     expected, listed = expected_of(node, place), node.child_by_field_name("parameters")
     inner, stated = calling.literal_scope(walk, expected, place), []
+    inner.owner = _handler(walk, node, place) or inner.owner
     is_bare = listed and listed.type == "implicit_parameter"
     for n, each in enumerate([listed] if listed and is_bare else children(listed, "parameter")):
         stated.append(stated_type(walk, each, place))
@@ -207,6 +210,17 @@ def _lambda(walk: Reader, node: Node, place: Place) -> int:
     is_async = any(walk.text(each) == "async" for each in children(node, "modifier"))
     body = node.child_by_field_name("body") or child(node, "block")
     return calling.literal(walk, count, stated, body, inner, is_async=is_async)
+
+
+def _handler(walk: Reader, literal: Node, place: Place) -> Draft | None:
+    """The lambda of `app.MapGet("/orders", ...)` is a definition of its own."""
+    given = literal.parent and literal.parent.parent
+    callee = given and given.parent and given.parent.child_by_field_name("function")
+    method = callee.child_by_field_name("name") if callee else None
+    if method is None or not walk.text(method).startswith("Map"):
+        return None
+    title = route_title(walk.builder, method, children(given, "argument"))
+    return define_handler(walk.builder, title, literal, place.owner) if title else None
 
 
 def _cast(walk: Reader, node: Node, place: Place) -> int:

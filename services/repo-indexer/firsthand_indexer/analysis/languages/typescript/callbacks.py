@@ -22,6 +22,7 @@ _TEST_CALL = re.compile(rb"(?:Deno\.)?(it|test|describe|suite)(?:\.\w+)*[(`<]")
 _ROUTE_METHODS = frozenset(
     {"get", "post", "put", "patch", "delete", "head", "options", "all", "any", "on"}
 )
+_PROCEDURES = ("query", "mutation", "subscription")  # tRPC's, each under its key in a router.
 _ROUTE_CALL = re.compile(rb"\.route\(\s*['\"`]([^'\"`\n]*)")
 _STRINGS = frozenset({"string", "template_string"})
 _MAX_TITLE = 100
@@ -43,6 +44,8 @@ def title(walk: ScriptWalk, call: Node, method: str, arguments: list[Node]) -> T
             words = [route[1].decode(errors="replace")]
         if words and words[-1].startswith(("/", "*", ":")):
             return Title(_shortened(" ".join([method, *words])), None)
+    elif method in _PROCEDURES and call.parent and (key := call.parent.child_by_field_name("key")):
+        return Title(_shortened(f"{method} {key_text(walk, key)}"), None)
     elif len(arguments) > 1 and (opening := _TEST_CALL.match(source, call.start_byte)):
         text = "" if arguments[0].type in FUNCTIONS else _shortened(key_text(walk, arguments[0]))
         return Title(f'{opening[1].decode()}("{text}")', call)

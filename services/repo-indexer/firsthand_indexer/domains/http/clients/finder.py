@@ -5,13 +5,14 @@ next, with the wrapper followed, so each request belongs to the code that states
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass
 
 from firsthand_indexer.analysis.facts import is_test_path
 from firsthand_indexer.analysis.outline.reading import Outline, outline
 from firsthand_indexer.domains.http import wiring
-from firsthand_indexer.domains.http.shapes.declarations import JOB, RPC
+from firsthand_indexer.domains.http.endpoints import Endpoints
+from firsthand_indexer.domains.http.shapes.declarations import JOB, RPC, SCRIPTS
 from firsthand_indexer.domains.http.tracing.tracer import File, Tracer
 from firsthand_indexer.domains.http.tracing.values import (
     UNKNOWN,
@@ -35,9 +36,20 @@ MAX_WRAPPERS = 4
 # A longer function does more than build a URL or a client.
 LONGEST_BUILDER = 30
 
+_LIBRARIES = {
+    SCRIPTS: "etch(|etch<|etchJson|axios|HttpClient|supertest|"
+    "superagent|'ky'|\"ky\"|$.ajax|$.get|$.post|rpc|bullmq",
+    (".py",): "import requests|from requests|httpx|aiohttp|urllib3|urlopen|grpc|celery",
+    (".go",): "net/http|resty|grpc",
+    (".java", ".kt"): "RestTemplate|WebClient|RestClient|net.http|grpc",
+    (".cs",): "HttpClient|Grpc",
+    (".rb",): "Net::HTTP|Faraday|HTTParty|RestClient|grpc|idekiq",
+    (".rs",): "reqwest|tonic::",
+    (".php",): "GuzzleHttp|Http::",
+}
 _SIGNS = web.SIGNS + b"|" + remote.SIGNS
 _TEST_MARKS = re.compile(
-    rb"""["'`}]/|Stub|Client|\.(?:delay|apply_async|perform_|add\(|query|mutate)|(?i:url|request)"""
+    rb"""["'`}]/|Stub|Client|\.(?:delay|apply_async|perform_|add\(|query|mutate)|(?i:url|request)|_path"""
 )
 _BUILDS = re.compile(
     r"(?i).*(?:url|uri|path|endpoint|route|base|client|stub|api|queue)(?:for|of)?s?_?"
@@ -57,6 +69,8 @@ class _Reading:
 
 
 def read_outline(path: str, content: bytes) -> Outline:
+    if wiring.is_bundle(path, content):
+        return ()
     return outline(path, content, _TEST_MARKS if is_test_path(path) else None)
 
 
@@ -66,10 +80,9 @@ class Finder:
     def __init__(self) -> None:
         self._known: dict[tuple[str, frozenset[Place]], _Reading] = {}
 
-    def requests(self, sources: Sources, services: Iterable[str]) -> list[Request]:
-        """`services` are names that show a file to be a client of this repository's RPCs."""
+    def requests(self, sources: Sources, endpoints: Endpoints) -> list[Request]:
         view = sources.view
-        outlines = _outlines(sources, services)
+        outlines = _outlines(sources, endpoints)
         known, self._known = self._known, {}
         found: dict[str, _Reading] = {}
         wrappers: set[Place] = set()
@@ -97,19 +110,24 @@ class Finder:
         return [each for path in sorted(found) for each in found[path].requests]
 
 
-def _outlines(sources: Sources, services: Iterable[str]) -> dict[str, Outline]:
-    parsed = sources.view.sources
-    code = [
-        p
-        for p in sources.files
-        if p in parsed and p.endswith(wiring.EXTENSIONS) and not is_generated(p)
-    ]
-    signs = b"|".join([_SIGNS, *(each.encode() for each in sorted(services))])
+def _outlines(sources: Sources, endpoints: Endpoints) -> dict[str, Outline]:
+    """In a repository without endpoints, a language is searched only if it has a client library."""
+    code = wiring.own_code(sources)
     found: dict[str, Outline] = {}
-    for is_ruby, own in ((False, signs), (True, signs + b"|" + web.RUBY_SIGNS)):
-        paths = [path for path in code if path.endswith(".rb") == is_ruby]
-        found |= sources.extract(read_outline, paths, version=wiring.VERSION, containing=own)
+    services = [each.encode() for each in sorted(endpoints.services)]
+    for extensions, libraries in _LIBRARIES.items():
+        paths = [path for extension in extensions for path in code.get(extension, ())]
+        words = tuple(libraries.encode().split(b"|"))
+        if endpoints.routes or sources.extract(_is_there, paths, version=1, containing=words):
+            signs = b"|".join(
+                [_SIGNS, *services, *([web.RUBY_SIGNS] if ".rb" in extensions else ())]
+            )
+            found |= sources.extract(read_outline, paths, version=wiring.VERSION, containing=signs)
     return found
+
+
+def _is_there(_path: str, _content: bytes) -> bool:
+    return True
 
 
 def _is_current(reading: _Reading | None, view: View) -> bool:
@@ -162,6 +180,8 @@ class _ClientTracer(Tracer):
             super().entered(closure, is_callback=is_callback)
 
     def made(self, fields: dict[str, Value], path: str, line: int) -> None:
+        options = fields.get("options")
+        fields = {**options, **fields} if isinstance(options, dict) else fields
         if "method" in fields and "url" in fields:
             self.record("", path, line, arguments=(fields,))
 
@@ -179,7 +199,10 @@ def _read(
     opened: dict[str, set[Place]] = {path: set() for path in paths}
     for site, request in _by_site(tracer).items():
         if site.path in requests:
-            is_web = request.method not in (RPC, JOB) and request.client != remote.TRPC
+            is_web = request.method not in (RPC, JOB) and request.client not in (
+                remote.TRPC,
+                web.HELPER,
+            )
             if not is_web or matching.states_path(request.address):
                 requests[site.path].append(request._replace(path=site.path, line=site.line))
             function = site.trial and site.trial.function

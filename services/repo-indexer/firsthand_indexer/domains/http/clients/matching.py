@@ -8,12 +8,13 @@ from typing import NamedTuple
 from firsthand_indexer.domains.http import paths
 from firsthand_indexer.domains.http.endpoints import Endpoints, answering, name_of
 from firsthand_indexer.domains.http.routes import DeclaredRoute
-from firsthand_indexer.domains.http.shapes.declarations import JOB, RPC
+from firsthand_indexer.domains.http.shapes.declarations import ANY, JOB, RPC
 from firsthand_indexer.domains.http.tracing.values import UNKNOWN
 from firsthand_indexer.model.nodes import ENDPOINT, HTTP, REQUESTS, Link
 
 from .remote import TRPC
 from .request import Request
+from .web import HELPER
 
 # These rank the ways to match; they are not fitted probabilities.
 LITERAL = 0.9
@@ -105,6 +106,9 @@ class Matcher:
         if request.client == TRPC:
             routes = self._by_key.get(request.address, ())
             return _one_of([each for each in routes if each.framework == TRPC], LITERAL)
+        if request.client == HELPER:
+            routes = self._by_key.get(f"{HELPER} {request.address}", ())
+            return _one_of([e for e in routes if e.method in (request.method, ANY)], COMPUTED_BASE)
         return self._web(request.method, request.address, request.has_base)
 
     def _job(self, request: Request) -> list[Match]:
@@ -185,7 +189,7 @@ def _keys(route: DeclaredRoute) -> list[str]:
     if re.fullmatch(r"/\{\w*\.\.\.\}", route.pattern):
         return []
     fixed = [each for each in route.pattern.split("/") if each and "{" not in each]
-    return fixed[-1:] or [""]
+    return [*(fixed[-1:] or [""]), *(f"{HELPER} {name}" for name in route.name.split())]
 
 
 def _best(method: str, routes: Sequence[DeclaredRoute], path: str) -> list[DeclaredRoute]:

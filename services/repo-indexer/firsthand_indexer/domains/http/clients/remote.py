@@ -21,7 +21,7 @@ from .request import Request
 
 TRPC = "tRPC"
 SIGNS = (
-    rb"p(?<=grp)c|p(?<=trp)c|G(?<!\wG)rpc|TRPC|_pb2|\.New\w+Client\(|Queue[(<>]|Queue\b(?<=: Queue)"
+    rb"p(?<=grp)c|p(?<=trp)c|G(?<!\wG)rpc|TRPC|_pb2|\.New\w+Client\(|InjectQueue|Queue\.add|ueue(?<=queue)\.add|bullmq"
     rb"|\.(?:delay|apply_async|send_task|perform_(?:async|later|in|at|bulk))"
 )
 

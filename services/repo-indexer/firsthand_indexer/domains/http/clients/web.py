@@ -4,7 +4,7 @@ import re
 
 from firsthand_indexer.analysis.facts import is_test_path
 from firsthand_indexer.domains.http.shapes.builders import is_function
-from firsthand_indexer.domains.http.shapes.declarations import METHODS
+from firsthand_indexer.domains.http.shapes.declarations import METHODS, VERBS
 from firsthand_indexer.domains.http.tracing.values import (
     MORE,
     UNKNOWN,
@@ -20,18 +20,20 @@ from firsthand_indexer.snapshot.view import View
 
 from .request import Request
 
+HELPER = "a path helper"
+
 _PATH = rb"""[f$@]?["'`](?:/[\w{$"'`#]|[$#]?\{[^}\n]{1,80}\}/|api/)"""
 # Every alternative starts with a literal, which makes the search several times faster.
 SIGNS = (
     rb"\((?=\s*(?:[\w.]+\s*\+\s*)?%b)(?:(?<=[eus]t\()|(?<=ch\()|(?<=te\()|(?<=el\()|(?<=nc\()|(?<=[sS]on\()"
     rb"|(?<=ri\()|(?<=[>TEHR]\()|(?<=ct\()|(?<=ty\())"
     rb"""|"(?:GET|POST|PUT|PATCH|DELETE)"|'(?:GET|POST|PUT|PATCH|DELETE)'|\.Method(?:Get|Post|Put|Patch|Delete)"""
-    rb"""|:(?<=url:)\s*%b|:(?<=url":)\s*%b|\((?<=etch\()|<(?<=etch<)|x(?<=ax)ios|x(?<=httpx)"""
+    rb"""|:(?<=url:)\s*%b|:(?<=url":)\s*%b|\((?<=etch\()(?<!\.fetch\()|<(?<=etch<)|x(?<=ax)ios|x(?<=httpx)"""
     rb"|\.(?:get|post|put|patch|delete|request|Get|Post|NewRequest)(?:Async|WithContext)?[(<]"
     rb"(?:(?<=Async.)|(?<=Request.)|(?<=Context.)|\s*(?:f?[\"'`]https?:|[\w.]*(?:[uU]rl|URL|[eE]ndpoint)))"
     rb"|\.(?:(?<=[aA]pi\.)|(?<=ttp\.)|(?<=lient\.)|(?<=requests\.))(?:get|post|put|patch|delete|request)[(<]"
 ) % (_PATH, _PATH, _PATH)
-RUBY_SIGNS = rb""" (?=["']/)(?:(?<=[eus]t )|(?<=ch )|(?<=te ))"""
+RUBY_SIGNS = rb""" (?=["']/|\w+_(?:path|url)\b)(?:(?<=[eus]t )|(?<=ch )|(?<=te ))"""
 
 # `post`, `POST`, `postJson`, `PostAsJsonAsync`, `getForObject`, `$get` or `httpPost`.
 _VERB = re.compile(
@@ -41,7 +43,7 @@ _VERB = re.compile(
 )
 # These take a URL and options, and GET unless the options say otherwise.
 _FETCH = re.compile(
-    r"(?i).*fetch|axios|ky|got|useSWR|urlopen|ajax|inject|(?:new|_*)request(?:withcontext)?"
+    r"(?i).*fetch(?:json|text|blob)?|axios|ky|got|useSWR|urlopen|ajax|inject|(?:new|_*)request(?:withcontext)?"
 )
 _CLIENT = re.compile(
     r"(?i).*(?:api|client|http|axios|agent|resttemplate)|https|requests|httpx|ky|got|\$|jquery"
@@ -65,6 +67,9 @@ def request(
     names = [each.name for each in chain(call.owner)]
     if call.decorated or any(map(_NOT_CLIENTS.search, (*names, package_of(call)))):
         return None
+    helper = re.fullmatch(r"(\w+)_(?:path|url)", name_of(call.argument(0)))
+    if helper and call.name in VERBS and call.path.endswith(".rb") and not call.owner:
+        return Request(call.name.upper(), helper[1], HELPER)
     is_client = any(map(_CLIENT.fullmatch, names[:2])) or bool(_LIBRARIES.match(package_of(call)))
     is_fetch = bool(_FETCH.fullmatch(call.name))
     found = _parts(call, following, is_fetch)
@@ -120,7 +125,9 @@ def _verb(found: re.Match[str]) -> str:
 
 def _method(call: Invocation) -> str:
     """GET, unless options that are not stated could name another."""
-    stated = call.argument("method", "type")
+    options = call.argument(1)
+    wrapped = options.option("method") if isinstance(options, Invocation) else None
+    stated = call.argument("method", "type") or wrapped
     if isinstance(stated, Thing) and isinstance(stated.owner, dict) and MORE not in stated.owner:
         return "GET"
     if stated:

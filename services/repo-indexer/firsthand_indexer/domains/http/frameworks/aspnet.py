@@ -11,13 +11,16 @@ from firsthand_indexer.domains.http.shapes.declarations import (
     APPLICATION,
     Adds,
     Builder,
+    Finder,
     Framework,
     Groups,
     Trace,
+    Unread,
     verbs,
 )
 from firsthand_indexer.domains.http.tracing.values import (
     Closure,
+    Invocation,
     Thing,
     Type,
     decorators_of,
@@ -79,6 +82,10 @@ def _conventions(controller: Type, area: str, trace: Trace) -> list[str]:
     ]
 
 
+def _others(call: Invocation, _router: Thing, _find: Finder, _trace: Trace) -> Iterator[Unread]:
+    yield Unread(call, f"`{call.name}` adds routes that are not read")
+
+
 def _pattern(rule: str) -> str:
     def spelt(found: re.Match[str]) -> str:
         is_number = re.match(r":(?:int|long)\b", found[3])
@@ -98,6 +105,7 @@ FRAMEWORK = Framework(
             **verbs(lambda method: f"Map{method.title()}", ("pattern", 0), ("handler", 1)),
             "Build": APPLICATION,
             "MapMethods": Adds(methods=(1,)),
+            **dict.fromkeys(("MapIdentityApi", "MapRazorPages", "MapHub", "MapCarter"), _others),
             "MapGroup": Groups(),
         },
         _pattern,

@@ -18,6 +18,7 @@ NEXT = Files(
     ),
     # Private folders, `_app` and `_document`, and routes that intercept others.
     skipped=r"/_.*/$|^/_(?:app|document|error)$|/\(\.+\)",
+    unnamed=r"\(.*\)|@.*",
     base=r"""^\s*basePath:\s*["'](/[^"']*)""",
 ).framework("Next.js")
 

@@ -27,6 +27,9 @@ def _autoloaded(trace: Trace) -> Iterator[Mount]:
         if call.name != "register" or not (named := text(call.option("dir"))):
             continue
         inside = named.rpartition(UNKNOWN)[2].lstrip("/")
+        if not inside:
+            yield Mount(object(), call, UNKNOWN)  # Any plugin may be in that folder.
+            continue
         folder = posixpath.normpath(posixpath.join(posixpath.dirname(call.path), inside)) + "/"
         options = call.option("options")
         prefix = text(options.get("prefix")) if isinstance(options, dict) else ""

@@ -13,7 +13,9 @@ from firsthand_indexer.domains.http.shapes.declarations import (
     verbs,
 )
 from firsthand_indexer.domains.http.tracing.values import (
+    Invocation,
     Type,
+    Value,
     decorators_of,
     listed,
     name_of,
@@ -32,9 +34,16 @@ def _whole(action: Action, trace: Trace) -> Iterator[str]:
             e.get("path") if isinstance(e, dict) else e for e in listed(call.option("exclude"))
         )
         if paths.shape(own) not in map(paths.shape, texts(list(excluded))):
-            prefix = text(call.argument(0))
+            prefix = text(_configured(call.argument(0), trace))
     for version in _versions(action, trace):
         yield paths.join(paths.join(prefix, version), own).rstrip("/")
+
+
+def _configured(value: Value, trace: Trace) -> Value:
+    """`config.get("app.prefix")` is a field of what the callback of `registerAs("app")` gives."""
+    space, _, key = text(value.argument(0) if isinstance(value, Invocation) else "").partition(".")
+    given = (each.returned for each in trace.named("registerAs") if each.argument(0) == space)
+    return next((each[key] for each in given if isinstance(each, dict) and key in each), value)
 
 
 def _versions(action: Action, trace: Trace) -> list[str]:
@@ -79,8 +88,9 @@ def _module_prefix(controller: Type, trace: Trace) -> str:
 FRAMEWORK = Framework(
     "NestJS",
     SCRIPTS,
-    rb"@(?:Controller|Module|Get|Post)\(|\.(?:setGlobalPrefix|enableVersioning)\(|RouterModule\.register",
-    marks=rb"\.(?:setGlobalPrefix|enableVersioning)\(",
+    rb"@(?:Controller|Module|Get|Post)\(|\.(?:setGlobalPrefix|enableVersioning)\(|RouterModule\.register"
+    rb"|registerAs[(<]",
+    marks=rb"\.(?:setGlobalPrefix|enableVersioning)\(|process\.env\.\w*PREFIX|[pP]refix:",
     read=Annotations(
         lambda lineage: bool(decorators_of(lineage[0], "Controller")),
         {"Controller": ("path", 0)},

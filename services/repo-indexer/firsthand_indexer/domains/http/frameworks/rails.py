@@ -179,8 +179,9 @@ class _Mapper:
             else paths.join(scope.module, controller)
         )
         handler = self._handler(_FILES.sub("/", call.path), name, action) if controller else None
-        for each in _spellings(pattern):
-            yield from (Route(None, method, each, handler, call) for method in methods)
+        for position, each in enumerate(_spellings(pattern)):
+            names = "" if position else _helpers(call, each)
+            yield from (Route(None, method, each, handler, call, names) for method in methods)
 
     def _handler(self, root: str, controller: str, action: str) -> Value:
         symbols = self._view.symbols_in(
@@ -239,6 +240,19 @@ def _target(call: Invocation, name: str, target: Value, scope: _Scope) -> str:
     if not (action or controller) and re.fullmatch(r"/?[-\w]+/[-\w/]+", name):
         return "#".join(name.lstrip("/").replace("-", "_").rsplit("/", 1))
     return f"{controller or scope.controller}#{action or name.strip('/').replace('-', '_')}"
+
+
+def _helpers(call: Invocation, pattern: str) -> str:
+    """The `edit_post` of `edit_post_path`. An action's word may come first or last."""
+    if call.name == "root" or (call.name in (*VERBS, "match") and call.option("as")):
+        return text(call.option("as") or "root")
+    segments = pattern.strip("/").split("/")
+    words = [
+        inflection.singularize(each) if after.startswith("{") or after == "new" else each
+        for each, after in zip(segments, [*segments[1:], ""], strict=True)
+        if "{" not in each
+    ]
+    return " ".join(map("_".join, (words, [*words[-1:], *words[:-1]]))).replace("-", "_")
 
 
 def _spellings(pattern: str) -> list[str]:

@@ -104,7 +104,7 @@ AXUM = Framework(
 ACTIX = Framework(
     "actix-web",
     (".rs",),
-    rb"App::new\(|ServiceConfig|\.(?:service|configure)\(|scope\(\"|#\[(?:\w+::)?(?:get|post|put|patch|delete|route)\(",
+    rb"App::new\(|ServiceConfig|\.service\(|scope\(\"|#\[(?:\w+::)?(?:get|post|put|patch|delete|route)\(",
     builder=Builder(
         {
             **dict.fromkeys(("scope", "resource", "Scope.new"), Makes((0,))),

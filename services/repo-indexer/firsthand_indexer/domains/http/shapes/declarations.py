@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
 
+from firsthand_indexer.analysis.outline.reading import COMPONENTS
 from firsthand_indexer.domains.http.tracing.tracer import File
 from firsthand_indexer.domains.http.tracing.values import (
     Invocation,
@@ -13,6 +14,7 @@ from firsthand_indexer.domains.http.tracing.values import (
     Type,
     Value,
     listed,
+    name_of,
     text,
 )
 from firsthand_indexer.snapshot.view import View
@@ -22,7 +24,7 @@ METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 VERBS = frozenset(method.lower() for method in METHODS)
 # In place of a method: an endpoint that is an RPC, or a queue's job.
 RPC, JOB = "RPC", "JOB"
-SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
+SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", *COMPONENTS)
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Route:
     pattern: str  # As `paths` spells it.
     handler: Value
     at: Thing
+    name: str = ""  # By which code may ask for its path; several are spaced.
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,9 @@ class Adds:
     methods: Places = ()  # Where it may list methods, in place of `method`.
 
     def stated_methods(self, call: Invocation) -> list[str]:
-        return [text(each).upper() for each in listed(call.argument(*self.methods))]
+        """Java may import `POST` by itself."""
+        given = listed(call.argument(*self.methods))
+        return [name_of(e) if name_of(e) in METHODS else text(e).upper() for e in given]
 
 
 def verbs(

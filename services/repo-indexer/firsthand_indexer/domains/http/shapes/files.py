@@ -32,6 +32,7 @@ class Files:
     places: tuple[Place, ...]
     skipped: str = "(?!)"  # A pattern for the routes of files that are none.
     base: str = "(?!)"  # A pattern for the prefix that its configuration states.
+    unnamed: str = r"\(.*\)"  # A pattern for the folders that are no part of a path.
 
     def framework(self, name: str) -> Framework:
         configs = rf"(?:^|/)(?:package\.json|{re.escape(self.config)}\.\w+)$"
@@ -43,7 +44,9 @@ class Files:
     def read(self, trace: Trace) -> Iterator[Declaration]:
         view = trace.view
         for path, root, place, found in self._found(view, trace.texts):
-            pattern = paths.join(self._base(root, trace.texts), _pattern(found["route"]))
+            pattern = paths.join(
+                self._base(root, trace.texts), _pattern(found["route"], self.unnamed)
+            )
             symbols = view.symbols_in(path)
             own = {each.name: each for each in symbols[1:] if each.parent == symbols[0].id}
             scope = trace.files[path].scope if path in trace.files else {}
@@ -86,9 +89,8 @@ class Files:
         return found[1] if found else ""
 
 
-def _pattern(route: str) -> str:
-    """Groups such as `(shop)`, and slots such as `@modal`, are no part of a path."""
-    segments = [each for each in route.split("/") if not re.fullmatch(r"\(.*\)|@.*|", each)]
+def _pattern(route: str, unnamed: str) -> str:
+    segments = [each for each in route.split("/") if not re.fullmatch(f"{unnamed}|", each)]
     return "/" + _BRACKETED.sub(_parameter, "/".join(segments))
 
 

@@ -40,7 +40,7 @@ def result(call: Invocation) -> Value:
     """None when the call is of no such function."""
     if isinstance(call.owner, str) and _KEEPING.fullmatch(call.name):
         return call.owner
-    function = _FUNCTIONS.get(qualified(call)) or _FUNCTIONS.get(call.name)
+    function = _FUNCTIONS.get(qualified(call).removeprefix("node:")) or _FUNCTIONS.get(call.name)
     return function(call) if function else None
 
 
@@ -63,6 +63,10 @@ def _formatted(call: Invocation) -> Value:
 
 
 def _path(call: Invocation) -> Value:
+    if isinstance(call.owner, list):
+        return text(call.argument(0)).join(map(_part, call.owner))
+    if isinstance(call.owner, str):
+        return call.owner.join(map(_part, items(call.argument(0))))
     first, *rest = map(_part, call.arguments or (None,))
     return "/".join([first.rstrip("/") if rest else first, *(each.lstrip("/") for each in rest)])
 
@@ -100,7 +104,10 @@ _FUNCTIONS = {
     **_each("path.join path.resolve path.Join url.JoinPath urljoin .join", _path),
     **_each("getenv env config environ.get", _setting),
     **_each("append extend push", _appended),
-    **_each("useCallback Object.freeze encodeURI URI.create URI.parse .URI .Uri", _first),
+    **_each(
+        "useCallback Object.freeze encodeURI toPathString URI.create URI.parse .URI .Uri", _first
+    ),
     **_each("listOf arrayOf List.of .vec", lambda call: list(call.arguments)),
+    **_each("strings.Replace strings.ReplaceAll strings.TrimRight strings.TrimSuffix", _first),
     ".URL": _url,
 }

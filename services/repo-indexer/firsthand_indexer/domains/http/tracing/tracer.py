@@ -356,7 +356,7 @@ class Tracer:
         if function and self._may_enter(function):
             self.entered(closure, is_callback=True)
             with self._in(replace(self.context, within=call)):
-                self._enter(closure, given)
+                call.returned = self._enter(closure, given)
 
     def _may_enter(self, function: terms.Function) -> bool:
         stack = self.context.stack

@@ -81,6 +81,7 @@ class Invocation(Thing):
     trial: Closure | None = None
     """The function that was being read although nothing had called it."""
     decorated: Thing | None = None
+    returned: Value = None  # By its callback.
 
     def argument(self, *places: int | str) -> Value:
         """The first that is given, by keyword or by position; -1 is the last one."""

@@ -43,6 +43,12 @@ _CONDITION = re.compile(r"\b(?:where|filter|order_by)\(\s*$")
 _OWN_QUERY = re.compile(
     r"\b(?:self|static)::(?:query|where\w*|find\w*|first\w*|all|with|create|updateOrCreate)\("
 )
+_OWN_RECORD_QUERY = re.compile(
+    r"(?:(?<![\w.:@])|(?<=self\.))(?<!def )(?<!def self\.)"
+    r"(?:(?:where|find_by|find_each|pluck|joins)\("
+    r"|(?:save|update|create|destroy)[!(]|save$|update_(?:columns?|attributes?|all)\b)",
+    re.MULTILINE,
+)
 _QUALIFIER = re.compile(r"(?<![\w.\\])(?:\w*+[.\\])++$")
 _NEW = re.compile(r"\bnew\s+$")
 # `model = Order`, by which forms, serializers and generic views are given their table.
@@ -119,7 +125,9 @@ def _handed(text: str, position: int, before: str) -> str:
 def of_record(text: str, start: int, end: int) -> Iterator[str]:
     """As `accesses`, in Ruby, where any method of a model or an association queries."""
     name_end = _word_end(text, start)
-    members = list(_chain(text, name_end))
+    members = [text[start:name_end]] * _is_write(text[start:name_end]) + list(
+        _chain(text, name_end)
+    )
     bound = re.search(r"(@?\w+) *\|*=[^=\n]*$", text[text.rfind("\n", 0, start) + 1 : start])
     later = re.findall(rf"(?<![\w.@]){bound[1]}&?\.(\w+)", text[name_end:end]) if bound else []
     is_written = any(map(_is_write, (*members, *later)))
@@ -157,9 +165,10 @@ BY_ORM = {
 }
 
 
-def own_queries(text: str) -> Iterator[int]:
-    """Where an Eloquent model queries its own table, which it does without its name."""
-    return (found.start() for found in _OWN_QUERY.finditer(text))
+def own_queries(path: str, text: str) -> Iterator[int]:
+    """Where a model of Eloquent or ActiveRecord queries its own table, without its name."""
+    pattern = _OWN_RECORD_QUERY if path.endswith(".rb") else _OWN_QUERY
+    return (found.start() for found in pattern.finditer(text))
 
 
 def chain_writes(text: str, position: int) -> bool:
