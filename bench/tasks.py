@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from bench.review import copied
+from bench.review import copied, is_code
 from bench.search import COMMITS_BACK
 from firsthand import Client
 from firsthand.messages.code import CodeResult
@@ -43,12 +43,16 @@ class Cost:
 def tasks(root: Path, client: Client) -> Iterator[tuple[str, CodeResult]]:
     head = git(root, "rev-parse", "HEAD")
     git(root, "checkout", git(root, "rev-list", "--first-parent", "HEAD").split()[COMMITS_BACK])
-    for line in git(root, "log", "--no-merges", "--reverse", "--format=%H %s", f"..{head}").split(
-        "\n"
-    ):
+    log = git(
+        root, "log", "--no-merges", "--reverse", "--format=%x01%H %s", "--numstat", f"..{head}"
+    )
+    for entry in log.split("\x01")[1:]:
+        line, *files = filter(None, entry.split("\n"))
         sha, _, subject = line.partition(" ")
+        if len(subject.split()) < 4 or sum(is_code(f.split("\t")[-1]) for f in files) != 1:
+            continue
         changes = [c for c in client.impact(symbol=f"commit:{sha}").changes if not c.is_test]
-        if len(changes) == 1 and len(subject.split()) >= 4 and changes[0].tests is not None:
+        if len(changes) == 1 and changes[0].tests is not None:
             (change,) = changes
             if change.kind in ("function", "method") and change.change != "added":
                 yield subject, client.defs(symbol=f"{change.path}:{change.line}").results[0]
