@@ -177,6 +177,7 @@ def test_the_tests_of_a_change_include_those_that_never_name_it(shop):
         ({"base": "--output=x"}, "no commit"),
         ({"symbol": "commit:"}, "no commit"),
         ({"symbol": "tax", "base": "main"}, "both given"),
+        ({"symbol": "tax", "fail_on": ("broken",)}, "review of a change"),
         ({"fail_on": ("bugs",)}, "Use: broken"),
     ],
 )

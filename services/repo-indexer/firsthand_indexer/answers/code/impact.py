@@ -80,6 +80,9 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
     if unknown := set(request.fail_on) - set(FINDINGS):
         raise BadInput(f"`fail_on` has {quoted(min(unknown))}.", f"Use: {', '.join(FINDINGS)}.")
     is_change = revisions.is_asked_for(view, request.symbol, request.base)
+    if (request.fail_on or request.markdown) and not is_change:
+        step = "Give `base`, a range or a commit in place of the symbol, or nothing."
+        raise BadInput("`fail_on` and `markdown` are for the review of a change.", step)
     subject = _changed(view, request) if is_change else _named(view, request.symbol)
     found = reach.dependants(view, subject.symbols, depth, subject.uses)
     reaching = [reach.itself(each) for each in subject.symbols if each.is_test]
