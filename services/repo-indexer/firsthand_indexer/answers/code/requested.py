@@ -13,6 +13,7 @@ from firsthand_indexer.model.nodes import (
     CONFIG,
     ENDPOINT,
     ENV,
+    FILE,
     HTTP,
     REQUESTS,
     SERVES,
@@ -38,9 +39,10 @@ def named(view: View, typed: str) -> str:
     if is_variable or typed.startswith(ENV):
         return find_nodes(view, None, ENV + typed.removeprefix(ENV))[0]
     found = rpcs(view, typed)
-    own = [each for each in view.matches(typed) if not is_generated(each.path)] if found else ()
+    symbols = view.matches(typed) if len(found) == 1 else []
     handlers = {link.source for each in found for link in _at(view, each.id, SERVES)}
-    is_meant = len(found) == 1 and len(own) != 1 and all(each.id in handlers for each in own)
+    is_its_own = all(each.id in handlers or is_generated(each.path) for each in symbols)
+    is_meant = len(found) == 1 and len(symbols) != 1 and is_its_own
     return found[0].id if is_meant else ""
 
 
@@ -82,13 +84,10 @@ def serving(view: View, symbol: str) -> list[Link]:
 
 
 def use(view: View, link: Link, depth: int) -> CodeResult:
-    """The line that sets a variable may hold a secret, so it is not shown."""
+    """A line that sets a variable, or any line of settings, may hold a secret, and is not shown."""
     found = results.use(view, link, depth)
-    return (
-        replace(found, source_line=f"sets {link.target.removeprefix(ENV)}")
-        if link.kind == SETS
-        else found
-    )
+    is_hidden = link.kind == SETS or link.source.startswith(FILE)
+    return replace(found, source_line=f"{link.kind} {link.target}") if is_hidden else found
 
 
 def notes(view: View, endpoint: str) -> Iterator[str]:

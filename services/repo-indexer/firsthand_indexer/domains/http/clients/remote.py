@@ -3,6 +3,7 @@
 import re
 from itertools import takewhile
 
+from firsthand_indexer.domains.http.frameworks.grpc import described
 from firsthand_indexer.domains.http.shapes.declarations import JOB, RPC, SCRIPTS
 from firsthand_indexer.domains.http.tracing.tracer import File
 from firsthand_indexer.domains.http.tracing.values import (
@@ -75,10 +76,9 @@ def _procedure(call: Invocation, file: File) -> Request | None:
 
 
 def _rpc(call: Invocation, file: File) -> Request | None:
-    for given in call.arguments[:1] if call.name == "call" else ():
-        # A description of the RPC is passed along: `call(Orders.list, request)`.
-        if isinstance(given, Thing) and name_of(given.owner)[:1].isupper():
-            return Request(RPC, f"{name_of(given.owner)}/{given.name}", call.name)
+    service, name = described(call.argument(0)) if call.name == "call" else ("", "")
+    if _SERVICE.fullmatch(service):
+        return Request(RPC, f"{service}/{name}", call.name)
     if _NOT_RPCS.fullmatch(call.name) or not call.arguments + tuple(call.keywords):
         return None
     symbol = call.callee.symbol if isinstance(call.callee, Thing) else None

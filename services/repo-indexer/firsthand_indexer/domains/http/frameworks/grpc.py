@@ -116,10 +116,16 @@ def _implementations(service: str, trace: Trace) -> Iterator[tuple[str, Thing]]:
             yield from ((name, each) for name, each in members.items() if isinstance(each, Thing))
         elif call.name.startswith("Grpc") and first == service and call.decorated:
             yield text(call.argument(1)) or call.decorated.name, call.decorated
-        elif name_of(getattr(call.owner, "owner", None)) == service and isinstance(first, Thing):
-            # A description of the RPC that is bound to a function: `Orders.list.to(handler)`.
-            is_bound = builders.is_function(first, trace.view)
-            yield from [(name_of(call.owner), first)] if is_bound else ()
+        elif (rpc := described(call.owner))[0] == service and isinstance(first, Thing):
+            # `Orders.list.to(handler)`
+            yield from [(rpc[1], first)] if builders.is_function(first, trace.view) else ()
+
+
+def described(value: Value) -> tuple[str, str]:
+    """The service and the RPC that an object describes, as `Orders.list` does; else empty names."""
+    if isinstance(value, Invocation):
+        return text(value.option("service")).rpartition(".")[2], text(value.option("name"))
+    return (name_of(value.owner), value.name) if isinstance(value, Thing) else ("", "")
 
 
 def _methods(value: Value, view: View) -> dict[str, Thing]:
