@@ -94,7 +94,9 @@ API size_type count(int a) { return 0; }
 #define TWICE(a) \\
   (a); /* once */ \\
   count(a) //> calls a.count
-int main(void) { TWICE(1); } //> calls a.TWICE
+static void printflike(1, 2)
+say(const char *format, ...) { TWICE(1); } //> calls a.TWICE
+int main(void) { say(); } //> calls a.say
 """)
 
 

@@ -158,7 +158,12 @@ trait Shout { fn shout(&self) {} }
 impl<T: std::fmt::Display> Shout for T {}
 trait Slug { fn slug(&self); }
 impl Slug for str { fn slug(&self) {} }
-fn main(name: String) {
+trait Source {}
+trait SourceExt { fn read(&self) {} }
+impl<S: Source> SourceExt for S {}
+fn main(name: String, source: impl Source, file: std::fs::File) {
+    source.read(); //> calls lib.SourceExt.read
+    file.read();
     Command::named().quiet(); //> calls lib.Command.named, calls lib.Command.quiet
     name.shout(); //> calls lib.Shout.shout
     name.slug(); //> calls lib.str.slug

@@ -11,6 +11,7 @@ from firsthand_indexer.analysis.extract.builder import Draft, FactsBuilder
 from firsthand_indexer.analysis.extract.headings import describe
 from firsthand_indexer.analysis.extract.scopes import Scope
 from firsthand_indexer.analysis.extract.walk import parts
+from firsthand_indexer.syntax import trees
 
 from . import bodies, marks
 from .bodies import CWalk
@@ -26,6 +27,7 @@ _MACRO_HEADING = re.compile(
 )
 _TEST_MACRO = re.compile(rb"(?:\w+_)?(?:TEST|Test)(?:_\w+)?|CTEST2?")
 _LONGEST_HEADING = 200
+_ATTRIBUTE = re.compile(rb"^\w[\w \t*]*[ \t*](\w+\(\d+, *\d+\))(?=\s+\w+\()", re.MULTILINE)
 _INCLUDED = re.compile(rb'"[^"\n]+(?=")|<[^>\n]+(?=>)')
 _MACRO = re.compile(rb"(?P<name>[A-Za-z_]\w*)(?P<listed>\([^)]*\))?")
 
@@ -33,6 +35,7 @@ _MACRO = re.compile(rb"(?P<name>[A-Za-z_]\w*)(?P<listed>\([^)]*\))?")
 def extract(builder: FactsBuilder) -> None:
     root = Definitions(builder).read()
     walk = CWalk(builder, _HANDLERS)
+    root = _without_attributes(walk) or root
     _directives(walk, root)
     if builder.path.endswith(".h"):
         for offset, name in walk.prototypes.items():
@@ -40,6 +43,21 @@ def extract(builder: FactsBuilder) -> None:
     walk.children(root, Scope(None, builder.module))
     walk.agenda.run()
     walk.finish()
+
+
+def _without_attributes(walk: CWalk) -> Node | None:
+    """A second tree, without macros like `printflike(1, 2)`. Fingerprints keep to the first."""
+    source = bytearray(walk.builder.source)
+    for match in _ATTRIBUTE.finditer(walk.builder.source):
+        source[match.start(1) : match.end(1)] = b" " * len(match[1])
+        _set_aside(walk, match.start(1))
+    return trees.parse("c", bytes(source)) if source != walk.builder.source else None
+
+
+def _set_aside(walk: CWalk, at: int) -> None:
+    """A word that was mistaken for a function's name stays defined for the anchors that name it."""
+    if mistaken := walk.defined.pop(at, None):
+        mistaken.at, mistaken.flags = mistaken.end - 1, facts.LOCAL
 
 
 def _define(walk: CWalk, at: Node, kind: str, span: Node, parent: Draft, name: str = "") -> Draft:
@@ -259,9 +277,7 @@ def _true_name(walk: CWalk, at: Node, signature: Node) -> Node:
     before = signature.children[1] if len(signature.children) > 2 else signature
     if not before.is_error or not before.children or before.children[-1].type != "identifier":
         return at
-    if mistaken := walk.defined.pop(at.start_byte, None):
-        # It stays, out of the way, for the anchors that name it.
-        mistaken.at, mistaken.flags = mistaken.end - 1, facts.LOCAL
+    _set_aside(walk, at.start_byte)
     walk.read.add(before.children[-1].start_byte)
     return before.children[-1]
 

@@ -215,12 +215,24 @@ def traits_with(evaluator: Evaluator, file: FileFacts, name: str) -> Iterator[Na
             yield owner
 
 
+def _has_traits(evaluator: Evaluator, values: Values, bounds: Values) -> bool:
+    """Whether a value is known to implement each of the project's traits in a bound, and one."""
+    traits = [v.of for v in bounds if type(v) is Instance and not prelude_name(evaluator, v)]
+    had: list[Value] = []
+    for each in values[0].bound if type(values[0]) is Variable else values:
+        if type(each) is Instance:
+            had += map(Instance, evaluator.lineage(each.of).classes)
+            had += (v for block in impls.for_type(evaluator, each.of) for v in block.trait or ())
+    return bool(traits) and all(impls.names(had, trait) for trait in traits)
+
+
 def extension(
     evaluator: Evaluator, file: FileFacts, levels: list[Values], name: str, wanted: Wanted
 ) -> Values:
-    """The one item that a trait in scope gives to every type, or to a library's."""
-    if name in evaluator.language.builtin_members:
-        return ()
+    """The one item that a trait in scope gives to every type, or to a library's.
+
+    A name that the standard library has too is taken only where the value is known to fit."""
+    is_rare = name not in evaluator.language.builtin_members
     values = (each for level in levels for each in level)
     is_foreign = any(
         each in EXTERNAL or prelude_name(evaluator, each) == FOREIGN for each in values
@@ -233,8 +245,16 @@ def extension(
             subject = (block.subject or EXTERNAL)[0]
             if type(subject) is Variable:
                 # An impl for `&T` where T has the trait merely hands calls on.
-                if not impls.names(subject.bound, trait):
-                    found += _of_block(evaluator, block, levels[0], name, wanted)
-            elif is_foreign and (type(subject) is not Instance or prelude_name(evaluator, subject)):
+                fitting = (
+                    level for level in levels if _has_traits(evaluator, level, subject.bound)
+                )
+                level = next(fitting, levels[0] if is_rare else ())
+                if level and not impls.names(subject.bound, trait):
+                    found += _of_block(evaluator, block, level, name, wanted)
+            elif (
+                is_rare
+                and is_foreign
+                and (type(subject) is not Instance or prelude_name(evaluator, subject))
+            ):
                 found += _of_block(evaluator, block, block.subject, name, wanted)
     return (found[0][0],) if len({item.id for item, _ in found}) == 1 else ()
