@@ -167,6 +167,10 @@ def test_a_constructor_is_spelled_as_its_class(shop):
     assert places(shop.callers("Cart.__init__").mentions) == ["jobs.yaml:1"]
 
 
+def test_the_impact_of_a_class_has_the_mentions_of_its_own_name(shop):
+    assert places(shop.impact("Cart").mentions) == ["jobs.yaml:1"]
+
+
 def test_the_impact_of_a_file_has_the_mentions_of_all_its_names(shop):
     assert "shop/cart.html:2" in places(shop.impact("shop/prices.py", limit=50).mentions)
     with patch.object(mentions, "MOST_NAMES", 2):

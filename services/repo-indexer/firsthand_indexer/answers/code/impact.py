@@ -109,7 +109,10 @@ def impact(view: View, request: ImpactRequest) -> ImpactAnswer:
     tests = page_of(reaching, size)
     edges = {name: page_of(links, DEFAULT_EDGE_LIMIT) for name, links in related.items()}
     candidates = results.candidates(subject.candidates, request.limit, request.page, DEFAULT_LIMIT)
-    spelled = mentions.of_changes(view, [*subject.removed, *subject.symbols], subject.uses)
+    # A class that was asked about is looked for by its own name, and not by all its members'.
+    name = subject.target.symbol if subject.target else None
+    own = [each for each in subject.symbols if each.symbol == name and each.parent]
+    spelled = mentions.of_changes(view, own or [*subject.removed, *subject.symbols], subject.uses)
     changed_page, unsure = (
         page_of(changed, CHANGED_LIMIT),
         page_of(spelled.hits, DEFAULT_EDGE_LIMIT),
