@@ -13,6 +13,7 @@ import numpy
 from numpy.typing import NDArray
 
 from firsthand.messages.code import CodeResult
+from firsthand.messages.common import State
 from firsthand_indexer.analysis.facts import CALLABLE_KINDS, is_test_path
 from firsthand_indexer.analysis.parsing import language_of
 from firsthand_indexer.analysis.resolver.index import leaves_unresolved
@@ -82,8 +83,9 @@ def _search(
         notes.append(f"Mentions were looked for only of {MOST_NAMES} of its {len(names):,} names.")
     found = [(name, view.words.find(name), names[name]) for name in list(names)[:MOST_NAMES]]
     found = [each for each in found + known if len(each[1].lines)]
-    is_complete = not notes
-    if any(view.snapshot.parsed[each.path].reading.language == "cpp" for each in names.values()):
+    is_complete = not notes and view.state != State.STALE
+    segments = map(view.snapshot.parsed.get, (each.path for each in names.values()))
+    if any(each and each.reading.language == "cpp" for each in segments):
         notes.append(
             "C++ is matched by name, so its uses are guesses unless a SCIP index has them."
         )
