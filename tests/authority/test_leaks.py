@@ -29,6 +29,8 @@ WRITES = {"Remember", "AddEpisodes", "Correct", "Backup", "Restore", "Import", "
 EVERY_SCOPE = {"Changes", "Export"}
 # These are called and checked too, but need never show a stored text.
 WITHOUT_TEXT = {
+    "AdoptTexts",
+    "ListAdopted",
     "CheckStore",
     "Evaluate",
     "GetRepository",

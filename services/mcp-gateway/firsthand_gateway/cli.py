@@ -18,6 +18,7 @@ COMMANDS = {
     "mcp": "mcp:mcp",
     "index": "index:index",
     "ingest": "ingest:ingest",
+    "adopt": "adopt:adopt",
     "setup": "setup:setup",
     "hook": "hook:hook",
     "proxy": "proxy:proxy",
@@ -29,6 +30,7 @@ COMMANDS = {
     "purge": "purge:purge",
     "repository": "repository:repository",
     "eval": "evaluate:evaluate",
+    "stats": "stats:stats",
     "doctor": "doctor:doctor",
 }
 

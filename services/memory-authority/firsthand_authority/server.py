@@ -11,6 +11,7 @@ from typing import Any
 from firsthand import config
 from firsthand import home as homes
 from firsthand.errors import FirsthandError
+from firsthand.messages.adoption import AdoptionService
 from firsthand.messages.common import Caller
 from firsthand.messages.corrections import CorrectionService
 from firsthand.messages.feed import FeedService, ViewService
@@ -34,19 +35,30 @@ from firsthand_authority.read import (
     repositories,
     review,
 )
+from firsthand_authority.read.adopted import list_adopted
 from firsthand_authority.read.anchors import anchored
 from firsthand_authority.read.corrections import list_corrections
 from firsthand_authority.read.episodes import trace
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.transfer import exports, imports
 from firsthand_authority.transfer.backups import Backups
-from firsthand_authority.write import anchors, conflicts, corrections, episodes, purge, remember
+from firsthand_authority.write import (
+    adoption,
+    anchors,
+    conflicts,
+    corrections,
+    episodes,
+    purge,
+    remember,
+)
 
 # Each takes the store and a request that says who asks.
 ON_BEHALF: dict[Unary[Any, Any], Callable[[Store, Any], Any]] = {
     MemoryService.remember: remember.remember,
     MemoryService.episodes: trace,
     MemoryService.add_episodes: episodes.add_episodes,
+    AdoptionService.adopt_texts: adoption.adopt_texts,
+    AdoptionService.list_adopted: list_adopted,
     CorrectionService.correct: corrections.correct,
     CorrectionService.list_corrections: list_corrections,
     ReviewService.get_memory: memories.get_memory,

@@ -10,6 +10,7 @@ from typing import Any as _Any
 
 from firsthand.rpc import methods as _methods
 
+from firsthand.messages import adoption as _adoption
 from firsthand.messages import code as _code
 from firsthand.messages import corrections as _corrections
 from firsthand.messages import gateway as _gateway
@@ -24,6 +25,8 @@ from firsthand.messages import search as _search
 from firsthand.messages import store as _store
 
 METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
+    _adoption.AdoptionService.adopt_texts,
+    _adoption.AdoptionService.list_adopted,
     _code.CodeService.index,
     _code.CodeService.list_repos,
     _code.CodeService.defs,
@@ -71,6 +74,37 @@ METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
 
 class Calls(_methods.Transport):
     """The typed methods of `firsthand.Client`."""
+
+    def adopt_texts(
+        self,
+        texts: _Sequence[_adoption.AdoptedText] = (),
+        removed: _Sequence[str] = (),
+        *,
+        user: str = "",
+        container: str = "",
+        repo: str = "",
+    ) -> _adoption.AdoptTextsResponse:
+        """Stores texts, and ends those that their source no longer holds. A repeat changes
+        nothing."""
+        return self.call(
+            _adoption.AdoptionService.adopt_texts,
+            _adoption.AdoptTextsRequest(
+                texts=_methods.many(texts),
+                removed=_methods.many(removed),
+                user=user,
+                container=container,
+                repo=repo,
+            ),
+        )
+
+    def list_adopted(
+        self, user: str = "", container: str = "", *, repo: str = ""
+    ) -> _adoption.ListAdoptedResponse:
+        """Lists the texts that memory holds from the current repository's files."""
+        return self.call(
+            _adoption.AdoptionService.list_adopted,
+            _adoption.ListAdoptedRequest(user=user, container=container, repo=repo),
+        )
 
     def index(self, repo: str = "") -> _Iterator[_code.IndexEvent]:
         """Indexes a repository, and reports progress until its code can be queried."""

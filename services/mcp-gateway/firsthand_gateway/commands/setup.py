@@ -8,7 +8,7 @@ import click
 from firsthand import config, model_api, repository
 from firsthand import home as homes
 from firsthand_gateway.agents.registry import HOSTS, Host
-from firsthand_gateway.commands import output, setup_machine, setup_model
+from firsthand_gateway.commands import adopt, output, setup_machine, setup_model
 from firsthand_gateway.commands.mcp import PROFILE_HELP, PROFILES
 from firsthand_gateway.ingest import discovery, pipeline
 from firsthand_gateway.wording import change_report
@@ -110,6 +110,7 @@ def _offers(home: Path, host: Host, *, interactive: bool, backfill: bool) -> lis
             setup_model.interview(home)
         else:
             say("To have lessons extracted: firsthand setup model")
+    adopt.offer(home, Path.cwd(), say, interactive=interactive)
     files = discovery.find(None)
     with output.progress() as progress:
         waiting = pipeline.dry_run(home, files, pipeline.Options(), progress=progress)

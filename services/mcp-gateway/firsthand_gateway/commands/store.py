@@ -13,8 +13,11 @@ import click
 from firsthand import config
 from firsthand.client import Client
 from firsthand.errors import BadInput, Refused
+from firsthand.messages.memory import Kind, Scope
 from firsthand.messages.store import ExportPart
-from firsthand_gateway.commands import output
+from firsthand.rpc.methods import choice
+from firsthand_gateway.adopt import importers
+from firsthand_gateway.commands import foreign, output
 from firsthand_gateway.wording import counted
 
 LONGEST_LINE = 2_000_000
@@ -72,23 +75,50 @@ def restore(path: str, rooms: bool, as_json: bool) -> None:
 
 
 @click.command()
-@click.option("--json", is_flag=True, expose_value=False, help="The output is JSON Lines anyway.")
-def export() -> None:
-    """Write all of memory, every scope and its history, to standard output as JSON Lines."""
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.option("--markdown", is_flag=True, help="Write chosen memories as a file for `adopt`.")
+@click.option("--kind", default="", help="With --markdown, only this kind.")
+@click.option("--query", default="", help="With --markdown, only those that hold these words.")
+@click.option("--json", "as_json", is_flag=True, help="Without --markdown it is JSON Lines anyway.")
+def export(ids: tuple[str, ...], markdown: bool, kind: str, query: str, as_json: bool) -> None:
+    """Write all of memory, every scope and its history, to standard output as JSON Lines.
+
+    With --markdown, write the memories ID, or by default this repository's current ones, for a
+    team to review.
+    """
+    if (ids or kind or query) and not markdown:
+        raise BadInput("An export in JSON Lines is always whole.", "Add --markdown to choose.")
     with Client() as client:
+        if markdown:
+            chosen = choice(Kind, kind, "kind") if kind else Kind.UNSPECIFIED
+            text = foreign.markdown(client, ids, chosen, query)
+            output.answer({"markdown": text}, text.rstrip(), as_json=as_json)
+            return
         for part in client.export():
             sys.stdout.buffer.write("".join(f"{line}\n" for line in part.lines).encode())
 
 
 @click.command("import")
 @click.argument("file", type=click.File("rb"))
+@click.option(
+    "--scope",
+    type=click.Choice(["user", "global"]),
+    default="user",
+    help="Who may read what comes from another tool. The default is user.",
+)
 @output.json_option
-def import_(file: BinaryIO, as_json: bool) -> None:
+def import_(file: BinaryIO, scope: str, as_json: bool) -> None:
     """Merge an export into memory. FILE may be - for standard input.
 
+    It may also be claude-mem's store or export, mem0's memories, or the MCP memory server's file.
     A bad file imports nothing. If an import breaks off, run it again.
     """
+    file, store = foreign.opened(file)
     with Client() as client:
+        if store and (found := importers.read(store)):
+            taken = foreign.take(client, store, *found, Scope(scope))
+            output.answer(taken, taken.text(), as_json=as_json)
+            return
         done = client.import_(parts(file))
     counts = {kind: done.added.get(kind, 0) for kind in ("statement", "episode", "correction")}
     added = ", ".join(counted(number, kind) for kind, number in counts.items())

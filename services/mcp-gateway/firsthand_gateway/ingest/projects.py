@@ -74,9 +74,9 @@ class Projects:
             place = exchange.request.place
             first = began.setdefault(place.conversation, place) if place.folder else place
             visited = {first, place, *(turn.place for turn in exchange.turns)}
-            yield exchange, bool(self.patterns) and any(map(self._excludes, visited))
+            yield exchange, bool(self.patterns) and any(map(self.excludes, visited))
 
-    def _excludes(self, place: Place) -> bool:
+    def excludes(self, place: Place) -> bool:
         key, folder = (place.folder, place.remote), Path(place.folder)
         if key not in self._verdicts:
             found = self.repository(place)

@@ -10,6 +10,7 @@ from firsthand.rpc import codec, context, server
 from firsthand.rpc.methods import Download, Handler, Method, Upload
 from firsthand_gateway.deploy.keeper import Keeper
 from firsthand_gateway.service import joins
+from firsthand_gateway.service.adopted import Follower
 from firsthand_gateway.service.backends import Backends
 from firsthand_gateway.service.outbox import Outbox
 
@@ -19,10 +20,10 @@ def opened(home: Path) -> Iterator[server.Service]:
     backends = Backends(home)
     outbox = Outbox(backends)
     joined = {handler.method: handler for handler in joins.handlers(backends, outbox)}
-    with outbox.draining(), Keeper(home).keeping():
-        yield server.Service(
-            [joined.get(method) or forward(backends, method) for method in METHODS]
-        )
+    handlers = (joined.get(method) or forward(backends, method) for method in METHODS)
+    adopted = Follower(backends)
+    with outbox.draining(), Keeper(home).keeping(), adopted.following():
+        yield server.Service([adopted.before(each) for each in handlers])
 
 
 def forward(backends: Backends, method: Method[Any, Any]) -> Handler:

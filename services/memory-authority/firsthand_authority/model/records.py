@@ -13,6 +13,10 @@ from firsthand_authority.model.timestamps import FOREVER, Stamp
 
 GLOBAL = "global"
 MANUAL = "manual"
+# Kinds of episode that no model reads. The first two each state one memory, in their own words.
+ADOPTED = ("rule", "adr")
+FROM_FILES = (*ADOPTED, "doc")
+WITHOUT_MODEL = (*FROM_FILES, "commit", "import")
 CREATED = "created"
 
 

@@ -19,10 +19,10 @@ from firsthand.rpc import context
 from firsthand_authority.access.repositories import Joins
 from firsthand_authority.derive.entities import Families
 from firsthand_authority.model import records, timestamps
-from firsthand_authority.model.records import MANUAL, Memory, Standing
+from firsthand_authority.model.records import ADOPTED, MANUAL, Memory, Standing
 from firsthand_authority.read import public_forms
 from firsthand_authority.read.reader_view import view_of
-from firsthand_authority.storage import changes, episodes, memories
+from firsthand_authority.storage import changes, episodes, memories, statements
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.storage.transaction import Transaction
 
@@ -59,11 +59,7 @@ def _page(tx: Transaction, request: ChangesRequest) -> ChangesResponse:
         return ChangesResponse(cursor=cursor, head=head)
     ids = [each for _, each in changed]
     found = memories.get(tx, ids)
-    leads = [
-        episode
-        for episode in episodes.get(tx, ids)
-        if episode.standing == Standing.LIVE and episode.kind != MANUAL
-    ]
+    leads = [episode for episode in episodes.get(tx, ids) if _is_lead(tx, episode)]
     joins = Joins.of(tx)
     present = {memory.id for memory in found} | {episode.id for episode in leads}
     return ChangesResponse(
@@ -79,6 +75,13 @@ def _page(tx: Transaction, request: ChangesRequest) -> ChangesResponse:
         more=cursor.position < head,
         head=head,
     )
+
+
+def _is_lead(tx: Transaction, episode: records.Episode) -> bool:
+    """An episode that only repeats its memory is none."""
+    if episode.standing != Standing.LIVE or episode.kind in (MANUAL, *ADOPTED):
+        return False
+    return episode.kind != "import" or not statements.from_episodes(tx, [episode.id])
 
 
 def _memories(tx: Transaction, found: Sequence[Memory]) -> tuple[FeedMemory, ...]:

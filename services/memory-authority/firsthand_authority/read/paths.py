@@ -15,7 +15,7 @@ from firsthand.messages.links import (
 from firsthand_authority.access import scopes
 from firsthand_authority.derive.entities import Directory
 from firsthand_authority.model import ids, timestamps
-from firsthand_authority.model.records import MANUAL, Memory
+from firsthand_authority.model.records import MANUAL, WITHOUT_MODEL, Memory
 from firsthand_authority.read import public_forms
 from firsthand_authority.storage import memories
 from firsthand_authority.storage.sqlite.database import Store
@@ -146,7 +146,7 @@ def _edge(source: str, target: str, memory: public.Memory) -> Edge:
         target=target,
         kind="mentions" if source.startswith("memory:") else memory.relation,
         domain="memory",
-        derivation="stated" if origin.kind == MANUAL else "extracted",
+        derivation="stated" if origin.kind in (MANUAL, *WITHOUT_MODEL) else "extracted",
         confidence=memory.confidence,
         evidence=f"memory:{memory.id} since {since}{doubts}; episode {origin.episode} {origin.ref}",
     )

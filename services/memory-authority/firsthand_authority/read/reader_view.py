@@ -17,6 +17,8 @@ from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.storage.transaction import Transaction
 
 SNAPSHOT_PER_SCOPE = 12
+# Adopted texts have room of their own, so that a long rule file does not crowd out the rest.
+ADOPTED_PER_SCOPE = {"rule": 8, "adr": 4}
 CARDS = 3
 
 
@@ -51,4 +53,8 @@ def snapshot(tx: Transaction, reader: Reader) -> tuple[str, ...]:
             new = [each for each in best if each not in chosen][: room[audience]]
             room[audience] -= len(new)
             chosen += new
+    here = reader.joins.root(reader.repository)
+    for kind, share in ADOPTED_PER_SCOPE.items() if here else ():
+        for audience in reader.audiences:
+            chosen += memories.most_useful(tx, audience, here, share, kind)
     return tuple(chosen)

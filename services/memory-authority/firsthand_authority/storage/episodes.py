@@ -49,6 +49,22 @@ def with_key(tx: Transaction, key: str) -> list[Episode]:
     return tx.select(Episode, "WHERE key = :key AND key != '' ORDER BY number", key=key)
 
 
+def live_in(
+    tx: Transaction,
+    audiences: Collection[str],
+    repositories: Collection[str],
+    kinds: Collection[str],
+) -> list[tuple[str, str, str, str]]:
+    """The key, conversation, audience and ref of each."""
+    return tx.execute(
+        """SELECT key, conversation, audience, ref FROM episodes WHERE audience IN $audiences
+            AND standing = 'live' AND repository IN $repositories AND kind IN $kinds""",
+        audiences=audiences,
+        repositories=repositories,
+        kinds=kinds,
+    ).fetchall()
+
+
 def matching(
     tx: Transaction, audiences: Collection[str], expression: str, occurred_by: str, recorded_by: str
 ) -> list[str]:

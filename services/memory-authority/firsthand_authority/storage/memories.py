@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from firsthand_authority.model.records import Belief, Memory
+from firsthand_authority.model.records import ADOPTED, Belief, Memory
 from firsthand_authority.model.timestamps import Stamp
 from firsthand_authority.storage.transaction import Transaction, columns
 
@@ -172,13 +172,24 @@ def about(
     return get(tx, [memory for *_, memory in sorted(set(found), reverse=True)[:limit]])
 
 
-def most_useful(tx: Transaction, audience: str, repository: str | None, limit: int) -> list[str]:
-    """A repository's most useful current memories; for None, those that would apply in any."""
+def most_useful(
+    tx: Transaction, audience: str, repository: str | None, limit: int, adopted_as: str = ""
+) -> list[str]:
+    """A repository's most useful current memories; for None, those that would apply in any.
+
+    They are those of one kind of adopted text, or by default those that were not adopted.
+    """
     where = "kind NOT IN ('decision', 'constraint')" if repository is None else "repository = :id"
     return tx.column(
         f"""SELECT id FROM memories
         WHERE audience = :audience AND {where} AND usefulness > 0 AND valid_from <= :now
+            AND :adopted_as = (
+                SELECT iif(e.kind IN $adopted, e.kind, '')
+                FROM statements s CROSS JOIN episodes e ON e.id = s.episode
+                WHERE s.id = memories.id)
         ORDER BY usefulness DESC, valid_from DESC, id DESC LIMIT :limit""",
+        adopted=ADOPTED,
+        adopted_as=adopted_as,
         audience=audience,
         id=repository,
         now=tx.now,

@@ -31,12 +31,12 @@ class Outcome(Enum):
 
 def add_episodes(store: Store, request: AddEpisodesRequest) -> AddEpisodesResponse:
     limits.within(len(request.episodes), limits.EPISODES_IN_BATCH, "episodes", "items")
-    batch = [_admitted(new) for new in request.episodes]
+    batch = [admitted(new, KINDS) for new in request.episodes]
     with store.writing() as tx:
         repository_id = cache(partial(repositories.learn, tx))
         reader = scopes.reader(tx, request)
         results = [
-            _take(tx, new, _episode(tx, reader, request, new, repository_id(new.repository)))
+            _take(tx, new, record(tx, reader, request, new, repository_id(new.repository)))
             for new in batch
         ]
         counts = Counter(outcome for outcome, _ in results)
@@ -50,9 +50,9 @@ def add_episodes(store: Store, request: AddEpisodesRequest) -> AddEpisodesRespon
         )
 
 
-def _admitted(new: NewEpisode) -> NewEpisode:
-    if new.kind not in KINDS:
-        raise BadInput(f"An episode's kind is {quoted(new.kind)}.", f"Use: {', '.join(KINDS)}.")
+def admitted(new: NewEpisode, kinds: Sequence[str]) -> NewEpisode:
+    if new.kind not in kinds:
+        raise BadInput(f"An episode's kind is {quoted(new.kind)}.", f"Use: {', '.join(kinds)}.")
     for name in ("key", "conversation", "ref", "content_hash"):
         limits.within(len(getattr(new, name)), limits.POINTER, name)
     excerpt = limits.admitted(new.excerpt, limits.EXCERPT, "excerpt")
@@ -67,8 +67,8 @@ def _admitted(new: NewEpisode) -> NewEpisode:
     )
 
 
-def _episode(
-    tx: Transaction, reader: Reader, request: AddEpisodesRequest, new: NewEpisode, repository: str
+def record(
+    tx: Transaction, reader: Reader, request: scopes.Scoped, new: NewEpisode, repository: str
 ) -> Episode:
     container = reader.container if request.container else scopes.container_of("", repository)
     # An episode from outside any repository has no container, and must not become global for that.

@@ -1,0 +1,1 @@
+"""Each reader turns one sort of writing into texts to adopt."""

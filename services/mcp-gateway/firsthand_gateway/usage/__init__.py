@@ -1,0 +1,1 @@
+"""How memory is used on this machine: counts, and marks on answers."""
