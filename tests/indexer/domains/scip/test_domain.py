@@ -101,9 +101,10 @@ def test_locals_belong_to_one_document_and_undefined_names_are_looked_up(trees, 
 
 
 def test_an_index_in_a_folder_resolves_a_receiver_of_unknown_type(trees, tmp_path):
-    source = 'trait T { fn f(); }\nimpl T for S { fn f() {} }\nfn g() { "é"; x.f(); }\n'
-    own, trait = "rust-analyzer cargo a 1 S#f().", "rust-analyzer cargo a 1 T#f()."
+    source = 'trait T { fn f(); }\nimpl T for S { fn f() {} }\nfn g() { "é"; x.f() + 1; }\n'
+    own, trait = "rust-analyzer cargo a 1 impl#[`S<'a>`][T]f().", "rust-analyzer cargo a 1 T#f()."
     uses = [(1, "f(", f"={trait}"), (2, "f(", f"={own}"), (3, "f(", own)]
+    uses.append((3, "+", "rust-analyzer cargo core 1 ops/Add#add()."))
     related = [{"symbol": own, "relationships": [{"symbol": trait, "is_implementation": True}]}]
     index = encoded(
         [document("a.rs", source, *uses, encoding="utf-8", symbols=related)], "rust-analyzer"

@@ -21,7 +21,9 @@ from firsthand_indexer.jobs.cache import digest
 from firsthand_indexer.syntax.text import MAX_SOURCE_BYTES, decode
 
 # Raise this when the stored form or its meaning changes. The index is then imported again.
-VERSION = 1
+VERSION = 2
+# rust-analyzer also has occurrences on operators, the spaces around them, `Self` and `.0`.
+_IMPLIED = re.compile(r"[-+*/%^&|!<>=?.\[\]]{1,3}| |Self|\d+")
 
 # A file older than the index is trusted while this share of its names stand where the index says.
 # Indexers' own slips stay well under the rest; one inserted line usually costs far more.
@@ -121,6 +123,8 @@ class _Fit:
     def count(self, name: str, written: str, covered: str) -> None:
         """A name of another length fills the range only if it always did: it is an alias, or one
         of scip-python's slips, as through a star import."""
+        if _IMPLIED.fullmatch(covered):
+            return
         self.names += 1
         if written != name and not _is_literal(covered):
             self.misplaced += not written or covered.partition(" as ")[0] != written

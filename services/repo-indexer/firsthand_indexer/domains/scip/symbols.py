@@ -7,6 +7,8 @@ _HEAD = re.compile(r"(?:(?:[^ ]|  )+ ){2}(?P<package>(?:[^ ]|  )+) (?:[^ ]|  )+ 
 _DESCRIPTOR = re.compile(
     r"(?:`(?P<escaped>(?:[^`]|``)+)`|(?P<simple>[\w+$-]+))(?P<suffix>\([^()]*\)\.|[/#.:!])"
 )
+# rust-analyzer writes a method of `A` as `impl#[A]name().`, or as `impl#[A][Trait]name().`.
+_IMPL = re.compile(r"impl#\[(?P<type>`[^`]+`|\w+)\](?:\[(?:`[^`]+`|\w+)\])?")
 # scip-typescript names a class's constructor where the text names the class.
 CONSTRUCTOR = "`<constructor>`()."
 
@@ -23,6 +25,7 @@ def canonical(symbol: str) -> str:
 
 def spelling(symbol: str) -> Spelling | None:
     """None for a local, a module, a parameter, and whatever is not a SCIP symbol."""
+    symbol = _IMPL.sub(r"\g<type>#", symbol)
     head = _HEAD.match(symbol)
     if head is None:
         return None
