@@ -106,6 +106,10 @@ def test_fastify(check):
               f.delete("/", { handler: show })
             }
         """,
+        "src/routes/up.js": """
+            function up(request) {}
+            export default (s) => s.route({ method: "GET", url: "/up", handler: up })
+        """,
         "src/routes/shops/_shop/index.js": """
             function list() {}
             module.exports = async function (fastify) { fastify.get("/items", list) }
@@ -118,6 +122,7 @@ def test_fastify(check):
         PUT /v1/users -> show
         PATCH /v1/users -> show
         DELETE /v1/users -> show
+        GET /x/up -> up
         GET /x/shops/{shop}/items -> list
         """,
     )
@@ -267,6 +272,7 @@ def test_aspnet(check):
                 static void Change(int id) {}
             }
         """,
+        "Use.cs": 'class Use { void Pay() { client.PostAsync("/api/orders/pay", null); } }',
         "Controllers.cs": """
             [Route("api/[controller]")] public abstract class Api : ControllerBase {}
             public class OrdersController : Api {
@@ -289,6 +295,7 @@ def test_aspnet(check):
         GET /files/{rest...} -> OrdersController.Files
         ANY /Home/About/{id?} -> HomeController.About
         """,
+        "POST /api/Orders/Pay <- Use.Pay",
     )
 
 

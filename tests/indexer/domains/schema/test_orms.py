@@ -287,3 +287,9 @@ def test_a_change_to_a_models_field_reaches_the_tables_queries(indexed_applicati
     view = indexed_application({"app.py": source}).view()
     found = reach.dependants(view, view.find("title"))
     assert [(each.symbol.name, each.link.derivation) for each in found] == [("listed", "column")]
+
+
+def test_a_seeder_that_names_a_model_again_and_again_is_judged_by_its_first_uses(check):
+    lines = "p := Person{}\ndb.Create(&p)\n" * 300
+    files = {"a.go": f"package a\ntype Person struct {{ gorm.Model }}\nfunc seed() {{\n{lines}}}"}
+    check(files, {"people": "id* created_at updated_at deleted_at"}, "seed writes people")

@@ -71,7 +71,16 @@ def _property(lowering: Lowering, node: Node) -> Term:
     value = lowering.term(equals and equals.next_named_sibling)
     kind = "".join(map(text, of_type(declared, *_TYPES)))
     for named in of_type(declared, "identifier"):
-        return Assign(lowering.name(named), value, kind, *_heading(lowering, node))
+        annotations, modifiers = _heading(lowering, node)
+        # One that has only a getter stores nothing.
+        is_computed = of_type(node, "getter") and not equals
+        return Assign(
+            lowering.name(named),
+            value,
+            kind,
+            annotations,
+            (*modifiers, *(["transient"] if is_computed else ())),
+        )
     return value
 
 

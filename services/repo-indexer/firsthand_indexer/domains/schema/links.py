@@ -1,6 +1,7 @@
 """The `queries` edges from code to tables."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
@@ -20,6 +21,8 @@ from .orm.models import Model
 from .orm.repositories import Repositories
 
 EXPLAINING_CALLS = 2
+# Of one model in one function. A seeder may name it thousands of times, always to the same end.
+SITES_JUDGED = 40
 
 _WORD = re.compile(r"\w+")
 _DATA_KINDS = frozenset({"variable", "constant", "attribute"})
@@ -150,8 +153,11 @@ class Linker:
         for found in accesses:
             if table := self._catalog.find(found.table):
                 yield _link(file.holder(found.line).id, found._replace(table=table.name), file.path)
+        seen: Counter[tuple[str, str]] = Counter()
         for site in (*sites, *self._own_sites(file)):
-            yield from self._through_model(file, site)
+            seen[site.source, site.target] += 1
+            if seen[site.source, site.target] <= SITES_JUDGED:
+                yield from self._through_model(file, site)
         # Tests and migrations name every table, and are not what anyone is looking for.
         if not is_test_path(file.path) and "/migrations/" not in f"/{file.path}":
             yield from self._through_repositories(file)
@@ -189,6 +195,7 @@ class Linker:
         if user is None or table is None:
             return
         start, end = file.offset(site.line) + site.column, file.offset(user.end_line + 1)
+        end = min(end, start + uses.FURTHEST_USE)
         # A class's `queryset` or `Meta` speaks for the class.
         while user.parent in file.symbols and (user.kind == "attribute" or user.name == "Meta"):
             user = file.symbols[user.parent]

@@ -83,6 +83,8 @@ class Matcher:
             for key in _keys(route):
                 self._by_key.setdefault(key, []).append(route)
         self._has_formats = any(each.framework == "Rails" for each in endpoints.most_specific_first)
+        ignoring_case = (e for e in endpoints.most_specific_first if e.framework == "ASP.NET")
+        self._any_case = {e.lower(): e for route in ignoring_case for e in route.pattern.split("/")}
         self._web = cache(self._over_http)
 
     def links(self, requests: Iterable[Request]) -> list[Link]:
@@ -124,6 +126,8 @@ class Matcher:
         path, has_base, is_foreign = _address(url)
         # Rails lets every path end in a format.
         spellings = [path, *([_FORMAT.sub("", path)] if self._has_formats else ())]
+        if self._any_case:
+            spellings.append("/".join(self._any_case.get(e.lower(), e) for e in path.split("/")))
         found = (
             way for each in spellings for way in self._ways(method, each, has_base, may_have_base)
         )

@@ -50,7 +50,7 @@ _CLIENT = re.compile(
 )
 _LIBRARIES = re.compile(r"axios|requests|httpx|aiohttp|supertest|superagent|reqwest|net/http$")
 _NOT_CLIENTS = re.compile(
-    r"(?i)mock(?!mvc)|nock|msw|responses|respx|stub|cache|redis|router|route$"
+    r"(?i)mock(?!mvc)|nock|msw|responses|respx|stub|cache|redis|^fs$|router|route$"
 )
 _BASES = ("baseURL", "baseUrl", "base_url", "prefixUrl", "BaseAddress")
 _URLS = ("url", "uri", "path", "resource_path")
@@ -70,7 +70,9 @@ def request(
     helper = re.fullmatch(r"(\w+)_(?:path|url)", name_of(call.argument(0)))
     if helper and call.name in VERBS and call.path.endswith(".rb") and not call.owner:
         return Request(call.name.upper(), helper[1], HELPER)
-    is_client = any(map(_CLIENT.fullmatch, names[:2])) or bool(_LIBRARIES.match(package_of(call)))
+    is_client = any(map(_CLIENT.fullmatch, names[:1])) or (
+        bool(_LIBRARIES.match(package_of(call))) and "header" not in "".join(names).lower()
+    )
     is_fetch = bool(_FETCH.fullmatch(call.name))
     found = _parts(call, following, is_fetch)
     if found is None or any(call.option(each) is not None for each in _SERVING):

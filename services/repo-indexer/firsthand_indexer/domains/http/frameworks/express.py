@@ -17,7 +17,6 @@ from firsthand_indexer.domains.http.shapes.declarations import (
     Mounts,
     Route,
     Trace,
-    passes,
     verbs,
 )
 from firsthand_indexer.domains.http.tracing.values import (
@@ -28,6 +27,8 @@ from firsthand_indexer.domains.http.tracing.values import (
     text,
     texts,
 )
+
+from .fastify import DESCRIBED
 
 
 def _use(call: Invocation, router: Thing, find: Finder, trace: Trace) -> Iterator[Mount]:
@@ -63,7 +64,7 @@ EXPRESS = Framework(
             "express": APPLICATION,
             "Router": Makes(("prefix",)),
             "use": _use,
-            "route": passes,
+            "route": DESCRIBED,  # A plugin of Fastify may not say that it is one.
         },
         paths.from_colons,
         ("express", "koa"),

@@ -18,6 +18,8 @@ from firsthand_indexer.domains.http.shapes.declarations import (
 )
 from firsthand_indexer.domains.http.tracing.values import UNKNOWN, Parameter, chain, text
 
+DESCRIBED = Adds(path=("url", "path"), handler=("handler",), methods=("method",))
+
 
 def _autoloaded(trace: Trace) -> Iterator[Mount]:
     """Each folder on the way to a plugin's file is a prefix, and `_id` is a parameter."""
@@ -43,19 +45,20 @@ def _autoloaded(trace: Trace) -> Iterator[Mount]:
 FRAMEWORK = Framework(
     "Fastify",
     SCRIPTS,
-    rb"astify",
+    rb"astify|\.route\(\{",
     marks=rb"astify|\.(?:register|route)\(",
     builder=Builder(
         {
             **verbs(str.lower, handler=(-1, "handler")),
             **dict.fromkeys(("fastify", "Fastify"), APPLICATION),
             "all": Adds(handler=(-1, "handler")),
-            "route": Adds(path=("url", "path"), handler=("handler",), methods=("method",)),
+            "route": DESCRIBED,
             "register": Groups(("prefix",), returns_owner=True),
         },
         paths.from_colons,
         ("fastify",),
-        r"\bFastify(?:Instance|Plugin)",
+        r"\bFastify(?:Instance|Plugin)|^fastify$",
+        is_default=True,
     ),
     read=_autoloaded,
     keeps_slash=False,

@@ -134,7 +134,7 @@ class _Routers:
 
     def _by_surroundings(self, builder: Builder, router: Thing) -> int:
         is_made = isinstance(router, Invocation)
-        if re.search(builder.types, router.name if is_made else router.declaration):
+        if re.search(builder.types, router.name if is_made else router.declaration or router.name):
             return BY_TYPE
         if router.package and not is_made:
             if not self._is_foreign(builder, router) and not router.package.startswith("."):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from firsthand_indexer.model.nodes import MENTION, READ, WRITE
 
@@ -29,6 +30,7 @@ _STORE = re.compile(
     r"(?i)(?:\)|db|tx|trx|context|ctx|manager|session|repo(?:sitory)?|dao|\bem|query|builder|qb"
     r"|conn(?:ection)?|source|database|transaction|drizzle|orm)\s*\.\s*$"
 )
+_ENTITY_CALL = re.compile(r"\.(?:(find\w*|count\w*)|save|insert|update|delete)\(")
 _DECLARED_BEFORE = re.compile(r"(\w+)\s*(?::?=\s*(?:&|new |make\(|new\()?|:\s*|\s)[\[\]*]*$")
 _DECLARED_AFTER = re.compile(r">?\s+(\w+)\s*[=,);]")
 _RUBY_NOT_QUERIES = re.compile(r"[A-Z]\w*|name|class|table_name|model_name|human_\w+|to_s")
@@ -62,6 +64,10 @@ _BOUND_AFTER = re.compile(r"\s+(\$\w+)")
 _NOT_QUERIES = frozenset({"class", "DoesNotExist", "MultipleObjectsReturned", "_meta"})
 # How far before a name the call that takes it may start.
 _CONTEXT = 300
+_NEAR = 100
+_USES_JUDGED = 12
+# How far after it a variable that holds its result is followed: some hundreds of lines.
+FURTHEST_USE = 20_000
 
 
 def accesses(text: str, start: int, end: int) -> Iterator[str]:
@@ -89,33 +95,25 @@ def accesses(text: str, start: int, end: int) -> Iterator[str]:
 def of_entity(text: str, start: int, end: int) -> Iterator[str]:
     """As `accesses`, where making an instance stores nothing: it must be handed to the database."""
     name_end = _word_end(text, start)
-    before = _QUALIFIER.sub("", text[max(0, start - _CONTEXT) : start])
-    found = [_handed(text, start, before)]
-    declared = _DECLARED_AFTER.match(text, name_end) or _DECLARED_BEFORE.search(before)
-    for use in (
-        re.compile(rf"(?<![\w.]){declared[1]}\b(?!\.)").finditer(text, name_end, end)
-        if declared
-        else ()
-    ):
-        found.append(_handed(text, use.start(), text[max(0, use.start() - _CONTEXT) : use.start()]))
-    if text.startswith(".", name_end) and (members := list(_chain(text, name_end))):
-        # TypeORM's entities may query for themselves.
-        found.append(READ if members[0].startswith(("find", "count")) else "")
-        found.append(
-            WRITE
-            if members[0] in ("save", "insert", "update", "delete")
-            and text[name_end + 1 + len(members[0])] == "("
-            else ""
-        )
+    before = _QUALIFIER.sub("", text[max(0, start - _NEAR) : start])
+    found = [_handed(text, start, before), _own_call(text, name_end)]
+    if declared := _DECLARED_AFTER.match(text, name_end) or _DECLARED_BEFORE.search(before):
+        later = re.compile(rf"[(&]{declared[1]}\b(?!\.)").finditer(text, name_end, end)
+        for at in (each.start() + 1 for each in islice(later, _USES_JUDGED)):
+            found.append(_handed(text, at, text[max(0, at - _NEAR) : at]))
     yield from dict.fromkeys(filter(None, found)) or [MENTION]
+
+
+def _own_call(text: str, name_end: int) -> str:
+    """TypeORM's entities may query for themselves: `User.find()`."""
+    call = _ENTITY_CALL.match(text, name_end)
+    return "" if call is None else READ if call[1] else WRITE
 
 
 def _handed(text: str, position: int, before: str) -> str:
     call = _HANDED.search(before)
-    if call is None:
-        return ""
     # A list has `add` too, and a service has `update`.
-    if not call[0].startswith("getRepository") and not _STORE.search(before, 0, call.start()):
+    if not call or not (call[0].startswith("getRepo") or _STORE.search(before, 0, call.start())):
         return ""
     opening = text.rfind("(", 0, position + 1) if "(" in call[0] else text.find("(", position)
     rest = (snake_case(each) for each in _chain(text, opening))
@@ -145,7 +143,7 @@ def of_repository(text: str, start: int, end: int) -> Iterator[str]:
         yield READ
         # Entity Framework stores an assignment at the next `SaveChanges`.
         bound = re.search(r"(\w+) = (?:await )?$", text[max(0, start - _CONTEXT) : start])
-        rest = text[end:].partition("SaveChanges")
+        rest = text[end : end + FURTHEST_USE].partition("SaveChanges")
         if (
             bound
             and rest[1]
