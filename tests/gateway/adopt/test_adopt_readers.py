@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from firsthand.messages.memory import Kind, Memory
 from firsthand_gateway.adopt import rule_files
 from firsthand_gateway.adopt.readers import auto_memory, commits, decisions, docs, exported, rules
+from firsthand_gateway.adopt.readers.other_markup import AS_MARKDOWN
 from firsthand_gateway.ingest import notes
 
 NOW = datetime(2026, 6, 1, tzinfo=UTC)
@@ -235,3 +236,15 @@ def test_no_rule_file_loses_a_word(lines):
     said = "\n".join(it.text for it in rules.read(parsed, "AGENTS.md"))
     bodies = "".join(map(parsed.body, parsed.sections))
     assert set(filter(str.isalpha, bodies)) <= set(said)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        (".rst", "=====\nQueue\n=====\n:Status: Proposed\n\nDecision\n--------\nUse Redis.\n"),
+        (".adoc", "= Queue\n\n\n:status: Proposed\n\n== Decision\n\nUse Redis.\n"),
+    ],
+)
+def test_other_markup(suffix, text):
+    found = decisions.record(note(AS_MARKDOWN[suffix](text)), f"adr/1{suffix}").passage
+    assert (found.text, found.lines) == ("Queue. Use Redis.\nProposed, and not decided.", (1, 8))

@@ -14,6 +14,7 @@ from firsthand.text.private import without_private
 from firsthand_gateway.adopt import rule_files
 from firsthand_gateway.adopt.checkout import Checkout
 from firsthand_gateway.adopt.readers import auto_memory, commits, decisions, docs, exported, rules
+from firsthand_gateway.adopt.readers.other_markup import AS_MARKDOWN
 from firsthand_gateway.adopt.rule_files import Reach
 from firsthand_gateway.adopt.texts import Passage
 from firsthand_gateway.ingest import note_dates, notes
@@ -35,7 +36,7 @@ MAY_BE_A_RECORD = re.compile(
     r"|adr[-_ ]?\d|\d{3,4}-)",
     re.IGNORECASE,
 )
-OTHER_DOCS = (".rst", ".adoc", ".asciidoc", ".org")
+SUFFIXES = (*notes.SUFFIXES, *AS_MARKDOWN)
 # The gate embeds about a passage for each kilobyte.
 MOST_DOC_BYTES = 8 * 2**20
 
@@ -73,15 +74,18 @@ class Survey:
     def of_branch(self) -> Iterator[Source]:
         ruling = dict.fromkeys([*self._rule_files, *(name for name, *_ in self._rule_notes)])
         yield self._source(RULES, list(ruling), self._rules)
-        others = [name for name in self._markdown if name not in ruling]
+        others = [name for name in self._documents if name not in ruling]
         records = [name for name in others if MAY_BE_A_RECORD.search(name)]
         yield self._source(DECISIONS, records, self._decisions)
         written = [name for name in others if not (name in records or NOT_A_DOC.search(name))]
         written.sort(key=lambda name: (name.count("/"), name))
         sizes = accumulate(sum(_status(self.checkout.root / name)[:1]) for name in written)
         taken = [name for name, size in zip(written, sizes, strict=True) if size <= MOST_DOC_BYTES]
-        if "docs" not in self.skipped:
-            self._note_left_out(len(written) - len(taken))
+        if "docs" not in self.skipped and (surplus := len(written) - len(taken)):
+            limit = MOST_DOC_BYTES // 2**20
+            self.problems.append(
+                f"Docs past the first {limit} MB, which are not read: {surplus:,}."
+            )
         for name in taken:
             yield self._source(name, [name], self._doc)
 
@@ -129,8 +133,8 @@ class Survey:
         return sorted(filter(self._is_usable, names), key=lambda it: ((root / it).is_symlink(), it))
 
     @cached_property
-    def _markdown(self) -> list[str]:
-        names = (it for it in self._listed if it.lower().endswith(notes.SUFFIXES))
+    def _documents(self) -> list[str]:
+        names = (it for it in self._listed if it.lower().endswith(SUFFIXES))
         names = (it for it in names if not (self.checkout.root / it).is_symlink())
         return sorted(it for it in names if not rule_files.convention(it) and self._is_usable(it))
 
@@ -143,14 +147,6 @@ class Survey:
         )
         return inside and real.is_file() and not (self.excludes(path) or self.excludes(real))
 
-    def _note_left_out(self, surplus: int) -> None:
-        if surplus > 0:
-            self.problems.append(
-                f"Docs past the first {MOST_DOC_BYTES // 2**20} MB, not read: {surplus:,}."
-            )
-        if others := sum(name.endswith(OTHER_DOCS) for name in self._listed):
-            self.problems.append(f"Only Markdown is read. Docs in other formats: {others:,}.")
-
     def _note(self, name: str) -> Note | None:
         path, now = self.checkout.root / name, datetime.now(UTC)
         try:
@@ -159,6 +155,7 @@ class Survey:
             self.problems.append(f"{name}: {getattr(error, 'strerror', None) or error}")
             self.unreadable.add(name)
             return None
+        document = AS_MARKDOWN.get(path.suffix.lower(), str)(document)
         for line, problem in note_dates.ambiguous(document, now):
             self.problems.append(f"{name}: line {line} {problem}.")
         return notes.parse(path, document, now)

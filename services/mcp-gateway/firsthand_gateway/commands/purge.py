@@ -16,8 +16,10 @@ from firsthand.messages.rooms import PurgeRoomsRequest, RoomStoreService
 from firsthand.messages.store import PurgeRequest, PurgeResponse, PurgeService
 from firsthand.rpc.connection import Peer
 from firsthand.text.decode import decode
+from firsthand.text.purging import finder
 from firsthand_gateway.commands import output
 from firsthand_gateway.commands.store import contents, host_prefix
+from firsthand_gateway.usage import marks
 from firsthand_gateway.wording import counted
 
 ALIAS_LABELS = ("remote:", "root:", "path:")
@@ -119,6 +121,10 @@ def _purged(home: Path, request: PurgeRequest, room: str) -> PurgeResponse:
 def _from_memory(home: Path, request: PurgeRequest) -> PurgeResponse:
     done = Peer(home, homes.AUTHORITY).call(PurgeService.purge, request)
     notes = [*done.notes, *(() if request.dry_run else _clear_gate(home)), *_unsearched(home)]
+    if marked := _clear_marks(home, request):
+        notes.append(
+            f"{counted(marked, 'mark')} on answers {'would go' if request.dry_run else 'went'} too."
+        )
     if request.ignore_case and not done.ignored_case:
         notes.append("Memory runs a release that matched only this letter case. Upgrade it.")
     if request.containing and config.server(home).host:
@@ -152,6 +158,20 @@ def _clear_gate(home: Path) -> Iterator[str]:
         Peer(home, homes.GATE).call(GateCacheService.sweep_cache, SweepCacheRequest())
     except FirsthandError as error:
         yield f"The gate will clear its cache when it next runs. For now: {error}"
+
+
+def _clear_marks(home: Path, request: PurgeRequest) -> int:
+    """A mark keeps its query."""
+    holds = finder(request.containing, request.ignore_case) if request.containing else None
+
+    def goes(mark: marks.Mark) -> bool:
+        if holds:
+            return holds(mark.query) or holds(mark.reason)
+        if request.repository:
+            return mark.is_of(request.repository)
+        return bool(request.id) and request.id in (mark.memory, mark.instead)
+
+    return sum(map(goes, marks.read(home))) if request.dry_run else marks.remove(home, goes)
 
 
 def _unsearched(home: Path) -> Iterator[str]:

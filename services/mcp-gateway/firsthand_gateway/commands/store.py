@@ -119,7 +119,13 @@ def import_(file: BinaryIO, scope: str, as_json: bool) -> None:
             taken = foreign.take(client, store, *found, Scope(scope))
             output.answer(taken, taken.text(), as_json=as_json)
             return
-        done = client.import_(parts(file))
+        try:
+            done = client.import_(parts(file))
+        except BadInput as error:
+            if store is None:
+                raise
+            others = f"Nor is it a store of {', '.join(importers.IMPORTERS)}."
+            raise BadInput(str(error), others, reason=error.reason) from error
     counts = {kind: done.added.get(kind, 0) for kind in ("statement", "episode", "correction")}
     added = ", ".join(counted(number, kind) for kind, number in counts.items())
     lines = [f"Imported {added}." if done.added else "Nothing new to import."]

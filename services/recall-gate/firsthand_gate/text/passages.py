@@ -16,8 +16,9 @@ def of_memory(memory: Memory) -> list[str]:
 
 
 def of_episode(episode: Episode) -> list[str]:
-    """Until extraction has written one, a summary only repeats the opening request."""
-    summary = f"Summary: {episode.summary}" if episode.state == "done" and episode.summary else ""
+    """Unless extraction has written one, a summary only repeats the opening."""
+    is_written = episode.state == "done" and episode.kind not in ("doc", "commit", "import")
+    summary = f"Summary: {episode.summary}" if is_written and episode.summary else ""
     return [*split(episode.excerpt), *split(summary)]
 
 

@@ -27,6 +27,7 @@ GIVES_REASON = re.compile(
 )
 # A squashed pull request lists its commits' subjects.
 LISTED_SUBJECT = re.compile(r"^\* [^\n]*(?:\n\n|\Z)", re.MULTILINE)
+RELEASE = re.compile(r"(?:version|release|^)\W*v?\d+\.\d+\.\d+", re.IGNORECASE)
 BOT = re.compile(r"\[bot\]|^(?:dependabot|renovate)", re.IGNORECASE)
 
 
@@ -100,8 +101,10 @@ def passage(commit: Commit, message: str, files: Sequence[str]) -> Passage:
 
 
 def _explains(message: str) -> bool:
-    """It has a body of its own, a reason in its subject, or a subject that runs on."""
+    """It has a body of its own, or a reason in its subject. Release notes only list changes."""
     subject, _, body = message.partition("\n")
+    if RELEASE.search(subject) and len(re.findall(r"(?m)^ *[-*] ", body)) > 2:
+        return False
     if re.match(r"Merge (?:pull request|(?:remote-tracking )?branch)", subject):
         body = body.strip().partition("\n")[2].partition("Conflicts:")[0]
     words = re.findall(r"[^\W\d_]{2,}", re.sub(r"https?://\S+", "", LISTED_SUBJECT.sub("", body)))

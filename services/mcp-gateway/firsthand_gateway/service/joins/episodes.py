@@ -80,6 +80,8 @@ def _neighbours(
     span = REF.fullmatch(episode.ref)
     if span is None or episode.kind == "manual" or not episode.excerpt:
         raise NotFound("This episode has no span in a file, so nothing surrounds it.")
+    if episode.kind in ("rule", "adr", "doc"):
+        raise NotFound("This episode was adopted from a file.", "Open that for the text around it.")
     known = projects.Projects(home, projects.settings(home).exclude)
     if span["machine"] != known.machine:
         raise NotFound(
