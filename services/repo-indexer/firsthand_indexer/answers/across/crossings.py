@@ -65,7 +65,16 @@ class Crossings:
 def ages(neighbours: Iterable[Neighbour]) -> Iterator[str]:
     for each in neighbours:
         if each.age is not None:
-            size, unit = next((pair for pair in _UNITS if each.age >= pair[0]), _UNITS[-1])
-            count = int(each.age // size)
-            old = f"{count} {unit}{'' if count == 1 else 's'} old"
-            yield f"{each.root} is not loaded, so its stored index answers, which is {old}."
+            yield f"{each.root} is not loaded, so its stored index answers: {_old(each.age)}."
+
+
+def oldest(neighbours: Iterable[Neighbour]) -> Iterator[str]:
+    """For the repositories in which nothing was found."""
+    if stored := [each.age for each in neighbours if each.age is not None]:
+        yield f"Stored indexes with no match: {len(stored):,}, up to {_old(max(stored))}."
+
+
+def _old(seconds: float) -> str:
+    size, unit = next((pair for pair in _UNITS if seconds >= pair[0]), _UNITS[-1])
+    count = int(seconds // size)
+    return f"{count} {unit}{'' if count == 1 else 's'} old"

@@ -7,7 +7,7 @@ from itertools import permutations
 
 from firsthand.errors import NotFound
 from firsthand.messages.graph import GraphNode, PathRequest, PathResponse
-from firsthand_indexer.answers.across.crossings import Crossings, ages
+from firsthand_indexer.answers.across.crossings import Crossings, ages, oldest
 from firsthand_indexer.answers.graph import path as within
 from firsthand_indexer.answers.graph.neighbourhood import Neighbourhood, chosen_domains, standing
 from firsthand_indexer.answers.lookup.spelling import canonical, shown_edge, shown_node
@@ -96,7 +96,8 @@ def path(crossings: Crossings, request: PathRequest) -> PathResponse:
         within.shortest(graph, sources, targets[0], request.hubs) if sources and targets else None
     )
     if route is None:
-        return PathResponse(state=state, notes=(*notes, *ages(crossings.others)))
+        return PathResponse(state=state, notes=(*notes, *oldest(crossings.others)))
+    state, notes = standing(graph.view, graph.domains, route.links)
     edges = []
     for link in route.links:
         (source, user), (target, provider) = graph.place(link.source), graph.place(link.target)

@@ -14,7 +14,7 @@ from firsthand.messages.code import (
     RefsRequest,
 )
 from firsthand.paging import MAX_LIMIT
-from firsthand_indexer.answers.across.crossings import Crossings, ages
+from firsthand_indexer.answers.across.crossings import Crossings, ages, oldest
 from firsthand_indexer.answers.code import impact, requested, sites
 from firsthand_indexer.model.nodes import ENDPOINT, REQUESTS, Link
 from firsthand_indexer.model.symbols import CALLS, IMPORTS, RESOLVED, Symbol
@@ -207,6 +207,5 @@ def _hint(found: _Found) -> Iterator[str]:
 def _searched(crossings: Crossings, found: _Found) -> Iterator[str]:
     count = len(crossings.others)
     yield f"Other repositories indexed on this machine: {count:,}; with uses: {len(found):,}."
-    stored = [each for each in crossings.others if each.age is not None and each not in found]
     yield from ages(found)
-    yield from ages(sorted(stored, key=lambda each: -(each.age or 0))[:NAMED_REPOSITORIES])
+    yield from oldest(each for each in crossings.others if each not in found)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from firsthand.messages.common import State
 from firsthand_indexer.analysis.facts import is_test_path
+from firsthand_indexer.analysis.outline.reading import COMPONENTS
 from firsthand_indexer.domains.protocol import Domain, DomainContext, Sources
 from firsthand_indexer.model.nodes import CONFIG, ENV, FILE, SETS, Declaration, Link, Node
 from firsthand_indexer.snapshot.code_view import innermost
@@ -31,6 +32,7 @@ class ConfigDomain(Domain):
     def wants(self, path: str) -> bool:
         return bool(
             language_name(path)
+            or path.endswith(COMPONENTS)
             or variables.SETTINGS_FILES.search(path)
             or manifests.PATHS.search(path)
         )
@@ -38,12 +40,14 @@ class ConfigDomain(Domain):
     def refresh(self, sources: Sources) -> Contribution:
         view, extract = sources.view, sources.extract
         others = [path for path in sources.files if path not in view.sources]
-        code = [path for path in sources.files if path in view.sources]
         settings = filter(variables.SETTINGS_FILES.search, others)
-        uses = {
-            **extract(variables.in_settings, settings, version=VERSION),
-            **extract(variables.in_code, code, version=VERSION, containing=variables.SIGNS),
-        }
+        uses = dict(extract(variables.in_settings, settings, version=VERSION))
+        code: dict[tuple[bytes, ...], list[str]] = {}
+        for path in (path for path in sources.files if path in view.sources):
+            signs = variables.SIGNS.get(language_name(path), variables.OTHER_SIGNS)
+            code.setdefault(signs, []).append(path)
+        for signs, paths in code.items():
+            uses |= extract(variables.in_code, paths, version=VERSION, containing=signs)
         links = self._joined(view, uses)
         own = (
             path

@@ -7,11 +7,21 @@ from typing import NamedTuple
 from firsthand_indexer.model.nodes import READS, SETS
 from firsthand_indexer.syntax.text import source_of
 
-SIGNS = (
-    rb"v(?<=[eE]nv)(?:[.\[(!:]|\b(?<=process\.env)|iron[.\[]|ironmentVariable\()"
-    rb"|V(?<=ENV)[\[.]|BaseSettings"
-)
-_SIGN = re.compile(SIGNS.decode())
+_SCRIPT = (b".env", b"env(")
+# What a file that uses a variable contains, by its language. Components are scripts.
+SIGNS = {
+    "python": (b"environ", b"env(", b"env.", b"BaseSettings"),
+    "javascript": _SCRIPT,
+    "typescript": _SCRIPT,
+    "": _SCRIPT,
+    "go": (b"env(", b"Env("),
+    "php": (b"env(", b"$_ENV"),
+    "c_sharp": (b"EnvironmentVariable(",),
+    "ruby": (b"ENV",),
+    "rust": (b"env::", b"env!"),
+}
+OTHER_SIGNS = (b"etenv(",)
+_SIGN = re.compile(r"v(?<=[eE]nv)(?:[.\[(!:]|iron[.\[]|ironmentVariable\()|V(?<=ENV)[\[.]")
 # How far from a sign the call and the name may be.
 _NEAR = 120
 SETTINGS_FILES = re.compile(

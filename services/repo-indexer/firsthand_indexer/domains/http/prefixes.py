@@ -21,12 +21,11 @@ class Prefixes:
             if isinstance(each, Mount):
                 self._mounts.setdefault(each.router, []).append(each)
                 used.add(each.parent)
-        self._prefixed = [m for each in self._mounts.values() for m in each if m.prefix.strip("/")]
-        self._prefixed += [
-            Mount(*pair, "/")
-            for pair in (
-                (r, None) for r, own in self._own.items() if own.strip("/") and r in self._mounts
-            )
+        self._prefixed = [
+            mount
+            for router, mounts in self._mounts.items()
+            for mount in mounts
+            if (mount.prefix + self._own.get(router, "")).strip("/")
         ]
         # Something is mounted there, and what it is was not worked out.
         self._dangling = [each for each in self._prefixed if each.router not in used]

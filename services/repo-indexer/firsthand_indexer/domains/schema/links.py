@@ -16,7 +16,7 @@ from firsthand_indexer.syntax.text import source_of
 from . import mentions
 from .accesses import CONFIDENCE, DEFINE, Access
 from .catalog import Catalog
-from .orm import uses
+from .orm import active_record, entity_uses, uses
 from .orm.models import Model
 from .orm.repositories import Repositories
 
@@ -24,6 +24,11 @@ EXPLAINING_CALLS = 2
 # Of one model in one function. A seeder may name it thousands of times, always to the same end.
 SITES_JUDGED = 40
 
+# What says whether a use of a model reads or writes, where that is not `uses.accesses`.
+_JUDGES = {
+    **dict.fromkeys(entity_uses.ORMS, entity_uses.of_entity),
+    active_record.NAME: uses.of_record,
+}
 _WORD = re.compile(r"\w+")
 _DATA_KINDS = frozenset({"variable", "constant", "attribute"})
 
@@ -199,7 +204,7 @@ class Linker:
         # A class's `queryset` or `Meta` speaks for the class.
         while user.parent in file.symbols and (user.kind == "attribute" or user.name == "Meta"):
             user = file.symbols[user.parent]
-        for access in uses.BY_ORM.get(model.orm, uses.accesses)(file.text, start, end):
+        for access in _JUDGES.get(model.orm, uses.accesses)(file.text, start, end):
             if access == MENTION and user.kind not in CALLABLE_KINDS:
                 continue
             derivation = "orm_reference" if access == MENTION else "orm"

@@ -23,16 +23,30 @@ from .request import Request
 HELPER = "a path helper"
 
 _PATH = rb"""[f$@]?["'`](?:/[\w{$"'`#]|[$#]?\{[^}\n]{1,80}\}/|api/)"""
-# Every alternative starts with a literal, which makes the search several times faster.
-SIGNS = (
-    rb"\((?=\s*(?:[\w.]+\s*\+\s*)?%b)(?:(?<=[eus]t\()|(?<=ch\()|(?<=te\()|(?<=el\()|(?<=nc\()|(?<=[sS]on\()"
-    rb"|(?<=ri\()|(?<=[>TEHR]\()|(?<=ct\()|(?<=ty\())"
-    rb"""|"(?:GET|POST|PUT|PATCH|DELETE)"|'(?:GET|POST|PUT|PATCH|DELETE)'|\.Method(?:Get|Post|Put|Patch|Delete)"""
-    rb"""|:(?<=url:)\s*%b|:(?<=url":)\s*%b|\((?<=etch\()(?<!\.fetch\()|<(?<=etch<)|x(?<=ax)ios|x(?<=httpx)"""
-    rb"|\.(?:get|post|put|patch|delete|request|Get|Post|NewRequest)(?:Async|WithContext)?[(<]"
-    rb"(?:(?<=Async.)|(?<=Request.)|(?<=Context.)|\s*(?:f?[\"'`]https?:|[\w.]*(?:[uU]rl|URL|[eE]ndpoint)))"
-    rb"|\.(?:(?<=[aA]pi\.)|(?<=ttp\.)|(?<=lient\.)|(?<=requests\.))(?:get|post|put|patch|delete|request)[(<]"
-) % (_PATH, _PATH, _PATH)
+# What a file that makes requests contains. Each alternative starts with a literal, and looks behind
+# for the rest, which makes the search several times faster.
+SIGNS = b"|".join(
+    [
+        # A path, given to a call whose name ends as a verb, `Async`, `Json` or `uri` does.
+        rb"\((?=\s*(?:[\w.]+\s*\+\s*)?%b)(?:(?<=[eucs]t\()|(?<=ch\()|(?<=te\()|(?<=el\()" % _PATH
+        + rb"|(?<=Async\()|(?<=[sS]on\()|(?<=ri\()|(?<=[>TEHR]\()|(?<=ty\())",
+        # A method's name.
+        rb'"(?:GET|POST|PUT|PATCH|DELETE)"',
+        rb"'(?:GET|POST|PUT|PATCH|DELETE)'",
+        rb"\.Method(?:Get|Post|Put|Patch|Delete)",
+        # `url: "/a"`.
+        rb":(?:(?<=url:)|(?<=url.:))\s*%b" % _PATH,
+        # `fetch(`, `axios` and `httpx`.
+        rb"\((?<=etch\()(?<!\.fetch\()|<(?<=etch<)|x(?<=ax)ios|x(?<=httpx)",
+        # A verb that is given a URL, or that is called on a client.
+        rb"\.(?:get|post|put|patch|delete|request|Get|Post|NewRequest)(?:Async|WithContext)?[(<]"
+        rb"(?:(?<=Async.)|(?<=Request.)|(?<=Context.)"
+        rb"|\s*(?:f?[\"'`]https?:|[\w.]*(?:[uU]rl|URL|[eE]ndpoint)))",
+        rb"\.(?:(?<=[aA]pi\.)|(?<=ttp\.)|(?<=lient\.)|(?<=requests\.))"
+        rb"(?:get|post|put|patch|delete|request)[(<]",
+    ]
+)
+# A verb without brackets: `get "/a"`, or `get posts_path`.
 RUBY_SIGNS = rb""" (?=["']/|\w+_(?:path|url)\b)(?:(?<=[eus]t )|(?<=ch )|(?<=te ))"""
 
 # `post`, `POST`, `postJson`, `PostAsJsonAsync`, `getForObject`, `$get` or `httpPost`.

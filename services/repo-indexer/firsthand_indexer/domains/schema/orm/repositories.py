@@ -8,12 +8,14 @@ from firsthand_indexer.analysis.outline.terms import (
     Name,
 )
 
-from . import ef_core, uses
+from . import ef_core, entity_uses
 from .models import Classes, Model
 
 # `Repository<User>` in a declaration, with the name before it or after it.
 _OF_MODEL = r"(?:\w*Repository<|getRepository\()(?:\w+\.)*(\w+)[^=;(){}\n]*?[>)]"
-_CONTEXT = r"(?i:\w*(?:db|context|ctx|query)\w*)\s*\.\s*"
+# What has a property for each table: Entity Framework's context, and Drizzle's `db.query`.
+_CONTEXT = re.compile(r"(?i)\b\w*(?:db|context|ctx|query)\w*\s*$")
+_LONGEST_OWNER = 80
 
 
 @dataclass(frozen=True)
@@ -25,13 +27,17 @@ class Repositories:
     def accesses(self, text: str) -> Iterator[tuple[str, str, str, int]]:
         """The table, the access, the name that it goes through, and the offset."""
         names = dict(self._declared(text))
-        patterns = [(rf"\b({'|'.join(names)})(?=\s*[?!]*\.\s*\w+\s*[(<])", names)] if names else []
-        if present := {name: table for name, table in self.properties.items() if name in text}:
-            patterns.append((rf"\b{_CONTEXT}({'|'.join(present)})\b", present))
-        for pattern, tables in patterns:
-            for found in re.finditer(pattern, text):
-                for access in uses.of_repository(text, found.start(), found.end()):
-                    yield tables[found[1]], access, found[1], found.start(1)
+        for name, table in names.items():
+            for found in re.finditer(rf"{name}(?<!\w{name})(?=\s*[?!]*\.\s*\w+\s*[(<])", text):
+                for access in entity_uses.of_repository(text, found.start(), found.end()):
+                    yield table, access, name, found.start()
+        present = [name for name in self.properties if name in text]
+        for found in re.finditer(rf"\.({'|'.join(present)})\b", text) if present else ():
+            if owner := _CONTEXT.search(
+                text, max(0, found.start() - _LONGEST_OWNER), found.start()
+            ):
+                for access in entity_uses.of_repository(text, owner.start(), found.end()):
+                    yield self.properties[found[1]], access, found[1], found.start(1)
 
     def _declared(self, text: str) -> Iterator[tuple[str, str]]:
         kinds = [(_OF_MODEL, self.models)] if "Repository" in text else []
