@@ -37,6 +37,7 @@ from firsthand_authority.read import (
 )
 from firsthand_authority.read.adopted import list_adopted
 from firsthand_authority.read.anchors import anchored
+from firsthand_authority.read.browse import browse
 from firsthand_authority.read.corrections import list_corrections
 from firsthand_authority.read.episodes import trace
 from firsthand_authority.storage.sqlite.database import Store
@@ -63,6 +64,7 @@ ON_BEHALF: dict[Unary[Any, Any], Callable[[Store, Any], Any]] = {
     CorrectionService.list_corrections: list_corrections,
     ReviewService.get_memory: memories.get_memory,
     ReviewService.list_memories: memories.list_memories,
+    ReviewService.browse: browse,
     ReviewService.get_entity: entities.get_entity,
     ReviewService.list_entities: entities.list_entities,
     ReviewService.review_queue: review.review_queue,

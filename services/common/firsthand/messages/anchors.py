@@ -124,6 +124,10 @@ class CheckAnchorsRequest:
             "doc": "How long to spend. What is not reached by then is `unchecked`. Zero means two seconds."
         },
     )
+    with_diffs: bool = _field(
+        default=False,
+        metadata={"doc": "Also give each changed or gone target's `diff` and `successors`."},
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -170,6 +174,18 @@ class AnchorCheck:
         default="",
         metadata={
             "doc": 'A clause for a person, such as `app.total changed in commit 1a2b3c4 ("Round up")`, `app.total was removed by an uncommitted edit`, or why it is unchecked. Empty when unchanged.'
+        },
+    )
+    diff: str = _field(
+        default="",
+        metadata={
+            "doc": "A unified diff of its source since it was remembered. Empty when git does not have the old."
+        },
+    )
+    successors: tuple[str, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "When it is gone, the new definitions of its file that resemble it, the likeliest first."
         },
     )
 

@@ -82,7 +82,7 @@ class CorrectRequest:
     other: str = _field(
         default="",
         metadata={
-            "doc": "For merge, settle, keep_both, replace and join, the second entity, memory or repository."
+            "doc": "For merge, settle, keep_both, replace and join, the second entity, memory or repository. For confirm, the new name of anchored code that has gone."
         },
     )
     memories: tuple[str, ...] = _field(

@@ -9,6 +9,7 @@ from dataclasses import field as _field
 
 from firsthand.rpc import methods as _methods
 
+from firsthand.messages import anchors as _anchors
 from firsthand.messages import code as _code
 from firsthand.messages import lifecycle as _lifecycle
 from firsthand.messages import memory as _memory
@@ -50,6 +51,8 @@ class StaleMemoriesRequest:
     container: str = _field(
         default="", metadata={"doc": "The container, when not the current repository."}
     )
+    id: str = _field(default="", metadata={"doc": "Check only this memory."})
+    with_diffs: bool = _field(default=False, metadata={"doc": "Also give a diff of each change."})
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,6 +68,10 @@ class StaleMemory:
         metadata={
             "doc": "Whether the change keeps it from being STRONG. Inferred and whole-file anchors only warn."
         },
+    )
+    checks: tuple[_anchors.AnchorCheck, ...] = _field(
+        default=(),
+        metadata={"doc": "How each of those anchors stands, in the order of `warnings`."},
     )
 
 

@@ -268,6 +268,10 @@ class GraphReportRequest:
         },
     )
     page: int = _field(default=0, metadata={"doc": "The page, from 1."})
+    community: int = _field(
+        default=0,
+        metadata={"doc": "The id of a community whose `members` are to be given in full."},
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)

@@ -225,6 +225,15 @@ class Correction:
     machine: str = _field(default="", metadata={"doc": "On which machine."})
     made_at: _datetime | None = _field(default=None, metadata={"doc": "When."})
     undone_by: str | None = _field(default=None, metadata={"doc": "The correction that undid it."})
+    before: tuple[str, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "In the log, the texts of the memories that it was made to, or that it ended."
+        },
+    )
+    after: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "In the log, the texts that took their place."}
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)

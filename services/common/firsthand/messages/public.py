@@ -54,6 +54,7 @@ METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _recall.RecallService.evaluate,
     _review.ReviewService.get_memory,
     _review.ReviewService.list_memories,
+    _review.ReviewService.browse,
     _review.ReviewService.get_entity,
     _review.ReviewService.list_entities,
     _review.ReviewService.review_queue,
@@ -308,12 +309,20 @@ class Calls(_methods.Transport):
         return self.call(_gateway.GatewayService.status, _gateway.StatusRequest(repo=repo))
 
     def stale_memories(
-        self, repo: str = "", user: str = "", *, container: str = ""
+        self,
+        repo: str = "",
+        user: str = "",
+        *,
+        container: str = "",
+        id: str = "",
+        with_diffs: bool = False,
     ) -> _gateway.StaleMemoriesResponse:
         """Lists the current memories whose anchored code has changed or gone."""
         return self.call(
             _gateway.GatewayService.stale_memories,
-            _gateway.StaleMemoriesRequest(repo=repo, user=user, container=container),
+            _gateway.StaleMemoriesRequest(
+                repo=repo, user=user, container=container, id=id, with_diffs=with_diffs
+            ),
         )
 
     def path(
@@ -381,12 +390,12 @@ class Calls(_methods.Transport):
         )
 
     def graph_report(
-        self, repo: str = "", limit: int = 0, *, page: int = 0
+        self, repo: str = "", limit: int = 0, *, page: int = 0, community: int = 0
     ) -> _graph.GraphReportResponse:
         """Describes the graph: its most connected nodes and its communities."""
         return self.call(
             _graph.GraphService.graph_report,
-            _graph.GraphReportRequest(repo=repo, limit=limit, page=page),
+            _graph.GraphReportRequest(repo=repo, limit=limit, page=page, community=community),
         )
 
     def intent(
@@ -690,6 +699,45 @@ class Calls(_methods.Transport):
                 limit=limit,
                 page=page,
                 scope=_methods.choice(_memory.ReadScope, scope, "scope"),
+                user=user,
+                container=container,
+                repo=repo,
+            ),
+        )
+
+    def browse(
+        self,
+        query: str = "",
+        kind: str = "",
+        *,
+        repository: str = "",
+        author: str = "",
+        written_to: _memory.Scope | str = "",
+        state: _review.BrowseState | str = "",
+        ids: _Sequence[str] = (),
+        by_valid_time: bool = False,
+        oldest_first: bool = False,
+        limit: int = 0,
+        page: int = 0,
+        user: str = "",
+        container: str = "",
+        repo: str = "",
+    ) -> _review.BrowseResponse:
+        """Lists memories and episodes together, narrowed and sorted as asked."""
+        return self.call(
+            _review.ReviewService.browse,
+            _review.BrowseRequest(
+                query=query,
+                kind=kind,
+                repository=repository,
+                author=author,
+                written_to=_methods.choice(_memory.Scope, written_to, "written_to"),
+                state=_methods.choice(_review.BrowseState, state, "state"),
+                ids=_methods.many(ids),
+                by_valid_time=by_valid_time,
+                oldest_first=oldest_first,
+                limit=limit,
+                page=page,
                 user=user,
                 container=container,
                 repo=repo,

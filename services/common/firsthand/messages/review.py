@@ -5,11 +5,30 @@ from __future__ import annotations
 
 from dataclasses import dataclass as _dataclass
 from dataclasses import field as _field
+from enum import StrEnum as _StrEnum
 
 from firsthand.rpc import methods as _methods
 
 from firsthand.messages import common as _common
 from firsthand.messages import memory as _memory
+
+
+class BrowseState(_StrEnum):
+    """How a memory or an episode stands."""
+
+    UNSPECIFIED = ""
+    """Not set. It narrows nothing."""
+    CURRENT = "current"
+    """A memory that holds now, or a live episode."""
+    REPLACED = "replaced"
+    """A memory that has ended, or an outdated episode."""
+    INVALIDATED = "invalidated"
+    """It was found to be wrong."""
+    TENTATIVE = "tentative"
+    """A current memory that was said as a guess, and that nobody has confirmed."""
+    PROPOSED = "proposed"
+    """A current memory that is tentative or adopted from a file, and that nobody has
+    confirmed."""
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -283,6 +302,76 @@ class GetRepositoryResponse:
     )
 
 
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class BrowseRequest:
+    """Which memories and episodes to list. What is empty does not narrow the list."""
+
+    query: str = _field(default="", metadata={"doc": "Only those that hold these words."})
+    kind: str = _field(
+        default="",
+        metadata={
+            "doc": "A kind of memory, or `episode`. Only then are the episodes that `remember` made listed."
+        },
+    )
+    repository: str = _field(default="", metadata={"doc": "The name of a repository."})
+    author: str = _field(default="", metadata={"doc": "One of the response's `authors`."})
+    written_to: _memory.Scope = _field(
+        default=_memory.Scope.UNSPECIFIED,
+        metadata={"doc": "Only those that were written to this scope."},
+    )
+    state: BrowseState = _field(
+        default=BrowseState.UNSPECIFIED, metadata={"doc": "Only those that stand so."}
+    )
+    ids: tuple[str, ...] = _field(default=(), metadata={"doc": "Only these."})
+    by_valid_time: bool = _field(
+        default=False,
+        metadata={"doc": "Sort by when it held or happened, and not by when it was stored."},
+    )
+    oldest_first: bool = _field(default=False, metadata={"doc": "Start with the oldest."})
+    limit: int = _field(
+        default=0, metadata={"doc": "The most results on a page. The default is 50."}
+    )
+    page: int = _field(default=0, metadata={"doc": "The page, from 1."})
+    user: str = _field(default="", metadata={"doc": "The user, when not the configured one."})
+    container: str = _field(
+        default="", metadata={"doc": "The container, when not the current repository."}
+    )
+    repo: str = _field(default="", metadata={"doc": "Any path inside the current repository."})
+    caller: _common.Caller | None = _field(
+        default=None, metadata={"doc": "Who asks. The gateway fills it in."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class BrowseEntry:
+    """A memory or an episode, and who it came from."""
+
+    memory: _memory.Memory | None = _field(default=None, metadata={"doc": "Set for a memory."})
+    episode: _memory.Episode | None = _field(default=None, metadata={"doc": "Set for an episode."})
+    author: str = _field(
+        default="",
+        metadata={
+            "doc": "`USER@MACHINE` for what was remembered, and the machine for what was read from a file."
+        },
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class BrowseResponse:
+    """A page of memories and episodes."""
+
+    entries: tuple[BrowseEntry, ...] = _field(default=(), metadata={"doc": "This page's entries."})
+    total: int = _field(default=0, metadata={"doc": "The entries on all pages."})
+    next_page: int | None = _field(
+        default=None, metadata={"doc": "The next page, if there is one."}
+    )
+    repositories: tuple[str, ...] = _field(
+        default=(),
+        metadata={"doc": "The repositories of all that the reader may see, whatever the filters."},
+    )
+    authors: tuple[str, ...] = _field(default=(), metadata={"doc": "Likewise, the authors."})
+
+
 class ReviewService:
     """Lists what is stored, without ranking it."""
 
@@ -303,6 +392,15 @@ class ReviewService:
         served_by="memory-authority",
         deadline=30,
         doc="Lists or searches memories, newest first. With `entity`, it is that entity's timeline.",
+    )
+    browse = _methods.Unary(
+        service="firsthand.v1.ReviewService",
+        name="Browse",
+        request=BrowseRequest,
+        response=BrowseResponse,
+        served_by="memory-authority",
+        deadline=30,
+        doc="Lists memories and episodes together, narrowed and sorted as asked.",
     )
     get_entity = _methods.Unary(
         service="firsthand.v1.ReviewService",

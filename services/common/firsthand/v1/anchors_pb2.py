@@ -27,7 +27,7 @@ from firsthand.v1 import options_pb2 as firsthand_dot_v1_dot_options__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66irsthand/v1/anchors.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x1a\x66irsthand/v1/options.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8d\x01\n\x15ResolveAnchorsRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\x12\r\n\x05\x61\x62out\x18\x02 \x03(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x16\n\x0e\x62udget_seconds\x18\x04 \x01(\x01\x12\x31\n\rremembered_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x85\x01\n\x16ResolveAnchorsResponse\x12%\n\x07\x61nchors\x18\x01 \x03(\x0b\x32\x14.firsthand.v1.Anchor\x12\x32\n\nunresolved\x18\x02 \x03(\x0b\x32\x1e.firsthand.v1.UnresolvedTarget\x12\x10\n\x08\x63omplete\x18\x03 \x01(\x08\"v\n\x10UnresolvedTarget\x12\x0e\n\x06target\x18\x01 \x01(\t\x12,\n\x07problem\x18\x02 \x01(\x0e\x32\x1b.firsthand.v1.TargetProblem\x12\x13\n\x0bsuggestions\x18\x03 \x03(\t\x12\x0f\n\x07message\x18\x04 \x01(\t\"b\n\x13\x43heckAnchorsRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\x12%\n\x07\x61nchors\x18\x02 \x03(\x0b\x32\x14.firsthand.v1.Anchor\x12\x16\n\x0e\x62udget_seconds\x18\x03 \x01(\x01\"A\n\x14\x43heckAnchorsResponse\x12)\n\x06\x63hecks\x18\x01 \x03(\x0b\x32\x19.firsthand.v1.AnchorCheck\"\xc3\x01\n\x0b\x41nchorCheck\x12\"\n\x05\x64rift\x18\x01 \x01(\x0e\x32\x13.firsthand.v1.Drift\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x0c\n\x04path\x18\x03 \x01(\t\x12\x0c\n\x04line\x18\x04 \x01(\x05\x12.\n\x0b\x66ingerprint\x18\x05 \x01(\x0b\x32\x19.firsthand.v1.Fingerprint\x12\x0e\n\x06\x63ommit\x18\x06 \x01(\t\x12\x13\n\x0buncommitted\x18\x07 \x01(\x08\x12\x0f\n\x07message\x18\x08 \x01(\t*\x87\x01\n\rTargetProblem\x12\x1e\n\x1aTARGET_PROBLEM_UNSPECIFIED\x10\x00\x12\x1a\n\x16TARGET_PROBLEM_UNKNOWN\x10\x01\x12\x1c\n\x18TARGET_PROBLEM_AMBIGUOUS\x10\x02\x12\x1c\n\x18TARGET_PROBLEM_NOT_READY\x10\x03*k\n\x05\x44rift\x12\x15\n\x11\x44RIFT_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x44RIFT_UNCHANGED\x10\x01\x12\x11\n\rDRIFT_CHANGED\x10\x02\x12\x0e\n\nDRIFT_GONE\x10\x03\x12\x13\n\x0f\x44RIFT_UNCHECKED\x10\x04\x32\xd9\x01\n\rAnchorService\x12[\n\x0eResolveAnchors\x12#.firsthand.v1.ResolveAnchorsRequest\x1a$.firsthand.v1.ResolveAnchorsResponse\x12U\n\x0c\x43heckAnchors\x12!.firsthand.v1.CheckAnchorsRequest\x1a\".firsthand.v1.CheckAnchorsResponse\x1a\x14\xca\xf3\x18\x0crepo-indexer\xd0\xf3\x18\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66irsthand/v1/anchors.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x1a\x66irsthand/v1/options.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8d\x01\n\x15ResolveAnchorsRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\x12\r\n\x05\x61\x62out\x18\x02 \x03(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x16\n\x0e\x62udget_seconds\x18\x04 \x01(\x01\x12\x31\n\rremembered_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x85\x01\n\x16ResolveAnchorsResponse\x12%\n\x07\x61nchors\x18\x01 \x03(\x0b\x32\x14.firsthand.v1.Anchor\x12\x32\n\nunresolved\x18\x02 \x03(\x0b\x32\x1e.firsthand.v1.UnresolvedTarget\x12\x10\n\x08\x63omplete\x18\x03 \x01(\x08\"v\n\x10UnresolvedTarget\x12\x0e\n\x06target\x18\x01 \x01(\t\x12,\n\x07problem\x18\x02 \x01(\x0e\x32\x1b.firsthand.v1.TargetProblem\x12\x13\n\x0bsuggestions\x18\x03 \x03(\t\x12\x0f\n\x07message\x18\x04 \x01(\t\"v\n\x13\x43heckAnchorsRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\x12%\n\x07\x61nchors\x18\x02 \x03(\x0b\x32\x14.firsthand.v1.Anchor\x12\x16\n\x0e\x62udget_seconds\x18\x03 \x01(\x01\x12\x12\n\nwith_diffs\x18\x04 \x01(\x08\"A\n\x14\x43heckAnchorsResponse\x12)\n\x06\x63hecks\x18\x01 \x03(\x0b\x32\x19.firsthand.v1.AnchorCheck\"\xe5\x01\n\x0b\x41nchorCheck\x12\"\n\x05\x64rift\x18\x01 \x01(\x0e\x32\x13.firsthand.v1.Drift\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x0c\n\x04path\x18\x03 \x01(\t\x12\x0c\n\x04line\x18\x04 \x01(\x05\x12.\n\x0b\x66ingerprint\x18\x05 \x01(\x0b\x32\x19.firsthand.v1.Fingerprint\x12\x0e\n\x06\x63ommit\x18\x06 \x01(\t\x12\x13\n\x0buncommitted\x18\x07 \x01(\x08\x12\x0f\n\x07message\x18\x08 \x01(\t\x12\x0c\n\x04\x64iff\x18\t \x01(\t\x12\x12\n\nsuccessors\x18\n \x03(\t*\x87\x01\n\rTargetProblem\x12\x1e\n\x1aTARGET_PROBLEM_UNSPECIFIED\x10\x00\x12\x1a\n\x16TARGET_PROBLEM_UNKNOWN\x10\x01\x12\x1c\n\x18TARGET_PROBLEM_AMBIGUOUS\x10\x02\x12\x1c\n\x18TARGET_PROBLEM_NOT_READY\x10\x03*k\n\x05\x44rift\x12\x15\n\x11\x44RIFT_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x44RIFT_UNCHANGED\x10\x01\x12\x11\n\rDRIFT_CHANGED\x10\x02\x12\x0e\n\nDRIFT_GONE\x10\x03\x12\x13\n\x0f\x44RIFT_UNCHECKED\x10\x04\x32\xd9\x01\n\rAnchorService\x12[\n\x0eResolveAnchors\x12#.firsthand.v1.ResolveAnchorsRequest\x1a$.firsthand.v1.ResolveAnchorsResponse\x12U\n\x0c\x43heckAnchors\x12!.firsthand.v1.CheckAnchorsRequest\x1a\".firsthand.v1.CheckAnchorsResponse\x1a\x14\xca\xf3\x18\x0crepo-indexer\xd0\xf3\x18\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,10 +36,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_ANCHORSERVICE']._loaded_options = None
   _globals['_ANCHORSERVICE']._serialized_options = b'\312\363\030\014repo-indexer\320\363\030\001'
-  _globals['_TARGETPROBLEM']._serialized_start=898
-  _globals['_TARGETPROBLEM']._serialized_end=1033
-  _globals['_DRIFT']._serialized_start=1035
-  _globals['_DRIFT']._serialized_end=1142
+  _globals['_TARGETPROBLEM']._serialized_start=952
+  _globals['_TARGETPROBLEM']._serialized_end=1087
+  _globals['_DRIFT']._serialized_start=1089
+  _globals['_DRIFT']._serialized_end=1196
   _globals['_RESOLVEANCHORSREQUEST']._serialized_start=133
   _globals['_RESOLVEANCHORSREQUEST']._serialized_end=274
   _globals['_RESOLVEANCHORSRESPONSE']._serialized_start=277
@@ -47,11 +47,11 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_UNRESOLVEDTARGET']._serialized_start=412
   _globals['_UNRESOLVEDTARGET']._serialized_end=530
   _globals['_CHECKANCHORSREQUEST']._serialized_start=532
-  _globals['_CHECKANCHORSREQUEST']._serialized_end=630
-  _globals['_CHECKANCHORSRESPONSE']._serialized_start=632
-  _globals['_CHECKANCHORSRESPONSE']._serialized_end=697
-  _globals['_ANCHORCHECK']._serialized_start=700
-  _globals['_ANCHORCHECK']._serialized_end=895
-  _globals['_ANCHORSERVICE']._serialized_start=1145
-  _globals['_ANCHORSERVICE']._serialized_end=1362
+  _globals['_CHECKANCHORSREQUEST']._serialized_end=650
+  _globals['_CHECKANCHORSRESPONSE']._serialized_start=652
+  _globals['_CHECKANCHORSRESPONSE']._serialized_end=717
+  _globals['_ANCHORCHECK']._serialized_start=720
+  _globals['_ANCHORCHECK']._serialized_end=949
+  _globals['_ANCHORSERVICE']._serialized_start=1199
+  _globals['_ANCHORSERVICE']._serialized_end=1416
 # @@protoc_insertion_point(module_scope)

@@ -73,14 +73,16 @@ class UnresolvedTarget(_message.Message):
     def __init__(self, target: _Optional[str] = ..., problem: _Optional[_Union[TargetProblem, str]] = ..., suggestions: _Optional[_Iterable[str]] = ..., message: _Optional[str] = ...) -> None: ...
 
 class CheckAnchorsRequest(_message.Message):
-    __slots__ = ("repo", "anchors", "budget_seconds")
+    __slots__ = ("repo", "anchors", "budget_seconds", "with_diffs")
     REPO_FIELD_NUMBER: _ClassVar[int]
     ANCHORS_FIELD_NUMBER: _ClassVar[int]
     BUDGET_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    WITH_DIFFS_FIELD_NUMBER: _ClassVar[int]
     repo: str
     anchors: _containers.RepeatedCompositeFieldContainer[_common_pb2.Anchor]
     budget_seconds: float
-    def __init__(self, repo: _Optional[str] = ..., anchors: _Optional[_Iterable[_Union[_common_pb2.Anchor, _Mapping]]] = ..., budget_seconds: _Optional[float] = ...) -> None: ...
+    with_diffs: bool
+    def __init__(self, repo: _Optional[str] = ..., anchors: _Optional[_Iterable[_Union[_common_pb2.Anchor, _Mapping]]] = ..., budget_seconds: _Optional[float] = ..., with_diffs: _Optional[bool] = ...) -> None: ...
 
 class CheckAnchorsResponse(_message.Message):
     __slots__ = ("checks",)
@@ -89,7 +91,7 @@ class CheckAnchorsResponse(_message.Message):
     def __init__(self, checks: _Optional[_Iterable[_Union[AnchorCheck, _Mapping]]] = ...) -> None: ...
 
 class AnchorCheck(_message.Message):
-    __slots__ = ("drift", "target", "path", "line", "fingerprint", "commit", "uncommitted", "message")
+    __slots__ = ("drift", "target", "path", "line", "fingerprint", "commit", "uncommitted", "message", "diff", "successors")
     DRIFT_FIELD_NUMBER: _ClassVar[int]
     TARGET_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
@@ -98,6 +100,8 @@ class AnchorCheck(_message.Message):
     COMMIT_FIELD_NUMBER: _ClassVar[int]
     UNCOMMITTED_FIELD_NUMBER: _ClassVar[int]
     MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    DIFF_FIELD_NUMBER: _ClassVar[int]
+    SUCCESSORS_FIELD_NUMBER: _ClassVar[int]
     drift: Drift
     target: str
     path: str
@@ -106,4 +110,6 @@ class AnchorCheck(_message.Message):
     commit: str
     uncommitted: bool
     message: str
-    def __init__(self, drift: _Optional[_Union[Drift, str]] = ..., target: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ..., fingerprint: _Optional[_Union[_common_pb2.Fingerprint, _Mapping]] = ..., commit: _Optional[str] = ..., uncommitted: _Optional[bool] = ..., message: _Optional[str] = ...) -> None: ...
+    diff: str
+    successors: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, drift: _Optional[_Union[Drift, str]] = ..., target: _Optional[str] = ..., path: _Optional[str] = ..., line: _Optional[int] = ..., fingerprint: _Optional[_Union[_common_pb2.Fingerprint, _Mapping]] = ..., commit: _Optional[str] = ..., uncommitted: _Optional[bool] = ..., message: _Optional[str] = ..., diff: _Optional[str] = ..., successors: _Optional[_Iterable[str]] = ...) -> None: ...

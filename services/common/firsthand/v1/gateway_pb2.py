@@ -22,13 +22,14 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from firsthand.v1 import anchors_pb2 as firsthand_dot_v1_dot_anchors__pb2
 from firsthand.v1 import code_pb2 as firsthand_dot_v1_dot_code__pb2
 from firsthand.v1 import lifecycle_pb2 as firsthand_dot_v1_dot_lifecycle__pb2
 from firsthand.v1 import memory_pb2 as firsthand_dot_v1_dot_memory__pb2
 from firsthand.v1 import options_pb2 as firsthand_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66irsthand/v1/gateway.proto\x12\x0c\x66irsthand.v1\x1a\x17\x66irsthand/v1/code.proto\x1a\x1c\x66irsthand/v1/lifecycle.proto\x1a\x19\x66irsthand/v1/memory.proto\x1a\x1a\x66irsthand/v1/options.proto\"\x1d\n\rStatusRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\"\xc5\x01\n\x0eStatusResponse\x12<\n\x08services\x18\x01 \x03(\x0b\x32*.firsthand.v1.StatusResponse.ServicesEntry\x12\'\n\x05repos\x18\x02 \x03(\x0b\x32\x18.firsthand.v1.RepoStatus\x1aL\n\rServicesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12*\n\x05value\x18\x02 \x01(\x0b\x32\x1b.firsthand.v1.ServiceStatus:\x02\x38\x01\"E\n\x14StaleMemoriesRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\x12\x0c\n\x04user\x18\x02 \x01(\t\x12\x11\n\tcontainer\x18\x03 \x01(\t\"V\n\x0bStaleMemory\x12$\n\x06memory\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Memory\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12\x0f\n\x07lowered\x18\x03 \x01(\x08\"W\n\x15StaleMemoriesResponse\x12+\n\x08memories\x18\x01 \x03(\x0b\x32\x19.firsthand.v1.StaleMemory\x12\x11\n\tunchecked\x18\x02 \x01(\x05\x32\xcc\x01\n\x0eGatewayService\x12I\n\x06Status\x12\x1b.firsthand.v1.StatusRequest\x1a\x1c.firsthand.v1.StatusResponse\"\x04\xc8\xf3\x18\n\x12^\n\rStaleMemories\x12\".firsthand.v1.StaleMemoriesRequest\x1a#.firsthand.v1.StaleMemoriesResponse\"\x04\xc8\xf3\x18<\x1a\x0f\xca\xf3\x18\x0bmcp-gatewayb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66irsthand/v1/gateway.proto\x12\x0c\x66irsthand.v1\x1a\x1a\x66irsthand/v1/anchors.proto\x1a\x17\x66irsthand/v1/code.proto\x1a\x1c\x66irsthand/v1/lifecycle.proto\x1a\x19\x66irsthand/v1/memory.proto\x1a\x1a\x66irsthand/v1/options.proto\"\x1d\n\rStatusRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\"\xc5\x01\n\x0eStatusResponse\x12<\n\x08services\x18\x01 \x03(\x0b\x32*.firsthand.v1.StatusResponse.ServicesEntry\x12\'\n\x05repos\x18\x02 \x03(\x0b\x32\x18.firsthand.v1.RepoStatus\x1aL\n\rServicesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12*\n\x05value\x18\x02 \x01(\x0b\x32\x1b.firsthand.v1.ServiceStatus:\x02\x38\x01\"e\n\x14StaleMemoriesRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\x12\x0c\n\x04user\x18\x02 \x01(\t\x12\x11\n\tcontainer\x18\x03 \x01(\t\x12\n\n\x02id\x18\x04 \x01(\t\x12\x12\n\nwith_diffs\x18\x05 \x01(\x08\"\x81\x01\n\x0bStaleMemory\x12$\n\x06memory\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Memory\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12\x0f\n\x07lowered\x18\x03 \x01(\x08\x12)\n\x06\x63hecks\x18\x04 \x03(\x0b\x32\x19.firsthand.v1.AnchorCheck\"W\n\x15StaleMemoriesResponse\x12+\n\x08memories\x18\x01 \x03(\x0b\x32\x19.firsthand.v1.StaleMemory\x12\x11\n\tunchecked\x18\x02 \x01(\x05\x32\xcc\x01\n\x0eGatewayService\x12I\n\x06Status\x12\x1b.firsthand.v1.StatusRequest\x1a\x1c.firsthand.v1.StatusResponse\"\x04\xc8\xf3\x18\n\x12^\n\rStaleMemories\x12\".firsthand.v1.StaleMemoriesRequest\x1a#.firsthand.v1.StaleMemoriesResponse\"\x04\xc8\xf3\x18<\x1a\x0f\xca\xf3\x18\x0bmcp-gatewayb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -43,18 +44,18 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GATEWAYSERVICE'].methods_by_name['Status']._serialized_options = b'\310\363\030\n'
   _globals['_GATEWAYSERVICE'].methods_by_name['StaleMemories']._loaded_options = None
   _globals['_GATEWAYSERVICE'].methods_by_name['StaleMemories']._serialized_options = b'\310\363\030<'
-  _globals['_STATUSREQUEST']._serialized_start=154
-  _globals['_STATUSREQUEST']._serialized_end=183
-  _globals['_STATUSRESPONSE']._serialized_start=186
-  _globals['_STATUSRESPONSE']._serialized_end=383
-  _globals['_STATUSRESPONSE_SERVICESENTRY']._serialized_start=307
-  _globals['_STATUSRESPONSE_SERVICESENTRY']._serialized_end=383
-  _globals['_STALEMEMORIESREQUEST']._serialized_start=385
-  _globals['_STALEMEMORIESREQUEST']._serialized_end=454
-  _globals['_STALEMEMORY']._serialized_start=456
-  _globals['_STALEMEMORY']._serialized_end=542
-  _globals['_STALEMEMORIESRESPONSE']._serialized_start=544
-  _globals['_STALEMEMORIESRESPONSE']._serialized_end=631
-  _globals['_GATEWAYSERVICE']._serialized_start=634
-  _globals['_GATEWAYSERVICE']._serialized_end=838
+  _globals['_STATUSREQUEST']._serialized_start=182
+  _globals['_STATUSREQUEST']._serialized_end=211
+  _globals['_STATUSRESPONSE']._serialized_start=214
+  _globals['_STATUSRESPONSE']._serialized_end=411
+  _globals['_STATUSRESPONSE_SERVICESENTRY']._serialized_start=335
+  _globals['_STATUSRESPONSE_SERVICESENTRY']._serialized_end=411
+  _globals['_STALEMEMORIESREQUEST']._serialized_start=413
+  _globals['_STALEMEMORIESREQUEST']._serialized_end=514
+  _globals['_STALEMEMORY']._serialized_start=517
+  _globals['_STALEMEMORY']._serialized_end=646
+  _globals['_STALEMEMORIESRESPONSE']._serialized_start=648
+  _globals['_STALEMEMORIESRESPONSE']._serialized_end=735
+  _globals['_GATEWAYSERVICE']._serialized_start=738
+  _globals['_GATEWAYSERVICE']._serialized_end=942
 # @@protoc_insertion_point(module_scope)

@@ -1,3 +1,4 @@
+from firsthand.v1 import anchors_pb2 as _anchors_pb2
 from firsthand.v1 import code_pb2 as _code_pb2
 from firsthand.v1 import lifecycle_pb2 as _lifecycle_pb2
 from firsthand.v1 import memory_pb2 as _memory_pb2
@@ -32,24 +33,30 @@ class StatusResponse(_message.Message):
     def __init__(self, services: _Optional[_Mapping[str, _lifecycle_pb2.ServiceStatus]] = ..., repos: _Optional[_Iterable[_Union[_code_pb2.RepoStatus, _Mapping]]] = ...) -> None: ...
 
 class StaleMemoriesRequest(_message.Message):
-    __slots__ = ("repo", "user", "container")
+    __slots__ = ("repo", "user", "container", "id", "with_diffs")
     REPO_FIELD_NUMBER: _ClassVar[int]
     USER_FIELD_NUMBER: _ClassVar[int]
     CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    WITH_DIFFS_FIELD_NUMBER: _ClassVar[int]
     repo: str
     user: str
     container: str
-    def __init__(self, repo: _Optional[str] = ..., user: _Optional[str] = ..., container: _Optional[str] = ...) -> None: ...
+    id: str
+    with_diffs: bool
+    def __init__(self, repo: _Optional[str] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., id: _Optional[str] = ..., with_diffs: _Optional[bool] = ...) -> None: ...
 
 class StaleMemory(_message.Message):
-    __slots__ = ("memory", "warnings", "lowered")
+    __slots__ = ("memory", "warnings", "lowered", "checks")
     MEMORY_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     LOWERED_FIELD_NUMBER: _ClassVar[int]
+    CHECKS_FIELD_NUMBER: _ClassVar[int]
     memory: _memory_pb2.Memory
     warnings: _containers.RepeatedScalarFieldContainer[str]
     lowered: bool
-    def __init__(self, memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ..., lowered: _Optional[bool] = ...) -> None: ...
+    checks: _containers.RepeatedCompositeFieldContainer[_anchors_pb2.AnchorCheck]
+    def __init__(self, memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ..., lowered: _Optional[bool] = ..., checks: _Optional[_Iterable[_Union[_anchors_pb2.AnchorCheck, _Mapping]]] = ...) -> None: ...
 
 class StaleMemoriesResponse(_message.Message):
     __slots__ = ("memories", "unchecked")

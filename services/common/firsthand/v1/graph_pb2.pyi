@@ -163,14 +163,16 @@ class GraphQueryResponse(_message.Message):
     def __init__(self, target: _Optional[_Union[GraphNode, _Mapping]] = ..., nodes: _Optional[_Iterable[_Union[GraphNode, _Mapping]]] = ..., edges: _Optional[_Iterable[_Union[_common_pb2.Edge, _Mapping]]] = ..., columns: _Optional[_Iterable[str]] = ..., rows: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., state: _Optional[_Union[_common_pb2.State, str]] = ..., candidates: _Optional[_Iterable[_Union[GraphNode, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class GraphReportRequest(_message.Message):
-    __slots__ = ("repo", "limit", "page")
+    __slots__ = ("repo", "limit", "page", "community")
     REPO_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     PAGE_FIELD_NUMBER: _ClassVar[int]
+    COMMUNITY_FIELD_NUMBER: _ClassVar[int]
     repo: str
     limit: int
     page: int
-    def __init__(self, repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ...) -> None: ...
+    community: int
+    def __init__(self, repo: _Optional[str] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., community: _Optional[int] = ...) -> None: ...
 
 class ConnectedNode(_message.Message):
     __slots__ = ("name", "kind", "path", "line", "degree")

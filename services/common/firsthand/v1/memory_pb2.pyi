@@ -183,7 +183,7 @@ class Episode(_message.Message):
     def __init__(self, id: _Optional[str] = ..., summary: _Optional[str] = ..., excerpt: _Optional[str] = ..., ref: _Optional[str] = ..., occurred_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., state: _Optional[str] = ..., kind: _Optional[str] = ..., conversation: _Optional[str] = ..., scope: _Optional[_Union[Scope, str]] = ..., repository: _Optional[str] = ..., cause: _Optional[str] = ..., content_hash: _Optional[str] = ..., recorded_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class Correction(_message.Message):
-    __slots__ = ("id", "action", "target", "summary", "reason", "user", "machine", "made_at", "undone_by")
+    __slots__ = ("id", "action", "target", "summary", "reason", "user", "machine", "made_at", "undone_by", "before", "after")
     ID_FIELD_NUMBER: _ClassVar[int]
     ACTION_FIELD_NUMBER: _ClassVar[int]
     TARGET_FIELD_NUMBER: _ClassVar[int]
@@ -193,6 +193,8 @@ class Correction(_message.Message):
     MACHINE_FIELD_NUMBER: _ClassVar[int]
     MADE_AT_FIELD_NUMBER: _ClassVar[int]
     UNDONE_BY_FIELD_NUMBER: _ClassVar[int]
+    BEFORE_FIELD_NUMBER: _ClassVar[int]
+    AFTER_FIELD_NUMBER: _ClassVar[int]
     id: str
     action: str
     target: str
@@ -202,7 +204,9 @@ class Correction(_message.Message):
     machine: str
     made_at: _timestamp_pb2.Timestamp
     undone_by: str
-    def __init__(self, id: _Optional[str] = ..., action: _Optional[str] = ..., target: _Optional[str] = ..., summary: _Optional[str] = ..., reason: _Optional[str] = ..., user: _Optional[str] = ..., machine: _Optional[str] = ..., made_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., undone_by: _Optional[str] = ...) -> None: ...
+    before: _containers.RepeatedScalarFieldContainer[str]
+    after: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, id: _Optional[str] = ..., action: _Optional[str] = ..., target: _Optional[str] = ..., summary: _Optional[str] = ..., reason: _Optional[str] = ..., user: _Optional[str] = ..., machine: _Optional[str] = ..., made_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., undone_by: _Optional[str] = ..., before: _Optional[_Iterable[str]] = ..., after: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RememberRequest(_message.Message):
     __slots__ = ("text", "kind", "supersedes", "valid_from", "scope", "user", "container", "about", "symptom", "applies_to", "subject", "relation", "object", "repo", "request_id", "caller", "anchors")

@@ -2,12 +2,28 @@ from firsthand.v1 import common_pb2 as _common_pb2
 from firsthand.v1 import memory_pb2 as _memory_pb2
 from firsthand.v1 import options_pb2 as _options_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from collections.abc import Iterable as _Iterable, Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class BrowseState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    BROWSE_STATE_UNSPECIFIED: _ClassVar[BrowseState]
+    BROWSE_STATE_CURRENT: _ClassVar[BrowseState]
+    BROWSE_STATE_REPLACED: _ClassVar[BrowseState]
+    BROWSE_STATE_INVALIDATED: _ClassVar[BrowseState]
+    BROWSE_STATE_TENTATIVE: _ClassVar[BrowseState]
+    BROWSE_STATE_PROPOSED: _ClassVar[BrowseState]
+BROWSE_STATE_UNSPECIFIED: BrowseState
+BROWSE_STATE_CURRENT: BrowseState
+BROWSE_STATE_REPLACED: BrowseState
+BROWSE_STATE_INVALIDATED: BrowseState
+BROWSE_STATE_TENTATIVE: BrowseState
+BROWSE_STATE_PROPOSED: BrowseState
 
 class GetMemoryRequest(_message.Message):
     __slots__ = ("id", "limit", "page", "scope", "user", "container", "repo", "caller")
@@ -226,3 +242,61 @@ class GetRepositoryResponse(_message.Message):
     joined: _containers.RepeatedCompositeFieldContainer[KnownRepository]
     proposed: _containers.RepeatedCompositeFieldContainer[ProposedJoin]
     def __init__(self, repository: _Optional[_Union[KnownRepository, _Mapping]] = ..., joined: _Optional[_Iterable[_Union[KnownRepository, _Mapping]]] = ..., proposed: _Optional[_Iterable[_Union[ProposedJoin, _Mapping]]] = ...) -> None: ...
+
+class BrowseRequest(_message.Message):
+    __slots__ = ("query", "kind", "repository", "author", "written_to", "state", "ids", "by_valid_time", "oldest_first", "limit", "page", "user", "container", "repo", "caller")
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    REPOSITORY_FIELD_NUMBER: _ClassVar[int]
+    AUTHOR_FIELD_NUMBER: _ClassVar[int]
+    WRITTEN_TO_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    IDS_FIELD_NUMBER: _ClassVar[int]
+    BY_VALID_TIME_FIELD_NUMBER: _ClassVar[int]
+    OLDEST_FIRST_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    PAGE_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    query: str
+    kind: str
+    repository: str
+    author: str
+    written_to: _memory_pb2.Scope
+    state: BrowseState
+    ids: _containers.RepeatedScalarFieldContainer[str]
+    by_valid_time: bool
+    oldest_first: bool
+    limit: int
+    page: int
+    user: str
+    container: str
+    repo: str
+    caller: _common_pb2.Caller
+    def __init__(self, query: _Optional[str] = ..., kind: _Optional[str] = ..., repository: _Optional[str] = ..., author: _Optional[str] = ..., written_to: _Optional[_Union[_memory_pb2.Scope, str]] = ..., state: _Optional[_Union[BrowseState, str]] = ..., ids: _Optional[_Iterable[str]] = ..., by_valid_time: _Optional[bool] = ..., oldest_first: _Optional[bool] = ..., limit: _Optional[int] = ..., page: _Optional[int] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+
+class BrowseEntry(_message.Message):
+    __slots__ = ("memory", "episode", "author")
+    MEMORY_FIELD_NUMBER: _ClassVar[int]
+    EPISODE_FIELD_NUMBER: _ClassVar[int]
+    AUTHOR_FIELD_NUMBER: _ClassVar[int]
+    memory: _memory_pb2.Memory
+    episode: _memory_pb2.Episode
+    author: str
+    def __init__(self, memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., episode: _Optional[_Union[_memory_pb2.Episode, _Mapping]] = ..., author: _Optional[str] = ...) -> None: ...
+
+class BrowseResponse(_message.Message):
+    __slots__ = ("entries", "total", "next_page", "repositories", "authors")
+    ENTRIES_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_FIELD_NUMBER: _ClassVar[int]
+    REPOSITORIES_FIELD_NUMBER: _ClassVar[int]
+    AUTHORS_FIELD_NUMBER: _ClassVar[int]
+    entries: _containers.RepeatedCompositeFieldContainer[BrowseEntry]
+    total: int
+    next_page: int
+    repositories: _containers.RepeatedScalarFieldContainer[str]
+    authors: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, entries: _Optional[_Iterable[_Union[BrowseEntry, _Mapping]]] = ..., total: _Optional[int] = ..., next_page: _Optional[int] = ..., repositories: _Optional[_Iterable[str]] = ..., authors: _Optional[_Iterable[str]] = ...) -> None: ...

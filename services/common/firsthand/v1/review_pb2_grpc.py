@@ -46,6 +46,11 @@ class ReviewServiceStub:
                 request_serializer=firsthand_dot_v1_dot_review__pb2.ListMemoriesRequest.SerializeToString,
                 response_deserializer=firsthand_dot_v1_dot_review__pb2.ListMemoriesResponse.FromString,
                 _registered_method=True)
+        self.Browse = channel.unary_unary(
+                '/firsthand.v1.ReviewService/Browse',
+                request_serializer=firsthand_dot_v1_dot_review__pb2.BrowseRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_review__pb2.BrowseResponse.FromString,
+                _registered_method=True)
         self.GetEntity = channel.unary_unary(
                 '/firsthand.v1.ReviewService/GetEntity',
                 request_serializer=firsthand_dot_v1_dot_review__pb2.GetEntityRequest.SerializeToString,
@@ -81,6 +86,13 @@ class ReviewServiceServicer:
 
     def ListMemories(self, request, context):
         """Lists or searches memories, newest first. With `entity`, it is that entity's timeline.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Browse(self, request, context):
+        """Lists memories and episodes together, narrowed and sorted as asked.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -126,6 +138,11 @@ def add_ReviewServiceServicer_to_server(servicer, server):
                     servicer.ListMemories,
                     request_deserializer=firsthand_dot_v1_dot_review__pb2.ListMemoriesRequest.FromString,
                     response_serializer=firsthand_dot_v1_dot_review__pb2.ListMemoriesResponse.SerializeToString,
+            ),
+            'Browse': grpc.unary_unary_rpc_method_handler(
+                    servicer.Browse,
+                    request_deserializer=firsthand_dot_v1_dot_review__pb2.BrowseRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_review__pb2.BrowseResponse.SerializeToString,
             ),
             'GetEntity': grpc.unary_unary_rpc_method_handler(
                     servicer.GetEntity,
@@ -203,6 +220,33 @@ class ReviewService:
             '/firsthand.v1.ReviewService/ListMemories',
             firsthand_dot_v1_dot_review__pb2.ListMemoriesRequest.SerializeToString,
             firsthand_dot_v1_dot_review__pb2.ListMemoriesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Browse(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.ReviewService/Browse',
+            firsthand_dot_v1_dot_review__pb2.BrowseRequest.SerializeToString,
+            firsthand_dot_v1_dot_review__pb2.BrowseResponse.FromString,
             options,
             channel_credentials,
             insecure,

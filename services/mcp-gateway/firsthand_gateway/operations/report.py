@@ -113,5 +113,6 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         Profile.LOCAL,
         "A one-page map of a repository: parts, entry points, commands, routes and tables.",
         render_report,
+        cli_only=("community",),
     ),
 )

@@ -2,6 +2,7 @@
 
 import hmac
 import json
+import os
 import secrets
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from firsthand import jsonform
+from firsthand import jsonform, repository
 from firsthand.client import Client
 from firsthand.errors import BadInput, FirsthandError, NotFound, Refused
 from firsthand.messages.code import CodeService
@@ -28,14 +29,19 @@ PUBLIC: dict[str, Unary[Any, Any]] = {
 }
 # What the page itself calls. These routes may change with it.
 FOR_THE_PAGE: tuple[Unary[Any, Any], ...] = (
+    CodeService.callers,
+    CodeService.defs,
     CodeService.list_repos,
     CorrectionService.correct,
     CorrectionService.list_corrections,
     GatewayService.stale_memories,
+    GraphService.graph_query,
     GraphService.graph_report,
     GraphService.path,
     MemoryService.episodes,
+    MemoryService.remember,
     RecallService.recall,
+    ReviewService.browse,
     ReviewService.get_entity,
     ReviewService.get_memory,
     ReviewService.list_entities,
@@ -43,6 +49,8 @@ FOR_THE_PAGE: tuple[Unary[Any, Any], ...] = (
     ReviewService.review_queue,
 )
 ROUTES = {**PUBLIC, **{f"/page/{method.word}": method for method in FOR_THE_PAGE}}
+# Gives the repository that `ui` was started in.
+HERE = "/page/here"
 
 STATIC = Path(__file__).with_name("static")
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -102,20 +110,32 @@ class _Exchange(BaseHTTPRequestHandler):
                 raise NotFound("There is no such page.", "JSON routes take POST.")
             self._send(HTTPStatus.OK, TYPES[file.suffix], file.read_bytes())
         except FirsthandError as error:
-            self._refuse(error)
+            if error.reason == "NO_TOKEN":  # A person has reloaded the page after a restart.
+                self._send(
+                    HTTPStatus.UNAUTHORIZED, "text/html", (STATIC / "expired.html").read_bytes()
+                )
+            else:
+                self._refuse(error)
 
     def do_POST(self) -> None:
         try:
             self._admit(needs_token=True)
-            if (method := ROUTES.get(urlsplit(self.path).path)) is None:
-                raise NotFound("There is no such route.", f"Use {' or '.join(PUBLIC)}.")
-            answer = self.server.client.call(method, read_request(method, self._body()))
-            self._send(HTTPStatus.OK, "application/json", jsonform.dumps(answer).encode())
+            answer = self._answer(urlsplit(self.path).path)
+            self._send(HTTPStatus.OK, "application/json", answer.encode())
         except FirsthandError as error:
             self._refuse(error)
 
     def log_message(self, format: str, *args: object) -> None:
         """Logs nothing, because a request line holds the token."""
+
+    def _answer(self, route: str) -> str:
+        client = self.server.client
+        if route == HERE:
+            root = repository.project(client.home, os.fspath(client.repo or Path.cwd()))
+            return json.dumps({"repo": str(root or "")})
+        if (method := ROUTES.get(route)) is None:
+            raise NotFound("There is no such route.", f"Use {' or '.join(PUBLIC)}.")
+        return jsonform.dumps(client.call(method, read_request(method, self._body())))
 
     def _admit(self, *, needs_token: bool) -> None:
         """The Host check stops DNS rebinding, and the Origin check another site's page."""

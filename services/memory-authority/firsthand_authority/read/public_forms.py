@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from firsthand.anchors import MOVED
 from firsthand.errors import NotFound, quoted
 from firsthand.messages import common
 from firsthand.messages import memory as public
@@ -140,6 +141,8 @@ def _anchors(
         grouped[joins.root(anchor.repository), anchor.target].append(anchor)
     found = []
     for (repository, target), rows in grouped.items():
+        if rows[-1].derivation == MOVED:
+            continue
         surest = max(rows, key=lambda row: row.confidence)
         forms: dict[tuple[str, str], Fingerprint] = {}
         for row in rows:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
 
 from firsthand import config, repository
 from firsthand.messages.anchors import (
@@ -28,7 +29,10 @@ def resolve_anchors(trees: WorkTrees, request: ResolveAnchorsRequest) -> Resolve
 
 def check_anchors(trees: WorkTrees, request: CheckAnchorsRequest) -> CheckAnchorsResponse:
     checkout = _checkout(trees, request.repo, request.budget_seconds or DEFAULT_CHECK_SECONDS)
-    return CheckAnchorsResponse(checks=check.check_all(checkout, request.anchors))
+    checks = check.check_all(checkout, request.anchors)
+    if request.with_diffs:
+        checks = tuple(map(partial(check.with_diff, checkout), request.anchors, checks))
+    return CheckAnchorsResponse(checks=checks)
 
 
 def _checkout(trees: WorkTrees, repo: str, seconds: float) -> Checkout:

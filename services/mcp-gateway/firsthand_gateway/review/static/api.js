@@ -13,6 +13,9 @@ export async function call(name, parameters = {}) {
     throw new Error("The server has stopped. Run `firsthand ui` again.");
   });
   const answer = await response.json();
+  if (response.status === 401) {
+    throw new Error("The server has restarted. Open the address that `firsthand ui` last printed.");
+  }
   if (!response.ok) throw new Error(answer.error.message);
   return answer;
 }

@@ -1,39 +1,68 @@
-// Draws the view that the address names.
+// Draws the view that the address names, and keeps the reader's place in it.
 
-import { entities, entity, episode, memory, search } from "./browse.js";
+import { node } from "./code.js";
+import { entities, entity, episode, memory } from "./details.js";
 import { html } from "./dom.js";
-import { communities, path } from "./pictures.js";
+import { home } from "./home.js";
+import { listenForKeys } from "./keys.js";
+import { memories } from "./list.js";
+import { communities, community, path } from "./pictures.js";
 import { corrections, review } from "./queue.js";
+import { search } from "./search.js";
 
-const VIEWS = { search, memory, episode, entities, entity, review, corrections, path, communities };
+const VIEWS = {
+  ...{ home, search, memories, review, entities, corrections, path, communities },
+  ...{ memory, episode, entity, node, community },
+};
 const main = document.querySelector("main");
-let latest;
+// How far each entry of the browser's history was scrolled, for Back.
+const scrolled = new Map();
+let latest, shown;
+
+// Notes where the focus is, and gives a way to put it back after the view is drawn again.
+function markFocus() {
+  const items = () => [...main.querySelectorAll("[data-item]")];
+  const { name } = document.activeElement;
+  const item = document.activeElement.closest("[data-item]");
+  const place = items().indexOf(item);
+  return (isSameEntry) => {
+    const control = [...main.querySelectorAll("form [name]")].find((each) => each.name === name);
+    const same = items().find((each) => each.dataset.item === item?.dataset.item);
+    const next = isSameEntry && item && (same ?? items()[place] ?? items().at(-1));
+    (next || control || main).focus({ preventScroll: !next });
+  };
+}
 
 async function draw() {
   const [named, query] = location.hash.slice("#/".length).split("?");
-  const name = Object.hasOwn(VIEWS, named) ? named : "search";
+  const name = Object.hasOwn(VIEWS, named) ? named : "home";
   for (const tab of document.querySelectorAll("nav a")) {
     tab.ariaCurrent = tab.hash === `#/${name}` ? "page" : null;
   }
+  if (!history.state) history.replaceState(crypto.randomUUID(), "");
   main.ariaBusy = "true";
   const drawing = (latest = VIEWS[name](Object.fromEntries(new URLSearchParams(query))));
   const content = await drawing;
   if (drawing !== latest) return;
-  const typingIn = document.activeElement.name;
+  const restoreFocus = markFocus();
+  const isSameEntry = shown === history.state;
+  scrolled.set(shown, main.scrollTop);
+  shown = history.state;
   main.replaceChildren(html("div", {}, content));
   main.ariaBusy = "false";
-  const control = [...main.querySelectorAll("[name]")].find((each) => each.name === typingIn);
-  (control ?? main).focus({ preventScroll: true });
+  main.scrollTop = scrolled.get(shown) ?? 0;
+  document.title = `${main.querySelector("h1")?.textContent ?? "Not found"} · Firsthand`;
+  restoreFocus(isSameEntry);
 }
 
-addEventListener("hashchange", draw);
-addEventListener("keydown", async (event) => {
-  if (event.key !== "/" || event.target.closest("input, textarea, select, dialog")) return;
-  event.preventDefault();
+async function startSearch() {
   if (!main.querySelector("[type=search]")) {
     history.pushState(null, "", "#/search");
     await draw();
   }
   main.querySelector("[type=search]")?.select();
-});
+}
+
+addEventListener("hashchange", draw);
+listenForKeys(startSearch);
 draw();

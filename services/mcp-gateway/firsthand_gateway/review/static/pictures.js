@@ -1,11 +1,15 @@
-// Pictures of a path, and of a repository's communities.
+// Pictures of a path, and of a repository's communities. Every node in them opens.
 
-import { part } from "./api.js";
-import { card, controls, html, link, nextPage, quiet, section, svg, tag } from "./dom.js";
+import { call, part } from "./api.js";
+import { inRepository, nodeLink } from "./code.js";
+import { AS_OF, withWholeDays } from "./dates.js";
+import { card, controls, counted, html, link, pages, quiet, section, svg, tag } from "./dom.js";
 
 const RESOLVED = 0.8;
 const REMEMBERED = ["memory", "link"];
-const MAP = { width: 1000, height: 600, margin: 95, largest: 46, smallest: 12 };
+const COMMUNITIES_SHOWN = 12;
+// More lines than this hide the structure that they should show.
+const LINKS_SHOWN = 16;
 
 const styleOf = ({ domain, confidence }) =>
   `edge ${REMEMBERED.includes(domain) ? "remembered" : ""} ${confidence < RESOLVED ? "guess" : ""}`;
@@ -19,12 +23,13 @@ function legend() {
   return html("p", { class: "row quiet" }, samples);
 }
 
-function nodeBox({ name, domain, path, line }) {
+async function nodeBox({ name, domain, path, line, repo: elsewhere }, repo) {
   const id = name.startsWith("memory:") && name.slice("memory:".length);
+  const text = id && (await part("get_memory", { id, limit: 1 }, ({ memory }) => memory.text));
   return html(
     "div",
     { class: `node ${domain === "memory" ? "remembered" : ""}` },
-    id ? link("memory", { id }, name) : html("code", {}, name),
+    id ? link("memory", { id }, text) : nodeLink({ name, path, line }, elsewhere || repo),
     line && html("span", { class: "quiet" }, ` ${path}:${line}`),
   );
 }
@@ -46,96 +51,121 @@ function step(edge, from, weakest) {
       html(
         "div",
         { class: "row" },
-        html("strong", {}, edge.kind),
+        html("strong", {}, edge.kind.replaceAll("_", " ")),
         tag(edge.domain),
-        `${edge.derivation}, ${edge.confidence}`,
+        `found by ${edge.derivation.replaceAll("_", " ")}, confidence ${edge.confidence}`,
         edge.confidence < RESOLVED && tag("guess", "warning"),
-        weakest && tag("weakest", "warning"),
+        weakest && tag("the least certain step", "warning"),
       ),
       html("div", { class: "quiet" }, edge.evidence),
     ),
   );
 }
 
-function route({ nodes, edges, weakest, candidates, notes }) {
-  const steps = nodes.map((node, at) => [
-    nodeBox(node),
-    edges[at] && step(edges[at], node, at === weakest),
-  ]);
-  return [
-    nodes.length > 0 && [card(steps), legend()],
-    section("Which of these?", candidates.map((each) => html("p", {}, nodeBox(each)))),
-    !nodes.length && !candidates.length && html("p", {}, "There is no path between them."),
-    notes.map((note) => quiet(note)),
-  ];
+// A bare name may be a symbol, a table or an entity, and a pasted id needs no prefix.
+async function understood(text, repo) {
+  const name = text.trim();
+  if (/^[mn]_\w{12}$/.test(name)) return { node: `${name[0] === "m" ? "memory" : "entity"}:${name}` };
+  if (/^(memory|entity):/.test(name)) return { node: name };
+  for (const node of [name, `table:${name}`]) {
+    const found = await call("graph_query", { node, repo, limit: 20 }).catch(() => null);
+    if (found) return { node, candidates: found.candidates };
+  }
+  const entity = await call("get_entity", { entity: name }).catch(() => null);
+  return { node: entity ? `entity:${name}` : name };
 }
 
-export async function path(parameters) {
-  const fields = [
-    { name: "source", label: "From", placeholder: "entity:billing", wide: true, required: true },
-    { name: "target", label: "To", placeholder: "table:orders", wide: true, required: true },
-    { name: "as_of", label: "True as of", placeholder: "today" },
-  ];
-  return [
-    html("h1", {}, "Path"),
-    controls("path", parameters, fields, "Find"),
-    parameters.source && parameters.target
-      ? await part("path", parameters, route)
-      : quiet("Each end is a symbol, or entity:, memory:, table:, endpoint:, commit: or file:."),
-  ];
-}
-
-// The largest community sits in the middle, and the rest on a ring around it.
-function map({ communities, links }) {
-  const { width, height, margin, largest, smallest } = MAP;
-  const places = new Map(
-    communities.map(({ id, size }, rank) => {
-      const angle = (2 * Math.PI * (rank - 1)) / Math.max(communities.length - 1, 1);
-      const out = Math.sign(rank);
-      const x = width / 2 + out * (width / 2 - 1.6 * margin) * Math.cos(angle);
-      const y = height / 2 + out * (height / 2 - margin) * Math.sin(angle);
-      const radius = Math.max(smallest, largest * Math.sqrt(size / communities[0].size));
-      return [id, { x, y, radius }];
-    }),
-  );
-  const lines = links.map(({ source, target, weight }) => {
-    const [from, to] = [places.get(source), places.get(target)];
-    const thickness = 1 + 9 * Math.sqrt(weight / links[0].weight);
-    return svg("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y, "stroke-width": thickness });
-  });
-  const circles = communities.map(({ id, label, size }) => {
-    const { x, y, radius } = places.get(id);
+async function route(parameters, repo) {
+  const ends = {};
+  for (const end of ["source", "target"]) {
+    const { node, candidates = [] } = await understood(parameters[end], repo);
+    const choice = ({ name, path, line }) => {
+      const chosen = { ...parameters, [end]: line ? `${path}:${line}` : name };
+      return html("p", {}, link("path", chosen, name), line && ` in ${path}:${line}`);
+    };
+    if (candidates.length) return section(`Which ${parameters[end]}?`, candidates.map(choice));
+    ends[end] = node;
+  }
+  const request = { ...withWholeDays(parameters), ...ends, repo };
+  return part("path", request, async ({ nodes, edges, weakest, candidates, notes }) => {
+    const boxes = await Promise.all(nodes.map((each) => nodeBox(each, repo)));
+    const steps = nodes.map((node, at) => [boxes[at], edges[at] && step(edges[at], node, at === weakest)]);
     return [
-      svg("circle", { cx: x, cy: y, r: radius }, svg("title", {}, `${label}: ${size} members`)),
-      svg("text", { x, y: y + 4 }, String(id)),
-      svg("text", { x, y: y + radius + 17 }, label.split(", ")[0]),
+      nodes.length > 0 && [card(steps), legend()],
+      section("Which of these?", candidates.map((each) => html("p", {}, nodeLink(each, repo)))),
+      !nodes.length && !candidates.length && html("p", {}, "There is no path between them."),
+      notes.map((note) => quiet(note)),
     ];
   });
-  const frame = { class: "map", viewBox: `0 0 ${width} ${height}`, role: "img" };
-  return svg("svg", { ...frame, "aria-label": "The communities listed below" }, lines, circles);
 }
 
-const community = ({ id, label, size, nodes }) =>
+export const path = (parameters) =>
+  inRepository("Path", parameters, async (chooser, repo) => {
+    const fields = [
+      { name: "source", label: "From", placeholder: "billing", wide: true, required: true },
+      { name: "target", label: "To", placeholder: "orders", wide: true, required: true },
+      AS_OF,
+      chooser,
+    ];
+    return [
+      controls("path", { ...parameters, repo }, fields, "Find"),
+      parameters.source && parameters.target
+        ? await route(parameters, repo)
+        : quiet("Each end is a function, a file, a table, a route, an entity or a memory's id."),
+    ];
+  });
+
+// The browser lays the labels out as text, so they never collide or shrink. Lines join their boxes.
+function map({ communities, links }, repo) {
+  // The end of a path tells communities apart; the cards below give all of it.
+  const short = (label) => label.split(", ")[0].split("/").filter(Boolean).at(-1);
+  const box = ({ id, label, size }) =>
+    link("community", { id, repo }, html("b", {}, short(label)), counted(size, "member"));
+  const boxes = new Map(communities.map((each) => [each.id, box(each)]));
+  const lines = svg("svg", { "aria-hidden": "true" });
+  const middle = (id) => {
+    const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = boxes.get(id);
+    return [offsetLeft + offsetWidth / 2, offsetTop + offsetHeight / 2];
+  };
+  function line({ source, target, weight }) {
+    const [[x, y], [toX, toY]] = [middle(source), middle(target)].sort((a, b) => a[0] - b[0]);
+    // Bent, so that a line past a box is not taken for one that ends there.
+    const bend = [(x + toX) / 2 + (y - toY) / 4, (y + toY) / 2 + (toX - x) / 5];
+    const width = 1 + 7 * Math.sqrt(weight / links[0].weight);
+    return svg("path", { d: `M${x} ${y}Q${bend} ${toX} ${toY}`, "stroke-width": width });
+  }
+  const picture = html("div", { class: "map" }, lines, [...boxes.values()]);
+  const redraw = () => lines.replaceChildren(...links.slice(0, LINKS_SHOWN).map(line));
+  new ResizeObserver(redraw).observe(picture);
+  return picture;
+}
+
+const summary = ({ id, label, size, nodes }, repo) =>
   card(
-    html("strong", {}, `${id}. ${label}`),
-    quiet(`Members: ${size}`),
-    nodes.map(({ name }) => html("div", {}, html("code", {}, name))),
+    html("strong", {}, link("community", { id, repo }, label)),
+    quiet(`${counted(size, "member")}. The most connected:`),
+    nodes.map((each) => html("div", {}, nodeLink(each, repo))),
   );
 
-export async function communities(parameters) {
-  const report = (answer) => [
-    answer.communities.length > 0
-      ? [card(map(answer)), quiet("Area shows members; a line's width, resolved edges.")]
-      : quiet(`There are no communities to show; the graph is ${answer.state}.`),
-    html("div", { class: "pair" }, answer.communities.map(community)),
-    answer.notes.map((note) => quiet(note)),
-    nextPage("communities", parameters, answer),
-  ];
-  const chooser = ({ repos }) => {
-    const choices = ["", ...repos.map((repo) => repo.path)];
-    const fields = [{ name: "repo", label: "Another repository", choices, wide: true }];
-    return controls("communities", parameters, fields, "Show");
-  };
-  const picture = await part("graph_report", { ...parameters, limit: 12 }, report);
-  return [html("h1", {}, "Communities"), await part("list_repos", {}, chooser), picture];
-}
+export const communities = (parameters) =>
+  inRepository("Communities", parameters, async (chooser, repo) => [
+    controls("communities", { repo }, [chooser], "Show"),
+    await part("graph_report", { ...parameters, repo, limit: COMMUNITIES_SHOWN }, (answer) => [
+      quiet("A community is a group of files that use each other more than they use the rest."),
+      answer.communities.length > 0
+        ? [card(map(answer, repo)), quiet(`Lines are the ${LINKS_SHOWN} strongest ties; wider is stronger.`)]
+        : quiet(`There are no communities to show; the graph is ${answer.state}.`),
+      html("div", { class: "pair" }, answer.communities.map((each) => summary(each, repo))),
+      answer.notes.map((note) => quiet(note)),
+      pages("communities", parameters, { next_page: answer.total > COMMUNITIES_SHOWN * (parameters.page ?? 1) }),
+    ]),
+  ]);
+
+export const community = ({ id, repo }) =>
+  part("graph_report", { repo, community: id, limit: 1, page: id }, ({ communities: [found] }) => [
+    html("h1", {}, found?.label ?? "There is no such community now"),
+    found && [
+      quiet(`${counted(found.size, "member")} in ${repo}, the most connected first.`),
+      card(found.members.map((name) => html("div", {}, nodeLink({ name }, repo)))),
+    ],
+  ]);

@@ -1,50 +1,71 @@
 // What waits for a person's judgement, and the log of what was decided.
 
-import { action, actions } from "./amend.js";
 import { part } from "./api.js";
-import { amendments, correctionCard, entityCard, episodeCard, memoryCard } from "./cards.js";
-import { html, nextPage, quiet, section } from "./dom.js";
+import { correctionCard, entityCard, episodeCard, memoryCard, replacing, staleCard } from "./cards.js";
+import { action, actions } from "./corrections.js";
+import { besideItsSource } from "./details.js";
+import { card, html, keyHelp, link, pages, pair, quiet, section } from "./dom.js";
+
+const ON_PAGE = 20;
 
 // Two rivals side by side, each with a button that makes it the winner.
 function rivals({ first, second, reason }, draw, label, winning) {
   const side = (one, other) => {
     const both = { id: one.id, other: other.id };
     const buttons = [
-      action(label, { action: winning, ...both }),
+      action(label, { action: winning, ...both }, "a"),
       action("Keep both", { action: "keep_both", ...both }),
     ];
     return draw(one, actions(buttons));
   };
-  const sides = html("div", { class: "pair" }, side(first, second), side(second, first));
-  return [reason && quiet(reason), sides];
+  return [reason && quiet(reason.replaceAll("_", " ")), pair(side(first, second), side(second, first))];
 }
 
 const conflict = (each) => rivals(each, memoryCard, "This one is right", "settle");
 const duplicate = (each) => rivals(each, entityCard, "Merge into this one", "merge");
 const failed = (episode) =>
   episodeCard(episode, "", actions(action("Retry", { action: "retry", id: episode.id })));
-const stale = ({ memory, warnings }) =>
-  memoryCard(
-    memory,
-    warnings.map((warning) => html("p", { class: "warning" }, warning)),
-    amendments(memory),
+const join = ({ other: { id, name }, reason }) =>
+  card(
+    html("p", {}, `Is ${name} the same project as this one? Joined, they share their memories.`),
+    quiet(reason),
+    actions(
+      action("Join them", { action: "join", id }),
+      action("Keep them apart", { action: "keep_both", id }),
+    ),
   );
+
+function proposal({ memory }) {
+  const { id } = memory;
+  const buttons = actions(
+    action("Accept", { action: "confirm", id }, "a"),
+    replacing(memory, "Edit"),
+    action("Drop", { action: "invalidate", id }, "d"),
+  );
+  return besideItsSource(memory, memoryCard(memory, buttons));
+}
 
 const listed = (title, count, items) =>
   section(`${title} (${count})`, items.length ? items : [quiet("None.")]);
 
 export const review = async (parameters) => [
   html("h1", {}, "Review"),
+  keyHelp("a accept, e edit, d drop"),
   await Promise.all([
+    part("browse", { state: "proposed", oldest_first: true, limit: ON_PAGE }, async ({ entries, total }) => [
+      listed("Proposed and adopted", total, await Promise.all(entries.map(proposal))),
+      total > ON_PAGE && quiet("More follow as you go. ", link("memories", { state: "proposed" }, "See all")),
+    ]),
+    part("stale_memories", { with_diffs: true }, ({ memories, unchecked }) => [
+      listed("Their code has changed", memories.length, memories.map((each) => staleCard(each))),
+      unchecked && quiet(`Not checked on this machine: ${unchecked}.`),
+    ]),
     part("review_queue", parameters, (queue) => [
       listed("Conflicts", queue.conflict_count, queue.conflicts.map(conflict)),
-      listed("Likely duplicates", queue.duplicate_count, queue.duplicates.map(duplicate)),
-      listed("Failed extractions", queue.failed_count, queue.failed.map(failed)),
-      nextPage("review", parameters, queue),
-    ]),
-    part("stale_memories", {}, ({ memories, unchecked }) => [
-      listed("Stale anchors", memories.length, memories.map(stale)),
-      unchecked && quiet(`Not checked on this machine: ${unchecked}.`),
+      listed("Names that may be one thing", queue.duplicate_count, queue.duplicates.map(duplicate)),
+      section("Repositories that may be one project", queue.joins.map(join)),
+      listed("Sources that the model failed on", queue.failed_count, queue.failed.map(failed)),
+      pages("review", parameters, queue),
     ]),
   ]),
 ];
@@ -54,6 +75,6 @@ export const corrections = async (parameters) => [
   await part("list_corrections", parameters, (answer) => [
     answer.corrections.map(correctionCard),
     !answer.total && quiet("Nothing has been corrected."),
-    nextPage("corrections", parameters, answer),
+    pages("corrections", parameters, answer),
   ]),
 ];

@@ -148,7 +148,12 @@ def same_repository(one: Repository | None, other: Repository | None) -> bool:
 
 
 def check_anchors(
-    backends: Backends, repo: str, memories: Iterable[Memory], seconds: float = CHECK_SECONDS
+    backends: Backends,
+    repo: str,
+    memories: Iterable[Memory],
+    seconds: float = CHECK_SECONDS,
+    *,
+    with_diffs: bool = False,
 ) -> list[CheckedAnchor]:
     """Never fails: an anchor that cannot be compared is `unchecked`, and says why."""
     checkouts = Checkouts(backends, repo)
@@ -158,7 +163,11 @@ def check_anchors(
             by_checkout[checkouts.first_of(anchor.repository)].append((memory, anchor))
     found = []
     for checkout, pairs in by_checkout.items():
-        checks = _check(backends, checkout, [anchor for _, anchor in pairs], seconds)
+        anchors = tuple(anchor for _, anchor in pairs)
+        request = CheckAnchorsRequest(
+            repo=checkout or "", anchors=anchors, budget_seconds=seconds, with_diffs=with_diffs
+        )
+        checks = _check(backends, request)
         found += [CheckedAnchor(*pair, check) for pair, check in zip(pairs, checks, strict=True)]
     # An anchor made while the index was cold has no fingerprint, and is stored again later.
     printed = {(each.memory.id, each.check.target) for each in found if each.anchor.fingerprints}
@@ -169,16 +178,15 @@ def check_anchors(
     ]
 
 
-def _check(
-    backends: Backends, checkout: str | None, anchors: Sequence[Anchor], seconds: float
-) -> Sequence[AnchorCheck]:
-    if checkout is None:
-        return [_unchecked(anchor, _elsewhere(anchor)) for anchor in anchors]
-    request = CheckAnchorsRequest(repo=checkout, anchors=tuple(anchors), budget_seconds=seconds)
+def _check(backends: Backends, request: CheckAnchorsRequest) -> Sequence[AnchorCheck]:
+    if not request.repo:
+        return [_unchecked(anchor, _elsewhere(anchor)) for anchor in request.anchors]
     try:
-        return _ask_indexer(backends, AnchorService.check_anchors, request, seconds).checks
+        return _ask_indexer(
+            backends, AnchorService.check_anchors, request, request.budget_seconds
+        ).checks
     except FirsthandError as error:
-        return [_unchecked(anchor, str(error)) for anchor in anchors]
+        return [_unchecked(anchor, str(error)) for anchor in request.anchors]
 
 
 def _ask_indexer(

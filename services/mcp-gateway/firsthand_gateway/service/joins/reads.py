@@ -18,7 +18,12 @@ from firsthand.messages.recall import (
     RecallService,
     Verdict,
 )
-from firsthand.messages.review import GetEntityRequest, ListMemoriesRequest, ReviewService
+from firsthand.messages.review import (
+    GetEntityRequest,
+    GetMemoryRequest,
+    ListMemoriesRequest,
+    ReviewService,
+)
 from firsthand_gateway.service.backends import Backends
 from firsthand_gateway.service.joins.anchors import CheckedAnchor, Checkouts, check_anchors
 
@@ -67,7 +72,13 @@ def with_checkouts(backends: Backends, repo: str, entity: Entity) -> Entity:
 
 
 def stale_memories(backends: Backends, request: StaleMemoriesRequest) -> StaleMemoriesResponse:
-    found = check_anchors(backends, request.repo, _anchored(backends, request), REVIEW_SECONDS)
+    found = check_anchors(
+        backends,
+        request.repo,
+        _anchored(backends, request),
+        REVIEW_SECONDS,
+        with_diffs=request.with_diffs,
+    )
     drifted: dict[str, list[CheckedAnchor]] = {}
     for each in found:
         if each.drifted:
@@ -77,6 +88,7 @@ def stale_memories(backends: Backends, request: StaleMemoriesRequest) -> StaleMe
             memory=anchors[0].memory,
             warnings=tuple(each.warning for each in anchors),
             lowered=any(each.lowers for each in anchors),
+            checks=tuple(each.check for each in anchors),
         )
         for anchors in drifted.values()
     )
@@ -87,6 +99,16 @@ def stale_memories(backends: Backends, request: StaleMemoriesRequest) -> StaleMe
 
 
 def _anchored(backends: Backends, request: StaleMemoriesRequest) -> Iterable[Memory]:
+    if request.id:
+        lookup = GetMemoryRequest(
+            id=request.id,
+            limit=1,
+            user=request.user,
+            container=request.container,
+            repo=request.repo,
+        )
+        yield from filter(None, [backends.call(ReviewService.get_memory, lookup).memory])
+        return
     listing = ListMemoriesRequest(
         anchored=True,
         limit=paging.MAX_LIMIT,

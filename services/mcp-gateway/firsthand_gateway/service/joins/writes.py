@@ -2,14 +2,17 @@
 
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from firsthand import validation
+from firsthand.anchors import MOVED
 from firsthand.errors import BadInput, FirsthandError
+from firsthand.messages.anchors import Drift
+from firsthand.messages.common import Anchor
 from firsthand.messages.corrections import (
     CorrectAction,
     CorrectionService,
@@ -23,7 +26,13 @@ from firsthand.rpc.methods import Request
 from firsthand.text.private import without_private
 from firsthand.text.terminal import printable
 from firsthand_gateway.service.backends import Backends
-from firsthand_gateway.service.joins.anchors import ABOUT_SECONDS, Anchoring, check_anchors, resolve
+from firsthand_gateway.service.joins.anchors import (
+    ABOUT_SECONDS,
+    Anchoring,
+    Checkouts,
+    check_anchors,
+    resolve,
+)
 from firsthand_gateway.service.outbox import Outbox
 
 PRIVATE_NOTE = "What followed <private> was left out, up to </private> or the end."
@@ -106,5 +115,23 @@ def _as_they_are_now(backends: Backends, request: CorrectRequest) -> Anchoring:
         for each in found
         if each.check.fingerprint
     )
+    gone = [each.anchor for each in found if each.check.drift is Drift.GONE]
+    if request.action is CorrectAction.CONFIRM and request.other:
+        return Anchoring((*anchors, *_moved(backends, request, gone)))
     missed = (each.check.message for each in found if not each.check.fingerprint)
-    return Anchoring(anchors, tuple(f"No new fingerprint: {message}" for message in missed))
+    notes = [f"No new fingerprint: {message}" for message in missed]
+    if gone and request.action is CorrectAction.CONFIRM:
+        notes.append("It is still stale. Confirm it again, with the code's new name in `other`.")
+    return Anchoring(anchors, tuple(notes))
+
+
+def _moved(backends: Backends, request: CorrectRequest, gone: Sequence[Anchor]) -> list[Anchor]:
+    """An anchor to the code's new name, and a row that retires each anchor whose code has gone."""
+    if not gone:
+        raise BadInput("None of this memory's code has gone.", "Confirm it without `other`.")
+    checkout = Checkouts(backends, request.repo).first_of(gone[0].repository) or request.repo
+    found = resolve(backends, checkout, [request.other], "")
+    if not (new := [each for each in found.anchors if each.fingerprints]):
+        raise BadInput(f"Nothing was confirmed. {' '.join(found.notes)}", reason="NO_SUCH_SYMBOL")
+    old = (each for each in gone if each.target != new[0].target)
+    return [*new, *(replace(each, derivation=MOVED, fingerprints=()) for each in old)]

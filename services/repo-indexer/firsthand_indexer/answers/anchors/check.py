@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import pygit2
@@ -10,7 +11,7 @@ import pygit2
 from firsthand.errors import FirsthandError, quoted
 from firsthand.messages.anchors import AnchorCheck, Drift
 from firsthand.messages.common import Anchor
-from firsthand_indexer.answers.anchors import causes, moves, targets
+from firsthand_indexer.answers.anchors import causes, diffs, moves, targets
 from firsthand_indexer.answers.anchors.causes import Cause
 from firsthand_indexer.answers.anchors.checkout import Checkout, Found, NotReady
 from firsthand_indexer.answers.anchors.fingerprints import UNSEEN, Digest, of_all_overloads
@@ -37,6 +38,30 @@ def check_all(checkout: Checkout, anchors: Sequence[Anchor]) -> tuple[AnchorChec
     """Every anchor is compared before any cause is looked for, which may use up the time."""
     checks = [_check(checkout, anchor) for anchor in anchors]
     return tuple(_explained(checkout, *pair) for pair in zip(anchors, checks, strict=True))
+
+
+def with_diff(checkout: Checkout, anchor: Anchor, check: AnchorCheck) -> AnchorCheck:
+    """Adds what changed since the commit that was checked out when the fingerprint was taken."""
+    has_drifted = check.drift in (Drift.CHANGED, Drift.GONE)
+    remembered = _remembered(checkout, anchor) if has_drifted and checkout.remaining() else None
+    if not (remembered and remembered.commit and remembered.paths):
+        return check
+    key, path = remembered.key, check.path or remembered.paths[0]
+    if not key and targets.prefix_of(anchor.target) != FILE:
+        return check
+    with suppress(FirsthandError):
+        then = checkout.committed(remembered.commit, remembered.paths[0])
+        now = checkout.content(path)
+        # Code that was not yet committed when it was remembered is nowhere to be had.
+        if then is None or then.digest(key) not in remembered.digests:
+            return check
+        keys = diffs.successors(then, now, key) if now and key and check.drift == Drift.GONE else []
+        present = now.lines(keys[0] if keys else key) if now else {}
+        check = replace(check, path=path, diff=diffs.unified(then.lines(key), present))
+        check = replace(check, line=check.line or min(present, default=0))
+        names = {targets.key_of(each): each.symbol for each in checkout.view().symbols_in(path)}
+        check = replace(check, successors=tuple(names[each] for each in keys if each in names))
+    return check
 
 
 def _check(checkout: Checkout, anchor: Anchor) -> AnchorCheck:

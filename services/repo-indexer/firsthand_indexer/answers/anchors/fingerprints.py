@@ -94,6 +94,23 @@ class Content:
             return 0
         return self._builder.line_of(self._definitions(key)[0].at)
 
+    def keys(self) -> list[str]:
+        return list(filter(None, self._drafts))
+
+    def lines(self, key: str) -> dict[int, str]:
+        """The source of a definition, or with no key of the file, by line number."""
+        lines = (self._text or "").removesuffix("\n").split("\n")
+        if not key or (builder := self._builder) is None:
+            return {} if key else dict(enumerate(lines, 1))
+        spans = (
+            (builder.line_of(e.start), builder.line_of(e.end - 1)) for e in self._definitions(key)
+        )
+        return {
+            n: line
+            for first, last in spans
+            for n, line in enumerate(lines[first - 1 : last], first)
+        }
+
     def may_hide(self, key: str) -> bool:
         """Whether a definition that is not found may only be lost in a syntax error."""
         is_whole = self._builder is not None and not self._builder.notes

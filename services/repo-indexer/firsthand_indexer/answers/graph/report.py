@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -76,7 +76,12 @@ def report(view: View, request: GraphReportRequest) -> GraphReportResponse:
         node_counts=analysis.node_counts,
         edge_counts=analysis.edge_counts,
         most_connected=tuple(_connected(view, *each) for each in degrees.items),
-        communities=communities.items,
+        communities=tuple(
+            each
+            if each.id == request.community
+            else replace(each, members=each.members[:MOST_MEMBERS])
+            for each in communities.items
+        ),
         links=tuple(link for link in analysis.links if {link.source, link.target} <= shown),
         purpose=manifests.purpose(view),
         languages=dict(languages.most_common()),
@@ -148,7 +153,7 @@ def _analyse(view: View) -> _Analysis:
             symbols=sum(len(view.symbols_in(path)[1:]) for path in files),
             cohesion=round(flows[number, number] / touching[number], 2),
             nodes=tuple(_connected(view, *each) for each in nodes[number][:NODES_OF_A_COMMUNITY]),
-            members=tuple(members[:MOST_MEMBERS]),
+            members=tuple(members),
         )
 
     communities = [community(*numbered) for numbered in enumerate(groups, 1)]
