@@ -28,9 +28,10 @@ FOREIGN = {*VENDORED, "third-party", "testdata", "fixtures", "__fixtures__", "__
 NOT_A_DOC = re.compile(
     r"(?:^|/)(?:(?:licen[cs]e|copying|notice|code[-_]of[-_]conduct|change(?:log|s)|authors"
     r"|contributors|pull_request_template)\b[^/]*$|issue_template/|\.changeset/|\.claude/worktrees/"
-    r"|versioned_docs/|(?:tests?|__tests__)/(?!(?:.*/)?readme))",
+    r"|versioned_docs/)",
     re.IGNORECASE,
 )
+TEST_DATA = re.compile(r"(?:^|/)(?:[\w-]*[-_])?(?:tests?|__tests__)/(?!(?:.*/)?readme)", re.I)
 MAY_BE_A_RECORD = re.compile(
     r"(?:^|/)(?:\.?(?:[\w-]*[-_])?(?:adrs?|decisions?(?:[-_](?:records?|log))?)/"
     r"|adr[-_ ]?\d|\d{3,4}-)",
@@ -74,7 +75,9 @@ class Survey:
     def of_branch(self) -> Iterator[Source]:
         ruling = dict.fromkeys([*self._rule_files, *(name for name, *_ in self._rule_notes)])
         yield self._source(RULES, list(ruling), self._rules)
-        others = [name for name in self._documents if name not in ruling]
+        others = [
+            name for name in self._documents if not (name in ruling or TEST_DATA.search(name))
+        ]
         records = [name for name in others if MAY_BE_A_RECORD.search(name)]
         yield self._source(DECISIONS, records, self._decisions)
         written = [name for name in others if not (name in records or NOT_A_DOC.search(name))]

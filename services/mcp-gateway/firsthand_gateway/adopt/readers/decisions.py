@@ -47,7 +47,7 @@ TEMPLATE = re.compile(r"template|^(?:readme|index)\.", re.IGNORECASE)
 LINK = re.compile(r"\[([^\]\n]+)\]\([^)\n]*\)")
 LINK_TEXT = r"\1"
 # In characters. The whole record is the memory's episode.
-LONGEST_DECISION = 1_500
+LONGEST_DECISION = 2_800
 LONGEST_REASON = 900
 
 
@@ -75,6 +75,7 @@ def record(note: Note, path: str) -> Record | None:
     status = Status.SUPERSEDED if by and not written else _meaning(written)
     status = Status.SUPERSEDED if by and status == Status.ACCEPTED and not heir else status
     title = note.value("title") or next((it.trail[0] for it in note.sections if it.trail), "")
+    title = "" if CONTEXT.fullmatch(title.lower()) or DECISION.fullmatch(title.lower()) else title
     title = re.sub(rf"^\[?{NUMBER.pattern}\]?[-–—.:) ]+", "", title, flags=re.I) or note.path.stem
     date = note.date or note_dates.in_name(written.partition("\n")[0], datetime.now().astimezone())
     reason = _under(note, REASON) or _under(note, CONTEXT)
