@@ -1,5 +1,6 @@
 """A real repository and a real store, in one process: memory follows the adopted branch's files."""
 
+import shutil
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -117,6 +118,13 @@ def test_another_branchs_text_is_never_adopted(project):
     git(root, "merge", "stranger")
     project.follow()
     assert project.texts() == [PLANTED[2:-1]]
+
+
+def test_another_repository_at_the_same_path_is_not_adopted(project):
+    project.adopt()
+    shutil.rmtree(project.root / ".git")
+    commit(project.root, {"CLAUDE.md": PLANTED})
+    assert (project.follow(), project.texts()) == ({}, [TABS, MOCKS])
 
 
 def test_peoples_corrections_stand_until_the_rule_is_edited(project):

@@ -34,6 +34,9 @@ class Adoption:
     root: str
     branch: str
     memory_folder: str
+    aliases: list[str]
+    checkout: str
+    """With `aliases`, tells the repository from another that is later cloned to the same path."""
     skipped: list[str] = field(default_factory=list)
     setting: str = ""
     """A hash of the store's epoch and of the settings. With another, everything is sent again."""

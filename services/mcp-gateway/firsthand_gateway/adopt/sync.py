@@ -17,7 +17,7 @@ from firsthand.messages.adoption import (
     AdoptTextsResponse,
     ListAdoptedRequest,
 )
-from firsthand.messages.common import Progress
+from firsthand.messages.common import Progress, Repository
 from firsthand.messages.memory import Scope
 from firsthand.rpc.methods import Transport
 from firsthand_gateway.adopt import sources, state
@@ -33,7 +33,7 @@ from firsthand_gateway.ingest.turns import Place
 # as they can, since an edit is recognised only beside the text that it replaces.
 EPISODES_IN_BATCH = 250
 STATEMENTS_IN_BATCH = 2_000
-# A checkout writes the files, and only then moves HEAD.
+# git writes the files before it moves HEAD, and some editors remove a file before they write it.
 SETTLE_SECONDS = 0.1
 OUTCOMES = ("added", "unchanged", "suppressed", "superseded", "ended")
 
@@ -73,24 +73,31 @@ def read(home: Path, adoption: Adoption, *, afresh: bool) -> Reading:
     reading = Reading(replace(adoption, sources=dict(before)), survey, before)
     salt = digest(known.patterns, adoption.skipped)
     _read_source(reading, survey.personal(), salt, afresh=afresh)
-    head = sources.stamp_of(checkout.signs()[:1])
-    if not _is_on_branch(checkout, adoption):
+    files = [
+        checkout.root / name for name in adoption.watched if not (checkout.root / name).is_dir()
+    ]
+    steady = sources.stamp_of(watched := [*checkout.signs()[:1], *files])
+    if not (is_same_repository(home, adoption) and _is_on_branch(checkout, adoption)):
         return replace(reading, is_whole=False)
     personal = replace(reading, new=dict(reading.new), is_whole=False)
     reading.adoption = replace(adoption, sources=dict(reading.adoption.sources))
     _read_branch(reading, salt, afresh=afresh)
-    if checkout.is_git and reading.adoption.sources != before:
+    if reading.adoption.sources != before:
         time.sleep(SETTLE_SECONDS)
-    has_stayed = _is_on_branch(checkout, adoption) and head == sources.stamp_of(
-        checkout.signs()[:1]
-    )
-    return reading if has_stayed else personal
+    if _is_on_branch(checkout, adoption) and steady == sources.stamp_of(watched):
+        return reading
+    survey.problems.append("The checkout changed while it was read, so its files wait.")
+    return personal
+
+
+def is_same_repository(home: Path, adoption: Adoption) -> bool:
+    adopted = Repository(aliases=tuple(adoption.aliases), checkout=adoption.checkout)
+    root, machine = Path(adoption.root), config.identity(home).machine
+    return root.is_dir() and repository.same(adopted, repository.identify(root, machine))
 
 
 def _is_on_branch(checkout: Checkout, adoption: Adoption) -> bool:
-    return (
-        checkout.root.is_dir() and not checkout.is_busy() and checkout.branch() == adoption.branch
-    )
+    return not checkout.is_busy() and checkout.branch() == adoption.branch
 
 
 def _read_branch(reading: Reading, salt: str, *, afresh: bool) -> None:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
+from firsthand import config, repository
 from firsthand import home as homes
-from firsthand import repository
 from firsthand.client import Client
 from firsthand.errors import BadInput, FirsthandError, Refused
 from firsthand_gateway.adopt import rule_files, state, sync
@@ -132,7 +132,9 @@ def _root(home: Path, path: Path) -> Path:
 
 def _read(home: Path, root: Path, skip: tuple[str, ...], *, this_branch: bool) -> Reading:
     checkout, earlier = Checkout(root), state.load(state.path_of(home, root))
-    branch = checkout.branch()
+    branch, identity = checkout.branch(), repository.identify(root, config.identity(home).machine)
+    if earlier and Path(earlier.root).is_dir() and not sync.is_same_repository(home, earlier):
+        earlier = None
     if earlier and not this_branch and (earlier.root, earlier.branch) != (str(root), branch):
         raise Refused(
             f"This repository was adopted on {earlier.branch or 'no branch'} in {earlier.root}, "
@@ -149,7 +151,8 @@ def _read(home: Path, root: Path, skip: tuple[str, ...], *, this_branch: bool) -
     shared = checkout.shared.resolve()
     notes = rule_files.auto_memory_folder(shared.parent if shared.name == ".git" else root)
     sent = earlier.sources if earlier else {}
-    adoption = Adoption(str(root), branch, str(notes), sorted(set(skip)), sources=sent)
+    known_as = (list(identity.aliases), identity.checkout)
+    adoption = Adoption(str(root), branch, str(notes), *known_as, sorted(set(skip)), sources=sent)
     return sync.read(home, adoption, afresh=True)
 
 

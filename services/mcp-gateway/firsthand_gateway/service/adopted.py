@@ -15,15 +15,15 @@ from firsthand.errors import FirsthandError
 from firsthand.messages.recall import RecallService
 from firsthand.messages.review import ReviewService
 from firsthand.process.background import Backoff, repeating
-from firsthand.rpc import codec
+from firsthand.rpc import codec, context
 from firsthand.rpc.methods import Handler
 from firsthand_gateway.adopt import sources, state, sync
 from firsthand_gateway.adopt.checkout import Checkout
 from firsthand_gateway.service.backends import Backends
 
 LOOK_SECONDS = 5.0
-# How long a read waits for its repository's changes to be stored.
-WAIT_SECONDS = 1.5
+# How long a read waits for its repository's changes to be stored, within a third of its own time.
+WAIT_SECONDS = 3.0
 # A new file in a folder that held no rule or doc changes nothing that is watched. A read looks
 # for such files this often.
 SEARCH_SECONDS = 60.0
@@ -69,11 +69,12 @@ class Follower:
         with suppress(FirsthandError, OSError):
             root = repository.project(home, repo) if (home / state.FOLDER).exists() else None
             if root and (path := state.path_of(home, root)).exists():
-                deadline = time.monotonic() + WAIT_SECONDS
+                deadline = time.monotonic() + min(WAIT_SECONDS, context.current().remaining() / 3)
                 # A pass that was under way may have begun before the save.
                 for _ in range(2):
-                    if thread := self._look(path, SEARCH_SECONDS):
-                        thread.join(max(deadline - time.monotonic(), 0))
+                    if not (thread := self._look(path, SEARCH_SECONDS)):
+                        return
+                    thread.join(max(deadline - time.monotonic(), 0))
 
     def _look_at_all(self) -> None:
         for path in state.everything(self._backends.home):
@@ -102,8 +103,10 @@ class Follower:
             followed.watched = _watched(self._backends.home, path)
             followed.stamp, followed.passed_at = stamp, time.monotonic()
             followed.backoff.reset()
-        except (FirsthandError, OSError) as error:
-            log.info("adopted texts not updated", outcome=getattr(error, "reason", "OS_ERROR"))
+        except Exception as error:
+            # Only the kind of fault: its message may quote a file.
+            outcome = getattr(error, "reason", type(error).__name__)
+            log.warning("adopted texts not updated", outcome=outcome)
             followed.retry_at = time.monotonic() + followed.backoff.pause()
 
 
