@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests import postgresql_server
 from tests.harness import installed
 
 settings.register_profile(
@@ -42,6 +43,20 @@ def firsthand(home):
     """An installation in `home`, whose services are stopped after the test."""
     with installed(home) as installation:
         yield installation
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """One PostgreSQL with pgvector, started by the first test that needs it."""
+    with postgresql_server.running() as server:
+        yield server
+
+
+@pytest.fixture
+def database_url(postgres):
+    """An empty database, whose owner has a password and is no superuser."""
+    with postgres.database() as url:
+        yield url
 
 
 @pytest.fixture

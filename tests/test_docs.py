@@ -53,6 +53,7 @@ SETTINGS = {
     "proxy": proxy.Settings,
     "coverage": CoverageSettings,
     "backup": backups.Settings,
+    "database": config.Database,
 }
 SHOP = {
     "shop/__init__.py": "",

@@ -77,6 +77,14 @@ class Deployment:
     """The services that the gateway keeps running there, since a laptop cannot start them."""
 
 
+@dataclass(frozen=True)
+class Database:
+    """`[database]`: the PostgreSQL that keeps the memory. Empty means the SQLite file."""
+
+    url: str = dataclasses.field(default="", repr=False)
+    """It may hold a password: show it only through `postgresql.shown`."""
+
+
 def path(home: Path) -> Path:
     return home / "config.toml"
 
@@ -121,6 +129,10 @@ def server(home: Path) -> Server:
 
 def deployment(home: Path) -> Deployment:
     return table(home, "deployment", Deployment)
+
+
+def database(home: Path) -> Database:
+    return table(home, "database", Database)
 
 
 @lru_cache(maxsize=4)

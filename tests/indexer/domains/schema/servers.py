@@ -2,16 +2,15 @@
 
 import getpass
 import os
-import pwd
 import shutil
 import subprocess
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-import psycopg
 import pymysql
 
+from tests import postgresql_server
 from tests.harness import eventually
 
 TOOLS = Path(__file__).parents[4] / ".tools"
@@ -34,7 +33,7 @@ def _serving(command, folder, connect, **options):
         assert server.poll() is None, (folder / "log").read_text()
         try:
             return connect()
-        except (psycopg.OperationalError, pymysql.OperationalError):
+        except pymysql.OperationalError:
             return None
 
     try:
@@ -48,26 +47,9 @@ def _serving(command, folder, connect, **options):
 @contextmanager
 def postgresql():
     """Yields a superuser's connection, and the socket's folder. USER logs in by password."""
-    folders = (*Path("/usr/lib/postgresql").glob("*/bin"), TOOLS / "postgresql/bin")
-    programs = _program("initdb", *folders).resolve().parent
-    # Not pytest's folder: a socket's path is short, and another user must be able to enter it.
-    with tempfile.TemporaryDirectory(dir="/tmp") as name:
-        folder, options = Path(name), {}
-        if os.getuid() == 0:  # PostgreSQL refuses to run as root.
-            options = {"user": pwd.getpwnam("nobody").pw_uid}
-            os.chown(folder, options["user"], -1)
-        data = folder / "data"
-        create = [programs / "initdb", data, "--no-sync", "-U", "owner", "-E", "UTF8", "--locale=C"]
-        subprocess.run(create, check=True, capture_output=True, cwd=folder, **options)
-        (data / "pg_hba.conf").write_text("local all owner trust\nlocal all all scram-sha-256\n")
-        command = [programs / "postgres", "-D", data, "-k", folder, "-h", "", "-F"]
-
-        def connect():
-            return psycopg.connect(host=name, user="owner", dbname="postgres", autocommit=True)
-
-        with _serving(command, folder, connect, **options) as connection:
-            connection.execute(f"CREATE ROLE {USER} LOGIN PASSWORD '{PASSWORD}'")
-            yield connection, name
+    with postgresql_server.running() as server, server.superuser() as connection:
+        connection.execute(f"CREATE ROLE {USER} LOGIN PASSWORD '{PASSWORD}'")
+        yield connection, str(server.folder)
 
 
 @contextmanager

@@ -1,0 +1,94 @@
+"""Connects to the PostgreSQL of `[database]`, and keeps its password out of every message."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from psycopg import errors
+from psycopg.conninfo import conninfo_to_dict
+
+from firsthand.errors import BadInput, Exhausted, FirsthandError, Refused, Unavailable
+
+SCHEMES = ("postgresql://", "postgres://")
+SECRETS = ("password", "sslpassword")
+# The URL may override each. A peer that vanishes is noticed in about half a minute.
+DEFAULTS = {
+    "connect_timeout": "5",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "keepalives_count": "4",
+    "tcp_user_timeout": "30000",
+}
+
+
+def parameters(url: str) -> dict[str, str]:
+    """libpq's reading of the URL. Its own complaints quote the URL, so none is passed on."""
+    login, at, rest = url.partition("://")[2].partition("@")
+    # An unescaped @ or / would turn the rest of a password into a host, which errors do show.
+    if url.startswith(SCHEMES) and "@" not in rest and not (at and "/" in login):
+        try:
+            return {key: str(value) for key, value in conninfo_to_dict(url).items()}
+        except (psycopg.Error, UnicodeError):
+            pass
+    raise BadInput(
+        "The database's URL is not of the form postgresql://USER:PASSWORD@HOST:PORT/NAME.",
+        "Write any @, /, % or space within a part as %40, %2F, %25 or %20.",
+        reason="BAD_DATABASE_URL",
+    )
+
+
+def shown(url: str) -> str:
+    """The database's name for people: no password, and no options."""
+    parts = parameters(url)
+    user = f"{parts['user']}@" if "user" in parts else ""
+    port = f":{parts['port']}" if "port" in parts else ""
+    return f"postgresql://{user}{parts.get('host', '')}{port}/{parts.get('dbname', '')}"
+
+
+def connect(url: str, application: str, **options: Any) -> psycopg.Connection[Any]:
+    """A connection in autocommit mode. `application` is its name in pg_stat_activity."""
+    given: dict[str, Any] = {**DEFAULTS, "application_name": application, **parameters(url)}
+    with explained(url):
+        return psycopg.connect(autocommit=True, client_encoding="UTF8", **{**given, **options})
+
+
+@contextmanager
+def explained(url: str) -> Iterator[None]:
+    """Turns the failures that are not a query's own fault into ones that say what to do."""
+    try:
+        yield
+    except psycopg.Error as error:
+        if failure := _meaning(url, error):
+            raise failure from None
+        raise
+
+
+def without_secrets(url: str, text: str) -> str:
+    for secret in filter(None, map(parameters(url).get, SECRETS)):
+        text = text.replace(secret, "…")
+    return text
+
+
+def _meaning(url: str, error: psycopg.Error) -> FirsthandError | None:
+    # Only the first line: the rest may quote a row.
+    cause = without_secrets(url, str(error).partition("\n")[0]).rstrip(".")
+    if isinstance(error, errors.DiskFull | errors.OutOfMemory):
+        return Exhausted(
+            f"The database {shown(url)} is out of room ({cause}).",
+            "Nothing was changed. Free some space, and try again.",
+            reason="DISK_FULL",
+        )
+    if isinstance(error, errors.InsufficientPrivilege | errors.ReadOnlySqlTransaction):
+        return Refused(
+            f"Cannot use the database {shown(url)}: {cause}.",
+            "Name the primary server, and a role that owns the database.",
+            reason="STORE_UNUSABLE",
+        )
+    if isinstance(error, psycopg.OperationalError | errors.IdleInTransactionSessionTimeout):
+        return Unavailable(
+            f"Cannot reach the database {shown(url)}: {cause}.",
+            "Check that PostgreSQL is running, and `url` under [database] in config.toml.",
+            reason="DATABASE_UNAVAILABLE",
+        )
+    return None
