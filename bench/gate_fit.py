@@ -1,157 +1,205 @@
-"""Fits the weights in firsthand_gate/support.py, and scores each set with the others' weights.
+"""Fits a calibration, and scores each set with support weights that were fitted without it.
 
-Usage: python -m bench.gate_fit [--plot FILE.svg]
+Usage: python -m bench.gate_fit [FOLDER...] [--multilingual] [--memo FILE] [--plot FILE.svg]
+
+It rewrites the calibration's file. Each FOLDER is a further set to fit on. Every signal and every
+verdict comes from the read path that is served.
 """
 
-import argparse
-import logging
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+import json
+import zlib
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import numpy as np
-import structlog
-from sklearn.linear_model import LogisticRegression
 
-from bench import gate_plot, gate_sets
-from bench.gate_plot import Point
-from bench.gate_sets import LabelledSet
-from firsthand.messages.recall import Mode, TrialQuery
+from bench import gate, gate_plot, gate_sets
+from bench.gate_rules import Choice, fit, shifted
 from firsthand_gate.answers import recall
-from firsthand_gate.models import sentence_transformers
-from firsthand_gate.replica.catalog import Catalog
-from firsthand_gate.replica.index import Index
+from firsthand_gate.models import calibration, download
+from firsthand_gate.models.calibration import Rule
+from firsthand_gate.retrieval import lineage
 from firsthand_gate.settings import Settings
-from firsthand_gate.verdict import features as signals
-from firsthand_gate.verdict import verify, weights
-from firsthand_gate.verdict.weights import Decision, Rule
+from firsthand_gate.verdict import pairs
 
-# Above this relevance a wrong candidate is on the query's topic: `same_case` has to refuse it.
-ON_TOPIC = 0.5
-BASELINES = ("Cosine threshold", "Share of rare words")
-# The precision of the first few answers is noise.
-FIRST_PLOTTED, PLOT_STEP = 20, 3
-
-
-@dataclass(frozen=True)
-class Observation:
-    set_name: str
-    trial: TrialQuery
-    baselines: dict[str, tuple[float, bool]]
-    """Each baseline's score for its own first choice, and whether that is right."""
-    signals: signals.Signals | None
-    """None where no STRONG could be given, whatever the weights."""
-    is_right: bool = False
-    is_on_topic: bool = False
-
-    @property
-    def is_near_miss(self) -> bool:
-        return self.trial.category == "near_miss" and self.is_on_topic
-
-    def support(self, decision: Decision) -> float:
-        measured = self.signals
-        return decision.stands_out(measured) * decision.same_case(measured) if measured else 0.0
+RELEVANCE = ("similarity", "generic", "share", "bm25", "bm25_share", "exact", "quoted", "is_rule")
+RERANKED = ("similarity", "answers", "answers_in_crowd", "similarity_in_crowd")
+FROM_MODELS = ("residue", "gap", "entailment", "contradiction", "same_report")
+# The share of unrelated queries that are to fall under the `relevant` threshold.
+UNRELATED_MISSED = 0.89
+# What an example counts for: one of our own make, and one in a store of a single memory.
+OWN_MAKE_WEIGHT = 0.7
+ALONE_WEIGHT = 0.3
+# A wrong STRONG on other people's text costs this many lost ones.
+WRONG_WEIGHT = 1.7
+CERTAIN = Rule({"bias": 9})
 
 
-def observe(index: Index, labelled: LabelledSet, mode: Mode) -> Iterator[Observation]:
-    pose = labelled.pose(index, mode)
-    for trial in labelled.queries:
-        found = recall.search(*pose(trial))
-        query, best = found.query, found.best
-        choices = [
-            [(each.similarity, each.memory.id == trial.answer) for each in found.ranked],
-            [(each.share, each.memory.id == trial.answer) for each in found.ranked],
-        ]
-        firsts = (max(each, key=lambda choice: choice[0], default=(0.0, False)) for each in choices)
-        baselines = dict(zip(BASELINES, firsts, strict=True))
-        if best is None or verify.objections(query, best) or trial.category == "contradiction":
-            yield Observation(labelled.name, trial, baselines, None)
-            continue
-        measured = signals.from_words(query, best, found.rivals)
-        if query.verifier:
-            measured["residue"] = signals.residue(query, best)
-            measured |= signals.inference(query, query.verifier, best)
-        is_right = best.memory.id == trial.answer
-        yield Observation(
-            labelled.name, trial, baselines, measured, is_right, best.relevance > ON_TOPIC
-        )
+def with_rules(index, **rules):
+    fitted = index.models.calibration
+    changed = replace(fitted, rules={**fitted.rules, **rules})
+    return replace(index, models=replace(index.models, calibration=changed))
 
 
-def fit(like: Decision, observations: Sequence[Observation]) -> Decision:
-    return Decision(
-        _fit(like.stands_out, [each for each in observations if not each.is_near_miss]),
-        _fit(
-            like.same_case,
-            [e for e in observations if e.is_near_miss or (e.is_right and e.is_on_topic)],
-        ),
-    )
+def observe(index, sets) -> list[gate.Asked]:
+    return [each for labelled in sets for each in gate.ask(index, labelled)]
 
 
-def left_out(like: Decision, observations: Sequence[Observation]) -> list[float]:
-    """Each observation's support, by weights that were fitted without its set."""
-    decisions = {
-        name: fit(like, [e for e in observations if e.set_name in set(gate_sets.FITTED) - {name}])
-        for name in {each.set_name for each in observations}
+def fit_order(asked) -> dict[str, Rule]:
+    """Near misses are left out: their nearest memory is a fair lead."""
+    choices, reranked = [], []
+    for each in (each for each in asked if not each.found.query.limits):
+        fitting = [c for c in each.found.ranked if c.is_embedded and not c.handicap]
+        read = [c for c in fitting if "answers" in c.signals]
+        for kept, listed in ((choices, fitting), (reranked, read)):
+            right = [each.is_right(c.memory) for c in listed]
+            if any(right) or (listed and kept is choices and each.trial.category == "unrelated"):
+                kept.append(Choice([c.signals for c in listed], right, each.found.query.shape))
+    relevance = fit(choices, RELEVANCE)
+    unrelated = [
+        max(relevance.odds(option, choice.shape) for option in choice.options)
+        for choice in choices
+        if not any(choice.right)
+    ]
+    least = Settings().change.relevant
+    by = np.log(least / (1 - least)) - np.quantile(unrelated, UNRELATED_MISSED)
+    return {
+        "relevance": shifted(relevance, float(by)),
+        "reranked": fit(reranked, RERANKED, by_shape=False, may_be_none=False),
     }
-    return [each.support(decisions[each.set_name]) for each in observations]
 
 
-def _fit(like: Rule, observations: Sequence[Observation]) -> Rule:
-    usable = [(each.signals, each.is_right) for each in observations if each.signals]
-    values = np.array([[measured[name] for name in like.weights] for measured, _ in usable])
-    spread = values.std(axis=0)
-    model = LogisticRegression(max_iter=1000).fit(values / spread, [right for _, right in usable])
-    weights = (round(float(weight), 2) for weight in model.coef_[0] / spread)
-    return Rule(round(float(model.intercept_[0]), 2), dict(zip(like.weights, weights, strict=True)))
+def fit_pairs(asked) -> dict[str, Rule]:
+    """Every two near memories of a set are an example. Unless it links them, they are neither."""
+    found = {}
+    for each in {
+        e.labelled.name: e for e in asked if not (e.trial.store or e.trial.as_of)
+    }.values():
+        query = each.found.query
+        for stored in each.labelled.memories:
+            memory = lineage.readable(query, stored.id)
+            if lineage.holds(memory, query.request.at):
+                for other, signals in pairs.measured(query, query.models, memory):
+                    key = frozenset((memory.id, other.id))
+                    found[each.labelled.name, key] = (
+                        memory,
+                        other,
+                        signals,
+                        each.labelled.pairs.get(key),
+                    )
+
+    def rules(examples, suffix=""):
+        return {
+            name + suffix: fit(
+                [
+                    Choice([signals], [link == wanted], weight=1 + (link == wanted))
+                    for *_, signals, link in examples
+                ],
+                list(examples[0][2]),
+                by_shape=False,
+                penalty=1.0,
+            )
+            for name, wanted in (("agrees", "repeats"), ("opposes", "contradicts"))
+        }
+
+    cheap, verifier = rules(list(found.values()), "_unverified"), asked[0].index.models.verifier
+    verified = [
+        (one, other, {**signals, **pairs.inferred(verifier, one, other)}, link)
+        for one, other, signals, link in found.values()
+        if max(rule(signals) for rule in cheap.values()) >= pairs.WORTH_VERIFYING
+    ]
+    return cheap | rules(verified)
 
 
-def tally(observations: Sequence[Observation], supports: Sequence[float], least: float) -> Point:
-    """Coverage and precision of the answers with more support than `least`."""
-    given = [e.is_right for e, value in zip(observations, supports, strict=True) if value > least]
-    answerable = sum(bool(each.trial.answer) for each in observations)
-    return sum(given) / answerable, sum(given) / len(given) if given else 1.0
+def fold(asked: gate.Asked) -> str:
+    """A further set may be the only one of its kind, so it is left out a quarter at a time."""
+    name = asked.labelled.name
+    is_ours = (gate_sets.DATA / name).is_dir()
+    return name if is_ours else f"{name} {zlib.crc32(asked.trial.id.encode()) % 4}"
 
 
-def curve(observations: Sequence[Observation], scores: Sequence[float]) -> list[Point]:
-    steps = sorted({score for score in scores if score > 0}, reverse=True)
-    return [tally(observations, scores, least) for least in steps[FIRST_PLOTTED::PLOT_STEP]]
+def support_examples(asked) -> list[tuple[str, Choice]]:
+    """Each with its fold."""
+    examples = []
+    for each in (each for each in asked if each.found.decision.signals):
+        is_right, name = each.is_right(each.found.best.memory), each.labelled.name
+        weight = OWN_MAKE_WEIGHT if name in gate_sets.OWN_MAKE else 1 if is_right else WRONG_WEIGHT
+        weight *= ALONE_WEIGHT if len(each.trial.store) == 1 else 1
+        choice = Choice([each.found.decision.signals], [is_right], each.found.query.shape, weight)
+        examples.append((fold(each), choice))
+    return examples
 
 
-def plot(path: Path, observations: Sequence[Observation], supports: Sequence[float]) -> None:
-    curves = {"Gate": curve(observations, supports)}
-    for title in BASELINES:
-        scores, rights = zip(*(each.baselines[title] for each in observations), strict=True)
-        theirs = [replace(e, is_right=r) for e, r in zip(observations, rights, strict=True)]
-        curves[title] = curve(theirs, scores)
-    settings = Settings()
-    marks = {
-        "change": tally(observations, supports, settings.change.strong),
-        "research": tally(observations, supports, settings.research.strong),
+def fit_support(examples, without="") -> dict[str, Rule]:
+    choices = [choice for name, choice in examples if name != without]
+    names = list(choices[0].options[0])
+    return {
+        "quick_support": fit(choices, [each for each in names if each not in FROM_MODELS]),
+        "support": fit(choices, names),
     }
-    path.write_text(gate_plot.svg(curves, marks))
+
+
+def observe_support(index, sets):
+    """With the verifier asked about every best candidate, however unlikely."""
+    singles = [gate_sets.alone(each) for each in sets if each.name in gate_sets.DEVELOPMENT]
+    return observe(with_rules(index, quick_support=CERTAIN), [*sets, *singles])
+
+
+def decided_again(asked: gate.Asked, rules) -> gate.Asked:
+    """Support weights do not change what is found, so the search is not repeated."""
+    index, found = with_rules(asked.index, **rules), asked.found
+    query = replace(found.query, models=found.query.models and index.models)
+    return replace(asked, index=index, found=recall.Search(query, found.ranked, found.relevant))
+
+
+def plot(path: Path, asked: list[gate.Asked]) -> None:
+    def first_by(signal, each):
+        best = max(each.found.ranked, key=lambda c: c.signals.get(signal, 0), default=None)
+        return (best.signals.get(signal, 0), each.is_right(best.memory)) if best else (0, False)
+
+    answerable = sum(bool(each.trial.answer) for each in asked)
+    served = [
+        (e.found.decision.support, e.is_right(e.found.best.memory)) for e in asked if e.found.best
+    ]
+    curves = {
+        "Gate": served,
+        "Cosine threshold": [first_by("similarity", each) for each in asked],
+        "Share of rare words": [first_by("share", each) for each in asked],
+    }
+    marks = {"change": Settings().change.strong, "research": Settings().research.strong}
+    path.write_text(gate_plot.of_scores(curves, marks, answerable))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--plot", type=Path)
-    given, settings = parser.parse_args(), Settings()
-    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
-    index = Index(Catalog(), models=sentence_transformers.load(settings))
-    sets = list(map(gate_sets.load, (*gate_sets.FITTED, *gate_sets.HELD_OUT)))
-    for mode, like in ((Mode.BALANCED, weights.VERIFIED), (Mode.SIMPLE, weights.UNVERIFIED)):
-        observations = [each for labelled in sets for each in observe(index, labelled, mode)]
-        # Only the default mode is also fitted on stores of one memory.
-        singles = map(gate_sets.alone, sets) if mode is Mode.BALANCED else ()
-        both = observations + [e for labelled in singles for e in observe(index, labelled, mode)]
-        print(mode, fit(like, [each for each in both if each.set_name in gate_sets.FITTED]))
-        supports = left_out(like, both)[: len(observations)]
-        for names in (*([each.name] for each in sets), [each.name for each in sets]):
-            pairs = zip(observations, supports, strict=True)
-            own, values = zip(*(pair for pair in pairs if pair[0].set_name in names), strict=True)
-            coverage, precision = tally(own, values, settings.change.strong)
-            print(f"  precision {precision:.3f}  coverage {coverage:.3f}  {', '.join(names)}")
-        if given.plot and mode is Mode.BALANCED:
-            plot(given.plot, observations, supports)
+    options = gate.parser(__doc__)
+    options.add_argument("folders", nargs="*", metavar="FOLDER")
+    options.add_argument("--plot", type=Path)
+    given = options.parse_args()
+    settings = Settings(multilingual=given.multilingual)
+    index = gate.opened(settings, given.memo)
+    names = gate_sets.FOR_MULTILINGUAL if given.multilingual else gate_sets.DEVELOPMENT
+    sets = list(map(gate_sets.load, (*names, *given.folders)))
+
+    asked = observe(index, sets)
+    rules = fit_order(asked) | fit_pairs([e for e in asked if e.labelled.name in names])
+    asked = observe_support(with_rules(index, **rules), sets)
+    examples = support_examples(asked)
+    rules |= fit_support(examples)
+    document = {
+        "models": list(map(download.pinned, astuple(settings.model_names)[:3])),
+        "fitted_on": [each.name for each in sets],
+        "rules": {name: rule.weights for name, rule in rules.items()},
+    }
+    name = "multilingual" if given.multilingual else calibration.DEFAULT
+    (calibration.FOLDER / f"{name}.json").write_text(json.dumps(document, indent=1) + "\n")
+
+    whole = [each for each in asked if any(each.labelled is labelled for labelled in sets)]
+    others = {name: fit_support(examples, without=name) for name in set(map(fold, whole))}
+    scored = [decided_again(each, others[fold(each)]) for each in whole]
+    for name in dict.fromkeys(each.labelled.kind for each in scored):
+        gate.report(name, [each for each in scored if each.labelled.kind == name])
+    if given.plot:
+        plot(given.plot, scored)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,28 @@ Point = tuple[float, float]
 LEFT, TOP, WIDTH, HEIGHT = 60, 20, 560, 300
 LEAST_PRECISION = 0.5
 COLOURS = ("#0b62a4", "#c45a00", "#666666")
+# The precision of the first few answers is noise.
+FIRST_PLOTTED, STEP = 20, 5
 
 
-def svg(curves: Mapping[str, Sequence[Point]], marks: Mapping[str, Point]) -> str:
+def of_scores(
+    scored: Mapping[str, Sequence[tuple[float, bool]]], marks: Mapping[str, float], answerable: int
+) -> str:
+    """Each answer is a score and whether it is right. `marks` are the first curve's thresholds."""
+
+    def point(answers: Sequence[tuple[float, bool]], least: float) -> Point:
+        given = [is_right for score, is_right in answers if score > least]
+        return sum(given) / answerable, sum(given) / len(given) if given else 1.0
+
+    curves = {}
+    for title, answers in scored.items():
+        steps = sorted({score for score, _ in answers if score > 0}, reverse=True)
+        curves[title] = [point(answers, least) for least in steps[FIRST_PLOTTED::STEP]]
+    first = next(iter(scored.values()))
+    return _svg(curves, {title: point(first, least) for title, least in marks.items()})
+
+
+def _svg(curves: Mapping[str, Sequence[Point]], marks: Mapping[str, Point]) -> str:
     parts = [f'<rect width="100%" height="100%" fill="white"/>{_axes()}']
     for at, (colour, (title, points)) in enumerate(zip(COLOURS, curves.items(), strict=False)):
         shown = (_place(point) for point in points if point[1] >= LEAST_PRECISION)

@@ -5,7 +5,7 @@ import json
 import random
 import sysconfig
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -18,8 +18,10 @@ from firsthand_gate.settings import Settings
 from firsthand_gateway.commands.evaluate import read_memories, read_queries
 
 DATA = Path(__file__).parent / "data" / "gate"
-FITTED = ("web", "devices", "data", "notes", "systems")
-HELD_OUT = ("product",)
+OWN_MAKE = ("web", "devices", "data", "notes", "systems", "product")
+DEVELOPMENT = (*OWN_MAKE, "lessons", "commits", "team", "changes")
+FOR_MULTILINGUAL = ("web", "product", "lessons", "commits", "team", "changes", "translated")
+HELD_OUT = ("libraries",)
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
 SHORTEST_PARAGRAPH, LONGEST_PARAGRAPH = 100, 400
 
@@ -29,6 +31,14 @@ class LabelledSet:
     name: str
     memories: tuple[TrialMemory, ...]
     queries: tuple[TrialQuery, ...]
+    leads: dict[str, str] = field(default_factory=dict)
+    """For a query, the memory that is a fair WEAK."""
+    pairs: dict[frozenset[str], str] = field(default_factory=dict)
+    """The memories that repeat or contradict each other, and which they do."""
+
+    @property
+    def kind(self) -> str:
+        return "own make" if self.name in OWN_MAKE else self.name
 
     def pose(
         self, index: Index, mode: Mode = Mode.BALANCED, stakes: Stakes = Stakes.CHANGE
@@ -41,37 +51,44 @@ def alone(labelled: LabelledSet) -> LabelledSet:
     """A new user's store: each query meets only its answer or, if it has none, its fair lead."""
     replaced = {each.supersedes for each in labelled.memories}
     single = {m.id for m in labelled.memories if not m.supersedes and m.id not in replaced}
-    lines = (DATA / labelled.name / "queries.jsonl").read_text().splitlines()
-    leads = {row["id"]: row["lead"] for row in map(json.loads, lines)}
     queries = (
         replace(trial, store=(only,))
         for trial in labelled.queries
-        if (only := trial.answer or leads[trial.id] or next(iter(trial.store), "")) in single
-        and trial.category != "contradiction"
+        if (only := trial.answer or labelled.leads.get(trial.id) or next(iter(trial.store), ""))
+        in single
+        and trial.category not in ("contradiction", "outdated")
     )
     return replace(labelled, queries=tuple(queries))
 
 
 def load(name: str) -> LabelledSet:
-    folder = DATA / name
-    memories = read_memories(folder / "memories.jsonl")
-    return LabelledSet(name, memories, read_queries(folder / "queries.jsonl"))
+    """One of the project's sets, or the path of a folder of the same form."""
+    folder = DATA / name if (DATA / name).is_dir() else Path(name)
+    memories, queries = folder / "memories.jsonl", folder / "queries.jsonl"
+    leads = {row["id"]: row["lead"] for row in _rows(queries) if row.get("lead")}
+    pairs = {
+        frozenset((row["id"], row[link])): link
+        for row in _rows(memories)
+        for link in ("repeats", "contradicts", "supersedes")
+        if row.get(link)
+    }
+    return LabelledSet(folder.name, read_memories(memories), read_queries(queries), leads, pairs)
+
+
+def _rows(*paths: Path) -> Iterator[dict[str, str]]:
+    for path in paths:
+        yield from map(json.loads, path.read_text().splitlines())
 
 
 def graft(folder: Path, *, italian: bool = False) -> LabelledSet:
     """Graft's own test (AEndrix03/Graft), from a folder with its three JSON Lines files."""
-
-    def rows(*names: str) -> Iterator[dict[str, str]]:
-        for name in names:
-            yield from map(json.loads, (folder / name).read_text().splitlines())
-
     memories = (
         TrialMemory(id=row["key"], text=f"{row['title']}. {row['body']}")
-        for row in rows("nodes.jsonl", "project_nodes.jsonl")
+        for row in _rows(folder / "nodes.jsonl", folder / "project_nodes.jsonl")
     )
     queries = (
         TrialQuery(id=str(at), category=row["kind"], query=row["query"], answer=row["expect"] or "")
-        for at, row in enumerate(rows("heldout.jsonl"), 1)
+        for at, row in enumerate(_rows(folder / "heldout.jsonl"), 1)
         if italian or row["kind"] != "crosslang"
     )
     return LabelledSet("graft", tuple(memories), tuple(queries))

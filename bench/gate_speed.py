@@ -1,124 +1,101 @@
-"""Times recalls through the gateway, in a smaller store and a larger one, in turns.
+"""Times the gate beside an earlier release's, in turns: taking in, recalling, and a rush of agents.
 
-Usage: python -m bench.gate_speed [--memories 10000 100000]
+Usage: python -m bench.gate_speed RELEASE [--set FOLDER]
 
-Each store holds the `web` set among filler. Embedding the filler would take hours, so its vectors
-are random and are put in the cache beforehand; searching them costs what real ones would.
+RELEASE is a checkout of the earlier release. It runs with this environment's packages.
 """
 
 import argparse
-import random
+import os
 import statistics
 import tempfile
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
-import numpy as np
 import psutil
 
 from bench import gate_sets
 from firsthand import home as homes
+from firsthand.errors import FirsthandError
+from firsthand.messages.memory import MemoryService, RememberRequest
+from firsthand.messages.recall import RecallRequest, RecallService
 from firsthand.process import launch
-from firsthand_authority import server
-from firsthand_authority.access.scopes import Reader
-from firsthand_authority.derive import update
-from firsthand_authority.model import ids
-from firsthand_authority.model.records import GLOBAL
-from firsthand_authority.storage import memories
-from firsthand_authority.storage.sqlite.database import Store
-from firsthand_authority.write import remember
-from firsthand_gate import settings
-from firsthand_gate.replica.vector_cache import Cache, digest
-from tests.harness import eventually, installed
+from firsthand.rpc.connection import Peer
+from tests.harness import installed
 
-BATCH = 2_000
-WORDS = 30
-DIMENSIONS = {settings.QUICK_EMBEDDER: 384, settings.EMBEDDER: 768}
-EVERY_NTH_QUERY = 5
-MODES = ("simple", "balanced", "deep")
-WRITES = 10
+MEMORIES = 60
+QUERIES = 64
+AGENTS = 32
+IDLE_SECONDS = 2
 
 
-def fill(home, size):
-    """Filler is made of the other sets' words, so that the queries' words have long postings."""
-    others = (gate_sets.load(name).memories for name in ("devices", "data", "notes"))
-    words = [word for each in others for memory in each for word in memory.text.split()]
-    chance, noise = random.Random(0), np.random.default_rng(0)
-    store, cache = Store(server.store_path(home)), Cache(homes.folder(home, "gate") / "cache.db")
-    reader = Reader("default", "bench", "", "", (GLOBAL,), gate_sets.NOW.replace(year=2020))
-    for start in range(0, size, BATCH):
-        numbers = range(start, min(start + BATCH, size))
-        texts = {
-            ids.make(ids.MEMORY, str(n)): " ".join(chance.sample(words, WORDS)) for n in numbers
-        }
-        with store.writing() as tx:
-            for statement, text in texts.items():
-                fact = remember.Fact(text=text, valid_from=gate_sets.NOW.replace(year=2020))
-                episode = remember.add_manual_episode(tx, reader, statement, fact, GLOBAL, "")
-                remember.state(tx, fact, episode, statement)
-            update.refresh(tx, texts)
-            cache.mark_compared(*map(digest, memories.holding(tx, list(texts)).values()))
-        for model, width in DIMENSIONS.items():
-            vectors = noise.normal(0, width**-0.5, (len(texts), width)).astype(np.float32)
-            cache.save(model, dict(zip(map(digest, texts.values()), vectors, strict=True)))
-    store.close()
+class Side:
+    def __init__(self, installation):
+        installation.text("up")
+        self.gateway = Peer(installation.home, homes.GATEWAY, start=False)
+        self.gate = psutil.Process(launch.running(installation.home, homes.GATE).pid)
+
+    def cpu(self):
+        return sum(self.gate.cpu_times()[:2])
+
+    def take_in(self, memories):
+        """The gate's CPU seconds for each, until it has nothing left to do."""
+        before = last = self.cpu()
+        for each in memories:
+            self.gateway.call(
+                MemoryService.remember, RememberRequest(text=each.text, kind=each.kind)
+            )
+        while time.sleep(IDLE_SECONDS) or self.cpu() - last > 0.05:
+            last = self.cpu()
+        return (self.cpu() - before) / len(memories)
+
+    def recall(self, query):
+        began = time.perf_counter()
+        try:
+            self.gateway.call(RecallService.recall, RecallRequest(query=query))
+        except FirsthandError as error:
+            print(f"  a recall failed: {error.reason}")
+        return (time.perf_counter() - began) * 1000
 
 
-def start(installation, client):
-    """Returns the seconds until the gate has its models and every vector."""
-    began = time.perf_counter()
-    installation.text("up")
-    eventually(lambda: not client.status().services[homes.GATE].progress, seconds=600)
-    return time.perf_counter() - began
-
-
-def timed(action, *arguments, **options):
-    began = time.perf_counter()
-    action(*arguments, **options)
-    return (time.perf_counter() - began) * 1000
-
-
-def measure(clients, labelled):
-    times = defaultdict(lambda: [[] for _ in clients])
-    for trial in labelled.queries[::EVERY_NTH_QUERY]:
-        for side, client in enumerate(clients):
-            # Unmeasured: the first recall of a memory may have to embed it for reranking.
-            client.recall(trial.query)
-            for mode in MODES:
-                times[f"{mode}, ms"][side].append(timed(client.recall, trial.query, mode=mode))
-    for number in range(WRITES):
-        for side, client in enumerate(clients):
-            client.remember(f"The hatch code for bay {number} is kept in the red folder.")
-            took = timed(client.recall, f"hatch code for bay {number}", mode="simple")
-            times["simple after a write, ms"][side].append(took)
-    return {name: list(map(statistics.median, sides)) for name, sides in times.items()}
+def measure(sides, labelled):
+    rows = defaultdict(list)
+    queries = [each.query for each in labelled.queries]
+    queries = queries[:: max(len(queries) // QUERIES, 1)][:QUERIES]
+    for side in sides:
+        rows["CPU to take in a memory, ms"].append(
+            side.take_in(labelled.memories[:MEMORIES]) * 1000
+        )
+    before = [side.cpu() for side in sides]
+    times = zip(*([side.recall(query) for side in sides] for query in queries), strict=True)
+    for side, took, cpu in zip(sides, times, before, strict=True):
+        rows["a recall, median ms"].append(statistics.median(took))
+        rows["a recall, mean CPU ms"].append((side.cpu() - cpu) / len(queries) * 1000)
+        rows["resident memory, MB"].append(side.gate.memory_info().rss / 1e6)
+    for side in sides:
+        with ThreadPoolExecutor(AGENTS) as agents:
+            took = list(agents.map(side.recall, queries))
+        rows[f"{AGENTS} agents, 95th percentile ms"].append(statistics.quantiles(took, n=20)[-1])
+        rows["resident memory after that, MB"].append(side.gate.memory_info().rss / 1e6)
+    return rows
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--memories", type=int, nargs="+", default=[10_000])
-    sizes, labelled = parser.parse_args().memories, gate_sets.load("web")
+    parser.add_argument("release", type=Path)
+    parser.add_argument("--set", default="commits")
+    given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        installations = [stack.enter_context(installed(Path(folder, str(n)))) for n in sizes]
-        clients = [stack.enter_context(each.client()) for each in installations]
-        starts = []
-        for size, installation, client in zip(sizes, installations, clients, strict=True):
-            fill(installation.home, size)
-            starts.append(start(installation, client))
-            for memory in labelled.memories:
-                client.remember(memory.text, kind=memory.kind)
-            start(installation, client)
-        rows = measure(clients, labelled) | {"start from the cache, s": starts}
-        gates = [
-            psutil.Process(launch.running(each.home, homes.GATE).pid) for each in installations
-        ]
-        rows["gate's memory, MB"] = [gate.memory_info().rss / 1e6 for gate in gates]
-    print(f"{'median':28}{''.join(f'{size:>10,}' for size in sizes)}{'ratio':>8}")
-    for name, values in rows.items():
-        cells = "".join(f"{value:10.0f}" for value in values)
-        print(f"{name:28}{cells}{values[-1] / values[0]:8.2f}")
+        then, now = (stack.enter_context(installed(Path(folder, name))) for name in ("then", "now"))
+        services = given.release.resolve().glob("services/*")
+        then.environment["PYTHONPATH"] = os.pathsep.join(map(str, services))
+        rows = measure([Side(then), Side(now)], gate_sets.load(given.set))
+    print(f"{'':36}{'release':>10}{'now':>10}{'ratio':>8}   (load {os.getloadavg()[0]:.1f})")
+    for name, (old, new) in rows.items():
+        print(f"{name:36}{old:10.0f}{new:10.0f}{new / old:8.2f}")
 
 
 if __name__ == "__main__":

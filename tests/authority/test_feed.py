@@ -37,16 +37,26 @@ def test_beliefs_give_the_dates_as_they_were_known(authority):
 def test_the_snapshot_follows_changes_and_the_repository(authority):
     authority.repository = BLOG
     authority.remember("The blog uses Hugo.", kind="decision")
-    elsewhere = authority.remember("Clear the DNS cache.", kind="fix")
+    authority.remember("Purge the blog's CDN.", kind="fix")
+    everywhere = authority.remember("Clear the DNS cache.", kind="fix", everywhere=True)
     authority.repository = SHOP
     fact = authority.remember("The shop has 40 tables.")
     rule = authority.remember("Never drop a column.", kind="constraint")
-    assert authority.view().snapshot == (rule.id, fact.id, elsewhere.id)
+    assert authority.view().snapshot == (rule.id, fact.id, everywhere.id)
     authority.correct("invalidate", rule.id)
-    assert authority.view().snapshot == (fact.id, elsewhere.id)
+    assert authority.view().snapshot == (fact.id, everywhere.id)
     for n in range(30):
         authority.remember(f"Fact {n}.")
     assert len(authority.view().snapshot) == 12
+
+
+def test_a_memory_can_be_widened_and_its_successor_holds_as_widely(authority):
+    authority.repository = SHOP
+    first = authority.remember("Commits are signed with GPG.")
+    assert authority.changes().memories[0].repository
+    assert authority.remember("Commits are signed with GPG.", everywhere=True).id == first.id
+    authority.remember("Commits are signed with SSH keys.", supersedes=first.id)
+    assert [each.repository for each in authority.changes().memories] == ["", ""]
 
 
 def test_the_feed_still_gives_an_older_gate_the_view(authority):

@@ -3,13 +3,9 @@ import pytest
 from firsthand_gate.text.wording import Wording
 from firsthand_gate.verdict import mismatches
 
-NAMES = {"otterly", "badgerly"}
-
 
 def found(query, memory):
-    listed = mismatches.between(
-        Wording(query), Wording(memory), NAMES.__contains__, lambda word: word not in NAMES
-    )
+    listed = mismatches.between(Wording(query), Wording(memory))
     return [(each.what, each.asked, each.stored) for each in listed]
 
 
@@ -19,19 +15,14 @@ def found(query, memory):
         ("timeout on staging", "In prod it is 5 s.", ("environment", "staging", "prod")),
         ("limit in the demo environment", "On staging, 9.", ("environment", "demo", "staging")),
         ("crash on Windows", "It crashes on Ubuntu.", ("platform", "Windows", "Ubuntu")),
-        ("slow in Safari", "Chrome is slow.", ("browser", "Safari", "Chrome")),
-        ("limit in the US", "In the EU it is 3.", ("region", "US", "EU")),
         ("fails on Ruby 3.3", "Ruby 3.1 fails.", ("version", "Ruby 3.3", "Ruby 3.1")),
         ("pin lib==2.0.1?", "We need lib==2.0.10.", ("version", "lib==2.0.1", "lib==2.0.10")),
         ("exits with code 2", "It exited with code 137.", ("version", "code 2", "code 137")),
         ("the proxy gives 504", "We saw 502s.", ("status", "504", "502")),
         ("a.b.KeyError in sync", "Sync hit OSError.", ("error", "KeyError", "OSError")),
-        ("what is X1042", "X1024 means full.", ("identifier", "X1042", "X1024")),
-        ("cart-api is down", "search-api was down.", ("name", "cart-api", "search-api")),
-        ("otterly is slow", "Cache it in badgerly.", ("name", "otterly", "badgerly")),
+        ("what does Bruno prefer", "Ilse prefers tabs.", ("name", "Bruno", "Ilse")),
         ("the Oslo office", "At the Lima office.", ("name", "Oslo", "Lima")),
         ("the mail service", "The tax service.", ("service", "mail service", "tax service")),
-        ("downloads stall", "Uploads stalled.", ("direction", "downloads", "Uploads")),
         ("copy from b1 to a1", "Copy from a1 to b1.", ("direction", "b1 to a1", "a1 to b1")),
     ],
 )
@@ -50,6 +41,7 @@ def test_names_the_difference(query, memory, difference):
         ("works on Node 18?", "Node 16 to 20 work."),
         ("move to lib 2.x", "We stay on lib 1.9, as 2.x breaks."),
         ("pool of size 20 is full", "The pool of size 5 was full."),
+        ("broken since 2.53", "See the range 1..20 in 2.53."),
         ("takes 500 ms", "It gave 404."),
         ("otterly is slow", "Add an index."),
         ("otterly calls badgerly", "badgerly retries twice."),

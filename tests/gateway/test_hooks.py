@@ -45,13 +45,22 @@ def test_a_session_starts_with_an_orientation(taught):
     assert LESSON in output["hookSpecificOutput"]["additionalContext"]
 
 
-def test_a_prompt_gets_only_a_strong_memory_and_only_once(taught):
+def test_a_prompt_gets_a_strong_memory_only_once(taught):
     told(taught, "SessionStart")
     assert told(taught, "UserPromptSubmit", prompt="Write a poem about spring") == ""
     assert told(taught, "UserPromptSubmit", prompt=f"<private>{PROBLEM}</private>") == ""
     assert LESSON in told(taught, "UserPromptSubmit", prompt=PROBLEM)
     assert told(taught, "UserPromptSubmit", prompt=PROBLEM) == ""
     assert LESSON in told(taught, "UserPromptSubmit", session="two", prompt=PROBLEM)
+
+
+def test_remember_names_what_it_seems_to_contradict_and_a_prompt_gets_both_as_leads(taught):
+    old = taught.client().remember("Always rebase a branch before review.", kind="constraint")
+    new = taught.client().remember("Never rebase a branch before review.", kind="constraint")
+    assert old.id in (*new.likely_contradictions, *new.conflicts)
+    said = told(taught, "UserPromptSubmit", "four", "Rebase this branch and ask for review")
+    assert all(f"(lead: constraint {each.id}, in every repository" in said for each in (old, new))
+    taught.client().correct("replace", id=old.id, other=new.id, reason="outdated")
 
 
 def test_an_orientation_that_came_too_late_goes_with_the_first_prompt(taught):

@@ -15,6 +15,10 @@ from firsthand.messages.lifecycle import DescribeRequest, ServiceState, ServiceS
 from firsthand.messages.recall import (
     AskRequest,
     AskResponse,
+    BriefRequest,
+    BriefResponse,
+    CompareRequest,
+    CompareResponse,
     ContextRequest,
     ContextResponse,
     EvaluateRequest,
@@ -31,11 +35,13 @@ from firsthand.rpc import context as calls
 from firsthand.rpc.connection import Peer
 from firsthand.text import dates
 from firsthand_gate import settings
-from firsthand_gate.answers import ask, context, evaluation, recall
+from firsthand_gate.answers import ask, brief, comparison, context, evaluation, recall
+from firsthand_gate.models.judge import ApiJudge
 from firsthand_gate.models.loader import Loader
 from firsthand_gate.replica.follower import Follower
 from firsthand_gate.replica.index import Index
 from firsthand_gate.replica.vector_cache import Cache, digest
+from firsthand_gate.retrieval.readiness import prepare
 from firsthand_gate.retrieval.request import EFFORTS, Request, checked_query
 from firsthand_gate.upkeep import Upkeep
 
@@ -44,6 +50,8 @@ Read = RecallRequest | ContextRequest | AskRequest
 # The share of a call's time that may go to catching up with the store.
 CATCH_UP_SHARE = 0.5
 LONGEST_CATCH_UP_SECONDS = 280.0
+# With more reads than this in progress, a full reading of each would outlast the hook's 2 s.
+MOST_UNHURRIED = 6
 
 
 class Gate:
@@ -58,7 +66,7 @@ class Gate:
         self._cache = Cache(homes.folder(home, "gate") / "cache.db")
         self._upkeep = Upkeep(self._index, self._feed)
         self._loader = Loader(self._models_changed)
-        self._follower = Follower(self._feed, self._upkeep.wake, self._sweep)
+        self._follower = Follower(self._feed, self._store_changed, self._sweep)
 
     def start(self) -> None:
         self._loader.follow(settings.read(self._home))
@@ -71,7 +79,18 @@ class Gate:
 
     def recall(self, request: RecallRequest) -> RecallResponse:
         with self._upkeep.paused():
-            return recall.recall(*self._posed(request, request.stakes))
+            found = recall.search(prepare(*self._posed(request, request.stakes)))
+            return recall.verdict(found, self._judge())
+
+    def brief(self, request: BriefRequest) -> BriefResponse:
+        read = RecallRequest(query=request.query, caller=request.caller)
+        with self._upkeep.paused():
+            return brief.brief(*self._posed(read, Stakes.CHANGE))
+
+    def compare(self, request: CompareRequest) -> CompareResponse:
+        read = ContextRequest(user=request.user, container=request.container, caller=request.caller)
+        with self._upkeep.paused():
+            return comparison.compare(*self._posed(read, Stakes.CHANGE), request.id)
 
     def context(self, request: ContextRequest) -> ContextResponse:
         budget = context.checked_budget(request.budget)
@@ -101,7 +120,7 @@ class Gate:
             # Its own catalog and a cache in memory: a trial leaves nothing behind.
             scratch = replace(self._index(), cache=Cache())
             pose = evaluation.trial_store(request, scratch, configured, self._clock())
-        yield from evaluation.evaluate(request.queries, pose)
+        yield from evaluation.evaluate(request.queries, pose, self._judge())
 
     def sweep_cache(self, _request: SweepCacheRequest) -> SweepCacheResponse:
         seconds = min(calls.current().remaining() - 1, LONGEST_CATCH_UP_SECONDS)
@@ -147,6 +166,8 @@ class Gate:
         )
         seconds = min(calls.current().remaining(), LONGEST_CATCH_UP_SECONDS) * CATCH_UP_SHARE
         catalog, view, unread = self._follower.catch_up(self._authority, reader, seconds)
+        effort = EFFORTS[request.mode or Mode.BALANCED]
+        is_hurried = effort.reranked > 0 and self._upkeep.readers > MOST_UNHURRIED
         return replace(self._index(), catalog=catalog), Request(
             text=text,
             view=view,
@@ -154,17 +175,27 @@ class Gate:
             # The later clock, so that a write from a machine that runs ahead is seen at once.
             at=as_of or known_at or max(sent_at, self._clock()),
             known_at=known_at,
-            effort=EFFORTS[request.mode or Mode.BALANCED],
+            effort=replace(effort, reranked=0) if is_hurried else effort,
+            is_hurried=is_hurried,
             unread=unread,
         )
+
+    def _judge(self) -> ApiJudge | None:
+        is_wanted = settings.read(self._home).judge
+        return ApiJudge(model_api.configured(self._home)) if is_wanted else None
 
     def _index(self) -> Index:
         models, status = self._loader.models, self._loader.status
         return Index(self._follower.catalog, self._cache, models, status.detail)
 
+    def _store_changed(self) -> None:
+        # Each pass of upkeep looks at every row, so it waits for the last page of a first reading.
+        if self._follower.is_whole:
+            self._upkeep.wake()
+
     def _models_changed(self) -> None:
         if models := self._loader.models:
-            self._cache.keep_models([models.quick.name, models.careful.name])
+            self._cache.keep_models([models.space])
         self._upkeep.wake()
 
     def _sweep(self) -> None:

@@ -6,8 +6,10 @@ from pathlib import Path
 from firsthand import config
 from firsthand.messages.recall import Stakes
 
-EMBEDDER = "sentence-transformers/all-mpnet-base-v2"
-QUICK_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+EMBEDDER = "ibm-granite/granite-embedding-small-english-r2"
+RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+MULTILINGUAL_EMBEDDER = "ibm-granite/granite-embedding-97m-multilingual-r2"
+MULTILINGUAL_RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 VERIFIER = "cross-encoder/nli-deberta-v3-xsmall"
 
 
@@ -23,7 +25,7 @@ class Thresholds:
             raise ValueError("gate's `strong` and `relevant` thresholds must be from 0 to 1.")
 
 
-# Both were chosen on the sets that `python -m bench.gate_fit` fits on.
+# `python -m bench.gate_fit` shifts each calibration so that it works best at these values.
 @dataclass(frozen=True)
 class Change(Thresholds):
     strong: float = 0.76
@@ -37,10 +39,27 @@ class Research(Thresholds):
 
 
 @dataclass(frozen=True)
+class ModelNames:
+    """Each is a Hugging Face name, with `@REVISION` if wanted, or a folder. Empty means none."""
+
+    embedder: str = ""
+    reranker: str = ""
+    verifier: str = ""
+    query_prefix: str | None = None
+    passage_prefix: str | None = None
+
+
+@dataclass(frozen=True)
 class Settings:
-    embedder: str = EMBEDDER
+    multilingual: bool = False
+    embedder: str | None = None
     quick_embedder: str = ""
+    """From when there were two embedders. It stands for `embedder` if that is left out."""
+    reranker: str | None = None
     verifier: str = VERIFIER
+    query_prefix: str | None = None
+    passage_prefix: str | None = None
+    judge: bool = False
     threads: int = 1
     change: Change = Change()
     research: Research = Research()
@@ -53,13 +72,21 @@ class Settings:
         return self.research if stakes is Stakes.RESEARCH else self.change
 
     @property
-    def model_names(self) -> tuple[str, str, str]:
-        """Quick embedder, embedder, verifier. With no embedder there are no models at all."""
-        if not self.embedder:
-            return "", "", ""
-        # An English first stage would hide from a multilingual embedder what it could find.
-        fitting = QUICK_EMBEDDER if self.embedder == EMBEDDER else self.embedder
-        return self.quick_embedder or fitting, self.embedder, self.verifier
+    def model_names(self) -> ModelNames:
+        """With no embedder there are no models at all."""
+        if self.embedder == "":
+            return ModelNames()
+        usual = MULTILINGUAL_EMBEDDER if self.multilingual else EMBEDDER
+        embedder = self.embedder or self.quick_embedder or usual
+        is_multilingual = self.multilingual or "multilingual" in embedder.lower()
+        reranker = MULTILINGUAL_RERANKER if is_multilingual else RERANKER
+        return ModelNames(
+            embedder,
+            reranker if self.reranker is None else self.reranker,
+            self.verifier,
+            self.query_prefix,
+            self.passage_prefix,
+        )
 
 
 def read(home: Path) -> Settings:

@@ -10,7 +10,7 @@ import structlog
 from firsthand.errors import FirsthandError
 from firsthand.messages.feed import FeedService, ReportConflictRequest
 from firsthand.rpc.methods import Transport
-from firsthand_gate.models.sentence_transformers import Models
+from firsthand_gate.models.protocols import Models
 from firsthand_gate.replica.catalog import Catalog, Record
 from firsthand_gate.replica.index import Index
 from firsthand_gate.replica.vector_cache import digest
@@ -29,7 +29,7 @@ class Upkeep:
         self._authority = authority
         self._changed = threading.Event()
         self._quiet = threading.Condition()
-        self._readers = 0
+        self.readers = 0
         self._had_reader = False
         self._is_stopped = False
         self._catalog: Catalog | None = None
@@ -46,13 +46,13 @@ class Upkeep:
     @contextmanager
     def paused(self) -> Iterator[None]:
         with self._quiet:
-            self._readers += 1
+            self.readers += 1
             self._had_reader = True
         try:
             yield
         finally:
             with self._quiet:
-                self._readers -= 1
+                self.readers -= 1
                 self._quiet.notify_all()
 
     def run(self) -> None:
@@ -74,7 +74,7 @@ class Upkeep:
     def _yield_to_readers(self) -> None:
         with self._quiet:
             for _ in range(round(LONGEST_YIELD_SECONDS / QUIET_SECONDS)):
-                if not (self._readers or self._had_reader):
+                if not (self.readers or self._had_reader):
                     return
                 self._had_reader = False
                 self._quiet.wait(QUIET_SECONDS)
@@ -82,16 +82,16 @@ class Upkeep:
     def _embed(self, index: Index, models: Models) -> Iterator[None]:
         """Memories before episodes, and the newest first."""
         catalog = index.catalog
-        index.restore(models.quick)
+        index.restore(models)
         with catalog.lock:
             live, episodes = catalog.live(), catalog.episodes()
         waiting = [*index.unembedded(live & episodes), *index.unembedded(live & ~episodes)][::-1]
         for batch in index.batches(waiting):
-            index.embed(models.quick, batch)
+            index.embed(models, batch)
             yield
 
     def _check(self, index: Index, models: Models) -> Iterator[None]:
-        """Readies each memory for reranking, and compares it with its neighbours, once."""
+        """Compares each memory with its neighbours, once."""
         catalog = index.catalog
         if catalog is not self._catalog:
             self._catalog, self._unchecked, self._rows_seen = catalog, [], 0
@@ -101,17 +101,15 @@ class Upkeep:
         while self._unchecked:
             row = self._unchecked[-1]
             record = catalog.records.get(catalog.owners[row])
-            if record and not record.is_episode and row in record.rows:
-                if row == record.rows[0] and models.verifier:
-                    self._report_conflicts(index, record)
-                index.vectors(models.careful, [catalog.texts[row]])
+            if record and not record.is_episode and row in record.rows[:1] and models.verifier:
+                self._report_conflicts(index, record)
             self._unchecked.pop()
             yield
 
     def _report_conflicts(self, index: Index, record: Record) -> None:
         if index.cache.was_compared(digest(record.memory.id)):
             return
-        for other in conflicts.of(index, record):
+        for other in conflicts.of(index, record.memory):
             report = ReportConflictRequest(
                 first=record.memory.id, second=other.id, reason="the verifier found a contradiction"
             )

@@ -97,6 +97,9 @@ class FeedMemory:
             "doc": "Oldest first; the last is the present one. Empty when there has been only that one."
         },
     )
+    other_repositories: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "The ids of any further repositories that it was stated in."}
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)

@@ -306,6 +306,12 @@ class RememberRequest:
             "doc": "`about` and the text's identifiers, resolved against the code. The gateway fills them in."
         },
     )
+    everywhere: bool = _field(
+        default=False,
+        metadata={
+            "doc": "It holds in every repository, and not only in this one. So does what replaces it."
+        },
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -328,6 +334,18 @@ class RememberResponse:
         default=False,
         metadata={
             "doc": "Memory was unreachable. The statement is safe in the gateway's outbox and will be sent."
+        },
+    )
+    likely_duplicates: tuple[Memory, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "The current memories that seem to say the same. This is a model's guess."
+        },
+    )
+    likely_contradictions: tuple[Memory, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "The current memories on the same subject that seem to say otherwise. This is a model's guess."
         },
     )
 

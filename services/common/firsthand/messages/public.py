@@ -51,6 +51,7 @@ METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _recall.RecallService.recall,
     _recall.RecallService.context,
     _recall.RecallService.ask,
+    _recall.RecallService.brief,
     _recall.RecallService.evaluate,
     _review.ReviewService.get_memory,
     _review.ReviewService.list_memories,
@@ -459,6 +460,7 @@ class Calls(_methods.Transport):
         object: str = "",
         repo: str = "",
         request_id: str = "",
+        everywhere: bool = False,
     ) -> _memory.RememberResponse:
         """Stores a memory, with an episode as its source."""
         return self.call(
@@ -479,6 +481,7 @@ class Calls(_methods.Transport):
                 object=object,
                 repo=repo,
                 request_id=request_id,
+                everywhere=everywhere,
             ),
         )
 
@@ -619,6 +622,11 @@ class Calls(_methods.Transport):
                 known_at=known_at,
             ),
         )
+
+    def brief(self, query: str = "", repo: str = "") -> _recall.BriefResponse:
+        """Gives what an agent should be told, unasked, about its user's prompt. Often that is
+        nothing."""
+        return self.call(_recall.RecallService.brief, _recall.BriefRequest(query=query, repo=repo))
 
     def evaluate(
         self,

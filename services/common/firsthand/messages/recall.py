@@ -123,6 +123,69 @@ class RecallResponse:
         default=(),
         metadata={"doc": "The earlier memories that the answer or a lead replaced, newest first."},
     )
+    agreeing: tuple[_memory.Memory, ...] = _field(
+        default=(),
+        metadata={
+            "doc": "On STRONG, the other memories that say the same as `memory`, each with its own source."
+        },
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class BriefRequest:
+    """A prompt that a user gave to an agent."""
+
+    query: str = _field(
+        default="",
+        metadata={"doc": "The prompt. Of a long one, the opening and the end are searched for."},
+    )
+    repo: str = _field(default="", metadata={"doc": "Any path inside the current repository."})
+    caller: _common.Caller | None = _field(
+        default=None, metadata={"doc": "Who asks. The gateway fills it in."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class BriefResponse:
+    """The memories that bear on a prompt. The text of a long one is the passage that
+    matched."""
+
+    memory: _memory.Memory | None = _field(
+        default=None,
+        metadata={"doc": "The memory that `Recall` would call STRONG, if there is one."},
+    )
+    leads: tuple[_memory.Memory, ...] = _field(
+        default=(), metadata={"doc": "Up to three more that may govern the task, best first."}
+    )
+    reasons: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "What to check. Each begins with the id of its memory."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class CompareRequest:
+    """Asks how a memory stands to the others that its author may read."""
+
+    id: str = _field(default="", metadata={"doc": "The memory's id."})
+    user: str = _field(default="", metadata={"doc": "The user, when not the configured one."})
+    container: str = _field(
+        default="", metadata={"doc": "The container, when not the current repository."}
+    )
+    caller: _common.Caller | None = _field(
+        default=None, metadata={"doc": "Who asks. The gateway fills it in."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class CompareResponse:
+    """A model's guesses, which change nothing in the store."""
+
+    duplicates: tuple[_memory.Memory, ...] = _field(
+        default=(), metadata={"doc": "The memories that seem to say the same."}
+    )
+    contradictions: tuple[_memory.Memory, ...] = _field(
+        default=(), metadata={"doc": "The memories on the same subject that seem to say otherwise."}
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -250,6 +313,12 @@ class TrialMemory:
         default="", metadata={"doc": "When it became true. Unset, it always was."}
     )
     supersedes: str = _field(default="", metadata={"doc": "The id of the memory that it replaces."})
+    repository: str = _field(
+        default="",
+        metadata={
+            "doc": "The name of the repository that it was learnt in. Unset, it holds everywhere."
+        },
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -265,6 +334,13 @@ class TrialQuery:
     as_of: str = _field(default="", metadata={"doc": "Answer with what was true at this date."})
     store: tuple[str, ...] = _field(
         default=(), metadata={"doc": "If set, the only trial memories that exist for this query."}
+    )
+    other_answers: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "Further memories that answer it as well as `answer` does."}
+    )
+    repository: str = _field(
+        default="",
+        metadata={"doc": "With trial memories, the name of the repository that it is asked in."},
     )
 
 
@@ -374,6 +450,15 @@ class RecallService:
         deadline=55,
         doc="Answers from several memories, with citations: through the configured model, or by quoting.",
     )
+    brief = _methods.Unary(
+        service="firsthand.v1.RecallService",
+        name="Brief",
+        request=BriefRequest,
+        response=BriefResponse,
+        served_by="recall-gate",
+        deadline=10,
+        doc="Gives what an agent should be told, unasked, about its user's prompt. Often that is nothing.",
+    )
     evaluate = _methods.Download(
         service="firsthand.v1.RecallService",
         name="Evaluate",
@@ -396,4 +481,18 @@ class GateCacheService:
         served_by="recall-gate",
         deadline=300,
         doc="Reads the store to its end, and overwrites whatever the cache holds of texts that are gone.",
+    )
+
+
+class ComparisonService:
+    """Compares a memory with the others."""
+
+    compare = _methods.Unary(
+        service="firsthand.v1.ComparisonService",
+        name="Compare",
+        request=CompareRequest,
+        response=CompareResponse,
+        served_by="recall-gate",
+        deadline=2,
+        doc="Names the current memories that seem to repeat or to contradict one that was just stored.",
     )

@@ -1,7 +1,6 @@
 """Turns a file's bytes into text, however its editor saved it."""
 
 import math
-import re
 from collections.abc import Sequence
 
 from charset_normalizer import from_bytes
@@ -12,8 +11,6 @@ ACCEPTED = ("utf_8", "cp1252")
 MARKED = ("utf_16", "utf_32")
 # Almost any bytes decode as these, so they are offered only when the first two hold a NUL.
 UNMARKED = ("utf_16_le", "utf_16_be")
-# What a terminal's colours leave in pasted output.
-COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def encoding_of(data: bytes, accepted: Sequence[str] = ACCEPTED) -> str:

@@ -57,18 +57,20 @@ class Belief(_message.Message):
     def __init__(self, known_from: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., valid_from: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., valid_to: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., superseded_by: _Optional[str] = ..., invalidated: _Optional[bool] = ...) -> None: ...
 
 class FeedMemory(_message.Message):
-    __slots__ = ("memory", "audience", "repository", "entities", "beliefs")
+    __slots__ = ("memory", "audience", "repository", "entities", "beliefs", "other_repositories")
     MEMORY_FIELD_NUMBER: _ClassVar[int]
     AUDIENCE_FIELD_NUMBER: _ClassVar[int]
     REPOSITORY_FIELD_NUMBER: _ClassVar[int]
     ENTITIES_FIELD_NUMBER: _ClassVar[int]
     BELIEFS_FIELD_NUMBER: _ClassVar[int]
+    OTHER_REPOSITORIES_FIELD_NUMBER: _ClassVar[int]
     memory: _memory_pb2.Memory
     audience: str
     repository: str
     entities: _containers.RepeatedScalarFieldContainer[str]
     beliefs: _containers.RepeatedCompositeFieldContainer[Belief]
-    def __init__(self, memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., audience: _Optional[str] = ..., repository: _Optional[str] = ..., entities: _Optional[_Iterable[str]] = ..., beliefs: _Optional[_Iterable[_Union[Belief, _Mapping]]] = ...) -> None: ...
+    other_repositories: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., audience: _Optional[str] = ..., repository: _Optional[str] = ..., entities: _Optional[_Iterable[str]] = ..., beliefs: _Optional[_Iterable[_Union[Belief, _Mapping]]] = ..., other_repositories: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class FeedEpisode(_message.Message):
     __slots__ = ("episode", "audience", "repository")

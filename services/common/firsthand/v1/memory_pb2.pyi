@@ -209,7 +209,7 @@ class Correction(_message.Message):
     def __init__(self, id: _Optional[str] = ..., action: _Optional[str] = ..., target: _Optional[str] = ..., summary: _Optional[str] = ..., reason: _Optional[str] = ..., user: _Optional[str] = ..., machine: _Optional[str] = ..., made_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., undone_by: _Optional[str] = ..., before: _Optional[_Iterable[str]] = ..., after: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RememberRequest(_message.Message):
-    __slots__ = ("text", "kind", "supersedes", "valid_from", "scope", "user", "container", "about", "symptom", "applies_to", "subject", "relation", "object", "repo", "request_id", "caller", "anchors")
+    __slots__ = ("text", "kind", "supersedes", "valid_from", "scope", "user", "container", "about", "symptom", "applies_to", "subject", "relation", "object", "repo", "request_id", "caller", "anchors", "everywhere")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     SUPERSEDES_FIELD_NUMBER: _ClassVar[int]
@@ -227,6 +227,7 @@ class RememberRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     CALLER_FIELD_NUMBER: _ClassVar[int]
     ANCHORS_FIELD_NUMBER: _ClassVar[int]
+    EVERYWHERE_FIELD_NUMBER: _ClassVar[int]
     text: str
     kind: Kind
     supersedes: str
@@ -244,23 +245,28 @@ class RememberRequest(_message.Message):
     request_id: str
     caller: _common_pb2.Caller
     anchors: _containers.RepeatedCompositeFieldContainer[_common_pb2.Anchor]
-    def __init__(self, text: _Optional[str] = ..., kind: _Optional[_Union[Kind, str]] = ..., supersedes: _Optional[str] = ..., valid_from: _Optional[str] = ..., scope: _Optional[_Union[Scope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., about: _Optional[_Iterable[str]] = ..., symptom: _Optional[str] = ..., applies_to: _Optional[str] = ..., subject: _Optional[str] = ..., relation: _Optional[str] = ..., object: _Optional[str] = ..., repo: _Optional[str] = ..., request_id: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., anchors: _Optional[_Iterable[_Union[_common_pb2.Anchor, _Mapping]]] = ...) -> None: ...
+    everywhere: bool
+    def __init__(self, text: _Optional[str] = ..., kind: _Optional[_Union[Kind, str]] = ..., supersedes: _Optional[str] = ..., valid_from: _Optional[str] = ..., scope: _Optional[_Union[Scope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., about: _Optional[_Iterable[str]] = ..., symptom: _Optional[str] = ..., applies_to: _Optional[str] = ..., subject: _Optional[str] = ..., relation: _Optional[str] = ..., object: _Optional[str] = ..., repo: _Optional[str] = ..., request_id: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., anchors: _Optional[_Iterable[_Union[_common_pb2.Anchor, _Mapping]]] = ..., everywhere: _Optional[bool] = ...) -> None: ...
 
 class RememberResponse(_message.Message):
-    __slots__ = ("id", "episode", "superseded", "conflicts", "notes", "queued")
+    __slots__ = ("id", "episode", "superseded", "conflicts", "notes", "queued", "likely_duplicates", "likely_contradictions")
     ID_FIELD_NUMBER: _ClassVar[int]
     EPISODE_FIELD_NUMBER: _ClassVar[int]
     SUPERSEDED_FIELD_NUMBER: _ClassVar[int]
     CONFLICTS_FIELD_NUMBER: _ClassVar[int]
     NOTES_FIELD_NUMBER: _ClassVar[int]
     QUEUED_FIELD_NUMBER: _ClassVar[int]
+    LIKELY_DUPLICATES_FIELD_NUMBER: _ClassVar[int]
+    LIKELY_CONTRADICTIONS_FIELD_NUMBER: _ClassVar[int]
     id: str
     episode: str
     superseded: _containers.RepeatedScalarFieldContainer[str]
     conflicts: _containers.RepeatedScalarFieldContainer[str]
     notes: _containers.RepeatedScalarFieldContainer[str]
     queued: bool
-    def __init__(self, id: _Optional[str] = ..., episode: _Optional[str] = ..., superseded: _Optional[_Iterable[str]] = ..., conflicts: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., queued: _Optional[bool] = ...) -> None: ...
+    likely_duplicates: _containers.RepeatedCompositeFieldContainer[Memory]
+    likely_contradictions: _containers.RepeatedCompositeFieldContainer[Memory]
+    def __init__(self, id: _Optional[str] = ..., episode: _Optional[str] = ..., superseded: _Optional[_Iterable[str]] = ..., conflicts: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., queued: _Optional[bool] = ..., likely_duplicates: _Optional[_Iterable[_Union[Memory, _Mapping]]] = ..., likely_contradictions: _Optional[_Iterable[_Union[Memory, _Mapping]]] = ...) -> None: ...
 
 class EpisodesRequest(_message.Message):
     __slots__ = ("id", "entity", "memory", "query", "around", "as_of", "known_at", "scope", "user", "container", "limit", "page", "repo", "caller", "keys")

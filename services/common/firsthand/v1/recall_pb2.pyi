@@ -83,7 +83,7 @@ class Diagnostics(_message.Message):
     def __init__(self, candidate_count: _Optional[int] = ..., used_memory_count: _Optional[int] = ..., source_breakdown: _Optional[_Mapping[str, int]] = ...) -> None: ...
 
 class RecallResponse(_message.Message):
-    __slots__ = ("verdict", "action", "memory", "leads", "reasons", "entity", "diagnostics", "lineage")
+    __slots__ = ("verdict", "action", "memory", "leads", "reasons", "entity", "diagnostics", "lineage", "agreeing")
     VERDICT_FIELD_NUMBER: _ClassVar[int]
     ACTION_FIELD_NUMBER: _ClassVar[int]
     MEMORY_FIELD_NUMBER: _ClassVar[int]
@@ -92,6 +92,7 @@ class RecallResponse(_message.Message):
     ENTITY_FIELD_NUMBER: _ClassVar[int]
     DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
     LINEAGE_FIELD_NUMBER: _ClassVar[int]
+    AGREEING_FIELD_NUMBER: _ClassVar[int]
     verdict: Verdict
     action: str
     memory: _memory_pb2.Memory
@@ -100,7 +101,48 @@ class RecallResponse(_message.Message):
     entity: _memory_pb2.Entity
     diagnostics: Diagnostics
     lineage: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
-    def __init__(self, verdict: _Optional[_Union[Verdict, str]] = ..., action: _Optional[str] = ..., memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., leads: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., reasons: _Optional[_Iterable[str]] = ..., entity: _Optional[_Union[_memory_pb2.Entity, _Mapping]] = ..., diagnostics: _Optional[_Union[Diagnostics, _Mapping]] = ..., lineage: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ...) -> None: ...
+    agreeing: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
+    def __init__(self, verdict: _Optional[_Union[Verdict, str]] = ..., action: _Optional[str] = ..., memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., leads: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., reasons: _Optional[_Iterable[str]] = ..., entity: _Optional[_Union[_memory_pb2.Entity, _Mapping]] = ..., diagnostics: _Optional[_Union[Diagnostics, _Mapping]] = ..., lineage: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., agreeing: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ...) -> None: ...
+
+class BriefRequest(_message.Message):
+    __slots__ = ("query", "repo", "caller")
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    query: str
+    repo: str
+    caller: _common_pb2.Caller
+    def __init__(self, query: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+
+class BriefResponse(_message.Message):
+    __slots__ = ("memory", "leads", "reasons")
+    MEMORY_FIELD_NUMBER: _ClassVar[int]
+    LEADS_FIELD_NUMBER: _ClassVar[int]
+    REASONS_FIELD_NUMBER: _ClassVar[int]
+    memory: _memory_pb2.Memory
+    leads: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
+    reasons: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., leads: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., reasons: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class CompareRequest(_message.Message):
+    __slots__ = ("id", "user", "container", "caller")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    CONTAINER_FIELD_NUMBER: _ClassVar[int]
+    CALLER_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    user: str
+    container: str
+    caller: _common_pb2.Caller
+    def __init__(self, id: _Optional[str] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+
+class CompareResponse(_message.Message):
+    __slots__ = ("duplicates", "contradictions")
+    DUPLICATES_FIELD_NUMBER: _ClassVar[int]
+    CONTRADICTIONS_FIELD_NUMBER: _ClassVar[int]
+    duplicates: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
+    contradictions: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
+    def __init__(self, duplicates: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., contradictions: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ...) -> None: ...
 
 class ContextRequest(_message.Message):
     __slots__ = ("query", "budget", "mode", "scope", "user", "container", "as_of", "repo", "caller", "known_at")
@@ -181,34 +223,40 @@ class AskResponse(_message.Message):
     def __init__(self, answer: _Optional[str] = ..., citations: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., model: _Optional[str] = ..., abstained: _Optional[bool] = ..., reasons: _Optional[_Iterable[str]] = ..., diagnostics: _Optional[_Union[Diagnostics, _Mapping]] = ...) -> None: ...
 
 class TrialMemory(_message.Message):
-    __slots__ = ("id", "kind", "text", "valid_from", "supersedes")
+    __slots__ = ("id", "kind", "text", "valid_from", "supersedes", "repository")
     ID_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
     VALID_FROM_FIELD_NUMBER: _ClassVar[int]
     SUPERSEDES_FIELD_NUMBER: _ClassVar[int]
+    REPOSITORY_FIELD_NUMBER: _ClassVar[int]
     id: str
     kind: _memory_pb2.Kind
     text: str
     valid_from: str
     supersedes: str
-    def __init__(self, id: _Optional[str] = ..., kind: _Optional[_Union[_memory_pb2.Kind, str]] = ..., text: _Optional[str] = ..., valid_from: _Optional[str] = ..., supersedes: _Optional[str] = ...) -> None: ...
+    repository: str
+    def __init__(self, id: _Optional[str] = ..., kind: _Optional[_Union[_memory_pb2.Kind, str]] = ..., text: _Optional[str] = ..., valid_from: _Optional[str] = ..., supersedes: _Optional[str] = ..., repository: _Optional[str] = ...) -> None: ...
 
 class TrialQuery(_message.Message):
-    __slots__ = ("id", "category", "query", "answer", "as_of", "store")
+    __slots__ = ("id", "category", "query", "answer", "as_of", "store", "other_answers", "repository")
     ID_FIELD_NUMBER: _ClassVar[int]
     CATEGORY_FIELD_NUMBER: _ClassVar[int]
     QUERY_FIELD_NUMBER: _ClassVar[int]
     ANSWER_FIELD_NUMBER: _ClassVar[int]
     AS_OF_FIELD_NUMBER: _ClassVar[int]
     STORE_FIELD_NUMBER: _ClassVar[int]
+    OTHER_ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    REPOSITORY_FIELD_NUMBER: _ClassVar[int]
     id: str
     category: str
     query: str
     answer: str
     as_of: str
     store: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, id: _Optional[str] = ..., category: _Optional[str] = ..., query: _Optional[str] = ..., answer: _Optional[str] = ..., as_of: _Optional[str] = ..., store: _Optional[_Iterable[str]] = ...) -> None: ...
+    other_answers: _containers.RepeatedScalarFieldContainer[str]
+    repository: str
+    def __init__(self, id: _Optional[str] = ..., category: _Optional[str] = ..., query: _Optional[str] = ..., answer: _Optional[str] = ..., as_of: _Optional[str] = ..., store: _Optional[_Iterable[str]] = ..., other_answers: _Optional[_Iterable[str]] = ..., repository: _Optional[str] = ...) -> None: ...
 
 class EvaluateRequest(_message.Message):
     __slots__ = ("queries", "memories", "mode", "stakes", "repo", "caller")

@@ -50,6 +50,11 @@ class RecallServiceStub:
                 request_serializer=firsthand_dot_v1_dot_recall__pb2.AskRequest.SerializeToString,
                 response_deserializer=firsthand_dot_v1_dot_recall__pb2.AskResponse.FromString,
                 _registered_method=True)
+        self.Brief = channel.unary_unary(
+                '/firsthand.v1.RecallService/Brief',
+                request_serializer=firsthand_dot_v1_dot_recall__pb2.BriefRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_recall__pb2.BriefResponse.FromString,
+                _registered_method=True)
         self.Evaluate = channel.unary_stream(
                 '/firsthand.v1.RecallService/Evaluate',
                 request_serializer=firsthand_dot_v1_dot_recall__pb2.EvaluateRequest.SerializeToString,
@@ -82,6 +87,13 @@ class RecallServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Brief(self, request, context):
+        """Gives what an agent should be told, unasked, about its user's prompt. Often that is nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Evaluate(self, request, context):
         """Scores labelled queries, beside two baselines. It sends progress, and the scores last.
         """
@@ -106,6 +118,11 @@ def add_RecallServiceServicer_to_server(servicer, server):
                     servicer.Ask,
                     request_deserializer=firsthand_dot_v1_dot_recall__pb2.AskRequest.FromString,
                     response_serializer=firsthand_dot_v1_dot_recall__pb2.AskResponse.SerializeToString,
+            ),
+            'Brief': grpc.unary_unary_rpc_method_handler(
+                    servicer.Brief,
+                    request_deserializer=firsthand_dot_v1_dot_recall__pb2.BriefRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_recall__pb2.BriefResponse.SerializeToString,
             ),
             'Evaluate': grpc.unary_stream_rpc_method_handler(
                     servicer.Evaluate,
@@ -195,6 +212,33 @@ class RecallService:
             '/firsthand.v1.RecallService/Ask',
             firsthand_dot_v1_dot_recall__pb2.AskRequest.SerializeToString,
             firsthand_dot_v1_dot_recall__pb2.AskResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Brief(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.RecallService/Brief',
+            firsthand_dot_v1_dot_recall__pb2.BriefRequest.SerializeToString,
+            firsthand_dot_v1_dot_recall__pb2.BriefResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -298,6 +342,82 @@ class GateCacheService:
             '/firsthand.v1.GateCacheService/SweepCache',
             firsthand_dot_v1_dot_recall__pb2.SweepCacheRequest.SerializeToString,
             firsthand_dot_v1_dot_recall__pb2.SweepCacheResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+
+class ComparisonServiceStub:
+    """Compares a memory with the others.
+    """
+
+    def __init__(self, channel):
+        """Constructor.
+
+        Args:
+            channel: A grpc.Channel.
+        """
+        self.Compare = channel.unary_unary(
+                '/firsthand.v1.ComparisonService/Compare',
+                request_serializer=firsthand_dot_v1_dot_recall__pb2.CompareRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_recall__pb2.CompareResponse.FromString,
+                _registered_method=True)
+
+
+class ComparisonServiceServicer:
+    """Compares a memory with the others.
+    """
+
+    def Compare(self, request, context):
+        """Names the current memories that seem to repeat or to contradict one that was just stored.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+
+def add_ComparisonServiceServicer_to_server(servicer, server):
+    rpc_method_handlers = {
+            'Compare': grpc.unary_unary_rpc_method_handler(
+                    servicer.Compare,
+                    request_deserializer=firsthand_dot_v1_dot_recall__pb2.CompareRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_recall__pb2.CompareResponse.SerializeToString,
+            ),
+    }
+    generic_handler = grpc.method_handlers_generic_handler(
+            'firsthand.v1.ComparisonService', rpc_method_handlers)
+    server.add_generic_rpc_handlers((generic_handler,))
+    server.add_registered_method_handlers('firsthand.v1.ComparisonService', rpc_method_handlers)
+
+
+ # This class is part of an EXPERIMENTAL API.
+class ComparisonService:
+    """Compares a memory with the others.
+    """
+
+    @staticmethod
+    def Compare(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.ComparisonService/Compare',
+            firsthand_dot_v1_dot_recall__pb2.CompareRequest.SerializeToString,
+            firsthand_dot_v1_dot_recall__pb2.CompareResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -17,7 +17,11 @@ HOST_TAG = re.compile(
 
 def wrapped(heading: str, body: str) -> str:
     """At most `LONGEST` characters. Stored text cannot close the tag, or open a host's own."""
-    start, end = f"<{TAG}>\n{heading}\n", f"\n</{TAG}>"
-    body = HOST_TAG.sub("‹", escaped(body))
-    room = LONGEST - len(start) - len(end)
-    return start + (body if len(body) <= room else body[: room - len(CUT)] + CUT) + end
+    body, most = HOST_TAG.sub("‹", escaped(body)), room(heading)
+    body = body if len(body) <= most else body[: most - len(CUT)] + CUT
+    return f"<{TAG}>\n{heading}\n{body}\n</{TAG}>"
+
+
+def room(heading: str) -> int:
+    """How many characters of a body fit under the heading."""
+    return LONGEST - len(f"<{TAG}>\n{heading}\n\n</{TAG}>")

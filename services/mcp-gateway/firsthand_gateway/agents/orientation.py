@@ -43,7 +43,7 @@ def fetch(gateway: "Transport", repo: str = "") -> str:
 
 
 def warnings(reasons: Iterable[str], memories: Iterable["Memory"]) -> list[str]:
-    """The reasons that begin with a memory's id, which say that its code has changed."""
+    """The reasons that begin with a memory's id, which say what to check of it."""
     ids = tuple(memory.id for memory in memories)
     return [f"Warning: {reason}" for reason in reasons if reason.startswith(ids)]
 

@@ -40,8 +40,8 @@ def evaluate(queries: Path, memories: Path | None, mode: str, stakes: str, as_js
     """Score recall on labelled QUERIES, beside BM25 alone and a cosine threshold.
 
     QUERIES is JSON Lines of {"query", "answer", "category", "as_of"}, where "answer" is the id of
-    the one memory that deserves STRONG, or null. It may also be a folder that holds
-    queries.jsonl and memories.jsonl. Nothing is written to your store.
+    the one memory that deserves STRONG, or null; "answers" may list several. It may also be a
+    folder that holds queries.jsonl and memories.jsonl. Nothing is written to your store.
     """
     if queries.is_dir():
         beside = queries / "memories.jsonl"
@@ -67,7 +67,9 @@ def read_queries(path: Path) -> tuple[TrialQuery, ...]:
             id=_field(row, "id") or f"on line {line}",
             category=_field(row, "category"),
             query=_field(row, "query"),
-            answer=_field(row, "answer"),
+            answer=next(iter(_answers(row)), ""),
+            other_answers=_answers(row)[1:],
+            repository=_field(row, "repo"),
             as_of=_field(row, "as_of"),
             store=tuple(map(str, row.get("store") or ())),
         )
@@ -83,6 +85,7 @@ def read_memories(path: Path) -> tuple[TrialMemory, ...]:
             text=_field(row, "text"),
             valid_from=_field(row, "valid_from"),
             supersedes=_field(row, "supersedes"),
+            repository=_field(row, "repo"),
         )
         for line, row in _rows(path, "id", "text")
     )
@@ -124,6 +127,10 @@ def _faults(outcome: EvaluateResponse) -> Iterator[str]:
         yield f"  and {rest} more; --json lists all."
 
 
+def _answers(row: Mapping[str, Any]) -> tuple[str, ...]:
+    return tuple(filter(None, (_field(row, "answer"), *map(str, row.get("answers") or ()))))
+
+
 def _field(row: Mapping[str, Any], name: str) -> str:
     return "" if row.get(name) is None else str(row[name])
 
@@ -152,6 +159,7 @@ def _row(line: str, where: str, required: Sequence[str]) -> Mapping[str, Any]:
         raise BadInput(f"{where} is not a JSON object.", "Give one on each line.")
     if missing := [name for name in required if not _field(row, name).strip()]:
         raise BadInput(f'{where} has no "{missing[0]}".', "Add it.")
-    if not isinstance(row.get("store") or [], list):
-        raise BadInput(f'{where}: "store" is not a list.', "Give a list of memory ids.")
+    for name in ("store", "answers"):
+        if not isinstance(row.get(name) or [], list):
+            raise BadInput(f'{where}: "{name}" is not a list.', "Give a list of memory ids.")
     return row

@@ -20,7 +20,7 @@ from firsthand.messages.memory import (
     Turn,
 )
 from firsthand_gateway.operations.entry import Operation, Profile
-from firsthand_gateway.wording import counted, day, more
+from firsthand_gateway.wording import counted, cut, day, more
 
 # The characters that a list shares out among its excerpts and statements: about 1,200 tokens.
 LIST_CHARACTERS = 4_800
@@ -39,6 +39,14 @@ def render_remember(_request: RememberRequest, stored: RememberResponse) -> str:
         lines.append(
             f"It conflicts with {', '.join(stored.conflicts)}. Both are kept: check which holds, "
             "then `correct` with action settle and the id of the right one."
+        )
+    likely = {"repeat": stored.likely_duplicates, "contradict": stored.likely_contradictions}
+    for verb, others in likely.items():
+        for other in others:
+            lines.append(f"It may {verb} [{other.id}] {_line(other.text)}")
+    if any(likely.values()):
+        lines.append(
+            f"If it replaces one, `correct` that id with action replace and other={stored.id}."
         )
     return "\n".join([*lines, *stored.notes])
 
@@ -143,6 +151,10 @@ def _cut(text: str, width: int | None, opens_with: str) -> str:
     return f"{text[:width]}…" + (f" (whole: episodes {opens_with})" if opens_with else "")
 
 
+def _line(text: str) -> str:
+    return cut(" ".join(text.split()), SHORTEST_SHARE)
+
+
 def _indented(text: str) -> str:
     """Stored text never starts a line, so it cannot pass for a line of the answer."""
     return textwrap.indent(text, "  ")
@@ -164,6 +176,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
             "supersedes": "id it replaces",
             "about": "symbols, file:PATH, table:NAME",
             "applies_to": "versions, environment",
+            "everywhere": "in every repo",
         },
         writes=True,
     ),

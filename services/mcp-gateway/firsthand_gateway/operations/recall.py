@@ -26,6 +26,8 @@ def recall_text(_request: RecallRequest, response: RecallResponse) -> str:
     lines = [f"{response.verdict}. {response.action}"]
     if response.memory:
         lines += _memory_lines(response.memory, ANSWER_CHARACTERS)
+    for twin in response.agreeing:
+        lines += ["It agrees with:", *_memory_lines(twin, ASIDE_CHARACTERS)]
     for lead in response.leads:
         lines += _memory_lines(lead, LEAD_CHARACTERS)
     for earlier in response.lineage:
@@ -41,7 +43,9 @@ def recall_text(_request: RecallRequest, response: RecallResponse) -> str:
 
 
 def context_text(request: ContextRequest, response: ContextResponse) -> str:
-    nothing = "Nothing relevant is remembered." if request.query else "Nothing is remembered yet."
+    nothing = (
+        "Nothing relevant is remembered." if request.query else "Nothing is remembered here yet."
+    )
     body = response.text or ("Nothing fits the budget." if response.omitted else nothing)
     return "\n".join((body, *_notes(response.reasons)))
 

@@ -24,6 +24,7 @@ class Backends(Transport):
         self.home = home
         self._clock = clock
         self._peers = {name: Peer(home, name) for name in NAMES}
+        self.gate_if_running = Peer(home, homes.GATE, start=False)
 
     def peer(self, method: Method[Any, Any]) -> Peer:
         return self._peers[method.served_by]

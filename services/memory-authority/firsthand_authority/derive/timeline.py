@@ -153,7 +153,8 @@ def _memory(members: Sequence[Claim], ending: Ending) -> Memory:
         wording=head.wording,
         line=head.line,
         audience=head.audience,
-        repository=head.repository,
+        # Once stated to hold everywhere, it does.
+        repository=head.repository if all(each.repository for each in members) else "",
         standing=Standing.INVALIDATED if head.invalidated_by else Standing.LIVE,
         valid_from=members[0].valid_from,
         valid_to=ending.at,

@@ -92,11 +92,16 @@ def _memories(tx: Transaction, found: Sequence[Memory]) -> tuple[FeedMemory, ...
     beliefs = defaultdict(list)
     for belief in believed:
         beliefs[belief.memory].append(belief)
+    places = defaultdict(set)
+    if repeated := [memory.id for memory in found if memory.sources > 1 and memory.repository]:
+        for claim in statements.claims_in(tx, repeated):
+            places[claim.memory].add(claim.repository)
     return tuple(
         FeedMemory(
             memory=shown,
             audience=memory.audience,
             repository=memory.repository,
+            other_repositories=tuple(sorted(places[memory.id] - {memory.repository})),
             entities=tuple(
                 dict.fromkeys(map(families(memory.audience).root, memory.entities.split()))
             ),

@@ -42,18 +42,22 @@ def view_of(tx: Transaction, request: ViewRequest | ChangesRequest) -> ReaderVie
 
 
 def snapshot(tx: Transaction, reader: Reader) -> tuple[str, ...]:
-    """Each scope's best: this repository's, then those of none, then others' that apply here."""
+    """Each scope's best: this repository's, then those that hold everywhere.
+
+    Only a reader who is in no repository is also given the facts of the others.
+    """
     room = dict.fromkeys(reader.audiences, SNAPSHOT_PER_SCOPE)
     chosen: list[str] = []
-    for repository in dict.fromkeys((reader.joins.root(reader.repository), "", None)):
-        # One busy repository must leave room for what holds everywhere.
-        share = SNAPSHOT_PER_SCOPE * 2 // 3 if repository else SNAPSHOT_PER_SCOPE
+    here = reader.joins.root(reader.repository)
+    # One busy repository must leave room for what holds everywhere, and then takes what is left.
+    turns = (here, "", here) if here else ("", None)
+    for turn, repository in enumerate(turns):
+        share = SNAPSHOT_PER_SCOPE * 2 // 3 if repository and not turn else SNAPSHOT_PER_SCOPE
         for audience in (each for each in reader.audiences if room[each]):
             best = memories.most_useful(tx, audience, repository, share)
             new = [each for each in best if each not in chosen][: room[audience]]
             room[audience] -= len(new)
             chosen += new
-    here = reader.joins.root(reader.repository)
     for kind, share in ADOPTED_PER_SCOPE.items() if here else ():
         for audience in reader.audiences:
             chosen += memories.most_useful(tx, audience, here, share, kind)

@@ -86,7 +86,9 @@ def remember(store: Store, request: RememberRequest) -> RememberResponse:
             )
             audience = _audience(tx, reader, request.scope, old)
             fact = dated(fact, reader, request.valid_from, old)
-            episode = add_manual_episode(tx, reader, statement, fact, audience, reader.repository)
+            is_everywhere = request.everywhere or (old and not old.repository)
+            place = "" if is_everywhere else reader.repository
+            episode = add_manual_episode(tx, reader, statement, fact, audience, place)
             state(tx, fact, episode, statement)
             attach(tx, statement, request.anchors)
             update.refresh(tx, [statement])

@@ -9,11 +9,13 @@ from firsthand.errors import BadInput
 from firsthand.messages.memory import Memory
 from firsthand.messages.recall import ContextResponse, Diagnostics
 from firsthand_gate.answers import recall
-from firsthand_gate.replica.catalog import Catalog
 from firsthand_gate.replica.index import Index
+from firsthand_gate.replica.retriever import CatalogRetriever
 from firsthand_gate.retrieval import lineage
+from firsthand_gate.retrieval.query import Query
+from firsthand_gate.retrieval.readiness import prepare
 from firsthand_gate.retrieval.request import Request
-from firsthand_gate.verdict import verify
+from firsthand_gate.verdict import objections
 
 DEFAULT_BUDGET = 1500
 MOST_BUDGET = 100_000
@@ -36,7 +38,9 @@ def checked_budget(budget: int) -> int:
 
 def context(index: Index, request: Request, budget: int) -> ContextResponse:
     if not request.text:
-        return orientation(index.catalog, request, budget)
+        return orientation(
+            Query(request, CatalogRetriever(index.catalog, request.view.audiences), None), budget
+        )
     found = search(index, request)
     response = _packed(entries(found), budget)
     return replace(
@@ -49,7 +53,7 @@ def context(index: Index, request: Request, budget: int) -> ContextResponse:
 def search(index: Index, request: Request) -> recall.Search:
     """With the longest shortlist that the mode's pool allows, since many memories are wanted."""
     effort = replace(request.effort, shortlist=request.effort.pool // 2)
-    return recall.search(index, replace(request, effort=effort))
+    return recall.search(prepare(index, replace(request, effort=effort)))
 
 
 def caveats(found: recall.Search) -> tuple[str, ...]:
@@ -57,14 +61,12 @@ def caveats(found: recall.Search) -> tuple[str, ...]:
     return (*more, *found.query.caveats)
 
 
-def orientation(catalog: Catalog, request: Request, budget: int) -> ContextResponse:
+def orientation(query: Query, budget: int) -> ContextResponse:
     """The scope's snapshot. It needs no model, so it does not wait for one."""
-    with catalog.lock:
-        holding = (lineage.standing(catalog, request, each) for each in request.view.snapshot)
-        memories = {memory.id: memory for memory in holding if memory}.values()
-        listed = [
-            _entry(each, tuple(verify.cautions(catalog, request, each)), ()) for each in memories
-        ]
+    request = query.request
+    holding = (lineage.standing(query, each) for each in request.view.snapshot)
+    memories = {memory.id: memory for memory in holding if memory}.values()
+    listed = [_entry(each, tuple(objections.cautions(query, each)), ()) for each in memories]
     response = _packed(listed, budget)
     used = len(response.memories)
     sources = {"snapshot": len(listed)} if listed else {}
@@ -78,12 +80,10 @@ def orientation(catalog: Catalog, request: Request, budget: int) -> ContextRespo
 
 
 def entries(found: recall.Search) -> list[Entry]:
-    catalog, request = found.query.index.catalog, found.query.request
-    with catalog.lock:
-        return [
-            _entry(memory, checks, lineage.predecessors(catalog, request, memory))
-            for memory, checks in recall.leads(found)
-        ]
+    return [
+        _entry(lead.memory, lead.checks, lineage.predecessors(found.query, lead.memory))
+        for lead in recall.leads(found)
+    ]
 
 
 def fitting(listed: Sequence[Entry], budget: int) -> list[Entry]:
@@ -122,6 +122,7 @@ def _entry(memory: Memory, checks: tuple[str, ...], replaced: Sequence[Memory]) 
 
 def _labels(memory: Memory) -> Iterator[str]:
     yield f"{memory.kind or 'episode'} of {_day(memory.valid_from)}"
+    yield f"in {memory.repository or 'every repository'}"
     if memory.valid_to:
         yield f"until {_day(memory.valid_to)}"
     if memory.applies_to:

@@ -21,9 +21,13 @@ from firsthand.messages.recall import (
 from firsthand.rpc import context
 from firsthand.text import dates
 from firsthand_gate.answers import recall
+from firsthand_gate.models.protocols import Judge
 from firsthand_gate.replica.catalog import Catalog
 from firsthand_gate.replica.index import Index
-from firsthand_gate.retrieval import fusion, lineage
+from firsthand_gate.replica.retriever import MEMORIES, CatalogRetriever, Passage
+from firsthand_gate.retrieval import fusion
+from firsthand_gate.retrieval.query import Query
+from firsthand_gate.retrieval.readiness import prepare
 from firsthand_gate.retrieval.request import EFFORTS, Request, checked_query
 from firsthand_gate.settings import Settings
 
@@ -39,38 +43,47 @@ class Answer:
     verdict: Verdict
     given: tuple[str, ...]
 
+    def returns(self, trial: TrialQuery) -> bool:
+        return any(each in self.given for each in right_answers(trial))
 
-def evaluate(queries: Sequence[TrialQuery], pose: Pose) -> Iterator[EvaluateResponse]:
+
+def right_answers(trial: TrialQuery) -> tuple[str, ...]:
+    return tuple(filter(None, (trial.answer, *trial.other_answers)))
+
+
+def evaluate(
+    queries: Sequence[TrialQuery], pose: Pose, judge: Judge | None = None
+) -> Iterator[EvaluateResponse]:
     answers: list[Mapping[str, Answer]] = []
     for done, trial in enumerate(queries):
         if not context.current().is_active():
             return
         index, asked = pose(trial)
-        if trial.answer and not lineage.readable(index.catalog, asked, trial.answer):
-            cause = f"The answer to query {trial.id}, {quoted(trial.answer)}, is not a memory here."
+        store = CatalogRetriever(index.catalog, asked.view.audiences)
+        if unknown := [each for each in right_answers(trial) if not store.record(each)]:
+            cause = f"The answer to query {trial.id}, {quoted(unknown[0])}, is not a memory here."
             raise BadInput(cause, "Correct the id, or give the memories with --memories.")
-        yield from _embed(index, asked)
+        yield from embed_all(index, asked)
         yield _progress("asking", done, len(queries), "queries")
-        answers.append(answer(index, asked))
+        answers.append(answer(index, asked, judge))
     yield EvaluateResponse(
         scores=tuple(scores(queries, answers)), faults=tuple(_faults(queries, answers))
     )
 
 
-def answer(index: Index, asked: Request) -> Mapping[str, Answer]:
+def answer(index: Index, asked: Request, judge: Judge | None) -> Mapping[str, Answer]:
     """The baselines follow supersession as the gate does, so only the decision differs."""
-    found = recall.search(index, asked)
-    response, query = recall.verdict(found), found.query
-    given = (response.memory,) if response.memory else response.leads
-    with index.catalog.lock:
-        rows = index.catalog.lexicon.search(query.weights, query.memories, asked.effort.pool)
-    by_words = [each.id for each in fusion.fuse(query, [fusion.Ranking("bm25", rows)])]
-    by_cosine = sorted(found.ranked, key=lambda each: each.similarity, reverse=True)
-    near = [each.memory.id for each in by_cosine if each.similarity >= COSINE_THRESHOLD]
+    found = recall.search(prepare(index, asked))
+    response, query = recall.verdict(found, judge), found.query
+    given = (response.memory, *response.agreeing) if response.memory else response.leads
+    pool = asked.effort.pool
+    by_words = [each for each, _ in query.store.by_words(query.weights, pool, MEMORIES)]
+    nearest = query.store.nearest(query.vector, pool, MEMORIES)
+    near = [each for each in nearest if (query.similarity(each) or 0) >= COSINE_THRESHOLD]
     return {
         "gate": Answer(response.verdict, tuple(memory.id for memory in given)),
-        "bm25": _top_three(by_words),
-        "cosine": _top_three(near),
+        "bm25": _top_three(query, by_words),
+        "cosine": _top_three(query, near),
     }
 
 
@@ -82,7 +95,9 @@ def scores(
         for category in categories:
             pairs = zip(queries, answers, strict=True)
             rows = [(t, by[system]) for t, by in pairs if category in (t.category, ALL)]
-            strong = [t.answer == a.given[0] for t, a in rows if a.verdict is Verdict.STRONG]
+            strong = [
+                a.given[0] in right_answers(t) for t, a in rows if a.verdict is Verdict.STRONG
+            ]
             yield Score(
                 system=system,
                 category=category,
@@ -92,7 +107,7 @@ def scores(
                 wrong=len(strong) - sum(strong),
                 weak=sum(given.verdict is Verdict.WEAK for _, given in rows),
                 miss=sum(given.verdict is Verdict.MISS for _, given in rows),
-                returned=sum(trial.answer in given.given for trial, given in rows),
+                returned=sum(given.returns(trial) for trial, given in rows),
             )
 
 
@@ -106,7 +121,7 @@ def trial_store(request: EvaluateRequest, base: Index, settings: Settings, now: 
         catalog = catalog_of(memories[each] for each in trial.store) if trial.store else whole
         return replace(base, catalog=catalog), Request(
             text=checked_query(trial.query),
-            view=ReaderView(audiences=(TRIAL,)),
+            view=ReaderView(audiences=(TRIAL,), repository=trial.repository),
             thresholds=settings.thresholds(request.stakes),
             at=dates.parse(trial.as_of, now) if trial.as_of else latest,
             effort=EFFORTS[request.mode or Mode.BALANCED],
@@ -128,6 +143,7 @@ def trial_memories(trials: Sequence[TrialMemory], now: datetime) -> dict[str, Me
             kind=trial.kind or Kind.FACT,
             text=trial.text,
             valid_from=start,
+            repository=trial.repository,
             supersedes=(trial.supersedes,) if trial.supersedes else (),
         )
     for memory in list(memories.values()):
@@ -141,7 +157,7 @@ def trial_memories(trials: Sequence[TrialMemory], now: datetime) -> dict[str, Me
 def catalog_of(memories: Iterable[Memory]) -> Catalog:
     catalog = Catalog()
     for memory in memories:
-        catalog.put_memory(FeedMemory(memory=memory, audience=TRIAL))
+        catalog.put_memory(FeedMemory(memory=memory, audience=TRIAL, repository=memory.repository))
     return catalog
 
 
@@ -152,17 +168,17 @@ def _expect_known(ids: Iterable[str], memories: Mapping[str, Memory], where: str
         )
 
 
-def _embed(index: Index, asked: Request) -> Iterator[EvaluateResponse]:
+def embed_all(index: Index, asked: Request) -> Iterator[EvaluateResponse]:
     """A score taken over a half-embedded store would say nothing."""
     if index.models:
         with index.catalog.lock:
             readable = index.catalog.readable(asked.view.audiences)
-        index.restore(index.models.quick)
+        index.restore(index.models)
         waiting = index.unembedded(readable)
         done = 0
         for batch in index.batches(waiting):
             yield _progress("embedding", done, len(waiting), "passages")
-            index.embed(index.models.quick, batch)
+            index.embed(index.models, batch)
             done += len(batch)
 
 
@@ -170,7 +186,8 @@ def _progress(activity: str, done: int, total: int, unit: str) -> EvaluateRespon
     return EvaluateResponse(progress=Progress(activity=activity, done=done, total=total, unit=unit))
 
 
-def _top_three(ids: Sequence[str]) -> Answer:
+def _top_three(query: Query, passages: Sequence[Passage]) -> Answer:
+    ids = [each.id for each in fusion.fuse(query, [fusion.Ranking("", passages)])]
     return Answer(Verdict.STRONG if ids else Verdict.MISS, tuple(ids[: recall.MOST_LEADS]))
 
 
@@ -180,7 +197,7 @@ def _faults(
     for trial, by_system in zip(queries, answers, strict=True):
         gate = by_system["gate"]
         is_claimed = trial.answer or gate.verdict is Verdict.STRONG
-        if is_claimed and trial.answer not in gate.given:
+        if is_claimed and not gate.returns(trial):
             yield TrialFault(
                 id=trial.id,
                 query=trial.query,

@@ -1,20 +1,21 @@
 """The read path, and the verdict that it ends in."""
 
+import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import structlog
 
 from firsthand.messages.memory import Memory
 from firsthand.messages.recall import Diagnostics, RecallResponse, Verdict
-from firsthand_gate.replica.index import Index
-from firsthand_gate.retrieval import fusion, lineage, scoring
-from firsthand_gate.retrieval.query import Query, prepare
-from firsthand_gate.retrieval.request import Request
-from firsthand_gate.retrieval.scoring import Candidate
-from firsthand_gate.verdict import verify
-from firsthand_gate.verdict.verify import Judgement
+from firsthand_gate.models.protocols import Judge
+from firsthand_gate.retrieval import candidates, lineage
+from firsthand_gate.retrieval.candidates import Candidate
+from firsthand_gate.retrieval.query import Query
+from firsthand_gate.verdict import appeal, objections, pairs
+from firsthand_gate.verdict.decision import Decision, decide
 
 MOST_LEADS = 3
 ACTIONS = {
@@ -25,6 +26,12 @@ ACTIONS = {
 SOURCE_NAMES = {"vector": "dense", "bm25": "BM25"}
 
 log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Lead:
+    memory: Memory
+    checks: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -40,9 +47,16 @@ class Search:
         """An episode is often the source of a memory, so the two do not compete."""
         return next((each for each in self.relevant if not each.record.is_episode), None)
 
+    @cached_property
+    def decision(self) -> Decision:
+        if self.best is None:
+            return Decision()
+        return decide(self.query, self.best, [e for e in self.ranked if e is not self.best])
+
     @property
-    def rivals(self) -> list[Candidate]:
-        return [each for each in self.ranked if each is not self.best]
+    def is_strong(self) -> bool:
+        request = self.query.request
+        return self.decision.support > request.thresholds.strong + request.effort.caution
 
     @property
     def may_be_more(self) -> bool:
@@ -51,63 +65,63 @@ class Search:
         return is_full and self.ranked[-1] in self.relevant
 
 
-def recall(index: Index, request: Request) -> RecallResponse:
-    return verdict(search(index, request))
-
-
-def search(index: Index, request: Request) -> Search:
-    query = prepare(index, request)
-    similarity = fusion.similarities(query)
-    least, effort = scoring.floor(query, similarity), request.effort
-    memories = fusion.fuse(query, fusion.rankings(query, similarity, query.memories))
-    episodes = fusion.fuse(query, fusion.rankings(query, similarity, query.episodes))
-    candidates = scoring.score(query, memories[: effort.pool // 2], similarity)
-    candidates = scoring.above(candidates, least - scoring.FIRST_PASS_SLACK)
-    candidates = scoring.expand(query, candidates, similarity, least)
-    ranked = verify.compare(query, scoring.rerank(query, candidates))
-    raw = scoring.score(query, episodes[: effort.shortlist], similarity)
-    raw = scoring.in_order(scoring.above(raw, least))[:MOST_LEADS]
-    relevant = scoring.in_order([*scoring.above(ranked, least), *raw])
-    log.info("searched", memories=len(memories), episodes=len(episodes), relevant=len(relevant))
+def search(query: Query) -> Search:
+    memories, episodes = candidates.gather(query)
+    ranked = candidates.rerank(query, objections.mark(query, memories))
+    least = query.request.thresholds.relevant
+    raw = [each for each in episodes if each.reaches(least)][:MOST_LEADS]
+    kept = [each for each in ranked if each.reaches(least)]
+    relevant = list(heapq.merge(kept, raw, key=lambda each: -each.merit))
+    log.info("searched", shape=query.shape.value, relevant=len(relevant))
     return Search(query, ranked, relevant)
 
 
-def verdict(found: Search) -> RecallResponse:
-    request = found.query.request
-    needed = request.thresholds.strong + request.effort.caution
-    judgement = judge(found, needed)
-    if found.best and judgement.support > needed:
-        return _strong(found, found.best)
-    return _weak(found, judgement) if found.relevant else _response(found, Verdict.MISS, [], [])
-
-
-def judge(found: Search, needed: float) -> Judgement:
-    best = found.best
-    if best is None or found.query.request.unread or verify.objections(found.query, best):
-        return Judgement()
-    return verify.judge(found.query, best, found.rivals, needed)
-
-
-def leads(found: Search) -> list[tuple[Memory, tuple[str, ...]]]:
-    """The relevant memories and what to check of each. No side of a conflict is shown alone."""
+def verdict(found: Search, judge: Judge | None = None) -> RecallResponse:
     query = found.query
-    catalog, request = query.index.catalog, query.request
+    heard = appeal.hear(judge, query, found.relevant, found.decision) if judge else appeal.Outcome()
+    if heard.answer:
+        return _strong(found, heard.answer, heard.reasons)
+    if found.best and found.is_strong and not heard.is_refused:
+        return _strong(found, found.best, heard.reasons)
+    return _weak(found, heard.reasons) if found.relevant else _response(found, Verdict.MISS, [], [])
+
+
+def leads(found: Search, among: Sequence[Candidate] | None = None) -> list[Lead]:
+    """The relevant memories and what to check of each. No side of a dispute is shown alone."""
+    query = found.query
     learned_from = {
         each.memory.source.episode
         for each in found.relevant
         if each.memory.source and not each.record.is_episode
     }
-    checks = {each.memory.id: verify.objections(query, each) for each in found.relevant}
+    checks = {each.memory.id: objections.against(query, each) for each in found.relevant}
     shown: dict[str, Memory] = {}
-    with catalog.lock:
-        for memory in (each.memory for each in found.relevant):
-            if memory.id not in learned_from:
-                sides = (memory, *lineage.opponents(catalog, request, memory))
-                shown |= {side.id: side for side in sides}
+    disputes: dict[str, tuple[str, ...]] = {}
+    for at, candidate in enumerate(found.relevant if among is None else among):
+        if (memory := candidate.memory).id in learned_from:
+            continue
+        opposing = _opposing(found, candidate) if at < MOST_LEADS else []
+        later = [each for each in opposing if pairs.is_later(each, memory)]
+        sides = (*later, memory, *lineage.opponents(query, memory), *opposing)
+        shown |= {side.id: side for side in sides}
+        for other in (each for each in opposing if each.id not in memory.conflicts):
+            old, new = (memory, other) if other in later else (other, memory)
+            disputes[old.id] = (dispute(old, new),)
     return [
-        (memory, checks.get(memory.id) or tuple(verify.cautions(catalog, request, memory)))
-        for memory in shown.values()
+        Lead(
+            memory,
+            (*disputes.get(key, ()), *(checks.get(key) or objections.cautions(query, memory))),
+        )
+        for key, memory in shown.items()
     ]
+
+
+def dispute(memory: Memory, other: Memory) -> str:
+    if pairs.is_later(other, memory):
+        return (
+            f"may be outdated: the later {other.id} seems to say otherwise; if so, supersede this"
+        )
+    return f"{other.id} seems to say otherwise: find out which holds"
 
 
 def diagnostics(found: Search, used: int) -> Diagnostics:
@@ -117,44 +131,56 @@ def diagnostics(found: Search, used: int) -> Diagnostics:
     )
 
 
-def _strong(found: Search, best: Candidate) -> RecallResponse:
+def _opposing(found: Search, candidate: Candidate) -> Sequence[Memory]:
+    if candidate is found.best:
+        return found.decision.opposing
+    if candidate.record.is_episode:
+        return []
+    near = pairs.neighbours(found.query, candidate.memory, among=())
+    return [each.memory for each in near if each.opposes]
+
+
+def _strong(found: Search, best: Candidate, said: Sequence[str]) -> RecallResponse:
+    decision = found.decision if best is found.best else Decision()
     ranks = best.found.ranks
     reasons = [f"{name} rank {ranks[each]}" for each, name in SOURCE_NAMES.items() if each in ranks]
     reasons += [f"exact: {text}" for text in best.exact]
-    reasons += _through_lineage(found.query, best)
-    return _response(found, Verdict.STRONG, [best.memory], reasons)
+    reasons += [f"{each.id} says the same" for each in decision.agreeing]
+    reasons += [f"it seems to replace the earlier {each.id}" for each in decision.opposing]
+    reasons += _through_lineage(best)
+    return _response(found, Verdict.STRONG, [best.memory, *decision.agreeing], [*reasons, *said])
 
 
-def _weak(found: Search, judgement: Judgement) -> RecallResponse:
-    shown = leads(found)[:MOST_LEADS]
+def _weak(found: Search, said: Sequence[str]) -> RecallResponse:
+    shown = leads(found, found.relevant[: 2 * MOST_LEADS])[:MOST_LEADS]
     reasons = []
-    for memory, checks in shown:
-        if found.best and memory is found.best.memory:
-            checks = (*checks, judgement.doubt, *_through_lineage(found.query, found.best))
-        reasons += [f"{memory.id}: {check}" for check in checks if check]
-    memories = [memory for memory, _ in shown]
-    return _response(found, Verdict.WEAK, memories, reasons or ["check that it is the same case"])
+    for lead in shown:
+        checks = lead.checks
+        if found.best and lead.memory.id == found.best.memory.id:
+            doubt = "" if found.is_strong else found.decision.doubt
+            checks = (*checks, doubt, *_through_lineage(found.best))
+        reasons += [f"{lead.memory.id}: {check}" for check in checks if check]
+    reasons = [*reasons, *said] or ["check that it is the same case"]
+    return _response(found, Verdict.WEAK, [each.memory for each in shown], reasons)
 
 
-def _through_lineage(query: Query, candidate: Candidate) -> Iterator[str]:
-    matched = query.index.catalog.owners[candidate.row]
-    if matched != candidate.memory.id:
+def _through_lineage(candidate: Candidate) -> Iterator[str]:
+    if (matched := candidate.passage.owner) != candidate.memory.id:
         yield f"the query has the wording of {matched}, which does not hold at this date"
 
 
 def _response(
     found: Search, verdict: Verdict, shown: Sequence[Memory], reasons: Sequence[str]
 ) -> RecallResponse:
-    query, catalog = found.query, found.query.index.catalog
-    with catalog.lock:
-        earlier = [e for each in shown for e in lineage.predecessors(catalog, query.request, each)]
+    query, is_strong = found.query, verdict is Verdict.STRONG
     return RecallResponse(
         verdict=verdict,
         action=ACTIONS[verdict],
-        memory=shown[0] if verdict is Verdict.STRONG else None,
-        leads=tuple(shown) if verdict is Verdict.WEAK else (),
+        memory=shown[0] if is_strong else None,
+        agreeing=tuple(shown[1:]) if is_strong else (),
+        leads=() if is_strong else tuple(shown),
         reasons=(*reasons, *query.caveats),
         entity=next(iter(query.request.view.entities), None),
         diagnostics=diagnostics(found, len(shown)),
-        lineage=tuple(earlier),
+        lineage=tuple(earlier for each in shown for earlier in lineage.predecessors(query, each)),
     )

@@ -10,7 +10,8 @@ from firsthand.errors import FirsthandError
 from firsthand.messages.common import Progress
 from firsthand.messages.lifecycle import ServiceState, ServiceStatus
 from firsthand_gate.models import sentence_transformers
-from firsthand_gate.settings import Settings
+from firsthand_gate.models.protocols import Models
+from firsthand_gate.settings import ModelNames, Settings
 
 # After a failure, the first request this much later tries again: the network may be back.
 RETRY_SECONDS = 60
@@ -23,11 +24,11 @@ class Loader:
     def __init__(
         self, on_load: Callable[[], None], clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self.models: sentence_transformers.Models | None = None
+        self.models: Models | None = None
         self.status = NO_EMBEDDER
         self._on_load = on_load
         self._clock = clock
-        self._names = ("", "", "")
+        self._names = ModelNames()
         self._retry_at: float | None = None
         self._thread: threading.Thread | None = None
         self._lock = threading.Lock()
@@ -40,7 +41,7 @@ class Loader:
             if is_busy or (settings.model_names == self._names and not is_due):
                 return
             self._names, self._retry_at, self.models = settings.model_names, None, None
-            if not settings.embedder:
+            if not self._names.embedder:
                 self.status = NO_EMBEDDER
                 return
             self._report(Progress(activity="loading models"))
@@ -59,7 +60,7 @@ class Loader:
             self._retry_at = self._clock() + RETRY_SECONDS
             self.status = ServiceStatus(state=ServiceState.DEGRADED, detail=str(error))
         else:
-            log.info("models loaded", embedder=settings.embedder)
+            log.info("models loaded", embedder=settings.model_names.embedder)
             self.status = ServiceStatus(state=ServiceState.READY)
             self._on_load()
 

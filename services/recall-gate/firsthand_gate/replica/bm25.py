@@ -1,31 +1,34 @@
-"""An inverted index that grows a passage at a time. It gives BM25 its pool and its statistics."""
+"""An inverted index that grows a passage at a time. It finds the best passages by BM25."""
 
-import math
-import sys
 from array import array
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from rank_bm25 import BM25Plus
 
-from firsthand_gate.replica.vectors import Mask, best
+from firsthand_gate.replica.vectors import Mask
 
-# A store of two passages says little about rarity, and BM25's usual IDF is zero or less there.
-# So count as if this many other passages were stored too.
-UNSEEN_PASSAGES = 30
+K1, B = 1.2, 0.75
+SCORED_TOGETHER = 128
 
 
 class Lexicon:
     def __init__(self) -> None:
-        self._rows: dict[str, array[int]] = {}
+        self._rows: dict[str, array[int]] = defaultdict(lambda: array("i"))
         self._terms: list[tuple[str, ...]] = []
+        self._lengths = array("i")
+        self._most_repeats = array("i")
 
     def append(self, terms: Sequence[str]) -> None:
         row = len(self._terms)
-        self._terms.append(tuple(map(sys.intern, terms)))
-        for term in set(self._terms[row]):
-            self._rows.setdefault(term, array("i")).append(row)
+        self._terms.append(tuple(terms))
+        counts = Counter(self._terms[row])
+        self._lengths.append(len(terms))
+        self._most_repeats.append(max(counts.values(), default=0))
+        for term in counts:
+            self._rows[term].append(row)
 
     def terms(self, row: int) -> tuple[str, ...]:
         return self._terms[row]
@@ -35,21 +38,34 @@ class Lexicon:
         rows = rows[rows < len(readable)]
         return rows[readable[rows]]
 
-    def specificity(self, term: str, readable: Mask) -> float:
-        """IDF among what the reader may see, scaled so that a term found nowhere has 1."""
-        size = int(np.count_nonzero(readable)) + UNSEEN_PASSAGES
-        return math.log(size / (len(self.rows(term, readable)) + 0.5)) / math.log(size / 0.5)
+    def search(
+        self, weights: Mapping[str, float], readable: Mask, count: int
+    ) -> list[tuple[int, float]]:
+        """The rows that BM25 scores highest, with their scores.
 
-    def search(self, weights: Mapping[str, float], readable: Mask, count: int) -> list[int]:
-        """The rows that match most weight, in BM25's order."""
+        Scoring every match would be slow in a large store. So rows are scored in order of the
+        most that they could score, until none that is left could be among the best.
+        """
         matched = np.zeros(len(readable), np.float32)
         for term, weight in weights.items():
             matched[self.rows(term, readable)] += weight
-        pool = best(matched, matched > 0, count)
-        if not pool:
+        if not (rows := np.flatnonzero(matched)).size:
             return []
-        ranker = BM25Plus([self._terms[row] for row in pool], delta=0)
-        # Left alone, it would take the pool's statistics for the store's.
-        ranker.idf = weights
-        scores = ranker.get_scores(list(weights))
-        return [pool[at] for at in np.argsort(-scores, kind="stable")]
+        lengths = np.array(self._lengths)[: len(readable)]
+        average = float(lengths[readable].mean())
+        repeats = np.array(self._most_repeats)[rows]
+        damping = K1 * (1 - B + B * lengths[rows] / average)
+        ceilings = matched[rows] * (K1 + 1) * repeats / (repeats + damping)
+        order = np.argsort(-ceilings, kind="stable")
+        scored: list[tuple[int, float]] = []
+        for start in range(0, len(order), SCORED_TOGETHER):
+            if len(scored) == count and scored[-1][1] >= ceilings[order[start]]:
+                break
+            part = rows[order[start : start + SCORED_TOGETHER]].tolist()
+            asked = [[term for term in self._terms[row] if term in weights] for row in part]
+            ranker = BM25Plus(asked, k1=K1, b=B, delta=0)
+            # Left alone, it would take the statistics of these few for the store's.
+            ranker.idf, ranker.avgdl, ranker.doc_len = weights, average, lengths[part]
+            scored += zip(part, ranker.get_scores(list(weights)).tolist(), strict=True)
+            scored = sorted(scored, key=lambda each: (-each[1], each[0]))[:count]
+        return scored

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 
 import numpy as np
 
@@ -24,11 +25,16 @@ class Record:
 
     memory: Memory
     audience: str
-    repository: str
+    repositories: frozenset[str]
+    """The ids of those that it was learnt in. None at all means that it holds everywhere."""
     rows: tuple[int, ...] = ()
     entities: tuple[str, ...] = ()
     beliefs: tuple[Belief, ...] = ()
     is_episode: bool = False
+
+    def holds_in(self, repository: str) -> bool:
+        """A reader who is in no repository is at home in all."""
+        return not (repository and self.repositories) or repository in self.repositories
 
     def as_known(self, moment: datetime | None) -> Memory | None:
         """The memory as it was believed then (by default now), if it was believed at all."""
@@ -58,12 +64,15 @@ class Catalog:
         self.texts: list[str] = []
         self.owners: list[str] = []
         self.lexicon = Lexicon()
-        self.embedder = ""
+        self.subjects = Lexicon()
+        """The word that each row opens with."""
+        self.space = ""
         self.vectors = Matrix()
         self.rows_restored = 0
         """Rows before this one have been looked up in the cache."""
-        self._audience_numbers: dict[str, int] = {}
-        self._audiences = array("i")
+        self._group_numbers: dict[tuple[str, frozenset[str]], int] = {}
+        self._groups = array("i")
+        """For each row, the number of its audience and repositories."""
         self._is_episode = bytearray()
         self._is_embedded = bytearray()
 
@@ -71,9 +80,8 @@ class Catalog:
         memory = fed.memory or Memory()
         labels = [memory.applies_to, memory.subject, memory.object]
         labels += [anchor.target for anchor in memory.anchors if anchor.derivation == "about"]
-        record = Record(
-            memory, fed.audience, fed.repository, entities=fed.entities, beliefs=fed.beliefs
-        )
+        places = _places(fed.repository, *fed.other_repositories)
+        record = Record(memory, fed.audience, places, entities=fed.entities, beliefs=fed.beliefs)
         self._put(record, passages.of_memory(memory), " ".join(labels))
 
     def put_episode(self, fed: FeedEpisode) -> None:
@@ -87,7 +95,7 @@ class Catalog:
             repository=episode.repository,
             source=Source(episode=episode.id, kind=episode.kind, ref=episode.ref),
         )
-        record = Record(shape, fed.audience, fed.repository, is_episode=True)
+        record = Record(shape, fed.audience, _places(fed.repository), is_episode=True)
         self._put(record, passages.of_episode(episode), "")
 
     def remove(self, record_id: str) -> None:
@@ -95,17 +103,22 @@ class Catalog:
             for entity in record.entities:
                 self.about[entity].discard(record_id)
             for row in record.rows:
-                self._audiences[row] = NOBODY
+                self._groups[row] = NOBODY
 
-    def readable(self, audiences: Collection[str]) -> Mask:
-        allowed = np.zeros(len(self._audience_numbers) + 1, bool)
-        allowed[[self._audience_numbers.get(name, NOBODY) for name in audiences]] = True
-        allowed[NOBODY] = False
-        readable: Mask = allowed[np.array(self._audiences)]
+    def readable(self, audiences: Collection[str], repository: str = "") -> Mask:
+        """With a repository, only the rows that hold there."""
+        allowed = np.zeros(len(self._group_numbers) + 1, bool)
+        for (audience, places), number in self._group_numbers.items():
+            is_here = not (repository and places) or repository in places
+            allowed[number] = is_here and audience in audiences
+        readable: Mask = allowed[np.array(self._groups)]
         return readable
 
+    def audiences(self) -> tuple[str, ...]:
+        return tuple({audience for audience, _ in self._group_numbers})
+
     def live(self) -> Mask:
-        return np.array(self._audiences) > NOBODY
+        return np.array(self._groups) > NOBODY
 
     def episodes(self) -> Mask:
         return np.frombuffer(bytes(self._is_episode), bool)
@@ -118,10 +131,10 @@ class Catalog:
             flags = self.embedded()[self.live()]
         return 100 * int(np.count_nonzero(flags)) // len(flags) if len(flags) else 100
 
-    def use_embedder(self, name: str) -> None:
+    def use_space(self, name: str) -> None:
         """Vectors of two models do not compare, so a change of model drops them all."""
-        if name != self.embedder:
-            self.embedder, self.vectors, self.rows_restored = name, Matrix(), 0
+        if name != self.space:
+            self.space, self.vectors, self.rows_restored = name, Matrix(), 0
             self._is_embedded = bytearray(len(self.texts))
 
     def mark_embedded(self, rows: Iterable[int]) -> None:
@@ -140,9 +153,10 @@ class Catalog:
                 rows.append(self._append(record, text, wording))
             elif (self.texts[rows[at]], self.lexicon.terms(rows[at])) != (text, wording):
                 rows[at] = self._append(record, text, wording)
-        numbers = self._audience_numbers
+        numbers = self._group_numbers
+        group = numbers.setdefault((record.audience, record.repositories), len(numbers) + 1)
         for row in rows:
-            self._audiences[row] = numbers.setdefault(record.audience, len(numbers) + 1)
+            self._groups[row] = group
         for entity in record.entities:
             self.about[entity].add(record.memory.id)
         self.records[record.memory.id] = replace(record, rows=tuple(rows))
@@ -151,10 +165,17 @@ class Catalog:
         self.texts.append(text)
         self.owners.append(record.memory.id)
         self.lexicon.append(wording)
-        self._audiences.append(NOBODY)
+        self.subjects.append((terms.stem(terms.subject(text)),))
+        self._groups.append(NOBODY)
         self._is_episode.append(record.is_episode)
         self._is_embedded.append(False)
         return len(self.texts) - 1
+
+
+@lru_cache(maxsize=1024)
+def _places(*repositories: str) -> frozenset[str]:
+    """Shared between records. Once stated in no repository, a memory holds in all."""
+    return frozenset(repositories if all(repositories) else ())
 
 
 def _with_labels(found: list[str], labels: str) -> tuple[str, ...]:

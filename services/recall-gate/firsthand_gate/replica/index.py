@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from firsthand_gate.models.protocols import Vector
-from firsthand_gate.models.sentence_transformers import Embedder, Models
+from firsthand_gate.models.protocols import Models, Vector
 from firsthand_gate.replica.catalog import Catalog
 from firsthand_gate.replica.vector_cache import Cache, digest
 from firsthand_gate.replica.vectors import Mask
 
 RESTORED_TOGETHER = 1000
 # About a tenth of a second: a recall that arrives during a batch waits for the model.
-BATCH_CHARACTERS = 700
+BATCH_CHARACTERS = 1200
 
 
 @dataclass(frozen=True)
@@ -23,14 +22,14 @@ class Index:
     models: Models | None = None
     why_no_models: str = "no embedder is configured"
 
-    def vectors(self, embedder: Embedder, texts: Sequence[str]) -> list[Vector]:
+    def vectors(self, models: Models, texts: Sequence[str]) -> list[Vector]:
         """Of stored texts. A query's vector is never cached."""
         keys = [digest(text) for text in texts]
-        found = self.cache.vectors(embedder.name, keys)
+        found = self.cache.vectors(models.space, keys)
         missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in found}
         if missing:
-            made = dict(zip(missing, embedder.embed(list(missing.values())), strict=True))
-            self.cache.save(embedder.name, made)
+            made = dict(zip(missing, models.embedder.embed(list(missing.values())), strict=True))
+            self.cache.save(models.space, made)
             found |= made
         return [found[key] for key in keys]
 
@@ -52,28 +51,28 @@ class Index:
         if batch:
             yield batch
 
-    def embed(self, embedder: Embedder, rows: Sequence[int]) -> None:
-        vectors = self.vectors(embedder, [self.catalog.texts[row] for row in rows])
-        self._place(embedder, dict(zip(rows, vectors, strict=True)))
+    def embed(self, models: Models, rows: Sequence[int]) -> None:
+        vectors = self.vectors(models, [self.catalog.texts[row] for row in rows])
+        self._place(models, dict(zip(rows, vectors, strict=True)))
 
-    def restore(self, embedder: Embedder) -> None:
+    def restore(self, models: Models) -> None:
         """Takes what the cache has for the new rows, and embeds nothing."""
         catalog = self.catalog
         while True:
             with catalog.lock:
-                catalog.use_embedder(embedder.name)
+                catalog.use_space(models.space)
                 rows = range(catalog.rows_restored, len(catalog.texts))[:RESTORED_TOGETHER]
                 if not rows:
                     return
                 keys = {row: digest(catalog.texts[row]) for row in rows}
-                found = self.cache.vectors(embedder.name, keys.values())
-                self._place(embedder, {r: found[key] for r, key in keys.items() if key in found})
+                found = self.cache.vectors(models.space, keys.values())
+                self._place(models, {r: found[key] for r, key in keys.items() if key in found})
                 catalog.rows_restored = rows.stop
 
-    def _place(self, embedder: Embedder, vectors: dict[int, Vector]) -> None:
+    def _place(self, models: Models, vectors: dict[int, Vector]) -> None:
         with self.catalog.lock:
-            self.catalog.use_embedder(embedder.name)
+            self.catalog.use_space(models.space)
             for row, vector in vectors.items():
-                if embedder.reads(self.catalog.texts[row]):
+                if models.reads_script(self.catalog.texts[row]):
                     self.catalog.vectors.put(row, vector)
             self.catalog.mark_embedded(vectors)

@@ -1,24 +1,24 @@
 """Embeds the latest writes before a recall searches, so that it sees them."""
 
 import time
+from collections.abc import Collection
 from itertools import islice
 
 from firsthand.rpc import context
-from firsthand_gate.models.sentence_transformers import Models
+from firsthand_gate.models.protocols import Models
 from firsthand_gate.replica.index import Index
-from firsthand_gate.replica.vectors import Mask
 
 # A recall first embeds what was written just before it, if that is this little and this quick.
-MEMORY_BATCHES = 60
+MEMORY_BATCHES = 40
 EPISODE_BATCHES = 4
 EMBEDDING_SECONDS = 3.5
 
 
-def embed(index: Index, models: Models, readable: Mask) -> int:
-    """Returns how many passages are still waiting."""
-    index.restore(models.quick)
+def embed(index: Index, models: Models, audiences: Collection[str]) -> None:
+    index.restore(models)
     with index.catalog.lock:
-        episodes = readable & index.catalog.episodes()[: len(readable)]
+        readable = index.catalog.readable(audiences)
+        episodes = readable & index.catalog.episodes()
     until = time.monotonic() + min(EMBEDDING_SECONDS, context.current().remaining() / 3)
     for among, most in ((readable & ~episodes, MEMORY_BATCHES), (episodes, EPISODE_BATCHES)):
         newest_first = index.unembedded(among)[::-1]
@@ -26,5 +26,4 @@ def embed(index: Index, models: Models, readable: Mask) -> int:
         # Of a backlog, only the last write: the rest is for the background.
         for batch in batches if len(batches) <= most else [newest_first[:1]]:
             if time.monotonic() < until:
-                index.embed(models.quick, batch)
-    return len(index.unembedded(readable))
+                index.embed(models, batch)

@@ -45,10 +45,11 @@ class Cache:
     def vectors(self, model: str, digests: Iterable[bytes]) -> dict[bytes, Vector]:
         found = {}
         with self._open() as database:
-            for key in digests:
-                query = "SELECT vector FROM vectors WHERE model = ? AND digest = ?"
-                if row := database.execute(query, (model, key)).fetchone():
-                    found[key] = np.frombuffer(row[0], STORED).astype(np.float32)
+            keys = list(digests)
+            marks = ", ".join("?" * len(keys))
+            query = f"SELECT digest, vector FROM vectors WHERE model = ? AND digest IN ({marks})"
+            for key, vector in database.execute(query, (model, *keys)):
+                found[key] = np.frombuffer(vector, STORED).astype(np.float32)
         return found
 
     def save(self, model: str, vectors: Mapping[bytes, Vector]) -> None:

@@ -1,7 +1,5 @@
 """Unit vectors by row, in blocks, so that a write never copies the ones before it."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,19 +22,17 @@ class Matrix:
             self._blocks.append(np.zeros((BLOCK_ROWS, len(vector)), np.float32))
         self._blocks[block][offset] = vector
 
+    def get(self, row: int) -> Vector | None:
+        block, offset = divmod(row, BLOCK_ROWS)
+        vector: Vector | None = self._blocks[block][offset] if block < len(self._blocks) else None
+        return vector if vector is not None and vector.any() else None
+
     def similarities(self, vector: Vector, size: int) -> Vector:
         found = np.zeros(size, np.float32)
         for start, block in zip(range(0, size, BLOCK_ROWS), self._blocks, strict=False):
             part = block[: size - start] @ vector
             found[start : start + len(part)] = part
         return found
-
-
-def best_of(scores: Vector, rows: Iterable[int], allowed: Mask, count: int) -> list[int]:
-    """As `best`, among some rows. Those that were added after the mask was made are left out."""
-    chosen = np.zeros(len(allowed), bool)
-    chosen[[row for row in rows if row < len(allowed)]] = True
-    return best(scores, chosen & allowed, count)
 
 
 def best(scores: Vector, allowed: Mask, count: int) -> list[int]:

@@ -1,15 +1,13 @@
-"""Collects candidates from each source, and fuses their rankings."""
+"""Collects passages from each source, and fuses their rankings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-import numpy as np
-
-from firsthand_gate.models.protocols import Vector
-from firsthand_gate.replica.vectors import Mask, best, best_of
+from firsthand_gate.replica.retriever import Among, Passage
 from firsthand_gate.retrieval import lineage
 from firsthand_gate.retrieval.query import Query
+from firsthand_gate.text import terms
 
 # With the customary 60, BM25's chance matches outvote the embedder's first choice.
 FUSION_K = 2
@@ -18,14 +16,15 @@ FULL_VOTE_SHARE = 0.5
 METADATA_VOTE = 0.5
 SNAPSHOT_VOTE = 0.1
 # An identifier that more passages hold than this points at none of them.
-MOST_EXACT_ROWS = 10
+MOST_EXACT_PASSAGES = 10
 
 
 @dataclass(frozen=True)
 class Ranking:
     source: str
-    rows: Sequence[int]
+    passages: Sequence[Passage]
     vote: float = 1.0
+    scores: Mapping[Passage, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -33,65 +32,55 @@ class Found:
     """A memory that holds at the time in question, or an episode."""
 
     id: str
-    rows: tuple[int, ...]
-    """The passages that led to it, which may be those of a memory that it replaced."""
+    passages: tuple[Passage, ...]
+    """Those that led to it, which may belong to a memory that it replaced."""
     ranks: dict[str, int]
 
 
-def similarities(query: Query) -> Vector:
-    size = len(query.readable)
-    if (vector := query.vector) is None:
-        return np.zeros(size, np.float32)
-    with query.index.catalog.lock:
-        return query.index.catalog.vectors.similarities(vector, size)
+def rankings(query: Query, among: Among) -> dict[str, Ranking]:
+    store, view, pool = query.store, query.request.view, query.request.effort.pool
+
+    def nearest_of(ids: Collection[str]) -> list[Passage]:
+        return store.nearest(query.vector, pool, replace(among, ids=ids))
+
+    scores = dict(store.by_words(query.weights, pool, among))
+    share = query.share(next(iter(scores)).terms) if scores else 0
+    nearest = store.nearest(query.vector, pool, among)
+    # In a store of many repositories, the others must not crowd this one out of the pool.
+    if view.repository and len(nearest) == pool:
+        nearest += store.nearest(
+            query.vector, pool // 5, replace(among, repository=view.repository)
+        )
+    found = [
+        Ranking("vector", list(dict.fromkeys(nearest))),
+        Ranking("bm25", list(scores), min(share / FULL_VOTE_SHARE, 1), scores),
+        Ranking("exact", nearest_of(set(_exact_owners(query, among)))),
+        Ranking("metadata", nearest_of(store.about(e.id for e in view.entities)), METADATA_VOTE),
+        Ranking("snapshot", nearest_of(view.snapshot), SNAPSHOT_VOTE),
+    ]
+    return {each.source: each for each in found}
 
 
-def rankings(query: Query, similarity: Vector, among: Mask) -> list[Ranking]:
-    catalog, view, pool = query.index.catalog, query.request.view, query.request.effort.pool
-
-    def nearest(rows: Iterable[int]) -> list[int]:
-        return best_of(similarity, rows, among, pool)
-
-    with catalog.lock:
-        by_words = catalog.lexicon.search(query.weights, among, pool)
-        share = query.share(catalog.lexicon.terms(by_words[0])) if by_words else 0
-        named = {each for entity in view.entities for each in catalog.about.get(entity.id, ())}
-        return [
-            Ranking("vector", best(similarity, among & (similarity > 0), pool)),
-            Ranking("bm25", by_words, min(share / FULL_VOTE_SHARE, 1)),
-            Ranking("exact", nearest(_exact_rows(query, among))),
-            Ranking("metadata", nearest(rows_of(query, named)), METADATA_VOTE),
-            Ranking("snapshot", nearest(rows_of(query, view.snapshot)), SNAPSHOT_VOTE),
-        ]
-
-
-def fuse(query: Query, sources: Sequence[Ranking]) -> list[Found]:
+def fuse(query: Query, sources: Collection[Ranking]) -> list[Found]:
     """Reciprocal rank fusion. A memory that does not hold gives its place to the one that does."""
-    rows: dict[str, dict[int, None]] = defaultdict(dict)
+    passages: dict[str, dict[Passage, None]] = defaultdict(dict)
     ranks: dict[str, dict[str, int]] = defaultdict(dict)
     scores: dict[str, float] = defaultdict(float)
-    catalog = query.index.catalog
-    with catalog.lock:
-        for ranking in sources:
-            places: dict[str, int] = {}
-            for row in ranking.rows:
-                if memory := lineage.standing(catalog, query.request, catalog.owners[row]):
-                    rows[memory.id][row] = None
-                    places.setdefault(memory.id, len(places) + 1)
-            for memory_id, place in places.items():
-                ranks[memory_id][ranking.source] = place
-                scores[memory_id] += ranking.vote / (FUSION_K + place)
+    for ranking in sources:
+        places: dict[str, int] = {}
+        for passage in ranking.passages:
+            if memory := lineage.standing(query, passage.owner):
+                passages[memory.id][passage] = None
+                places.setdefault(memory.id, len(places) + 1)
+        for memory_id, place in places.items():
+            ranks[memory_id][ranking.source] = place
+            scores[memory_id] += ranking.vote / (FUSION_K + place)
     order = sorted(scores, key=scores.__getitem__, reverse=True)
-    return [Found(each, tuple(rows[each]), ranks[each]) for each in order]
+    return [Found(each, tuple(passages[each]), ranks[each]) for each in order]
 
 
-def rows_of(query: Query, ids: Iterable[str]) -> Iterator[int]:
-    for record_id in ids:
-        if record := query.index.catalog.records.get(record_id):
-            yield from record.rows
-
-
-def _exact_rows(query: Query, among: Mask) -> Iterator[int]:
+def _exact_owners(query: Query, among: Among) -> Iterator[str]:
     for identifier in query.wording.identifiers:
-        if len(rows := query.rows_with(identifier, among)) <= MOST_EXACT_ROWS:
-            yield from rows
+        holding = query.store.holding(terms.stem(identifier), MOST_EXACT_PASSAGES + 1, among)
+        if len(holding) <= MOST_EXACT_PASSAGES:
+            yield from (each.owner for each in holding)

@@ -6,11 +6,10 @@ from datetime import datetime
 from firsthand.errors import BadInput
 from firsthand.messages.feed import ReaderView
 from firsthand.messages.recall import Mode
-from firsthand.text.decode import COLOUR
+from firsthand.text.terminal import printable
 from firsthand_gate.settings import Thresholds
 
 QUERY_LIMIT = 20_000
-# An error that was copied from a terminal brings these with it.
 
 
 @dataclass(frozen=True)
@@ -18,18 +17,18 @@ class Effort:
     pool: int
     """Passages taken from each source."""
     shortlist: int
-    """Candidates that are reranked."""
+    """Candidates that are compared with the query in detail."""
     graph_depth: int
-    is_careful: bool
-    """Whether the larger embedder and the verifier are asked."""
+    reranked: int
+    """Characters that the reranker may read. With none, only the embedder is asked."""
     caution: float = 0.0
     """Added to the support that STRONG needs."""
 
 
 EFFORTS = {
-    Mode.SIMPLE: Effort(pool=20, shortlist=5, graph_depth=0, is_careful=False),
-    Mode.BALANCED: Effort(pool=50, shortlist=10, graph_depth=1, is_careful=True),
-    Mode.DEEP: Effort(pool=200, shortlist=24, graph_depth=2, is_careful=True, caution=0.1),
+    Mode.SIMPLE: Effort(pool=20, shortlist=5, graph_depth=0, reranked=0),
+    Mode.BALANCED: Effort(pool=50, shortlist=12, graph_depth=1, reranked=2400),
+    Mode.DEEP: Effort(pool=200, shortlist=24, graph_depth=2, reranked=8000, caution=0.1),
 }
 
 
@@ -44,6 +43,8 @@ class Request:
     effort: Effort = EFFORTS[Mode.BALANCED]
     unread: int = 0
     """Changes to the store that the gate has not caught up with."""
+    is_hurried: bool = False
+    """Whether the effort was lowered, because others are waiting."""
 
     @property
     def caveats(self) -> tuple[str, ...]:
@@ -58,7 +59,7 @@ def checked_query(query: str, *, may_be_empty: bool = False) -> str:
             "Send the error or the question alone.",
             reason="QUERY_TOO_LONG",
         )
-    query = COLOUR.sub("", query).strip()
+    query = (printable(query) or query).strip()
     if not query and not may_be_empty:
         raise BadInput("The query is empty.", "Give a problem, an error or a name.")
     return query

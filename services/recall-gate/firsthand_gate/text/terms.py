@@ -6,6 +6,7 @@ that `max_body_size` is found both by its name and by "body size".
 
 import errno
 import re
+import sys
 import threading
 import unicodedata
 from functools import lru_cache
@@ -17,14 +18,17 @@ import Stemmer
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 LETTERS = rf"[\w--[{UNSPACED}]]+"
 TOKEN = regex.compile(rf"[{UNSPACED}]+|{LETTERS}(?:(?:[./'-]|::){LETTERS})*(?:\+\+|#)?", regex.V1)
+# The same for ASCII text, in a fifth of the time.
+ASCII_TOKEN = re.compile(r"\w+(?:(?:[./'-]|::)\w+)*(?:\+\+|#)?")
 UNSPACED_RUN = regex.compile(rf"[{UNSPACED}]")
 PIECE = regex.compile(r"\p{Lu}{2,}s?(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{Lu}|\d+(?:\.\d+)*")
 SEGMENT_BREAK = re.compile(r"(?<!\d)\.|\.(?!\d)|/|::")
 CLITIC = re.compile(r"'(?:s|re|ve|ll|d|m)$", re.IGNORECASE)
 ERRNO_NAMES = frozenset(errno.errorcode.values())
-THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
 CODE_SHAPE = re.compile(r"\w_|_\w|[a-z]{2}[A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]{2}(?:\.|::)[A-Za-z]{2}")
 LETTERS_AND_DIGITS = re.compile(r"[A-Za-z]-?\d|\d[A-Z]+\d|\d\.\d+\.\d")
+SUBJECT_WITHIN = 60
 
 # English function words: they shape a sentence and say nothing of its subject.
 FUNCTION_WORDS = """
@@ -48,8 +52,9 @@ _stemmer_lock = threading.Lock()
 
 def tokens(text: str) -> list[str]:
     """Words and identifiers, in order and as written."""
-    plain = unicodedata.normalize("NFKC", text).replace("’", "'")
-    return [CLITIC.sub("", token) for token in TOKEN.findall(THOUSANDS.sub("", plain))]
+    plain = text if text.isascii() else unicodedata.normalize("NFKC", text).replace("’", "'")
+    found = (ASCII_TOKEN if plain.isascii() else TOKEN).findall(THOUSANDS.sub("", plain))
+    return [CLITIC.sub("", token) if "'" in token else token for token in found]
 
 
 def terms(text: str) -> list[str]:
@@ -65,7 +70,8 @@ def token_terms(token: str) -> tuple[str, ...]:
         return ()
     forms = [token, *SEGMENT_BREAK.split(token), *PIECE.findall(token)]
     found = (stem(form) for form in forms if form.casefold() not in STOP_WORDS)
-    return tuple(dict.fromkeys(term for term in found if term))
+    # Interned, because the catalog keeps every passage's terms.
+    return tuple(dict.fromkeys(sys.intern(term) for term in found if term))
 
 
 @lru_cache(maxsize=65_536)
@@ -77,6 +83,17 @@ def stem(word: str) -> str:
         return folded
     with _stemmer_lock:
         return str(_stemmer.stemWord(folded))
+
+
+def stems(words: list[str]) -> list[str]:
+    """For a long list of plain lower-case words, which would crowd out `stem`'s cache."""
+    with _stemmer_lock:
+        return list(_stemmer.stemWords(words))
+
+
+def subject(text: str) -> str:
+    """The first word that is no function word. In a statement it usually names the subject."""
+    return next((token for token in tokens(text[:SUBJECT_WITHIN]) if token_terms(token)), "")
 
 
 def is_identifier(token: str) -> bool:

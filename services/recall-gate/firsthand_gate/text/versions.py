@@ -21,6 +21,7 @@ MENTION = re.compile(
     (?!\w|[.,:]\d)""",
     re.VERBOSE,
 )
+BARE = re.compile(rf"(?<![\w.])({NUMBER})\.x|(?<= )(\d{{1,9}}\.{NUMBER})")
 # A number before one of these is an amount.
 UNIT = re.compile(
     r"\s*(?:%|[kmgt]i?[bh]\w*|m?s\b|sec|min|hour|day|week|month|year|byte|row|time|per\b)", re.I
@@ -53,9 +54,7 @@ def clashes(query: str, memory: str, *, is_declared: bool = False) -> Iterator[t
     """`is_declared` says that `memory` is an `applies_to`, where every number is a version."""
     asked, stored = (list(islice(_mentions(text), MOST_MENTIONS)) for text in (query, memory))
     # Prose also mentions a version without its name: "stays on 1.26, because 2.x breaks".
-    bare = (
-        () if is_declared else re.findall(rf"(?<![\w.])({NUMBER})\.x|(?<= )(\d+\.[\d.]*\d)", memory)
-    )
+    bare = () if is_declared else BARE.findall(memory)
     loose = [
         Mention("", "", *_series("".join(found)), is_marked=True) for found in bare[:MOST_MENTIONS]
     ]

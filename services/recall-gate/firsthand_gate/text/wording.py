@@ -8,6 +8,7 @@ from firsthand_gate.text import terms
 
 DOTTED_KEY = re.compile(r"[a-z]{2,}(?:\.[a-z]{2,}){2,}")
 ERROR_NAME = re.compile(r"[A-Z]\w+(?:Error|Exception|Warning)$|(?:[A-Z]+_)*ERR(?:OR)?_[A-Z_]+$")
+LONG_MESSAGE_WORDS = 5
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,12 @@ class Wording:
 
     def says(self, phrase: str) -> bool:
         return Wording(phrase)._phrase in self._phrase
+
+    def quotes(self, message: str) -> bool:
+        """Whether it has the message, but for a word at either end of a long one."""
+        words = terms.tokens(message)
+        parts = (words[1:], words[:-1]) if len(words) > LONG_MESSAGE_WORDS else ()
+        return any(self.says(" ".join(part)) for part in (words, *parts))
 
     def listed(self, table: tuple[str, ...]) -> dict[str, str]:
         """The lines of the table that it mentions, and in which word."""

@@ -4,14 +4,12 @@ Embeddings put "Java 17" beside "Java 21" and "staging" beside "production". Eac
 compares one kind of detail, and reports only a clash: both texts give one, and they disagree.
 """
 
-import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from difflib import SequenceMatcher
-from itertools import product
+from functools import partial
 
-from firsthand_gate.text import terms, versions
+from firsthand_gate.text import rarity, terms, versions
 from firsthand_gate.text.wording import Wording
 
 # Spellings of one thing share a line.
@@ -30,43 +28,20 @@ SYSTEMS = (
     "android",
     "ios iphone iphones ipad ipados",
 )
-BROWSERS = ("chrome chromium", "firefox", "safari webkit")
-REGIONS = ("EU Europe European", "US USA", "Asia APAC")
-OPPOSITES = (
-    ("inbound incoming", "outbound outgoing"),
-    ("upload", "download"),
-    ("import", "export"),
-    ("upgrade", "downgrade"),
-    ("encode", "decode"),
-    ("encrypt", "decrypt"),
-    ("serialize serialise", "deserialize deserialise"),
-)
-LISTS = (
-    ("environment", ENVIRONMENTS),
-    ("platform", SYSTEMS),
-    ("browser", BROWSERS),
-    ("region", REGIONS),
-    ("exposure", ("internal private", "public external")),
-    *(("direction", pair) for pair in OPPOSITES),
-)
 ARTICLES = ("the", "a", "an", "our", "my")
 # The word before one of these says which one is meant: the billing service, the EU region.
 NAMED_THING = re.compile(
     r"\bthe ([\w-]+) (service|environment|cluster|region|host|table|topic|queue|bucket)\b", re.I
 )
-JOINT = re.compile(r"(?<=\w)[-_](?=\w)")
 
 HTTP_STATUS = re.compile(r"(?<![\w.,:-])(?:4[012]\d|431|451|50[0-8])(?=s?(?![\w-]|[.,]\d))")
 OTHER_ENVIRONMENT = re.compile(r"\b(?:in|on|for) (?:the|our) ([\w-]+) environment\b(?! var)")
 ROUTE = re.compile(
     r"\bfrom (?:the |an? |our )?(\S+)(?: \S+){0,2}? (?:in)?to (?:the |an? |our )?(\S+)"
 )
-# Two identifiers at least this alike, and not the same, are siblings: E4021 and E4201.
-SIBLING_LIKENESS = 0.6
 SAME_START = 6
-# A pasted log has hundreds of identifiers, and comparing is quadratic.
-MOST_COMPARED = 20
-LONGEST_NAME = 80
+# A sentence's first word has a capital anyway. One this rare is taken for a name.
+NAME_RARITY = 0.45
 
 
 @dataclass(frozen=True)
@@ -79,21 +54,8 @@ class Difference:
         return f"different {self.what}: the query has {self.asked}, the memory {self.stored}"
 
 
-def between(
-    query: Wording, memory: Wording, is_name: Callable[[str], bool], is_word: Callable[[str], bool]
-) -> list[Difference]:
-    """`is_name` knows the store's services, machines and projects; `is_word` knows the language."""
-    found = [
-        *in_setting(query, memory),
-        *(Difference("version", *clash) for clash in versions.clashes(query.text, memory.text)),
-        *_statuses(query, memory),
-        *_errors(query, memory),
-        *_siblings(query, memory),
-        *_compounds(query, memory),
-        *_things(query, memory),
-        *_names(query, memory, is_name),
-        *_substitutes(query, memory, is_word),
-    ]
+def between(query: Wording, memory: Wording) -> list[Difference]:
+    found = [each for rule in RULES.values() for each in rule(query, memory)]
     # Several rules may notice one pair of words; the earlier rule names it better.
     first: dict[tuple[str, str], Difference] = {}
     for each in found:
@@ -111,16 +73,19 @@ def from_declared(query: Wording, applies_to: str) -> list[Difference]:
 
 
 def in_setting(query: Wording, memory: Wording) -> list[Difference]:
-    """Another environment, platform, region or direction."""
-    found = list(_routes(query, memory))
-    for what, table in LISTS:
-        asked, stored = query.listed(table), memory.listed(table)
-        if table is ENVIRONMENTS and not asked:
-            others = OTHER_ENVIRONMENT.findall(query.text)
-            asked = {name: name for name in others if not memory.has(name)}
-        if asked and stored and not asked.keys() & stored.keys():
-            found.append(Difference(what, ", ".join(asked.values()), ", ".join(stored.values())))
-    return found
+    """Another environment, platform or direction."""
+    return [each for rule in SETTINGS.values() for each in rule(query, memory)]
+
+
+def _listed(
+    what: str, table: tuple[str, ...], query: Wording, memory: Wording
+) -> Iterator[Difference]:
+    asked = query.listed(table)
+    if table is ENVIRONMENTS and not asked:
+        others = OTHER_ENVIRONMENT.findall(query.text)
+        asked = {name: name for name in others if not memory.has(name)}
+    if asked and (stored := memory.listed(table)) and not asked.keys() & stored.keys():
+        yield Difference(what, ", ".join(asked.values()), ", ".join(stored.values()))
 
 
 def _routes(query: Wording, memory: Wording) -> Iterator[Difference]:
@@ -131,6 +96,10 @@ def _routes(query: Wording, memory: Wording) -> Iterator[Difference]:
     for start, end in routes(query.text):
         if (start, end) not in stored and (end, start) in stored:
             yield Difference("direction", f"{start} to {end}", f"{end} to {start}")
+
+
+def _versions(query: Wording, memory: Wording) -> Iterator[Difference]:
+    return (Difference("version", *clash) for clash in versions.clashes(query.text, memory.text))
 
 
 def _statuses(query: Wording, memory: Wording) -> Iterator[Difference]:
@@ -151,29 +120,6 @@ def _errors(query: Wording, memory: Wording) -> Iterator[Difference]:
         yield Difference("error", asked[-1], stored[0])
 
 
-def _siblings(query: Wording, memory: Wording) -> Iterator[Difference]:
-    stored = [name for name in memory.identifiers if not query.has(name)]
-    unmatched = [name for name in query.identifiers if not memory.has(name)]
-    for asked, name in product(unmatched[-MOST_COMPARED:], stored[:MOST_COMPARED]):
-        one, other = (re.sub(r"[\W_]", "", each).lower()[:LONGEST_NAME] for each in (asked, name))
-        is_part = one in other or other in one
-        if not is_part and SequenceMatcher(None, one, other).ratio() >= SIBLING_LIKENESS:
-            yield Difference("identifier", asked, name)
-
-
-def _compounds(query: Wording, memory: Wording) -> Iterator[Difference]:
-    """Names that differ in one part: `orders-api` and `billing-api`."""
-
-    def own(wording: Wording, other: Wording) -> list[str]:
-        joined = (word for word in dict.fromkeys(wording.tokens) if JOINT.search(word))
-        return [word for word in joined if not other.has(word)][:MOST_COMPARED]
-
-    for asked, name in product(own(query, memory), own(memory, query)):
-        ours, theirs = (list(map(terms.stem, JOINT.split(each))) for each in (asked, name))
-        if len(ours) == len(theirs) and sum(map(operator.ne, ours, theirs)) == 1:
-            yield Difference("name", asked, name)
-
-
 def _things(query: Wording, memory: Wording) -> Iterator[Difference]:
     def named(wording: Wording, other: Wording) -> dict[str, str]:
         return {
@@ -188,16 +134,7 @@ def _things(query: Wording, memory: Wording) -> Iterator[Difference]:
             yield Difference(sort, asked, stored[sort])
 
 
-def _names(query: Wording, memory: Wording, is_name: Callable[[str], bool]) -> Iterator[Difference]:
-    asked = [word for word in query.tokens if not memory.has(word) and is_name(word)]
-    stored = [word for word in memory.tokens if is_name(word)] if asked else []
-    if stored and not any(map(query.has, stored)):
-        yield Difference("name", asked[0], stored[0])
-
-
-def _substitutes(
-    query: Wording, memory: Wording, is_word: Callable[[str], bool]
-) -> Iterator[Difference]:
+def _substitutes(query: Wording, memory: Wording) -> Iterator[Difference]:
     """Two proper names with one neighbour: "the Lisbon office" and "the Frankfurt office"."""
 
     def slots(wording: Wording, other: Wording) -> Iterator[tuple[str, str]]:
@@ -205,8 +142,12 @@ def _substitutes(
         for before, word, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
             if not (word.isalpha() and terms.token_terms(word)) or other.has(word):
                 continue
-            is_proper = word.istitle() and before and f"{before} {word}" in wording.text
-            if is_proper or (word.islower() and not is_word(word)):
+            is_proper = word.istitle() and (
+                f"{before} {word}" in wording.text
+                if before
+                else rarity.of(terms.stem(word)) >= NAME_RARITY
+            )
+            if is_proper or (word.islower() and not rarity.is_word(word)):
                 if before and before.lower() not in ARTICLES:
                     yield f"{terms.stem(before)} _", word
                 if terms.token_terms(after):
@@ -222,5 +163,23 @@ def _substitutes(
 def _are_one(word: str, other: str) -> bool:
     """Irregular forms of one word, or two spellings on one line of a list."""
     ours, theirs = Wording(word), Wording(other)
-    are_listed = any(ours.listed(table).keys() & theirs.listed(table) for _, table in LISTS)
+    are_listed = any(
+        ours.listed(table).keys() & theirs.listed(table) for table in (ENVIRONMENTS, SYSTEMS)
+    )
     return are_listed or word[:SAME_START] == other[:SAME_START]
+
+
+Rule = Callable[[Wording, Wording], Iterable[Difference]]
+SETTINGS: dict[str, Rule] = {
+    "route": _routes,
+    "environment": partial(_listed, "environment", ENVIRONMENTS),
+    "platform": partial(_listed, "platform", SYSTEMS),
+}
+RULES: dict[str, Rule] = {
+    **SETTINGS,
+    "version": _versions,
+    "status": _statuses,
+    "error": _errors,
+    "things": _things,
+    "substitutes": _substitutes,
+}

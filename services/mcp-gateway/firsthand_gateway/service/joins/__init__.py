@@ -14,7 +14,16 @@ from firsthand.messages.search import SearchService
 from firsthand.messages.store import StoreService
 from firsthand.rpc.methods import Handler
 from firsthand_gateway.service.backends import Backends
-from firsthand_gateway.service.joins import backups, episodes, midnight, path, reads, status, writes
+from firsthand_gateway.service.joins import (
+    backups,
+    brief,
+    episodes,
+    midnight,
+    path,
+    reads,
+    status,
+    writes,
+)
 from firsthand_gateway.service.joins.anchored import AnchoredMemories
 from firsthand_gateway.service.joins.remembered import with_remembered
 from firsthand_gateway.service.outbox import Outbox
@@ -31,6 +40,7 @@ def handlers(backends: Backends, outbox: Outbox) -> list[Handler]:
         RecallService.recall.to(partial(midnight.noting, backends, reads.recall)),
         RecallService.context.to(partial(midnight.noting, backends, reads.context)),
         RecallService.ask.to(partial(midnight.noting, backends, reads.ask)),
+        RecallService.brief.to(partial(brief.brief, backends)),
         ReviewService.get_entity.to(partial(reads.get_entity, backends)),
         StoreService.backup.to(partial(backups.backup, backends)),
         StoreService.restore.to(partial(backups.restore, backends)),

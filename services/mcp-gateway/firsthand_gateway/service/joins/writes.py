@@ -21,6 +21,7 @@ from firsthand.messages.corrections import (
 )
 from firsthand.messages.links import AttachAnchorsRequest, LinkService
 from firsthand.messages.memory import RememberRequest, RememberResponse
+from firsthand.messages.recall import CompareRequest, ComparisonService
 from firsthand.messages.review import GetMemoryRequest, ReviewService
 from firsthand.rpc.methods import Request
 from firsthand.text.private import without_private
@@ -49,7 +50,24 @@ def remember(backends: Backends, outbox: Outbox, request: RememberRequest) -> Re
     if answer.id and any(not anchor.fingerprints for anchor in found.anchors):
         late = (backends, request, answer.id)
         threading.Thread(target=_anchor_once_indexed, args=late, daemon=True).start()
-    return replace(answer, notes=(*answer.notes, *notes, *found.notes))
+    answer = replace(answer, notes=(*answer.notes, *notes, *found.notes))
+    return _compared(backends, request, answer) if answer.id else answer
+
+
+def _compared(
+    backends: Backends, request: RememberRequest, answer: RememberResponse
+) -> RememberResponse:
+    """Adds the gate's guesses. The write is done, so it neither fails nor waits for a start."""
+    compare = CompareRequest(
+        id=answer.id, user=request.user, container=request.container, caller=request.caller
+    )
+    try:
+        backends.gate_if_running.check_awake()
+        near = backends.gate_if_running.call(ComparisonService.compare, compare)
+    except FirsthandError:
+        return answer
+    opposed = (each for each in near.contradictions if each.id not in answer.conflicts)
+    return replace(answer, likely_duplicates=near.duplicates, likely_contradictions=tuple(opposed))
 
 
 def correct(backends: Backends, request: CorrectRequest) -> CorrectResponse:

@@ -1,0 +1,62 @@
+"""Decides whether the best candidate can be acted on, and says what stands against it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from firsthand.messages.memory import Memory
+from firsthand_gate.models.calibration import Signals, probability
+from firsthand_gate.retrieval.candidates import Candidate
+from firsthand_gate.retrieval.query import Query
+from firsthand_gate.text import terms
+from firsthand_gate.verdict import features, objections, pairs
+
+# In log-odds: what it adds that a second memory says the same.
+AGREEMENT = 0.5
+# A rival nearer than this, in log-odds, is hard to tell from the best.
+CLOSE = 1.0
+# With less support than this from words and vectors, the verifier could not make it STRONG.
+WORTH_VERIFYING = 0.1
+UNMATCHED_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Decision:
+    support: float = 0.0
+    """From 0 to 1. It orders answers by safety, and is not a probability."""
+    doubt: str = ""
+    """What to check, if the support falls short."""
+    agreeing: Sequence[Memory] = ()
+    opposing: Sequence[Memory] = ()
+    signals: Signals = field(default_factory=dict)
+    """Empty where something rules STRONG out, whatever the weights."""
+
+
+def decide(query: Query, best: Candidate, rivals: Sequence[Candidate]) -> Decision:
+    least = query.request.thresholds.relevant
+    near = pairs.neighbours(query, best.memory, {e.memory.id for e in rivals if e.reaches(least)})
+    agreeing = [each.memory for each in near if each.agrees]
+    opposing = [each.memory for each in near if each.opposes]
+    # "Has moved from PostgreSQL to MySQL" accounts for the earlier memory that says PostgreSQL.
+    settles = pairs.announces_change(best.memory)
+    is_disputed = not all(settles and pairs.is_later(best.memory, each) for each in opposing)
+    is_barred = query.limits or is_disputed or objections.against(query, best)
+    if (models := query.models) is None or not best.is_embedded or is_barred:
+        return Decision(opposing=opposing)
+    rivals = [each for each in rivals if each.memory not in (*agreeing, *opposing)]
+    signals, rules = features.from_words(query, best, rivals), models.calibration.rules
+    odds = rules["quick_support"].odds(signals, query.shape)
+    is_careful = query.request.effort.reranked and probability(odds) >= WORTH_VERIFYING
+    if is_careful and models.reranker and models.verifier:
+        signals = {**signals, **features.from_models(query, models, best)}
+        odds = rules["support"].odds(signals, query.shape)
+    support = probability(odds + AGREEMENT * bool(agreeing))
+    is_close = rivals and best.merit - rivals[0].merit < CLOSE
+    doubt = "others match about as well" if is_close else _unmatched(query, best)
+    return Decision(support, doubt, agreeing, opposing, signals)
+
+
+def _unmatched(query: Query, best: Candidate) -> str:
+    words = features.unmatched(query, best)
+    words.sort(key=lambda word: query.weights.get(terms.stem(word), 0), reverse=True)
+    lacks = f"; it does not mention {', '.join(words[:UNMATCHED_SHOWN])}" if words else ""
+    return f"check that it is the same case{lacks}"
