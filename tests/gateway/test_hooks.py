@@ -57,7 +57,7 @@ def test_a_prompt_gets_a_strong_memory_only_once(taught):
 def test_remember_names_what_it_seems_to_contradict_and_a_prompt_gets_both_as_leads(taught):
     old = taught.client().remember("Always rebase a branch before review.", kind="constraint")
     new = taught.client().remember("Never rebase a branch before review.", kind="constraint")
-    assert old.id in (*new.likely_contradictions, *new.conflicts)
+    assert old.id in (*(each.id for each in new.likely_contradictions), *new.conflicts)
     said = told(taught, "UserPromptSubmit", "four", "Rebase this branch and ask for review")
     assert all(f"(lead: constraint {each.id}, in every repository" in said for each in (old, new))
     taught.client().correct("replace", id=old.id, other=new.id, reason="outdated")
