@@ -10,7 +10,7 @@ import pytest
 from firsthand.errors import Corrupt, Exhausted, NotFound, Refused
 from firsthand_authority import health
 from firsthand_authority.derive import timeline
-from firsthand_authority.model import names
+from firsthand_authority.model import export_format, names
 from firsthand_authority.storage import statements
 from firsthand_authority.storage.sqlite import migrations
 from firsthand_authority.storage.sqlite.migrations import FORMAT
@@ -122,8 +122,14 @@ def test_a_full_disk_gives_a_clear_error_and_a_sound_store(authority):
     assert len(authority.texts()) == 2
 
 
-@pytest.mark.parametrize("number", range(1, FORMAT + 1))
-@pytest.mark.parametrize("form", ["sqlite3", "jsonl"])
+@pytest.mark.parametrize(
+    ("form", "number"),
+    [
+        (form, number)
+        for form, latest in (("sqlite3", FORMAT), ("jsonl", export_format.FORMAT))
+        for number in range(1, latest + 1)
+    ],
+)
 def test_every_released_format_still_opens(authority, number, form):
     """Each pair is `lived_in.fill`'s store and its export in that format; from 2, with a join."""
     data = gzip.decompress((FORMATS / f"{number}.{form}.gz").read_bytes())

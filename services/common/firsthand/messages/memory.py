@@ -93,6 +93,7 @@ class Source:
     quote: str = _field(
         default="", metadata={"doc": "The episode's words that an extracted statement rests on."}
     )
+    member: str = _field(default="", metadata={"doc": "On a team, the member who stored it."})
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -208,6 +209,7 @@ class Episode:
         metadata={"doc": "The reader's hash of the span, to tell whether the file still holds it."},
     )
     recorded_at: _datetime | None = _field(default=None, metadata={"doc": "When it was stored."})
+    member: str = _field(default="", metadata={"doc": "On a team, the member who stored it."})
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)

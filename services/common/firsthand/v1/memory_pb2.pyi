@@ -73,16 +73,18 @@ ENTITY_TYPE_RUNBOOK: EntityType
 ENTITY_TYPE_CONCEPT: EntityType
 
 class Source(_message.Message):
-    __slots__ = ("episode", "kind", "ref", "quote")
+    __slots__ = ("episode", "kind", "ref", "quote", "member")
     EPISODE_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     REF_FIELD_NUMBER: _ClassVar[int]
     QUOTE_FIELD_NUMBER: _ClassVar[int]
+    MEMBER_FIELD_NUMBER: _ClassVar[int]
     episode: str
     kind: str
     ref: str
     quote: str
-    def __init__(self, episode: _Optional[str] = ..., kind: _Optional[str] = ..., ref: _Optional[str] = ..., quote: _Optional[str] = ...) -> None: ...
+    member: str
+    def __init__(self, episode: _Optional[str] = ..., kind: _Optional[str] = ..., ref: _Optional[str] = ..., quote: _Optional[str] = ..., member: _Optional[str] = ...) -> None: ...
 
 class Memory(_message.Message):
     __slots__ = ("id", "kind", "text", "scope", "confidence", "valid_from", "valid_to", "superseded_by", "source", "recorded_at", "symptom", "applies_to", "anchors", "tentative", "invalidated", "conflicts", "supersedes", "repository", "subject", "relation", "object", "source_count")
@@ -153,7 +155,7 @@ class Entity(_message.Message):
     def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., type: _Optional[_Union[EntityType, str]] = ..., aliases: _Optional[_Iterable[str]] = ..., facts: _Optional[_Iterable[_Union[Memory, _Mapping]]] = ..., more_facts: _Optional[bool] = ..., repositories: _Optional[_Iterable[_Union[_common_pb2.Repository, _Mapping]]] = ..., checkouts: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Episode(_message.Message):
-    __slots__ = ("id", "summary", "excerpt", "ref", "occurred_at", "state", "kind", "conversation", "scope", "repository", "cause", "content_hash", "recorded_at")
+    __slots__ = ("id", "summary", "excerpt", "ref", "occurred_at", "state", "kind", "conversation", "scope", "repository", "cause", "content_hash", "recorded_at", "member")
     ID_FIELD_NUMBER: _ClassVar[int]
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
     EXCERPT_FIELD_NUMBER: _ClassVar[int]
@@ -167,6 +169,7 @@ class Episode(_message.Message):
     CAUSE_FIELD_NUMBER: _ClassVar[int]
     CONTENT_HASH_FIELD_NUMBER: _ClassVar[int]
     RECORDED_AT_FIELD_NUMBER: _ClassVar[int]
+    MEMBER_FIELD_NUMBER: _ClassVar[int]
     id: str
     summary: str
     excerpt: str
@@ -180,7 +183,8 @@ class Episode(_message.Message):
     cause: str
     content_hash: str
     recorded_at: _timestamp_pb2.Timestamp
-    def __init__(self, id: _Optional[str] = ..., summary: _Optional[str] = ..., excerpt: _Optional[str] = ..., ref: _Optional[str] = ..., occurred_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., state: _Optional[str] = ..., kind: _Optional[str] = ..., conversation: _Optional[str] = ..., scope: _Optional[_Union[Scope, str]] = ..., repository: _Optional[str] = ..., cause: _Optional[str] = ..., content_hash: _Optional[str] = ..., recorded_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    member: str
+    def __init__(self, id: _Optional[str] = ..., summary: _Optional[str] = ..., excerpt: _Optional[str] = ..., ref: _Optional[str] = ..., occurred_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., state: _Optional[str] = ..., kind: _Optional[str] = ..., conversation: _Optional[str] = ..., scope: _Optional[_Union[Scope, str]] = ..., repository: _Optional[str] = ..., cause: _Optional[str] = ..., content_hash: _Optional[str] = ..., recorded_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., member: _Optional[str] = ...) -> None: ...
 
 class Correction(_message.Message):
     __slots__ = ("id", "action", "target", "summary", "reason", "user", "machine", "made_at", "undone_by", "before", "after")

@@ -26,7 +26,7 @@ from firsthand_authority.model.records import (
     Tombstone,
 )
 
-# Format 2 may hold joins, and repositories that share an alias.
+# Format 2 may hold joins, repositories that share an alias, and members' names.
 FORMAT = 2
 
 
@@ -100,6 +100,8 @@ def line(record: object) -> str:
         values[name] = bool(value) if field.type is bool else value
     if values.get("whole") is False:
         del values["whole"]
+    if values.get("member") == "":
+        del values["member"]
     return json.dumps(values, ensure_ascii=False)
 
 

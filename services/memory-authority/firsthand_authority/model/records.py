@@ -87,6 +87,8 @@ class Episode:
     attempts: int
     summary: str
     excerpt: str
+    # On a team, who stored it.
+    member: str = ""
 
 
 @dataclass(frozen=True, slots=True)

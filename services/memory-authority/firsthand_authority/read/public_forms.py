@@ -104,8 +104,10 @@ def memories(tx: Transaction, found: Sequence[Memory]) -> tuple[public.Memory, .
     )
 
 
-def source(statement: Statement, kind: str, ref: str) -> Source:
-    return Source(episode=statement.episode, kind=kind, ref=ref, quote=statement.quote)
+def source(statement: Statement, kind: str, ref: str, member: str) -> Source:
+    return Source(
+        episode=statement.episode, kind=kind, ref=ref, quote=statement.quote, member=member
+    )
 
 
 def open_conflicts(tx: Transaction, of: Collection[str] | None) -> list[conflicts.Pair]:
@@ -178,6 +180,7 @@ def episodes(tx: Transaction, found: Sequence[Episode]) -> tuple[public.Episode,
             cause=episode.cause,
             content_hash=episode.content_hash,
             recorded_at=timestamps.moment(episode.recorded_at),
+            member=episode.member,
         )
         for episode in found
     )

@@ -7,8 +7,8 @@ from firsthand_authority.storage.corrections import in_force
 from firsthand_authority.storage.transaction import Transaction
 
 # `remember` writes `USER@MACHINE` as its episode's ref, and a file's ref starts with `MACHINE:`.
-AUTHOR = """CASE e.kind WHEN 'manual' THEN e.ref WHEN 'commit' THEN ''
-    ELSE substr(e.ref, 1, instr(e.ref, ':') - 1) END"""
+AUTHOR = """CASE WHEN e.member != '' THEN e.member WHEN e.kind = 'manual' THEN e.ref
+    WHEN e.kind = 'commit' THEN '' ELSE substr(e.ref, 1, instr(e.ref, ':') - 1) END"""
 ENTRIES = f"""(
     SELECT m.id, m.kind, e.kind AS source, m.audience, m.repository, m.standing, m.tentative,
         s.recorded_at, m.valid_from, m.valid_to, {AUTHOR} AS author

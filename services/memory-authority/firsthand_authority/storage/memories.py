@@ -113,14 +113,14 @@ def last_ended(tx: Transaction, wording: str, time: Stamp) -> list[Memory]:
     )
 
 
-def origins(tx: Transaction, ids: Collection[str]) -> dict[str, tuple[str, str]]:
-    """The kind and the ref of each statement's episode."""
+def origins(tx: Transaction, ids: Collection[str]) -> dict[str, tuple[str, str, str]]:
+    """The kind, the ref and the member of each statement's episode."""
     rows = tx.execute(
-        """SELECT s.id, e.kind, e.ref FROM statements s CROSS JOIN episodes e ON e.id = s.episode
-        WHERE s.id IN $ids""",
+        """SELECT s.id, e.kind, e.ref, e.member
+        FROM statements s CROSS JOIN episodes e ON e.id = s.episode WHERE s.id IN $ids""",
         ids=ids,
     )
-    return {statement: (kind, ref) for statement, kind, ref in rows}
+    return {statement: (kind, ref, member) for statement, kind, ref, member in rows}
 
 
 def listed(

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from firsthand_authority.model import export_format, records
+from firsthand_authority.model import export_format, records, team
 from firsthand_authority.model.timestamps import Stamp
 
 Record = TypeVar("Record")
@@ -28,6 +28,11 @@ TABLES: dict[type, str] = {
     records.Tombstone: "tombstones",
     records.Claim: "claims",
     records.Memory: "memories",
+    team.Member: "members",
+    team.Token: "tokens",
+    team.Restriction: "restrictions",
+    team.Grant: "grants",
+    team.AuditEntry: "audit",
 }
 
 

@@ -20,6 +20,7 @@ def oldest_format(tx: Transaction) -> int:
     """The oldest format of export that can hold the record, so that older releases can read it."""
     needs_second = tx.value(
         """SELECT 1 FROM repository_aliases GROUP BY alias HAVING count(*) > 1
+        UNION ALL SELECT 1 FROM episodes WHERE member != ''
         UNION ALL SELECT 1 FROM effects WHERE change IN ('join', 'separate') LIMIT 1"""
     )
     return 2 if needs_second else 1

@@ -8,7 +8,7 @@ from pathlib import Path
 from firsthand.errors import Corrupt, Refused
 from firsthand_authority.model import names
 
-MIGRATIONS = ("0001_initial", "0002_repositories_and_spellings")
+MIGRATIONS = ("0001_initial", "0002_repositories_and_spellings", "0003_team")
 FORMAT = len(MIGRATIONS)
 APPLICATION_ID = int.from_bytes(b"1stH")
 
