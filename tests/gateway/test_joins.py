@@ -122,9 +122,10 @@ def test_a_bad_about_costs_the_anchor_and_not_the_memory(client):
 def test_code_answers_show_current_decisions_and_outlast_memory(site, client, repo):
     old = decide(client, "Checkout is synchronous.", about="Cart", valid_from="2025-01-01")
     new = decide(client, "Checkout must never block.", about="Cart", supersedes=old)
-    client.remember("Checkout was slow once.", kind="fix", scope="container", about="Cart")
+    fix = client.remember("Checkout was slow once.", kind="fix", scope="container", about="Cart").id
     for ask in (client.defs, client.impact, client.intent):
-        assert remembered(lambda ask=ask: ask("checkout")) == [(new, "prices.Cart")]
+        shown = remembered(lambda ask=ask: ask("checkout"))
+        assert shown == [(new, "prices.Cart"), (fix, "prices.Cart")]
     assert remembered(lambda: client.defs("total")) == []
     assert "Remembered (from memory" in site.text("defs", "Cart", cwd=repo)
 

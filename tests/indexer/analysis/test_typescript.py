@@ -200,8 +200,7 @@ def test_jsx_calls_components_and_refers_to_their_properties():
       <div>
         <List                           //> calls ui.List, calls ui.Plain
           onPick={(i) => i.push()}      //> references ui.Props.onPick, calls ui.Item.push
-        ></List>                        //> references ui.List
-      </div>
+        ></List></div>                  //> references ui.List
     )
     """)
 
