@@ -1,4 +1,5 @@
 import gzip
+import re
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -210,9 +211,17 @@ def test_the_second_format_parts_spellings_that_the_first_had_folded(authority, 
         first_format.setattr(names, "spelling", lambda _: [])
         first_format.setattr(statements, "superseded_since", lambda *_: [])
         first_format.setattr(timeline, "says_exactly", lambda *_: True)
+        # Today's code writes the rows, and needs the third format's tables while it does.
+        with authority.store.writer() as connection:
+            third = Path(migrations.__file__).with_name("0003_team.sql").read_text()
+            connection.executescript(third)
         authority.remember("Use -D.", supersedes=authority.remember("Use -d.").id)
         alone = authority.remember("Edit Cargo.toml.").id
         assert authority.texts() == ["Edit Cargo.toml.", "Use -d."]
+        with authority.store.writer() as connection:
+            connection.execute("ALTER TABLE episodes DROP COLUMN member")
+            for table in re.findall(r"CREATE TABLE (\w+)", third):
+                connection.execute(f"DROP TABLE {table}")
         backup = authority.backup().path
     other.now = authority.now
     other.restore(backup)
