@@ -33,6 +33,7 @@ TABLES = (
     "proxy",
     "coverage",
     "backup",
+    "database",
 )
 KINDS = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
 # What pasting from a page, or a Windows path, puts on a line that then looks right and is not.

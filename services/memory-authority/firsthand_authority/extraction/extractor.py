@@ -17,7 +17,7 @@ from firsthand_authority.extraction import prompt, queue
 from firsthand_authority.extraction.asker import Asker
 from firsthand_authority.extraction.budget import Budget, CapReached
 from firsthand_authority.extraction.queue import Pending
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 
 FIRST_PAUSE_SECONDS = 5.0
 LONGEST_PAUSE_SECONDS = 900.0

@@ -15,7 +15,7 @@ from firsthand_authority.model import ids, timestamps
 from firsthand_authority.model.records import GLOBAL, Episode, Extraction, Standing
 from firsthand_authority.read import public_forms
 from firsthand_authority.storage import episodes, erasure, memories, statements, words
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 from firsthand_authority.write import remember
 from firsthand_authority.write.remember import Fact

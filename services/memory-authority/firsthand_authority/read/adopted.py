@@ -4,7 +4,7 @@ from firsthand.messages.adoption import ListAdoptedRequest, ListAdoptedResponse
 from firsthand_authority.access import scopes
 from firsthand_authority.model.records import FROM_FILES
 from firsthand_authority.storage import changes, episodes
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 
 
 def list_adopted(store: Store, request: ListAdoptedRequest) -> ListAdoptedResponse:

@@ -9,7 +9,7 @@ from firsthand_authority.model import ids
 from firsthand_authority.model.timestamps import FOREVER
 from firsthand_authority.read import public_forms
 from firsthand_authority.storage import anchors, changes
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 
 
 def anchored(store: Store, request: AnchoredRequest) -> AnchoredResponse:

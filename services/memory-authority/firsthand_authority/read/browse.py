@@ -9,7 +9,7 @@ from firsthand_authority.read import public_forms
 from firsthand_authority.read.memories import ON_PAGE
 from firsthand_authority.storage import browse as stored
 from firsthand_authority.storage import episodes, memories, words
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 
 KINDS = (*filter(None, Kind), "episode")
 

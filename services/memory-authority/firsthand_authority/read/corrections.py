@@ -17,7 +17,7 @@ from firsthand_authority.storage import (
     memories,
     statements,
 )
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 
 ON_PAGE = 50

@@ -13,7 +13,7 @@ from firsthand_authority.access import limits, scopes
 from firsthand_authority.derive.entities import Directory
 from firsthand_authority.read import public_forms
 from firsthand_authority.read.memories import ON_PAGE
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 
 
 def get_entity(store: Store, request: GetEntityRequest) -> Entity:

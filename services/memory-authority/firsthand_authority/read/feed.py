@@ -23,7 +23,7 @@ from firsthand_authority.model.records import ADOPTED, MANUAL, Memory, Standing
 from firsthand_authority.read import public_forms
 from firsthand_authority.read.reader_view import view_of
 from firsthand_authority.storage import changes, episodes, memories, statements
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 
 PAGE = 500

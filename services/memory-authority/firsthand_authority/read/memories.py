@@ -24,7 +24,7 @@ from firsthand_authority.storage import (
     words,
 )
 from firsthand_authority.storage.memories import Selection
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 
 ON_PAGE = 50

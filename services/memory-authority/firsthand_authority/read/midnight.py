@@ -7,7 +7,7 @@ from firsthand.messages.feed import LaterThatDayRequest, LaterThatDayResponse
 from firsthand_authority.access import scopes
 from firsthand_authority.model import timestamps
 from firsthand_authority.storage import memories
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 
 CLOCK = re.compile(r"\d:\d\d|\d\s?[ap]m", re.IGNORECASE)
 

@@ -18,7 +18,7 @@ from firsthand_authority.model import ids, timestamps
 from firsthand_authority.model.records import MANUAL, WITHOUT_MODEL, Memory
 from firsthand_authority.read import public_forms
 from firsthand_authority.storage import memories
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 
 DEFAULT_STEPS = 2

@@ -13,7 +13,7 @@ from firsthand_authority.derive.entities import Directory
 from firsthand_authority.model import timestamps
 from firsthand_authority.read import public_forms
 from firsthand_authority.storage import changes, memories
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 
 SNAPSHOT_PER_SCOPE = 12

@@ -8,7 +8,7 @@ from firsthand_authority.model.aliases import FORMER, origins
 from firsthand_authority.model.export_format import KnownRepository
 from firsthand_authority.model.records import GLOBAL
 from firsthand_authority.storage import corrections, repositories
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 
 

@@ -19,7 +19,7 @@ from firsthand_authority.storage import (
     episodes,
     memories,
 )
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 
 

@@ -7,7 +7,7 @@ from firsthand.messages.store import ExportPart
 from firsthand_authority.model import export_format
 from firsthand_authority.model.export_format import End, Header, KnownRepository
 from firsthand_authority.storage import whole_record
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 
 PART_CHARACTERS = 500_000
 

@@ -31,7 +31,7 @@ from firsthand_authority.model.records import (
     Tombstone,
 )
 from firsthand_authority.storage import changes, erasure, whole_record
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 from firsthand_authority.transfer.merge import Merge
 from firsthand_authority.transfer.purge_filter import PurgeFilter
@@ -47,13 +47,13 @@ LONGEST_TEXT = 4 * limits.EXCERPT
 
 def import_(store: Store, parts: Iterable[ExportPart]) -> ImportResponse:
     try:
-        with tempfile.TemporaryFile(dir=store.path.parent) as spool:
+        with tempfile.TemporaryFile(dir=store.folder) as spool:
             incoming = _Import(store, spool)
             incoming.check(parts)
             return incoming.apply()
     except (OSError, Exhausted) as error:
         raise Exhausted(
-            f"The import stopped: the disk of {store.path.parent} is full or failing.",
+            f"The import stopped: the disk of {store.folder} is full or failing.",
             "Free some space, and import again for what is missing.",
             reason="DISK_FULL",
         ) from error

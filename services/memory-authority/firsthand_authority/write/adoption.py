@@ -32,7 +32,7 @@ from firsthand_authority.model.records import (
 )
 from firsthand_authority.model.timestamps import FOREVER, Stamp
 from firsthand_authority.storage import changes, episodes, erasure, memories, statements
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 from firsthand_authority.write import episodes as intake
 from firsthand_authority.write import remember

@@ -15,7 +15,7 @@ from firsthand_authority.derive import repositories
 from firsthand_authority.model.records import Anchor
 from firsthand_authority.read import public_forms
 from firsthand_authority.storage import anchors
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 
 

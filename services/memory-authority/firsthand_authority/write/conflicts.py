@@ -7,7 +7,7 @@ from firsthand.messages.feed import (
 from firsthand_authority.access import limits
 from firsthand_authority.model.records import GLOBAL, Report
 from firsthand_authority.storage import conflicts, memories
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 
 
 def report_conflict(store: Store, request: ReportConflictRequest) -> ReportConflictResponse:

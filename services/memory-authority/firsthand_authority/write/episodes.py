@@ -14,7 +14,7 @@ from firsthand_authority.derive import repositories
 from firsthand_authority.model import ids, timestamps
 from firsthand_authority.model.records import Episode, Extraction, Standing
 from firsthand_authority.storage import changes, episodes, erasure
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 from firsthand_authority.write import remember
 

@@ -27,7 +27,7 @@ from firsthand_authority.model.timestamps import FOREVER, Stamp
 from firsthand_authority.read import public_forms
 from firsthand_authority.read.repositories import proposal_notes
 from firsthand_authority.storage import episodes, erasure, memories, statements
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 from firsthand_authority.write.anchors import attach
 

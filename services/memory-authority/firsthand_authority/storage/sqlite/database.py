@@ -1,20 +1,19 @@
 """The SQLite file: one writer, and many readers."""
 
 import sqlite3
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 
 from firsthand.errors import Exhausted
 from firsthand.files import publish
-from firsthand.rpc import context
 from firsthand_authority.model.timestamps import FOREVER, stamp
-from firsthand_authority.storage import changes
+from firsthand_authority.storage import changes, store
 from firsthand_authority.storage.sqlite import migrations
-from firsthand_authority.storage.sqlite.failures import busy, damaged, explained, file_errors
+from firsthand_authority.storage.sqlite.failures import damaged, explained, file_errors
 from firsthand_authority.storage.sqlite.journal import Journal
+from firsthand_authority.storage.store import TICK, busy
 from firsthand_authority.storage.transaction import Transaction
 
 BUSY_SECONDS = 10.0
@@ -31,30 +30,22 @@ WRITER_PRAGMAS = (
 )
 SIDECARS = ("-wal", "-shm", "-journal")
 READY = ".ready"
-TICK = timedelta(microseconds=1)
 
 
-class Store:
-    """Opens on first use, and tries again after a failure, so a mended cause needs no restart."""
-
+class Store(store.Store):
     def __init__(
         self, path: Path, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
     ) -> None:
+        super().__init__(path.parent, clock)
         self.path = path
         self.journal = Journal(path.with_suffix(".journal"))
-        self.writes = 0
-        self.clock = clock
-        self._latest = datetime.min.replace(tzinfo=UTC)
-        self._turn = threading.RLock()
         self._writer: sqlite3.Connection | None = None
-        # Guards the rest, and is signalled by each write and each reader's leaving.
-        self._state = threading.Condition()
+        # `_state` guards these, and is also signalled by each reader's leaving.
         self._idle: list[sqlite3.Connection] = []
         self._reading = 0
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
-        """What the block wrote is on disk when it ends, or else none of it is."""
         with self.writer() as connection:
             # No two writes share a time, so the order of recording is never in doubt.
             self._latest = max(self.clock(), self._latest + TICK)
@@ -120,25 +111,6 @@ class Store:
     def close(self) -> None:
         with self.closed():
             pass
-
-    def await_write(self, seen: int, seconds: float) -> None:
-        """Returns when `writes` is no longer `seen`, or the time is up."""
-        with self._state:
-            self._state.wait_for(lambda: self.writes != seen, seconds)
-
-    def _announce(self) -> None:
-        with self._state:
-            self.writes += 1
-            self._state.notify_all()
-
-    @contextmanager
-    def _my_turn(self) -> Iterator[None]:
-        if not self._turn.acquire(timeout=max(0, min(context.current().remaining() - 1, 3600))):
-            raise busy()
-        try:
-            yield
-        finally:
-            self._turn.release()
 
     def _reads_without_space(self, connection: sqlite3.Connection) -> bool:
         """WAL's index is a file that a full disk refuses. A lone reader can keep it in memory."""

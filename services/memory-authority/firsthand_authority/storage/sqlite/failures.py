@@ -6,15 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from firsthand.errors import Corrupt, Exhausted, Refused, Unavailable
-
-
-def busy() -> Unavailable:
-    return Unavailable(
-        "The memory store is busy with an export, a restore or a purge.",
-        "Try again when that is done.",
-        reason="STORE_BUSY",
-    )
+from firsthand.errors import Corrupt, Exhausted, Refused
+from firsthand_authority.storage.store import busy
 
 
 @contextmanager

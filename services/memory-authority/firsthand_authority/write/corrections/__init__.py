@@ -15,7 +15,7 @@ from firsthand_authority.read import public_forms
 from firsthand_authority.read.corrections import corrected_as
 from firsthand_authority.storage import corrections, episodes, memories, statements
 from firsthand_authority.storage import repositories as stored
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 from firsthand_authority.write.corrections import of_entities, of_memories, of_repositories
 from firsthand_authority.write.corrections.plan import Draft, Plan

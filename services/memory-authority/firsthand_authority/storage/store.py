@@ -1,0 +1,74 @@
+"""What the authority needs of a database. `sqlite/` and `postgres/` each provide it."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from firsthand.errors import Unavailable
+from firsthand.rpc import context
+from firsthand_authority.storage.transaction import Transaction
+
+TICK = timedelta(microseconds=1)
+
+
+class Store(ABC):
+    """Opens on first use, and tries again after a failure, so a mended cause needs no restart.
+
+    Writes take turns, so each sees all that came before it, and the feed is in their order.
+    """
+
+    def __init__(self, folder: Path, clock: Callable[[], datetime]) -> None:
+        self.folder = folder
+        """Where it keeps files on this machine."""
+        self.clock = clock
+        self.writes = 0
+        self._latest = datetime.min.replace(tzinfo=UTC)
+        self._turn = threading.RLock()
+        # Signalled by each write.
+        self._state = threading.Condition()
+
+    @abstractmethod
+    def writing(self) -> AbstractContextManager[Transaction]:
+        """What the block wrote is on disk when it ends, or else none of it is."""
+
+    @abstractmethod
+    def reading(self) -> AbstractContextManager[Transaction]:
+        """The store as it was at one moment."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def await_write(self, seen: int, seconds: float) -> None:
+        """Returns when `writes` is no longer `seen`, or the time is up."""
+        with self._state:
+            self._state.wait_for(lambda: self.writes != seen, seconds)
+
+    def _announce(self) -> None:
+        with self._state:
+            self.writes += 1
+            self._state.notify_all()
+
+    @contextmanager
+    def _my_turn(self) -> Iterator[None]:
+        if not self._turn.acquire(timeout=patience()):
+            raise busy()
+        try:
+            yield
+        finally:
+            self._turn.release()
+
+
+def patience() -> float:
+    """The seconds that the present call can wait, and still say why it gave up."""
+    return max(0, min(context.current().remaining() - 1, 3600))
+
+
+def busy() -> Unavailable:
+    return Unavailable(
+        "The memory store is busy with an export, a restore or a purge.",
+        "Try again when that is done.",
+        reason="STORE_BUSY",
+    )
