@@ -251,7 +251,7 @@ def test_statements_about_two_things_do_not_conflict(index, one, other):
     memories = [Memory(id=text, kind=Kind.FACT, text=text) for text in (one, other)]
     index, request = posed(index, *memories)
     list(evaluation.embed_all(index, request))
-    assert list(conflicts.of(index, memories[0])) == []
+    assert list(conflicts.of(index, memories[0], ("trial",))) == []
 
 
 def test_stakes_and_thresholds_are_configuration(memory):

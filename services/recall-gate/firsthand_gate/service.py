@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from firsthand import home as homes
@@ -38,9 +39,11 @@ from firsthand_gate import settings
 from firsthand_gate.answers import ask, brief, comparison, context, evaluation, recall
 from firsthand_gate.models.judge import ApiJudge
 from firsthand_gate.models.loader import Loader
-from firsthand_gate.replica.follower import Follower
+from firsthand_gate.replica.catalog import Catalog
+from firsthand_gate.replica.embedded import EmbeddedReplica
 from firsthand_gate.replica.index import Index
-from firsthand_gate.replica.vector_cache import Cache, digest
+from firsthand_gate.replica.protocols import Corpus, Replica
+from firsthand_gate.replica.vector_cache import Cache
 from firsthand_gate.retrieval.readiness import prepare
 from firsthand_gate.retrieval.request import EFFORTS, Request, checked_query
 from firsthand_gate.upkeep import Upkeep
@@ -63,18 +66,19 @@ class Gate:
         self._authority = Peer(home, homes.AUTHORITY)
         # Background work never starts the authority: someone may have stopped it on purpose.
         self._feed = Peer(home, homes.AUTHORITY, start=False)
-        self._cache = Cache(homes.folder(home, "gate") / "cache.db")
-        self._upkeep = Upkeep(self._index, self._feed)
+        self._upkeep = Upkeep(self._feed)
         self._loader = Loader(self._models_changed)
-        self._follower = Follower(self._feed, self._store_changed, self._sweep)
+        cache = Cache(homes.folder(home, "gate") / "cache.db")
+        self._replica: Replica = EmbeddedReplica(cache, self._feed, self._loader, self._upkeep.wake)
 
     def start(self) -> None:
         self._loader.follow(settings.read(self._home))
-        for worker in (self._follower, self._upkeep):
-            threading.Thread(target=worker.run, name=type(worker).__name__, daemon=True).start()
+        upkeep = partial(self._upkeep.run, self._replica)
+        for name, work in (("Follower", self._replica.run), ("Upkeep", upkeep)):
+            threading.Thread(target=work, name=name, daemon=True).start()
 
     def stop(self) -> None:
-        self._follower.stop()
+        self._replica.stop()
         self._upkeep.stop()
 
     def recall(self, request: RecallRequest) -> RecallResponse:
@@ -104,7 +108,7 @@ class Gate:
         return ask.ask(found, model)
 
     def evaluate(self, request: EvaluateRequest) -> Iterator[EvaluateResponse]:
-        def in_store(trial: TrialQuery) -> tuple[Index, Request]:
+        def in_store(trial: TrialQuery) -> tuple[Corpus, Request]:
             read = RecallRequest(
                 query=trial.query, as_of=trial.as_of, mode=request.mode, caller=request.caller
             )
@@ -118,35 +122,39 @@ class Gate:
         pose: evaluation.Pose = in_store
         if request.memories:
             # Its own catalog and a cache in memory: a trial leaves nothing behind.
-            scratch = replace(self._index(), cache=Cache())
+            scratch = Index(Catalog(), Cache(), self._loader.models, status.detail)
             pose = evaluation.trial_store(request, scratch, configured, self._clock())
         yield from evaluation.evaluate(request.queries, pose, self._judge())
 
     def sweep_cache(self, _request: SweepCacheRequest) -> SweepCacheResponse:
         seconds = min(calls.current().remaining() - 1, LONGEST_CATCH_UP_SECONDS)
-        _, _, unread = self._follower.catch_up(self._authority, ViewRequest(), seconds)
+        _, _, unread = self._replica.catch_up(self._authority, ViewRequest(), seconds)
         if unread:
             raise Unavailable("The gate is still reading the store.", "It sweeps when it is done.")
-        self._sweep()
+        self._replica.sweep()
         return SweepCacheResponse()
 
     def describe(self, _request: DescribeRequest) -> ServiceStatus:
         """It counts nothing: the gate's totals would include what the caller may not read."""
         try:
             self._loader.follow(settings.read(self._home))
+            return self._status()
         except FirsthandError as error:
             return ServiceStatus(state=ServiceState.DEGRADED, detail=str(error))
-        status, follower = self._loader.status, self._follower
+
+    def _status(self) -> ServiceStatus:
+        status, replica = self._loader.status, self._replica
         if status.state is not ServiceState.READY:
             return status
-        if follower.cursor.epoch and not follower.is_whole:
-            done = 100 * follower.cursor.position // max(follower.head, 1)
-            return replace(status, state=ServiceState.LOADING, progress=_part("reading", done))
-        if self._loader.models and (done := follower.catalog.percent_embedded()) < 100:
+        if trouble := replica.trouble():
+            return ServiceStatus(state=ServiceState.DEGRADED, detail=trouble)
+        if (read := replica.percent_read()) is not None:
+            return replace(status, state=ServiceState.LOADING, progress=_part("reading", read))
+        if self._loader.models and (done := replica.percent_embedded()) < 100:
             return replace(status, progress=_part("embedding", done))
         return status
 
-    def _posed(self, request: Read, stakes: Stakes) -> tuple[Index, Request]:
+    def _posed(self, request: Read, stakes: Stakes) -> tuple[Corpus, Request]:
         text = checked_query(request.query, may_be_empty=isinstance(request, ContextRequest))
         configured = settings.read(self._home)
         self._loader.follow(configured)
@@ -165,10 +173,10 @@ class Gate:
             as_of=as_of or known_at,
         )
         seconds = min(calls.current().remaining(), LONGEST_CATCH_UP_SECONDS) * CATCH_UP_SHARE
-        catalog, view, unread = self._follower.catch_up(self._authority, reader, seconds)
+        corpus, view, unread = self._replica.catch_up(self._authority, reader, seconds)
         effort = EFFORTS[request.mode or Mode.BALANCED]
         is_hurried = effort.reranked > 0 and self._upkeep.readers > MOST_UNHURRIED
-        return replace(self._index(), catalog=catalog), Request(
+        return corpus, Request(
             text=text,
             view=view,
             thresholds=configured.thresholds(stakes),
@@ -184,27 +192,10 @@ class Gate:
         is_wanted = settings.read(self._home).judge
         return ApiJudge(model_api.configured(self._home)) if is_wanted else None
 
-    def _index(self) -> Index:
-        models, status = self._loader.models, self._loader.status
-        return Index(self._follower.catalog, self._cache, models, status.detail)
-
-    def _store_changed(self) -> None:
-        # Each pass of upkeep looks at every row, so it waits for the last page of a first reading.
-        if self._follower.is_whole:
-            self._upkeep.wake()
-
     def _models_changed(self) -> None:
         if models := self._loader.models:
-            self._cache.keep_models([models.space])
+            self._replica.use(models)
         self._upkeep.wake()
-
-    def _sweep(self) -> None:
-        catalog = self._follower.catalog
-        with catalog.lock:
-            records = list(catalog.records.values())
-        kept = {digest(catalog.texts[row]) for record in records for row in record.rows}
-        kept |= {digest(record.memory.id) for record in records}
-        self._cache.keep_only(kept)
 
 
 def _part(verb: str, percent: int) -> Progress:

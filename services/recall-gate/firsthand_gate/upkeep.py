@@ -1,7 +1,7 @@
 """Work that no caller waits for: embedding what is new, and looking for conflicts in it."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 
@@ -10,10 +10,7 @@ import structlog
 from firsthand.errors import FirsthandError
 from firsthand.messages.feed import FeedService, ReportConflictRequest
 from firsthand.rpc.methods import Transport
-from firsthand_gate.models.protocols import Models
-from firsthand_gate.replica.catalog import Catalog, Record
-from firsthand_gate.replica.index import Index
-from firsthand_gate.replica.vector_cache import digest
+from firsthand_gate.replica.protocols import Replica
 from firsthand_gate.verdict import conflicts
 
 # Recalls in a burst come first, but an endless stream of them must not stop all upkeep.
@@ -24,17 +21,13 @@ log = structlog.get_logger()
 
 
 class Upkeep:
-    def __init__(self, current: Callable[[], Index], authority: Transport) -> None:
-        self._current = current
+    def __init__(self, authority: Transport) -> None:
         self._authority = authority
         self._changed = threading.Event()
         self._quiet = threading.Condition()
         self.readers = 0
         self._had_reader = False
         self._is_stopped = False
-        self._catalog: Catalog | None = None
-        self._unchecked: list[int] = []
-        self._rows_seen = 0
 
     def wake(self) -> None:
         self._changed.set()
@@ -55,14 +48,11 @@ class Upkeep:
                 self.readers -= 1
                 self._quiet.notify_all()
 
-    def run(self) -> None:
+    def run(self, replica: Replica) -> None:
         while self._changed.wait() and not self._is_stopped:
             self._changed.clear()
-            index = self._current()
-            if index.models is None:
-                continue
             try:
-                for _ in chain(self._embed(index, index.models), self._check(index, index.models)):
+                for _ in chain(replica.embed_backlog(), self._check(replica)):
                     if self._changed.is_set():
                         break
                     self._yield_to_readers()
@@ -79,39 +69,16 @@ class Upkeep:
                 self._had_reader = False
                 self._quiet.wait(QUIET_SECONDS)
 
-    def _embed(self, index: Index, models: Models) -> Iterator[None]:
-        """Memories before episodes, and the newest first."""
-        catalog = index.catalog
-        index.restore(models)
-        with catalog.lock:
-            live, episodes = catalog.live(), catalog.episodes()
-        waiting = [*index.unembedded(live & episodes), *index.unembedded(live & ~episodes)][::-1]
-        for batch in index.batches(waiting):
-            index.embed(models, batch)
-            yield
-
-    def _check(self, index: Index, models: Models) -> Iterator[None]:
+    def _check(self, replica: Replica) -> Iterator[None]:
         """Compares each memory with its neighbours, once."""
-        catalog = index.catalog
-        if catalog is not self._catalog:
-            self._catalog, self._unchecked, self._rows_seen = catalog, [], 0
-        size = len(catalog.texts)
-        self._unchecked += range(self._rows_seen, size)
-        self._rows_seen = size
-        while self._unchecked:
-            row = self._unchecked[-1]
-            record = catalog.records.get(catalog.owners[row])
-            if record and not record.is_episode and row in record.rows[:1] and models.verifier:
-                self._report_conflicts(index, record)
-            self._unchecked.pop()
-            yield
-
-    def _report_conflicts(self, index: Index, record: Record) -> None:
-        if index.cache.was_compared(digest(record.memory.id)):
-            return
-        for other in conflicts.of(index, record.memory):
-            report = ReportConflictRequest(
-                first=record.memory.id, second=other.id, reason="the verifier found a contradiction"
-            )
-            self._authority.call(FeedService.report_conflict, report)
-        index.cache.mark_compared(digest(record.memory.id))
+        for each in replica.uncompared():
+            if each is None:
+                yield
+                continue
+            for other in conflicts.of(each.corpus, each.memory, each.audiences):
+                report = ReportConflictRequest(
+                    first=each.memory.id,
+                    second=other.id,
+                    reason="the verifier found a contradiction",
+                )
+                self._authority.call(FeedService.report_conflict, report)

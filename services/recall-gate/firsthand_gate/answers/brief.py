@@ -7,7 +7,7 @@ from firsthand.messages.memory import Memory
 from firsthand.messages.recall import BriefResponse
 from firsthand_gate.answers import recall
 from firsthand_gate.models.calibration import probability
-from firsthand_gate.replica.index import Index
+from firsthand_gate.replica.protocols import Corpus
 from firsthand_gate.retrieval.candidates import Candidate
 from firsthand_gate.retrieval.query import READ_CHARACTERS
 from firsthand_gate.retrieval.readiness import prepare
@@ -21,7 +21,7 @@ EXTRA_RELEVANCE = 0.2
 FURTHEST_BEHIND = 2.0
 
 
-def brief(index: Index, request: Request) -> BriefResponse:
+def brief(index: Corpus, request: Request) -> BriefResponse:
     searches = [
         recall.search(prepare(index, replace(request, text=p))) for p in parts(request.text)
     ]

@@ -1,19 +1,16 @@
 """Tells the author of a new memory which others it seems to repeat or contradict."""
 
 from firsthand.messages.recall import CompareResponse
-from firsthand_gate.replica import recent
-from firsthand_gate.replica.index import Index
-from firsthand_gate.replica.retriever import CatalogRetriever
+from firsthand_gate.replica.protocols import Corpus
 from firsthand_gate.retrieval import lineage
 from firsthand_gate.retrieval.query import Query
 from firsthand_gate.retrieval.request import Request
 from firsthand_gate.verdict import pairs
 
 
-def compare(index: Index, request: Request, memory_id: str) -> CompareResponse:
-    if index.models:
-        recent.embed(index, index.models, request.view.audiences)
-    query = Query(request, CatalogRetriever(index.catalog, request.view.audiences), index.models)
+def compare(index: Corpus, request: Request, memory_id: str) -> CompareResponse:
+    index.embed_recent(request.view.audiences)
+    query = Query(request, index.retriever(request.view.audiences), index.models)
     memory = lineage.readable(query, memory_id)
     near = pairs.neighbours(query, memory) if memory and lineage.holds(memory, request.at) else []
     return CompareResponse(

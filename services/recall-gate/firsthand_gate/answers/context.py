@@ -9,8 +9,7 @@ from firsthand.errors import BadInput
 from firsthand.messages.memory import Memory
 from firsthand.messages.recall import ContextResponse, Diagnostics
 from firsthand_gate.answers import recall
-from firsthand_gate.replica.index import Index
-from firsthand_gate.replica.retriever import CatalogRetriever
+from firsthand_gate.replica.protocols import Corpus
 from firsthand_gate.retrieval import lineage
 from firsthand_gate.retrieval.query import Query
 from firsthand_gate.retrieval.readiness import prepare
@@ -36,11 +35,9 @@ def checked_budget(budget: int) -> int:
     return budget or DEFAULT_BUDGET
 
 
-def context(index: Index, request: Request, budget: int) -> ContextResponse:
+def context(index: Corpus, request: Request, budget: int) -> ContextResponse:
     if not request.text:
-        return orientation(
-            Query(request, CatalogRetriever(index.catalog, request.view.audiences), None), budget
-        )
+        return orientation(Query(request, index.retriever(request.view.audiences), None), budget)
     found = search(index, request)
     response = _packed(entries(found), budget)
     return replace(
@@ -50,7 +47,7 @@ def context(index: Index, request: Request, budget: int) -> ContextResponse:
     )
 
 
-def search(index: Index, request: Request) -> recall.Search:
+def search(index: Corpus, request: Request) -> recall.Search:
     """With the longest shortlist that the mode's pool allows, since many memories are wanted."""
     effort = replace(request.effort, shortlist=request.effort.pool // 2)
     return recall.search(prepare(index, replace(request, effort=effort)))

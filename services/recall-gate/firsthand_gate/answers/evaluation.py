@@ -24,14 +24,15 @@ from firsthand_gate.answers import recall
 from firsthand_gate.models.protocols import Judge
 from firsthand_gate.replica.catalog import Catalog
 from firsthand_gate.replica.index import Index
-from firsthand_gate.replica.retriever import MEMORIES, CatalogRetriever, Passage
+from firsthand_gate.replica.protocols import Corpus
+from firsthand_gate.replica.retriever import MEMORIES, Passage
 from firsthand_gate.retrieval import fusion
 from firsthand_gate.retrieval.query import Query
 from firsthand_gate.retrieval.readiness import prepare
 from firsthand_gate.retrieval.request import EFFORTS, Request, checked_query
 from firsthand_gate.settings import Settings
 
-Pose = Callable[[TrialQuery], tuple[Index, Request]]
+Pose = Callable[[TrialQuery], tuple[Corpus, Request]]
 
 TRIAL = "trial"
 ALL = "all"
@@ -59,7 +60,7 @@ def evaluate(
         if not context.current().is_active():
             return
         index, asked = pose(trial)
-        store = CatalogRetriever(index.catalog, asked.view.audiences)
+        store = index.retriever(asked.view.audiences)
         if unknown := [each for each in right_answers(trial) if not store.record(each)]:
             cause = f"The answer to query {trial.id}, {quoted(unknown[0])}, is not a memory here."
             raise BadInput(cause, "Correct the id, or give the memories with --memories.")
@@ -71,7 +72,7 @@ def evaluate(
     )
 
 
-def answer(index: Index, asked: Request, judge: Judge | None) -> Mapping[str, Answer]:
+def answer(index: Corpus, asked: Request, judge: Judge | None) -> Mapping[str, Answer]:
     """The baselines follow supersession as the gate does, so only the decision differs."""
     found = recall.search(prepare(index, asked))
     response, query = recall.verdict(found, judge), found.query
@@ -168,18 +169,10 @@ def _expect_known(ids: Iterable[str], memories: Mapping[str, Memory], where: str
         )
 
 
-def embed_all(index: Index, asked: Request) -> Iterator[EvaluateResponse]:
+def embed_all(index: Corpus, asked: Request) -> Iterator[EvaluateResponse]:
     """A score taken over a half-embedded store would say nothing."""
-    if index.models:
-        with index.catalog.lock:
-            readable = index.catalog.readable(asked.view.audiences)
-        index.restore(index.models)
-        waiting = index.unembedded(readable)
-        done = 0
-        for batch in index.batches(waiting):
-            yield _progress("embedding", done, len(waiting), "passages")
-            index.embed(index.models, batch)
-            done += len(batch)
+    for done, total in index.embed_all(asked.view.audiences):
+        yield _progress("embedding", done, total, "passages")
 
 
 def _progress(activity: str, done: int, total: int, unit: str) -> EvaluateResponse:

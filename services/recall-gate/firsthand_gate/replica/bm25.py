@@ -5,13 +5,20 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from rank_bm25 import BM25Plus
 
 from firsthand_gate.replica.vectors import Mask
 
 K1, B = 1.2, 0.75
 SCORED_TOGETHER = 128
+
+
+def saturation(repeats: ArrayLike, lengths: ArrayLike, average: float) -> NDArray[np.float64]:
+    """What BM25 multiplies a term's weight by, for each passage."""
+    damping = K1 * (1 - B + B * np.divide(lengths, average))
+    shares: NDArray[np.float64] = np.divide(repeats, np.add(repeats, damping))
+    return (K1 + 1) * shares
 
 
 class Lexicon:
@@ -54,8 +61,7 @@ class Lexicon:
         lengths = np.array(self._lengths)[: len(readable)]
         average = float(lengths[readable].mean())
         repeats = np.array(self._most_repeats)[rows]
-        damping = K1 * (1 - B + B * lengths[rows] / average)
-        ceilings = matched[rows] * (K1 + 1) * repeats / (repeats + damping)
+        ceilings = matched[rows] * saturation(repeats, lengths[rows], average)
         order = np.argsort(-ceilings, kind="stable")
         scored: list[tuple[int, float]] = []
         for start in range(0, len(order), SCORED_TOGETHER):

@@ -4,53 +4,17 @@ import threading
 from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
-from datetime import datetime
-from functools import lru_cache
+from dataclasses import replace
 
 import numpy as np
 
-from firsthand.messages.feed import Belief, FeedEpisode, FeedMemory
-from firsthand.messages.memory import Memory, Source
+from firsthand.messages.feed import FeedEpisode, FeedMemory
+from firsthand_gate.replica import records
 from firsthand_gate.replica.bm25 import Lexicon
+from firsthand_gate.replica.records import Record
 from firsthand_gate.replica.vectors import Mask, Matrix
-from firsthand_gate.text import passages, terms
 
 NOBODY = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Record:
-    """A memory, or a raw episode in a memory's shape and without a text of its own."""
-
-    memory: Memory
-    audience: str
-    repositories: frozenset[str]
-    """The ids of those that it was learnt in. None at all means that it holds everywhere."""
-    rows: tuple[int, ...] = ()
-    entities: tuple[str, ...] = ()
-    beliefs: tuple[Belief, ...] = ()
-    is_episode: bool = False
-
-    def holds_in(self, repository: str) -> bool:
-        """A reader who is in no repository is at home in all."""
-        return not (repository and self.repositories) or repository in self.repositories
-
-    def as_known(self, moment: datetime | None) -> Memory | None:
-        """The memory as it was believed then (by default now), if it was believed at all."""
-        memory = self.memory
-        if moment and memory.recorded_at and memory.recorded_at > moment:
-            return None
-        held = [b for b in self.beliefs if moment and b.known_from and b.known_from <= moment]
-        if held:
-            memory = replace(
-                memory,
-                valid_from=held[-1].valid_from,
-                valid_to=held[-1].valid_to,
-                superseded_by=held[-1].superseded_by,
-                invalidated=held[-1].invalidated,
-            )
-        return None if memory.invalidated else memory
 
 
 class Catalog:
@@ -77,26 +41,10 @@ class Catalog:
         self._is_embedded = bytearray()
 
     def put_memory(self, fed: FeedMemory) -> None:
-        memory = fed.memory or Memory()
-        labels = [memory.applies_to, memory.subject, memory.object]
-        labels += [anchor.target for anchor in memory.anchors if anchor.derivation == "about"]
-        places = _places(fed.repository, *fed.other_repositories)
-        record = Record(memory, fed.audience, places, entities=fed.entities, beliefs=fed.beliefs)
-        self._put(record, passages.of_memory(memory), " ".join(labels))
+        self._put(records.of(fed), records.passages_of(fed))
 
     def put_episode(self, fed: FeedEpisode) -> None:
-        if (episode := fed.episode) is None:
-            return
-        shape = Memory(
-            id=episode.id,
-            scope=episode.scope,
-            valid_from=episode.occurred_at,
-            recorded_at=episode.recorded_at,
-            repository=episode.repository,
-            source=Source(episode=episode.id, kind=episode.kind, ref=episode.ref),
-        )
-        record = Record(shape, fed.audience, _places(fed.repository), is_episode=True)
-        self._put(record, passages.of_episode(episode), "")
+        self._put(records.of(fed), records.passages_of(fed))
 
     def remove(self, record_id: str) -> None:
         if record := self.records.pop(record_id, None):
@@ -141,14 +89,12 @@ class Catalog:
         for row in rows:
             self._is_embedded[row] = True
 
-    def _put(self, record: Record, texts: list[str], labels: str) -> None:
-        """`labels` are searched as words of the record, and not embedded."""
+    def _put(self, record: Record, passages: list[tuple[str, tuple[str, ...]]]) -> None:
         known = self.records.get(record.memory.id)
         self.remove(record.memory.id)
         # An episode comes again each time that it grows, and most of its passages are as they were.
-        rows = list(known.rows[: len(texts)]) if known else []
-        for at, text in enumerate(texts):
-            wording = _with_labels(terms.terms(text), labels)
+        rows = list(known.rows[: len(passages)]) if known else []
+        for at, (text, wording) in enumerate(passages):
             if at == len(rows):
                 rows.append(self._append(record, text, wording))
             elif (self.texts[rows[at]], self.lexicon.terms(rows[at])) != (text, wording):
@@ -165,20 +111,8 @@ class Catalog:
         self.texts.append(text)
         self.owners.append(record.memory.id)
         self.lexicon.append(wording)
-        self.subjects.append((terms.stem(terms.subject(text)),))
+        self.subjects.append((records.opening(text),))
         self._groups.append(NOBODY)
         self._is_episode.append(record.is_episode)
         self._is_embedded.append(False)
         return len(self.texts) - 1
-
-
-@lru_cache(maxsize=1024)
-def _places(*repositories: str) -> frozenset[str]:
-    """Shared between records. Once stated in no repository, a memory holds in all."""
-    return frozenset(repositories if all(repositories) else ())
-
-
-def _with_labels(found: list[str], labels: str) -> tuple[str, ...]:
-    if labels.strip():
-        found += [term for term in terms.terms(labels) if term not in found]
-    return tuple(found)

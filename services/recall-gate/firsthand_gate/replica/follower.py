@@ -69,7 +69,7 @@ class Follower:
     ) -> tuple[Catalog, ReaderView, int]:
         """Waits for every write acknowledged so far. The number is of changes still unread."""
         asked = self.cursor
-        now = _view(authority, reader, asked)
+        now = view_of(authority, reader, asked)
         view, head = now.view or ReaderView(), now.head or FeedCursor()
         self._wanted.set()
 
@@ -110,7 +110,7 @@ class Follower:
         self._on_change()
 
 
-def _view(authority: Transport, reader: ViewRequest, cursor: FeedCursor) -> ViewResponse:
+def view_of(authority: Transport, reader: ViewRequest, cursor: FeedCursor) -> ViewResponse:
     try:
         return authority.call(ViewService.view, reader)
     except Unsupported:

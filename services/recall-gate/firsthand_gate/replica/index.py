@@ -1,18 +1,20 @@
 """What a recall searches: the catalog, the models if they are there, and the vectors between."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
 from firsthand_gate.models.protocols import Models, Vector
+from firsthand_gate.replica import recent
 from firsthand_gate.replica.catalog import Catalog
+from firsthand_gate.replica.retriever import CatalogRetriever
 from firsthand_gate.replica.vector_cache import Cache, digest
 from firsthand_gate.replica.vectors import Mask
 
 RESTORED_TOGETHER = 1000
-# About a tenth of a second: a recall that arrives during a batch waits for the model.
-BATCH_CHARACTERS = 1200
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,39 @@ class Index:
     cache: Cache = field(default_factory=Cache)
     models: Models | None = None
     why_no_models: str = "no embedder is configured"
+
+    def retriever(self, audiences: Collection[str]) -> CatalogRetriever:
+        return CatalogRetriever(self.catalog, audiences)
+
+    def embed_recent(self, audiences: Collection[str]) -> None:
+        if (models := self.models) is None:
+            return
+        self.restore(models)
+        with self.catalog.lock:
+            readable = self.catalog.readable(audiences)
+            episodes = readable & self.catalog.episodes()
+        until = recent.deadline()
+        for among, most in (
+            (readable & ~episodes, recent.MEMORY_BATCHES),
+            (episodes, recent.EPISODE_BATCHES),
+        ):
+            newest_first = self.unembedded(among)[::-1]
+            batches = list(islice(self.batches(newest_first), most + 1))
+            for batch in batches if len(batches) <= most else [newest_first[:1]]:
+                if time.monotonic() < until:
+                    self.embed(models, batch)
+
+    def embed_all(self, audiences: Collection[str]) -> Iterator[tuple[int, int]]:
+        if (models := self.models) is None:
+            return
+        with self.catalog.lock:
+            readable = self.catalog.readable(audiences)
+        self.restore(models)
+        waiting, done = self.unembedded(readable), 0
+        for batch in self.batches(waiting):
+            yield done, len(waiting)
+            self.embed(models, batch)
+            done += len(batch)
 
     def vectors(self, models: Models, texts: Sequence[str]) -> list[Vector]:
         """Of stored texts. A query's vector is never cached."""
@@ -45,7 +80,7 @@ class Index:
         for row in rows:
             batch.append(row)
             size += len(self.catalog.texts[row])
-            if size >= BATCH_CHARACTERS:
+            if size >= recent.BATCH_CHARACTERS:
                 yield batch
                 batch, size = [], 0
         if batch:

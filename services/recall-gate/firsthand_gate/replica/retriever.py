@@ -1,6 +1,6 @@
 """The searches that the read path makes, each within what one reader may see.
 
-Nothing above this module knows of rows or masks, so a database could answer them instead.
+Nothing above this module knows of rows or masks, so `postgres/` can answer them instead.
 """
 
 import math
@@ -11,7 +11,8 @@ from typing import Protocol
 import numpy as np
 
 from firsthand_gate.models.protocols import Vector
-from firsthand_gate.replica.catalog import Catalog, Record
+from firsthand_gate.replica.catalog import Catalog
+from firsthand_gate.replica.records import Record
 from firsthand_gate.replica.vectors import Mask, best
 
 # A store of two passages says little about rarity, and BM25's usual IDF is zero or less there.
@@ -61,13 +62,24 @@ class Retriever(Protocol):
     def holding(self, term: str, most: int, among: Among) -> list[Passage]:
         """Up to `most` of the passages that have the term."""
 
-    def specificity(self, term: str) -> float:
-        """IDF, scaled so that a term found nowhere has 1."""
+    def expect(self, terms: Iterable[str]) -> None:
+        """Says that these will be counted, so that a database can count them together."""
+
+    def count(self, term: str, *, episodes: bool = False) -> int:
+        """How many passages of memories, or of episodes, have the term."""
+
+    def specificity(self, term: str) -> float: ...
 
     def openings(self, term: str) -> int:
         """How many passages of memories begin with the term."""
 
     def unembedded(self, among: Among) -> int: ...
+
+
+def specificity(found: int, passages: int) -> float:
+    """IDF, scaled so that a term found nowhere has 1."""
+    size = passages + UNSEEN_PASSAGES
+    return math.log(size / (found + 0.5)) / math.log(size / 0.5)
 
 
 class CatalogRetriever:
@@ -79,7 +91,7 @@ class CatalogRetriever:
             self._readable = catalog.readable(audiences)
             self._episodes = self._readable & catalog.episodes()
         self._memories = self._readable & ~self._episodes
-        self._size = int(np.count_nonzero(self._readable)) + UNSEEN_PASSAGES
+        self._size = int(np.count_nonzero(self._readable))
         self._compared: tuple[Vector | None, Vector] = None, np.zeros(len(self._readable), "f")
 
     def record(self, record_id: str) -> Record | None:
@@ -118,10 +130,17 @@ class CatalogRetriever:
         with self._catalog.lock:
             return self._passages(self._catalog.lexicon.rows(term, self._mask(among))[:most])
 
+    def expect(self, terms: Iterable[str]) -> None:
+        pass
+
+    def count(self, term: str, *, episodes: bool = False) -> int:
+        with self._catalog.lock:
+            return len(self._catalog.lexicon.rows(term, self._mask(Among(episodes))))
+
     def specificity(self, term: str) -> float:
         with self._catalog.lock:
             found = len(self._catalog.lexicon.rows(term, self._readable))
-        return math.log(self._size / (found + 0.5)) / math.log(self._size / 0.5)
+        return specificity(found, self._size)
 
     def openings(self, term: str) -> int:
         with self._catalog.lock:

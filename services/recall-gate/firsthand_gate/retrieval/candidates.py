@@ -10,7 +10,7 @@ import numpy as np
 from firsthand.messages.memory import Kind, Memory
 from firsthand_gate.models.calibration import Signals, probability
 from firsthand_gate.models.protocols import Models, Vector
-from firsthand_gate.replica.catalog import Record
+from firsthand_gate.replica.records import Record
 from firsthand_gate.replica.retriever import EPISODES, MEMORIES, Among, Passage
 from firsthand_gate.retrieval import fusion, lineage
 from firsthand_gate.retrieval.fusion import MOST_EXACT_PASSAGES, Found, Ranking
@@ -211,9 +211,8 @@ def _entity_terms(query: Query, record: Record) -> Iterator[str]:
 
 
 def _identifiers(query: Query, record: Record, words: frozenset[str]) -> Iterator[str]:
-    most = MOST_EXACT_PASSAGES
     for name in query.distinctive:
         if (stem := terms.stem(name)) in words and (
-            not record.is_episode or len(query.store.holding(stem, most + 1, EPISODES)) <= most
+            not record.is_episode or query.store.count(stem, episodes=True) <= MOST_EXACT_PASSAGES
         ):
             yield name

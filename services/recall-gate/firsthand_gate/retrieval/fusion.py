@@ -81,6 +81,6 @@ def fuse(query: Query, sources: Collection[Ranking]) -> list[Found]:
 
 def _exact_owners(query: Query, among: Among) -> Iterator[str]:
     for identifier in query.wording.identifiers:
-        holding = query.store.holding(terms.stem(identifier), MOST_EXACT_PASSAGES + 1, among)
-        if len(holding) <= MOST_EXACT_PASSAGES:
-            yield from (each.owner for each in holding)
+        term = terms.stem(identifier)
+        if 0 < query.store.count(term, episodes=among.episodes) <= MOST_EXACT_PASSAGES:
+            yield from (e.owner for e in query.store.holding(term, MOST_EXACT_PASSAGES, among))

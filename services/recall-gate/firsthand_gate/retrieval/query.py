@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from firsthand_gate.models.protocols import Models, Vector
-from firsthand_gate.replica.retriever import EPISODES, MEMORIES, Passage, Retriever
+from firsthand_gate.replica.retriever import EPISODES, Passage, Retriever
 from firsthand_gate.retrieval.request import Request
 from firsthand_gate.text import languages, rarity, shapes, terms
 from firsthand_gate.text.shapes import Shape
@@ -74,6 +74,7 @@ class Query:
 
     @cached_property
     def weights(self) -> Mapping[str, float]:
+        self.store.expect(self.wording.terms)
         return {
             term: self.weight(term) * (1 if term in self.message.terms else FRAME_WORD_WEIGHT)
             for term in sorted(self.wording.terms)
@@ -108,13 +109,12 @@ class Query:
     @cached_property
     def distinctive(self) -> list[str]:
         """Its identifiers that point at one problem: few memories hold them."""
-        most = MOST_DISTINCTIVE_PASSAGES
         return [
             name
             for name in self.wording.identifiers
             # A product's name is spelt like a class's, and says only what the topic is.
             if not PRODUCT_LIKE.fullmatch(name) or self.shape in (Shape.KEYWORDS, Shape.ERROR)
-            if len(self.store.holding(terms.stem(name), most + 1, MEMORIES)) <= most
+            if self.store.count(terms.stem(name)) <= MOST_DISTINCTIVE_PASSAGES
         ]
 
     @property

@@ -1,14 +1,13 @@
 """Readies the replica for a request, and notes what keeps the gate from being sure."""
 
-from firsthand_gate.replica import recent
-from firsthand_gate.replica.index import Index
-from firsthand_gate.replica.retriever import MEMORIES, CatalogRetriever
+from firsthand_gate.replica.protocols import Corpus
+from firsthand_gate.replica.retriever import MEMORIES
 from firsthand_gate.retrieval.query import Query
 from firsthand_gate.retrieval.request import Request
 from firsthand_gate.text import languages
 
 
-def prepare(index: Index, request: Request) -> Query:
+def prepare(index: Corpus, request: Request) -> Query:
     models, limits = index.models, list(request.caveats)
     if models is None:
         limits.append(f"matched by words alone, so at most WEAK: {index.why_no_models}")
@@ -19,8 +18,8 @@ def prepare(index: Index, request: Request) -> Query:
             "at most WEAK and may miss memories: ask in English, or set gate.multilingual = true"
         )
     if models:
-        recent.embed(index, models, request.view.audiences)
-    store = CatalogRetriever(index.catalog, request.view.audiences)
+        index.embed_recent(request.view.audiences)
+    store = index.retriever(request.view.audiences)
     # A margin over rivals that have not been compared means nothing.
     if models and (waiting := store.unembedded(MEMORIES)):
         limits.append(

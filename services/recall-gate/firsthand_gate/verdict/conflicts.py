@@ -9,22 +9,19 @@ from datetime import UTC, datetime
 
 from firsthand.messages.feed import ReaderView
 from firsthand.messages.memory import Kind, Memory
-from firsthand_gate.replica.index import Index
-from firsthand_gate.replica.retriever import CatalogRetriever
+from firsthand_gate.replica.protocols import Corpus
 from firsthand_gate.retrieval.query import Query
 from firsthand_gate.retrieval.request import Request
 from firsthand_gate.settings import Change
 from firsthand_gate.verdict import pairs
 
 
-def of(index: Index, memory: Memory) -> Iterator[Memory]:
+def of(index: Corpus, memory: Memory, audiences: tuple[str, ...]) -> Iterator[Memory]:
     """The contradicting memories among its nearest, leaving out those already linked."""
     if not _may_be_linked(memory):
         return
-    with index.catalog.lock:
-        view = ReaderView(audiences=index.catalog.audiences())
-    request = Request(memory.text, view, Change(), datetime.now(UTC))
-    query = Query(request, CatalogRetriever(index.catalog, view.audiences), index.models)
+    request = Request(memory.text, ReaderView(audiences=audiences), Change(), datetime.now(UTC))
+    query = Query(request, index.retriever(audiences), index.models)
     for near in pairs.neighbours(query, memory):
         other = near.memory
         # Relations are the authority's to judge, since it knows which are exclusive.

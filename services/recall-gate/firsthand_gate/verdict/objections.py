@@ -115,7 +115,7 @@ def _other_name(query: Query, candidate: Candidate, stored: Wording) -> Iterator
         is_plain = word.isalpha() and word.islower() and len(word) >= SHORTEST_NAME
         if not is_plain or word in terms.STOP_WORDS or rarity.is_word(word):
             return False
-        return len(query.store.holding(terms.stem(word), NAME_MENTIONS, MEMORIES)) == NAME_MENTIONS
+        return query.store.count(terms.stem(word)) >= NAME_MENTIONS
 
     ours = [word for word in query.message.tokens if not stored.has(word) and is_name(word)]
     theirs = [word for word in stored.tokens if is_name(word)] if ours else []

@@ -9,7 +9,7 @@ from itertools import groupby
 from firsthand.messages.memory import Kind, Memory
 from firsthand_gate.models.calibration import Rule, Signals
 from firsthand_gate.models.protocols import Models, Verifier
-from firsthand_gate.replica.catalog import Record
+from firsthand_gate.replica.records import Record
 from firsthand_gate.replica.retriever import MEMORIES, Passage
 from firsthand_gate.retrieval import lineage
 from firsthand_gate.retrieval.query import Query

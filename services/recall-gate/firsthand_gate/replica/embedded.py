@@ -1,0 +1,104 @@
+"""The default replica: the whole store in the gate's memory, and its vectors in a file too."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from firsthand.messages.feed import ReaderView, ViewRequest
+from firsthand.rpc.methods import Transport
+from firsthand_gate.models.loader import Loader
+from firsthand_gate.models.protocols import Models
+from firsthand_gate.replica.catalog import Catalog
+from firsthand_gate.replica.follower import Follower
+from firsthand_gate.replica.index import Index
+from firsthand_gate.replica.protocols import Uncompared
+from firsthand_gate.replica.vector_cache import Cache, digest
+
+
+class EmbeddedReplica:
+    def __init__(
+        self, cache: Cache, feed: Transport, loader: Loader, on_change: Callable[[], None]
+    ) -> None:
+        self._cache, self._loader, self._on_change = cache, loader, on_change
+        self._follower = Follower(feed, self._store_changed, self.sweep)
+        self._catalog: Catalog | None = None
+        self._unchecked: list[int] = []
+        self._rows_seen = 0
+
+    def run(self) -> None:
+        self._follower.run()
+
+    def stop(self) -> None:
+        self._follower.stop()
+
+    def use(self, models: Models) -> None:
+        self._cache.keep_models([models.space])
+
+    def catch_up(
+        self, authority: Transport, reader: ViewRequest, seconds: float
+    ) -> tuple[Index, ReaderView, int]:
+        catalog, view, unread = self._follower.catch_up(authority, reader, seconds)
+        return replace(self._index(), catalog=catalog), view, unread
+
+    def embed_backlog(self) -> Iterator[None]:
+        index = self._index()
+        if (models := index.models) is None:
+            return
+        catalog = index.catalog
+        index.restore(models)
+        with catalog.lock:
+            live, episodes = catalog.live(), catalog.episodes()
+        waiting = [*index.unembedded(live & episodes), *index.unembedded(live & ~episodes)][::-1]
+        for batch in index.batches(waiting):
+            index.embed(models, batch)
+            yield
+
+    def uncompared(self) -> Iterator[Uncompared | None]:
+        index = self._index()
+        if not (index.models and index.models.verifier):
+            return
+        catalog = index.catalog
+        if catalog is not self._catalog:
+            self._catalog, self._unchecked, self._rows_seen = catalog, [], 0
+        size = len(catalog.texts)
+        self._unchecked += range(self._rows_seen, size)
+        self._rows_seen = size
+        while self._unchecked:
+            row = self._unchecked[-1]
+            record = catalog.records.get(catalog.owners[row])
+            is_first = record and not record.is_episode and row in record.rows[:1]
+            if record and is_first and not self._cache.was_compared(digest(record.memory.id)):
+                with catalog.lock:
+                    audiences = catalog.audiences()
+                yield Uncompared(record.memory, index, audiences)
+                self._cache.mark_compared(digest(record.memory.id))
+            self._unchecked.pop()
+            yield None
+
+    def sweep(self) -> None:
+        catalog = self._follower.catalog
+        with catalog.lock:
+            records = list(catalog.records.values())
+        kept = {digest(catalog.texts[row]) for record in records for row in record.rows}
+        kept |= {digest(record.memory.id) for record in records}
+        self._cache.keep_only(kept)
+
+    def percent_read(self) -> int | None:
+        follower = self._follower
+        if follower.is_whole or not follower.cursor.epoch:
+            return None
+        return 100 * follower.cursor.position // max(follower.head, 1)
+
+    def percent_embedded(self) -> int:
+        return self._follower.catalog.percent_embedded()
+
+    def trouble(self) -> str:
+        return ""
+
+    def _index(self) -> Index:
+        loader = self._loader
+        return Index(self._follower.catalog, self._cache, loader.models, loader.status.detail)
+
+    def _store_changed(self) -> None:
+        # Each pass of upkeep looks at every row, so it waits for the last page of a first reading.
+        if self._follower.is_whole:
+            self._on_change()
