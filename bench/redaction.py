@@ -1,10 +1,12 @@
 """How many secrets redaction misses, and how much harmless text it changes, on others' text.
 
     python -m bench.redaction --gitleaks config/gitleaks.toml --noseyparker CHECKOUT \
-        --credsweeper CHECKOUT --prose FOLDER --code FOLDER... [--baseline OLD_REDACTION.py]
+        --credsweeper CHECKOUT --kingfisher CHECKOUT --prose FOLDER --code FOLDER... \
+        [--baseline OLD_REDACTION.py]
 
-Each set is split in two by a hash. `--show` prints failures of the development half only, so that
-the other half stays held out.
+The secrets are other scanners' rules and samples, taken at their word, though some are ids or
+placeholders. The rules were developed on the first three. Kingfisher's examples are held out, so
+`--show` prints the failures of every set but that one.
 """
 
 import argparse
@@ -15,7 +17,6 @@ import runpy
 import string
 import time
 import tomllib
-import zlib
 from pathlib import Path
 from re import _parser as parser
 
@@ -26,6 +27,7 @@ from firsthand.text.storable import storable
 
 # CredSweeper also reports things that are not secrets.
 NOT_SECRETS = re.compile(r"UUID|Salt|Nonce|\bID\b|Bucket|Domain|Multi|PEM|JKS|PKCS")
+HELD_OUT = "missed: Kingfisher's examples"
 ON_TOPIC = re.compile(r"passw|secret|token|\bkeys?\b|_key|credential|cookie|authoriz", re.I)
 SOURCES = {".py", ".go", ".java", ".kt", ".cs", ".rb", ".rs", ".php", ".ts", ".js"}
 CLASSES = {
@@ -74,7 +76,7 @@ def gitleaks(path):
         for _ in range(5 if pattern else 0):
             text = "".join(made_from(parser.parse(pattern), chance))
             if found := re.search(pattern, text):
-                yield rule["id"], text, max(filter(None, found.groups()), key=len, default=text)
+                yield text, max(filter(None, found.groups()), key=len, default=text)
 
 
 def noseyparker(folder):
@@ -85,7 +87,16 @@ def noseyparker(folder):
             for example in rule["examples"] if "secret" in kinds and "hashed" not in kinds else ():
                 if found := regex.search(rule["pattern"], example):
                     in_url = "://" in found[0] and len(found.groups()) > 2
-                    yield rule["id"], example, found[2 if in_url else found.lastindex or 0]
+                    yield example, found[2 if in_url else found.lastindex or 0]
+
+
+def kingfisher(folder):
+    """The examples of its rules, less the hidden ones that only find a secret's id or host."""
+    for path in sorted(folder.glob("data/rules/*.yml")):
+        for rule in yaml.safe_load(path.read_text())["rules"]:
+            for example in map(str, rule["examples"]) if rule.get("visible", True) else ():
+                if found := regex.search(rule["pattern"], example):
+                    yield example, found[1 if any(found.groups()[:1]) else 0]
 
 
 def credsweeper(folder, report):
@@ -95,7 +106,7 @@ def credsweeper(folder, report):
         data = finding["line_data_list"][-1]
         if not NOT_SECRETS.search(finding["rule"]) and data["value"] in data["line"]:
             lines[data["line"]] = data["value"]
-    return ((line, line, value) for line, value in lines.items())
+    return lines.items()
 
 
 def prose(folder):
@@ -103,7 +114,7 @@ def prose(folder):
     for path in sorted(folder.rglob("*.md")):
         for line in re.sub(r"(?s)```.*?```", "", path.read_text()).splitlines():
             if ON_TOPIC.search(line):
-                yield path.name, line, None
+                yield line, None
 
 
 def code(folders):
@@ -114,7 +125,7 @@ def code(folders):
     )
     lines = (line.strip() for it in sources for line in it.read_text(errors="replace").split("\n"))
     wanted = dict.fromkeys(line for line in lines if ON_TOPIC.search(line) and len(line) < 300)
-    return ((line, line, None) for line in wanted)
+    return ((line, None) for line in wanted)
 
 
 def fails(redactor, text, secret):
@@ -129,7 +140,7 @@ def fails(redactor, text, secret):
 
 def main():
     options = argparse.ArgumentParser(description=__doc__)
-    for name in ("gitleaks", "noseyparker", "credsweeper", "prose", "baseline"):
+    for name in ("gitleaks", "noseyparker", "credsweeper", "kingfisher", "prose", "baseline"):
         options.add_argument(f"--{name}", type=Path, required=name != "baseline")
     options.add_argument("--code", type=Path, nargs="+", required=True)
     options.add_argument("--show", action="store_true")
@@ -142,27 +153,22 @@ def main():
         "missed: Nosey Parker's examples": noseyparker(given.noseyparker),
         "missed: CredSweeper, code": credsweeper(given.credsweeper, "output"),
         "missed: CredSweeper, documents": credsweeper(given.credsweeper, "doc"),
+        HELD_OUT: kingfisher(given.kingfisher),
         "changed: prose": prose(given.prose),
         "changed: code": code(given.code),
     }
     for title, found in sets.items():
-        halves = ([], [])
-        for group, *case in found:
-            halves[zlib.crc32(group.encode()) % 2].append(case)
-        for half, cases in zip(("development", "held out"), halves, strict=True):
-            cells = []
-            for name, redactor in redactors.items():
-                started = time.process_time()
-                failed = [case for case in cases if fails(redactor, *case)]
-                seconds = time.process_time() - started
-                cells.append(
-                    f"{name} {len(failed)} ({len(failed) / len(cases):.1%}, {seconds:.2f} s)"
-                )
-                for text, secret in (
-                    failed if given.show and (half, name) == ("development", "now") else ()
-                ):
-                    print(f"    {storable(text)[:230]!r}", repr((secret or text)[:60]))
-            print(f"{title}, {half}, of {len(cases)}: {'; '.join(cells)}")
+        cases, cells = list(found), []
+        for name, redactor in redactors.items():
+            started = time.process_time()
+            failed = [case for case in cases if fails(redactor, *case)]
+            seconds = time.process_time() - started
+            cells.append(f"{name} {len(failed)} ({len(failed) / len(cases):.1%}, {seconds:.2f} s)")
+            for text, secret in (
+                failed if given.show and name == "now" and title != HELD_OUT else ()
+            ):
+                print(f"    {storable(text)[:230]!r}", repr((secret or text)[:60]))
+        print(f"{title}, of {len(cases)}: {'; '.join(cells)}")
 
 
 if __name__ == "__main__":

@@ -56,6 +56,12 @@ SECRETS = [
     ('source.setPassword("{}");', "swordfish"),
     ('password = SecretStr("{}")', "hunter22"),
     ('requests.get(url, auth=("bob", "{}"))', "swordfish"),
+    ('credentials {{\n  password "{}"\n}}', "swordfish"),
+    ('if given.Secret != "{}" {{', "let-me-pass"),
+    ("field 'API_KEY' , '\"{}\"'", RANDOM[:20]),
+    ("The password for the user 'ops' is '{}'.", "tulip"),
+    ("License key: {}", "KQZWX-PTRVB-MNGHD-XCVQL"),
+    ("join with {} today", "NODETKN-2-" + (RANDOM + RANDOM[::-1]).lower()),
     # Punctuation.
     ("DB_PASSWORD={}", "Xk9&q8Zt,4(Lw0"),
     ("SECRET_KEY='{}'", 'k9(x"q8Zt4!'),

@@ -35,7 +35,7 @@ LINKS = {
     "colon": rf"(?:{QUOTE})?(?: \([^()\n]{{1,30}}\))?[*_]{{0,2}}[ \t]{{0,20}}[:：](?!:)"
     r"(?:\*\*|__)?(?: ?[|>][-+]?\r?\n| !!str| &\w+(?= ))?[ \t]{0,40}",
     # `define('NAME', 'value')`, `setName("value")`, `env.NAME || "value"`.
-    "argument": rf"(?:{QUOTE}[\])]?, ?|(?<=[A-Z]), ?|\("
+    "argument": rf"(?:{QUOTE}[\])]? ?, ?(?:'(?=\"))?|(?<=[A-Z]), ?|\("
     rf"|(?:{QUOTE}[\])])? (?:\|\||\?\?|or) )(?=\w?{QUOTE})",
     "verb": r"[`*\"']{0,2}(?P<gap> (?:for|of|on|in|at|to|from|we|I|you) "
     r"(?:[^\s,;:]{1,40} ){0,5}?[^\s,;:]{1,40}?)?"
@@ -188,6 +188,10 @@ def _is_sure(link: re.Match[str], name: str, start: int, end: int, *, quoted: bo
         case "space":
             if name.startswith("-") and not re.search(r"no-|ask-|stdin", name):
                 return quoted or bool(COMMAND_GOES_ON.match(text, end))
+            # A line of its own, as in Gradle's `password "…"`.
+            before = text[max(start - 40, 0) : start].rpartition("\n")[2]
+            if quoted and not before.strip() and LINE_END.match(text, end + 1):
+                return text[end] != "`"
             return text.endswith(("ENV ", "setenv "), 0, start) or name == "requirepass"
     return False
 
@@ -213,7 +217,9 @@ def _is_key(found: Assignment) -> bool:
     if " " in value:
         return name.endswith("secret") and not MESSAGE.match(value)
     # Words after `--secret` or `token:` usually name one. After `JWT_SECRET=` they are one.
-    generic = name.startswith("-") or name == "token" or (name == "secret" and slug)
+    compared = "==" in found.sign or "!=" in found.sign
+    named = name == "secret" and slug and not compared
+    generic = name.startswith("-") or name == "token" or named
     if found.quoted:
         return not generic and (values.is_literal(value) or bool(re.search(r"\d.*[!@#%]", value)))
     variable = " =" in found.sign or "_" in value or not value.islower()
@@ -244,7 +250,8 @@ def _is_told_password(found: Assignment) -> bool:
     value = found.value
     if found.name.lower() in ("pass", "pw") or not re.search(r" (?:is|was|set to)\b", found.sign):
         return False
-    if not re.fullmatch(r"[\w-]{6,}", value) or "_" in value or DESCRIPTION.fullmatch(value):
+    short = len(value) < values.SHORTEST_PASSWORD and not found.quoted
+    if short or not re.fullmatch(r"(?:[^\W_]|-)+", value) or DESCRIPTION.fullmatch(value):
         return False
     alone = found.quoted or PHRASE.fullmatch(value) or (found.ends_clause and value.isalnum())
     return bool(alone) and values.is_literal(value)

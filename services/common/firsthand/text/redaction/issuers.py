@@ -16,7 +16,7 @@ PRIVATE_KEY = re.compile(
 PREFIXES = r"""
     A3- ABSK AGE-SECRET-KEY-1 AIza AKCp API- AQVN ATATT ATBB ATCTT CLOJARS_ EAA[A-Z] EZ[AT]K
     FLW(?:SEC|PUB)K(?:_TEST)?- GOCSPX- GR1348941 HRKU- LTAI NR[A-Z]{2}- PMA[KT]- SG\.
-    SK(?=[\da-f]{32}) ZXlK akab- api_org_ cmVmd dapi dckr_(?:pat|oat)_ dnkey- do[opr]_v1_
+    SK(?=[\da-fA-F]{32}) ZXlK akab- api_org_ cmVmd dapi dckr_(?:pat|oat)_ dnkey- do[opr]_v1_
     dp\.[a-z]{2,5}\. dt0c01\. duffel_(?:live|test)_ eyJrIjoi figd_ fio-u- fm[12][ar]?_ fo1_
     gh[pousr]_ github_pat_ gl(?:pat|ptt|cbt|dt|ffct|ft|imt|agent|oas|rt|soat)- glc_ glsa_ gsk_ hf_
     hv[sbr]\. ico- key-(?=[\da-f]{32}) lin_api_ npm_ ntn_ ops_eyJ p8e- pat(?=\w{14}\.[\da-f]{64})
@@ -39,6 +39,7 @@ SHAPES = re.compile(
     r"|[\da-f]{32}-[\da-f]{8}-[\da-f]{8}\b"  # Mailgun
     r"|\w{36}NRAL\b"  # New Relic
     r"|\d{15,16}\|[\w-]{27,40}"  # Facebook
+    r"|s\.(?=[A-Za-z]*\d)[A-Za-z\d]{24}(?![\w(])"  # Vault before 1.10
     r"|oy2[a-z\d]{43}\b"  # NuGet
     r"|S[UAO][A-Z2-7]{56}\b"  # NATS
     r"|access_token\$production\$\w{16}\$\w{32}"  # Braintree
@@ -51,6 +52,8 @@ UNLISTED = re.compile(
     r"(?P<body>(?!/)[\w+/-]{30,}+={0,2})"
     r"(?:\.(?=[\w-]{12})[\w-]++)*+"
 )
+# In one letter case it takes a prefix, letters that hex lacks, and more length than an id has.
+ONE_CASE = re.compile(r"(?i:(?:[a-z\d]{1,12}[_-]){1,3}(?=[\da-f]*[g-z])[a-z\d]{36,}[\w-]*)")
 # What says that random text is a digest, an id or public.
 NOT_SECRET = re.compile(
     r"sha-?\d|md5|h1:|hash|digest|checksum|integrity|fingerprint|etag|nonce|base64,|ssh-|ecdsa-"
@@ -78,10 +81,11 @@ def find(text: str, lowered: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_unlisted_key(found: re.Match[str], lowered: str) -> bool:
-    """Mixed case and digits rule out hex digests, and the words before it rule out the others."""
+    """Its letters rule out hex digests, and the words before it rule out the others."""
     body, start = found["body"][:200], found.start()
     kinds = (sum(map(test, body)) for test in (str.isupper, str.islower))
-    if min(kinds) < len(body) / 6 or not any(map(str.isdigit, body)):
+    varied = min(kinds) >= len(body) / 6 or ONE_CASE.fullmatch(found[0][:200])
+    if not varied or not any(map(str.isdigit, body)):
         return False
     before = lowered[max(start - NEARBY, 0) : found.start("body")]
     if NOT_SECRET.search(before[-NEARBY // 2 :]) or re.search(r"://\S*$", before):

@@ -54,6 +54,7 @@ SEGMENT = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 WORD = re.compile(r"(?=.*[aeiouy])(?!.*(?:[^aeiouy]{6}|q[^ul]|[jvxz][^aeiouytpc]{2})).{3,}")
 INNER_DIGITS = re.compile(r"[A-Za-z]\d+(?=[A-Za-z])")
 CLASSES = ("[a-z]", "[A-Z]", "[0-9]", r"[!@$%^&]|[A-Za-z]\w\w[#*]")
+LICENCE_KEY = re.compile(r"[A-Z\d]{5}(?:-[A-Z\d]{5}){3,}")
 PART = re.compile(r"[A-Za-z0-9]+")
 
 
@@ -73,7 +74,9 @@ def is_random(value: str) -> bool:
         return False
     if any(len(part) >= SHORTEST_KEY and _is_random_part(part) for part in parts):
         return True
-    # Short pieces between signs, as in a licence key or a generated password.
+    if LICENCE_KEY.fullmatch(value):
+        return not _is_wordy(value)
+    # Short pieces between signs, as in a generated password.
     mixed = [part for part in parts if not (part.isalpha() or part.isdigit())]
     return len(value) >= 2 * SHORTEST_KEY and len(mixed) >= 3 and not _is_wordy("-".join(parts))
 
