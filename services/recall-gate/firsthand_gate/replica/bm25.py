@@ -31,11 +31,13 @@ class Lexicon:
     def append(self, terms: Sequence[str]) -> None:
         row = len(self._terms)
         self._terms.append(tuple(terms))
-        counts = Counter(self._terms[row])
+        distinct, rows = set(terms), self._rows
         self._lengths.append(len(terms))
-        self._most_repeats.append(max(counts.values(), default=0))
-        for term in counts:
-            self._rows[term].append(row)
+        # With one term repeated once, or none, there is nothing to count.
+        extra = len(terms) - len(distinct)
+        self._most_repeats.append(extra + 1 if extra <= 1 else max(Counter(terms).values()))
+        for term in distinct:
+            rows[term].append(row)
 
     def terms(self, row: int) -> tuple[str, ...]:
         return self._terms[row]

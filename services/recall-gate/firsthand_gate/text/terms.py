@@ -10,6 +10,7 @@ import sys
 import threading
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 
 import regex
 import Stemmer
@@ -58,7 +59,13 @@ def tokens(text: str) -> list[str]:
 
 
 def terms(text: str) -> list[str]:
-    return [term for token in tokens(text) for term in token_terms(token)]
+    return list(chain.from_iterable(map(_unspaced_terms, text.split())))
+
+
+@lru_cache(maxsize=65_536)
+def _unspaced_terms(run: str) -> tuple[str, ...]:
+    """No token spans a space. A start reads every text, and this spares most of them a regex."""
+    return tuple(term for token in tokens(run) for term in token_terms(token))
 
 
 @lru_cache(maxsize=65_536)
@@ -93,7 +100,8 @@ def stems(words: list[str]) -> list[str]:
 
 def subject(text: str) -> str:
     """The first word that is no function word. In a statement it usually names the subject."""
-    return next((token for token in tokens(text[:SUBJECT_WITHIN]) if token_terms(token)), "")
+    first = next(filter(_unspaced_terms, text[:SUBJECT_WITHIN].split()), "")
+    return next(filter(token_terms, tokens(first)), "")
 
 
 def is_identifier(token: str) -> bool:
