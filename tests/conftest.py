@@ -26,7 +26,8 @@ def _nobodys_home(tmp_path_factory):
         patch.setenv("HOME", str(tmp_path_factory.mktemp("user")))
         for name in ("CLAUDE_CONFIG_DIR", "CLAUDE_PROJECT_DIR", "CODEX_HOME", "XDG_CONFIG_HOME"):
             patch.delenv(name, raising=False)
-        patch.delenv("FIRSTHAND_HOME", raising=False)
+        for name in ("FIRSTHAND_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME"):
+            patch.delenv(name, raising=False)
         yield
 
 

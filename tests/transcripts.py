@@ -1,4 +1,4 @@
-"""Writes Claude Code transcripts and Codex rollouts in the shapes that the hosts do."""
+"""Writes transcripts in the shapes that the hosts do."""
 
 import json
 import uuid
@@ -92,3 +92,66 @@ class Codex(Log):
         arguments = json.dumps(arguments)
         self.line("response_item", type="function_call", name=name, arguments=arguments, **call)
         return self.line("response_item", type="function_call_output", output=output, **call)
+
+
+class Gemini(Log):
+    def header(self, **fields):
+        return self.raw(sessionId=self.session, projectHash="0f", startTime=self._stamp(), **fields)
+
+    def message(self, kind, content, **fields):
+        given = {"id": self._id(), "timestamp": self._stamp(), "type": kind, "content": content}
+        return self.raw(**given | fields)
+
+    def user(self, *texts):
+        return self.message("user", [{"text": text} for text in texts])
+
+    def agent(self, text):
+        return self.message("gemini", text)
+
+    def tool(self, name, given, output, status="success"):
+        """The host writes the message, and writes it again with the call's result."""
+        result = [{"functionResponse": {"name": name, "response": {"output": output}}}]
+        call = {"id": name, "name": name, "args": given, "result": result, "status": status}
+        return self.agent("").raw(**self.records[-1], toolCalls=[call])
+
+    def shell(self, command, output="(empty)", status=0):
+        told = f"Output: {output}" + f"\nExit Code: {status}" * bool(status)
+        return self.tool(
+            "run_shell_command", {"command": command}, f"{told}\nProcess Group PGID: 7"
+        )
+
+
+class Copilot(Log):
+    def event(self, kind, **data):
+        return self.raw(type=kind, data=data, id=self._id(), timestamp=self._stamp())
+
+    def header(self, **context):
+        return self.event("session.start", sessionId=self.session, context=context)
+
+    def user(self, text, **fields):
+        return self.event("user.message", content=text, **fields)
+
+    def agent(self, text):
+        return self.event("assistant.message", content=text)
+
+    def tool(self, name, given, output, success=True):
+        call = {"toolCallId": self._id()}
+        self.event("tool.execution_start", **call, toolName=name, arguments=given)
+        result = {"content": output}
+        return self.event("tool.execution_complete", **call, success=success, result=result)
+
+    def shell(self, command, output="", status=0):
+        ending = f"<shellId: 0 completed with exit code {status}>"
+        return self.tool("bash", {"command": command}, f"{output}\n{ending}")
+
+
+class Cursor(Log):
+    def blocks(self, role, *content):
+        return self.raw(role=role, message={"content": content})
+
+    def user(self, text, context=""):
+        typed = f"{context}<user_query>\n{text}\n</user_query>"
+        return self.blocks("user", {"type": "text", "text": typed})
+
+    def agent(self, text):
+        return self.blocks("assistant", {"type": "text", "text": text})

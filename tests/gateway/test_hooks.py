@@ -147,8 +147,8 @@ def test_a_path_that_is_no_transcript_does_not_hold_up_the_backlog(tmp_path):
     sound = Claude().user("Hello").save(tmp_path / "a.jsonl")
     (tmp_path / "agent-1.jsonl").symlink_to("gone")
     os.mkfifo(tmp_path / "pipe")
-    prose = write(tmp_path, {"cursor.txt": "user: hi", "a/subagents/b.md": "x"}) / "cursor.txt"
-    asked = [prose, tmp_path / "pipe", tmp_path / ("x" * 300), Path("nul\0"), tmp_path, sound]
+    write(tmp_path, {"a/subagents/b.md": "x"})
+    asked = [tmp_path / "pipe", tmp_path / ("x" * 300), Path("nul\0"), tmp_path, sound]
     assert [each.path for each in discovery.find(worker.readable(asked))] == [sound]
 
 

@@ -209,7 +209,8 @@ def test_codex_failures_in_each_spelling(said):
         .completed(type="CommandExecution", command=["d"], exit_code=1, aggregated_output="four")
     )
     assert said(log)[::2] == [f"Command: {each}" for each in ("make a", "make b", "make c", "d")]
-    assert said(log)[1::2] == [f"Error: {each}" for each in ("one", "two", "three", "four")]
+    errors = ("1\none", "2\ntwo", "1\nthree", "1\nfour")
+    assert said(log)[1::2] == [f"Error: Exit code {each}" for each in errors]
 
 
 def test_codexs_own_helpers_are_not_read(said):

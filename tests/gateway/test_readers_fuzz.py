@@ -10,12 +10,15 @@ from firsthand.errors import BadInput
 from firsthand_gateway.ingest import exchanges
 from tests.fuzzing import damaged, mutated
 from tests.gateway.test_readers import NOTES, read
-from tests.transcripts import Claude, Codex, jsonl
+from tests.transcripts import Claude, Codex, Copilot, Cursor, Gemini, jsonl
 
 FAILED = '{"output": "no rule", "metadata": {"exit_code": 2}}'
 LOGS = {
     "claude": Claude().user("Build").bash("make", "no rule", True).bash("make all").agent("Done"),
     "codex": Codex().meta(git={}).user("Build").tool("shell", {"command": ["make"]}, FAILED),
+    "gemini": Gemini().header().user("Build").shell("make", "no rule", 2).agent("Done"),
+    "copilot": Copilot().header(cwd="/gone").user("Build").shell("make", "no rule", 2),
+    "cursor": Cursor().user("Build").agent("Done"),
     "run": Codex()
     .raw(run="r", type="task", text="Build", time="2 March 2026", repo="shop")
     .raw(run="r", type="error", text="no rule", time=1772409660),

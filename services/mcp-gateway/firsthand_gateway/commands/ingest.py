@@ -10,7 +10,7 @@ from firsthand import jsonform
 from firsthand.messages.memory import NewEpisode
 from firsthand.text import dates
 from firsthand_gateway.commands import output
-from firsthand_gateway.ingest import discovery, host_folders, pipeline, projects
+from firsthand_gateway.ingest import discovery, pipeline, projects
 from firsthand_gateway.wording import day
 
 
@@ -35,8 +35,9 @@ def ingest(
 ) -> int:
     """Turn agents' work into episodes that can be recalled.
 
-    Without PATHS, reads this user's Claude Code transcripts and Codex rollouts. PATHS are files or
-    folders of those, of Markdown notes, or of run logs. Only what is new is sent.
+    Without PATHS, reads this user's transcripts of Claude Code, Codex, Gemini CLI, Cursor, VS Code
+    and Copilot CLI. PATHS are files or folders of those, of Markdown notes, or of run logs. Only
+    what is new is sent.
     """
     options = pipeline.Options(
         since=dates.parse(since, datetime.now(UTC)) if since else None,
@@ -54,8 +55,8 @@ def ingest(
             report = pipeline.ingest(home, files, options, progress)
     lines = list(report.text())
     if not files:
-        places = paths or (host_folders.claude(), host_folders.codex())
-        lines.insert(0, f"Found nothing to read in {' or '.join(map(str, places))}.")
+        places = " or ".join(map(str, paths)) or "the folders where agents keep their transcripts"
+        lines.insert(0, f"Found nothing to read in {places}.")
     answer = jsonform.plain(report) | ({"would_send": unsent} if dry_run else {})
     output.answer(answer, "\n".join(lines), as_json=as_json)
     if report.files.failed:

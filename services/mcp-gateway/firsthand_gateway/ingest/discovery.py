@@ -19,6 +19,10 @@ class Found:
     modified_ns: int
     named: bool
     """The user named this file itself, so an unknown format is an error and is not skipped."""
+    by_host: bool = False
+    """A host keeps it as a transcript, so an unknown format is reported."""
+    folder: str = ""
+    """The project that a hook said it belongs to."""
 
 
 def find(paths: Iterable[Path] | None) -> list[Found]:
@@ -37,16 +41,16 @@ def find(paths: Iterable[Path] | None) -> list[Found]:
         else:
             raise NotFound(f"There is no file or folder {quoted(path)}.", "Check the path.")
     files = named | {path.resolve() for path in met if path.is_file()}
-    found = [_described(path, named=path in named) for path in files]
+    found = [_described(path, named=path in named, by_host=paths is None) for path in files]
     return sorted(filter(None, found), key=lambda each: (each.modified_ns, each.path))
 
 
-def _described(path: Path, *, named: bool) -> Found | None:
+def _described(path: Path, *, named: bool, by_host: bool) -> Found | None:
     try:
         status = path.stat()
     except FileNotFoundError:
         return None
-    return Found(path, status.st_size, status.st_mtime_ns, named)
+    return Found(path, status.st_size, status.st_mtime_ns, named, by_host)
 
 
 def _walk(top: Path) -> Iterator[Path]:

@@ -5,6 +5,7 @@ and no earlier one changes.
 """
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -21,6 +22,8 @@ LONGEST_PAUSE = timedelta(hours=2)
 # Room for a label and a blank line.
 LABEL_ROOM = 12
 LONGEST_PIECE = LONGEST_EXCERPT - LABEL_ROOM
+# A blank line and a label begin a turn, so a turn's own text must not hold the two together.
+INNER_LABEL = re.compile(rf"\n\n(?=(?:{'|'.join(Speaker)}):(?: |\Z))")
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,10 @@ class Exchange:
         return digest(self.request.identity, self._topic, self.number)
 
     def excerpt(self) -> str:
-        return "\n\n".join(f"{turn.speaker}: {redact(turn.text)}" for turn in self.turns)
+        texts = (INNER_LABEL.sub("\n ", redact(turn.text)) for turn in self.turns)
+        return "\n\n".join(
+            f"{t.speaker}: {text}" for t, text in zip(self.turns, texts, strict=True)
+        )
 
     def summary(self) -> str:
         words = self._topic

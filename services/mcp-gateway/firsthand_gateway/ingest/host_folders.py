@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,6 +25,18 @@ def gemini() -> Path:
     return (_named("GEMINI_CLI_HOME") or Path.home()) / ".gemini"
 
 
+def cursor() -> Path:
+    return Path.home() / ".cursor"
+
+
+def copilot() -> Path:
+    return _named("COPILOT_HOME") or Path.home() / ".copilot"
+
+
+def opencode() -> Path:
+    return (_named("XDG_CONFIG_HOME") or Path.home() / ".config") / "opencode"
+
+
 def vscode() -> Path:
     if sys.platform == "darwin":
         return Path.home() / "Library/Application Support/Code/User"
@@ -34,6 +46,11 @@ def vscode() -> Path:
 def slug(path: str) -> str:
     """Claude Code and Cursor name a project's folder for its path, with a dash for each sign."""
     return re.sub(r"[^A-Za-z0-9]", "-", path)
+
+
+def squeezed(slug: str) -> str:
+    """Cursor writes one dash for a run of signs, and none at the end."""
+    return re.sub("-+", "-", slug).rstrip("-")
 
 
 def project_slug(path: Path) -> str:
@@ -50,15 +67,20 @@ def project_slug(path: Path) -> str:
 def project_of(path: Path) -> Path | None:
     """The folder that the file's slug stands for, if exactly one on this machine fits."""
     named = project_slug(path)
-    found = list(_with_slug(Path("/"), named)) if named else []
+    spell = (lambda name: squeezed(slug(name))) if ".cursor" in path.parts else slug
+    found = list(_with_slug(Path("/"), spell(named), spell)) if named else []
     return found[0] if len(found) == 1 else None
 
 
-def _with_slug(folder: Path, wanted: str) -> Iterator[Path]:
+def _with_slug(folder: Path, wanted: str, spell: Callable[[str], str]) -> Iterator[Path]:
     with suppress(OSError):
         for child in folder.iterdir():
-            if f"{wanted}-".startswith(f"{slug(str(child))}-") and child.is_dir():
-                yield from [child] if slug(str(child)) == wanted else _with_slug(child, wanted)
+            spelt = spell(str(child))
+            if f"{wanted}-".startswith(f"{spelt}-") and child.is_dir():
+                yield from [child] if spelt == wanted else []
+                # A link whose name adds nothing to the slug could lead round in a circle.
+                if spelt != spell(str(folder)) or not child.is_symlink():
+                    yield from _with_slug(child, wanted, spell)
 
 
 def _named(variable: str) -> Path | None:

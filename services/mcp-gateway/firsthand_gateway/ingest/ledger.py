@@ -16,6 +16,7 @@ SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT NOT NULL, sent TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS unread (path BLOB PRIMARY KEY, problem TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS store (id INTEGER PRIMARY KEY, epoch TEXT NOT NULL);
 """
 
@@ -42,9 +43,11 @@ class Ledger:
     def forget_missing(self) -> None:
         """Hosts delete their old transcripts."""
         with self._connection as database:
-            rows = database.execute("SELECT path FROM files").fetchall()
+            query = "SELECT path FROM files UNION SELECT path FROM unread"
+            rows = database.execute(query).fetchall()
             gone = [row for row in rows if not os.path.exists(row[0])]  # noqa: PTH110 (never raises)
             database.executemany("DELETE FROM files WHERE path = ?", gone)
+            database.executemany("DELETE FROM unread WHERE path = ?", gone)
 
     def entry(self, path: Path) -> Entry:
         query = "SELECT stamp, sent FROM files WHERE path = ?"
@@ -52,9 +55,19 @@ class Ledger:
         return Entry(path, stamp, frozenset(sent.split()))
 
     def record(self, entries: Iterable[Entry]) -> None:
-        rows = ((os.fsencode(each.path), each.stamp, " ".join(each.sent)) for each in entries)
+        rows = [(os.fsencode(each.path), each.stamp, " ".join(each.sent)) for each in entries]
         with self._connection as database:
             database.executemany("REPLACE INTO files VALUES (?, ?, ?)", rows)
+            database.executemany("DELETE FROM unread WHERE path = ?", (row[:1] for row in rows))
+
+    def record_unread(self, path: Path, problem: str) -> None:
+        with self._connection as database:
+            database.execute("REPLACE INTO unread VALUES (?, ?)", (os.fsencode(path), problem))
+
+    def unread(self) -> list[str]:
+        """Why each transcript that still exists could not be read, the latest first."""
+        rows = self._connection.execute("SELECT path, problem FROM unread ORDER BY rowid DESC")
+        return [problem for path, problem in rows if os.path.exists(path)]  # noqa: PTH110
 
 
 @contextmanager

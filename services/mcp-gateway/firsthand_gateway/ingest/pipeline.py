@@ -149,12 +149,16 @@ class Pass:
         try:
             yield from self._episodes(file, tally)
         except (BadInput, OSError) as error:
+            why = f"{error.strerror}." if isinstance(error, OSError) else error
+            problem = f"{_spelt(file.path)}: {why}"
             if getattr(error, "reason", "") == readers.UNKNOWN_FORMAT and not file.named:
                 report.files.skipped += 1
+                report.problems += [problem] if file.by_host else []
             else:
                 report.files.failed += 1
-                why = f"{error.strerror}." if isinstance(error, OSError) else error
-                report.problems.insert(0, f"{_spelt(file.path)}: {why}")
+                report.problems.insert(0, problem)
+            if file.by_host and not report.dry_run:
+                self._known.record_unread(file.path, problem)
             return
         report.files.read += 1
         report.lines.read += tally.lines
@@ -170,7 +174,10 @@ class Pass:
     def _episodes(self, file: Found, tally: Tally) -> Iterator[NewEpisode | ledger.Entry]:
         before, counts = self._known.entry(file.path).sent, self._report.episodes
         sent, stamp = set(), self._stamp(file)
-        kind, turns = readers.read(file.path, tally)
+        if file.by_host and file.path.suffix.lower() in readers.PROSE_SUFFIXES:
+            # As a note, it would keep what a transcript's reader drops, such as tools' results.
+            raise readers.unknown_format()
+        kind, turns = readers.read(file.path, tally, file.folder)
         for exchange, excluded in self._projects.sift(exchanges.group(turns)):
             said = (turn.text for turn in exchange.turns)
             mark = digest(self._owner, exchange.first_line, exchange.last_line, *said)

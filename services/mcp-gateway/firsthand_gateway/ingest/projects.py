@@ -77,6 +77,9 @@ class Projects:
             yield exchange, bool(self.patterns) and any(map(self.excludes, visited))
 
     def excludes(self, place: Place) -> bool:
+        if place.unplaced:
+            # It may be from an excluded project.
+            return bool(self.patterns)
         key, folder = (place.folder, place.remote), Path(place.folder)
         if key not in self._verdicts:
             found = self.repository(place)
@@ -93,7 +96,7 @@ class Projects:
         for pattern in self.patterns if slug else ():
             spelt = re.sub(r"[^a-z0-9*?]", "-", re.sub(r"\[.+?\]", "?", pattern))
             whole = spelt[:LONGEST_SLUG] if pattern[0] in "/*" else f"*-{spelt}"
-            if fnmatchcase(f"{slug}-", f"{whole}-*"):
+            if fnmatchcase(f"{host_folders.squeezed(slug)}-", f"{host_folders.squeezed(whole)}-*"):
                 return True
         return False
 

@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, cast
@@ -28,6 +29,13 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 
 def records(path: Path, tally: Tally) -> Iterator[tuple[int, Record]]:
     """Each object with its line number. A torn last line is left for the next pass."""
+    if path.suffix == ".json" and path.stat().st_size <= LONGEST_LINE_BYTES:
+        # One object over many lines, as Gemini CLI used to write.
+        data = path.read_bytes()
+        if isinstance(whole := _leniently(data), dict):
+            tally.lines, tally.bytes_read = 1, len(data)
+            yield 1, whole
+            return
     for number, line in enumerate(_lines(path, tally), 1):
         tally.lines = number
         if line is None:
@@ -51,6 +59,18 @@ def string(value: object) -> str:
 
 def table(value: object) -> Record:
     return value if isinstance(value, dict) else {}
+
+
+def tables(value: object) -> list[Record]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def embedded(value: object) -> Record:
+    """An object, or JSON for one within a string, as tools' arguments and results may be."""
+    if isinstance(value, str) and value.startswith("{"):
+        with suppress(orjson.JSONDecodeError):
+            return table(orjson.loads(value))
+    return table(value)
 
 
 def texts(content: object) -> list[str]:

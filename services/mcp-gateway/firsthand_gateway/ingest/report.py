@@ -52,7 +52,7 @@ class Report:
     """What extracting from the sent episodes would cost."""
     unknown_types: dict[str, int] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
-    """Files that failed, then files with bad lines."""
+    """Files that failed, then hosts' files of no known format, and files with bad lines."""
 
     def count_sent(self, excerpt: str) -> None:
         self.episodes.sent += 1

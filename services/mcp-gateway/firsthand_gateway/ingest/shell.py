@@ -1,11 +1,10 @@
 """Picks, out of all the commands that an agent ran, those that explain a fix."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from firsthand.text.redaction import redact
 from firsthand.text.terminal import printable
-from firsthand_gateway.ingest import markup
+from firsthand_gateway.ingest import markup, tool_calls
 from firsthand_gateway.ingest.turns import Speaker
 from firsthand_gateway.wording import cut
 
@@ -14,41 +13,38 @@ REPAIR_COMMANDS = 4
 LONGEST_COMMAND = 400
 LONGEST_ERROR_LINE = 300
 ERROR_LINES = 8
-# A pipe into `tail` hides the exit status, but not the last lines.
-INSPECTED_TAIL = 600
-
-# Their output is the content of files, and their failure teaches nothing.
-LOOKING = re.compile(
-    r"(?:cd \S+ *(?:&&|;) *)?(?:\w+=\S* )*(?:uv run |\S*/)?(?:cat|bat|head|tail|less|nl|sed -n|awk"
-    r"|ls|tree|pwd|wc|find|fd|grep|egrep|rg|ag|diff|which|stat|file|jq"
-    r"|git (?:-C \S+ |--no-pager )*(?:diff|log|show|status|blame|grep|ls-files))(?:\s|$)"
-)
-# What Firsthand answered must not come back in as new.
-OWN_COMMAND = re.compile(r"firsthand (?:--json )?[a-z]")
-FAILURE_LINE = re.compile(
-    r"^(?:Traceback \(most|[\w.]*(?:Error|Exception): |(?:error|fatal|panic)(?:\[\w+\])?: "
-    r"|ERROR[: ]|FAILED |npm ERR!)",
-    re.MULTILINE,
-)
 
 
 @dataclass
 class Repair:
-    """Keeps a failed command and the next few commands after it, which are likely the fix."""
+    """Keeps a failed command, and the edits and few commands after it, which are likely the fix."""
 
     wanted: int = 0
+    failing: set[str] = field(default_factory=set)
+    """The commands that failed. The run in which one passes is kept, however late it comes."""
+    edited: set[str] = field(default_factory=set)
+    """The files named since the last command that was kept."""
 
     def explain(self, command: str, output: str, *, failed: bool) -> list[tuple[Speaker, str]]:
         command = command.strip()
-        if not command or LOOKING.match(command) or OWN_COMMAND.search(command):
+        if not tool_calls.teaches(command):
             return []
-        if failed or FAILURE_LINE.search(output, max(len(output) - INSPECTED_TAIL, 0)):
-            self.wanted = REPAIR_COMMANDS
+        if failed or tool_calls.looks_failed(output):
+            self.wanted, self.edited = REPAIR_COMMANDS, set()
+            self.failing.add(command)
             return [(Speaker.COMMAND, brief_command(command)), (Speaker.ERROR, brief_error(output))]
-        if not self.wanted:
+        if not self.wanted and command not in self.failing:
             return []
-        self.wanted -= 1
+        self.wanted, self.edited = max(self.wanted - 1, 0), set()
+        self.failing.discard(command)
         return [(Speaker.COMMAND, brief_command(command))]
+
+    def explain_edit(self, path: str) -> list[tuple[Speaker, str]]:
+        """Names the file, and keeps nothing of what is in it."""
+        if not self.wanted or path in self.edited:
+            return []
+        self.edited.add(path)
+        return [(Speaker.COMMAND, f"[edited {brief_command(' '.join(path.split()))}]")]
 
 
 def brief_command(command: str) -> str:

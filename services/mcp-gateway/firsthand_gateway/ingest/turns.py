@@ -23,6 +23,8 @@ class Place:
     conversation: str = ""
     folder: str = ""
     remote: str = ""
+    unplaced: bool = False
+    """The host was in some project, but its files do not tell which."""
 
 
 @dataclass(frozen=True)

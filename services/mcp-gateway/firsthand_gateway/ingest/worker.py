@@ -1,22 +1,30 @@
 """The background process that hooks start. Its standard input is the backlog's lock."""
 
+import glob
 import os
 import sys
+import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from firsthand import home as homes
 from firsthand.errors import FirsthandError
 from firsthand_gateway.ingest import backlog, discovery, pipeline
-from firsthand_gateway.ingest.readers import PROSE_SUFFIXES
 
 HEAD_BYTES = 2048
+# Hosts write their last lines after their last hook. Later ones wait for the next session.
+LATE_SECONDS = 5.0
 
 
-def ingest(transcripts: list[Path]) -> None:
-    report = pipeline.ingest(
-        homes.current(), discovery.find(readable(transcripts)), pipeline.Options()
-    )
+def ingest(transcripts: dict[Path, str]) -> None:
+    files = {
+        file.path: replace(file, by_host=True, folder=project)
+        for transcript, project in transcripts.items()
+        for file in discovery.find(readable([transcript]))
+    }
+    oldest_first = sorted(files.values(), key=lambda file: file.modified_ns)
+    report = pipeline.ingest(homes.current(), oldest_first, pipeline.Options())
     print("\n".join(report.text()), flush=True)
 
 
@@ -29,8 +37,12 @@ def readable(transcripts: list[Path]) -> list[Path]:
             found += filter(Path.is_file, (path.with_suffix("") / "subagents").rglob("*.jsonl"))
             # Before 2.1 a subagent's file lay beside its parent's, and named it only inside.
             found += (each for each in path.parent.glob("agent-*.jsonl") if _names(each, path))
-    # Prose, such as Cursor's `.txt`, names no project, so `[ingest] exclude` could not apply.
-    return [path for path in found if path.resolve().suffix.lower() not in PROSE_SUFFIXES]
+            if path.parent.name == path.stem:  # Cursor
+                found += filter(Path.is_file, path.parent.glob("subagents/*.jsonl"))
+            elif path.parent.name == "chats":  # Gemini CLI, whose file has the id's start
+                start = glob.escape(path.stem.rpartition("-")[2])
+                found += filter(Path.is_file, path.parent.glob(f"{start}?*/*.jsonl"))
+    return found
 
 
 def _names(subagent: Path, parent: Path) -> bool:
@@ -41,6 +53,11 @@ def _names(subagent: Path, parent: Path) -> bool:
 
 if __name__ == "__main__":
     try:
-        backlog.drain(homes.current(), sys.stdin.buffer, ingest)
+        home = homes.current()
+        backlog.drain(home, sys.stdin.buffer, ingest)
+        time.sleep(LATE_SECONDS)
+        if home.is_dir():
+            backlog.add_grown(home)
+            backlog.drain(home, sys.stdin.buffer, ingest)
     except FirsthandError as error:
         sys.exit(f"{error} The transcripts wait for the next hook.")

@@ -26,6 +26,14 @@ BOOKKEEPING = {
     "pr-link",
     "relocated",
     "worktree-state",
+    "api-request",
+    "api-request-blob",
+    "api-request-route",
+    "api-request-shape",
+    "atis-latch",
+    "call-started",
+    "cost-state",
+    "tools-used",
 }
 HUMAN_ORIGINS = {"", "human", "cli"}
 NOT_A_PERSON = (
@@ -36,10 +44,10 @@ NOT_A_PERSON = (
     "Base directory for this skill:",
 )
 WARM_UP = "Warmup"
-SHELL_TOOLS = {"bash", "powershell"}
 SLASH_COMMAND = re.compile(r"<command-(name|args)>([^<]*+(?:<(?!/command-)[^<]*+)*+)</command-")
 REFUSALS = ("The user doesn't want to", "Permission for this tool use was denied")
 REFUSAL_REASON = re.compile(r"(?:[Tt]he user said|reason for the rejection):\s*(.+)", re.DOTALL)
+APPROVAL = "User has approved"
 UUID_LENGTH = 36
 
 
@@ -51,6 +59,7 @@ class ClaudeReader(Reader):
         self._warming_up = False
         self._queue: deque[tuple[str, int]] = deque()
         self._unconfirmed: list[Turn] = []
+        self._plans: set[str] = set()
 
     @staticmethod
     def discover() -> Iterator[Path]:
@@ -104,9 +113,12 @@ class ClaudeReader(Reader):
         for block in _blocks(message.get("content")):
             if block.get("type") == "text":
                 yield from self.said(Speaker.AGENT, spoken(string(block.get("text"))))
-            elif string(block.get("name")).lower() in SHELL_TOOLS:
-                command = string(table(block.get("input")).get("command"))
-                self.start_command(string(block.get("id")), command)
+            elif block.get("name") == "ExitPlanMode":
+                self._plans.add(string(block.get("id")))
+                yield from self.plan(string(table(block.get("input")).get("plan")))
+            else:
+                call, tool = string(block.get("id")), string(block.get("name"))
+                self.start_tool(call, tool, block.get("input"))
 
     def _user(self, record: Record) -> Iterator[Turn]:
         blocks = _blocks(table(record.get("message")).get("content"))
@@ -127,12 +139,18 @@ class ClaudeReader(Reader):
         call, failed = string(block.get("tool_use_id")), bool(block.get("is_error"))
         if answers := table(details.get("answers")):
             for question, answer in answers.items():
-                yield from self.said(Speaker.AGENT, spoken(question))
-                yield from self.said(Speaker.USER, spoken(", ".join(texts(answer))))
+                yield from self.answered(question, answer)
+        elif call in self._plans:
+            # The plan may be only here: it was in a file, which the user may have edited.
+            yield from self.plan(string(details.get("plan")))
+            output = "\n".join(texts(block.get("content")))
+            if output.startswith(REFUSALS if failed else APPROVAL):
+                reason = REFUSAL_REASON.search(output) if failed else None
+                yield from self.plan_judged(reason[1] if reason else "", approved=not failed)
         elif failed or self.is_running(call):
             output = "\n".join(texts(block.get("content")))
             if not output.startswith(REFUSALS):
-                yield from self.end_command(call, output, failed=failed)
+                yield from self.end_tool(call, output, failed=failed)
             elif reason := REFUSAL_REASON.search(output):
                 yield from self.said(Speaker.USER, spoken(reason[1]))
 

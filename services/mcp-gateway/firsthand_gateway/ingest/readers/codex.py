@@ -3,16 +3,13 @@
 import re
 import shlex
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import orjson
-
-from firsthand_gateway.ingest import host_folders
+from firsthand_gateway.ingest import host_folders, tool_calls
 from firsthand_gateway.ingest.markup import spoken
 from firsthand_gateway.ingest.readers.base import Reader
-from firsthand_gateway.ingest.records import Record, moment, string, table, texts
+from firsthand_gateway.ingest.records import Record, embedded, moment, string, table, texts
 from firsthand_gateway.ingest.turns import Place, Speaker, Tally, Turn
 
 WRAPPERS = {"session_meta", "turn_context", "response_item", "event_msg", "compacted"}
@@ -48,7 +45,8 @@ IDE_CONTEXT = (
 IDE_SIGNS = ("## My request for Codex:", "## Active ", "## Open tabs:", "<in-app-browser-context")
 IDE_REQUEST = re.compile(r"## My request(?: for Codex)?:")
 FOLDER = re.compile(r"(?:<cwd>|Current working directory: )([^<\n]+)")
-EXIT_STATUS = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d+)$", re.MULTILINE)
+EXIT_STATUS = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,9})$", re.MULTILINE)
+PLAN = re.compile(r"^<proposed_plan>$(.*?)(?:^</proposed_plan>$|\Z)", re.DOTALL | re.MULTILINE)
 STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)$", re.MULTILINE)
 
 
@@ -117,21 +115,29 @@ class CodexReader(Reader):
         item = table(event.get("item"))
         yield from self._message("completed", item.get("type"), item.get("content"))
         if item.get("type") == "CommandExecution":
-            call, failed = string(item.get("id")), bool(item.get("exit_code"))
+            call, status = string(item.get("id")), _status(item)
             if call not in self._calls:
-                self.start_command(call, _command(item))
-            yield from self.end_command(call, string(item.get("aggregated_output")), failed=failed)
+                self.start(call, _command(item))
+            yield from self.end_tool(call, string(item.get("aggregated_output")), status=status)
+        elif item.get("type") == "FileChange":
+            call, failed = string(item.get("id")), item.get("status") != "completed"
+            self.start(call, edits=[*table(item.get("changes"))])
+            yield from self.end_tool(call, "", failed=failed)
+        elif item.get("type") == "Plan":
+            yield from self.plan(string(item.get("text")))
 
     def _item(self, item: Record) -> Iterator[Turn]:
         kind, call = string(item.get("type")), string(item.get("call_id"))
         if kind in CALLS:
             self._call(call, item)
         elif kind in OUTPUTS and self.is_running(origin := self._calls.get(call, "")):
-            header, output, failed = _outcome(item.get("output"))
+            header, output, status = _outcome(item.get("output"))
             if process := STILL_RUNNING.search(header):
                 self._calls[process[1]] = origin
             else:
-                yield from self.end_command(origin, output, failed=failed)
+                # A patch that does not apply has no exit status.
+                refused = output.startswith(("apply_patch ", "patch rejected"))
+                yield from self.end_tool(origin, output, status=status, failed=refused)
         elif "role" in item:
             yield from self._message("item", item["role"], item.get("content", item.get("message")))
 
@@ -141,9 +147,12 @@ class CodexReader(Reader):
         arguments = item.get("arguments") or item.get("input") or item.get("action")
         if name in SHELL_TOOLS:
             self._calls[call] = call
-            self.start_command(call, _command(_object(arguments)))
+            self.start(call, _command(embedded(arguments)))
+        elif name == "apply_patch":
+            self._calls[call] = call
+            self.start(call, edits=tool_calls.edited_by(name, embedded(arguments) or arguments))
         elif name == "write_stdin":
-            self._calls[call] = self._calls.get(str(_object(arguments).get("session_id")), "")
+            self._calls[call] = self._calls.get(str(embedded(arguments).get("session_id")), "")
 
     def _message(self, channel: str, role: object, content: object) -> Iterator[Turn]:
         speaker = SPEAKERS.get(string(role))
@@ -152,12 +161,15 @@ class CodexReader(Reader):
         parts = [part.strip() for part in texts(content)]
         if speaker is Speaker.USER:
             parts = [self._typed(part) for part in parts]
+        plans = [] if speaker is Speaker.USER else PLAN.findall("\n".join(parts))
+        parts = [PLAN.sub("", part) for part in parts] if plans else parts
         words = "\n".join(filter(None, map(spoken, parts)))
-        if not words or self._is_copy(channel, speaker, words):
-            return
-        opens = speaker is Speaker.USER
-        self._requests += opens
-        yield from self.said(Speaker.AGENT if self._delegated else speaker, words, opens=opens)
+        if words and not self._is_copy(channel, speaker, words):
+            opens = speaker is Speaker.USER
+            self._requests += opens
+            yield from self.said(Speaker.AGENT if self._delegated else speaker, words, opens=opens)
+        for plan in plans:
+            yield from self.plan(plan)
 
     def _typed(self, part: str) -> str:
         if part.startswith("<environment_context>") and (folder := FOLDER.search(part)):
@@ -190,14 +202,6 @@ def _is_bare_header(record: Record) -> bool:
     return "type" not in record and "id" in record and "instructions" in record
 
 
-def _object(value: object) -> Record:
-    """Arguments and outputs are objects, or JSON within a string."""
-    if isinstance(value, str) and value.startswith("{"):
-        with suppress(orjson.JSONDecodeError):
-            return table(orjson.loads(value))
-    return table(value)
-
-
 def _command(arguments: Record) -> str:
     command = arguments.get("cmd") or arguments.get("command")
     if not isinstance(command, list):
@@ -206,11 +210,15 @@ def _command(arguments: Record) -> str:
     return words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else shlex.join(words)
 
 
-def _outcome(output: object) -> tuple[str, str, bool]:
-    """What Codex wrote above a command's output, the output, and whether the command failed."""
-    if "metadata" in (structured := _object(output)):
-        failed = bool(table(structured["metadata"]).get("exit_code"))
-        return "", string(structured.get("output")), failed
+def _status(holder: Record) -> int:
+    status = holder.get("exit_code")
+    return status if isinstance(status, int) else 0
+
+
+def _outcome(output: object) -> tuple[str, str, int]:
+    """What Codex wrote above a command's output, the output, and the exit status."""
+    if "metadata" in (structured := embedded(output)):
+        return "", string(structured.get("output")), _status(table(structured["metadata"]))
     header, _, body = "\n".join(texts(output)).partition("\nOutput:\n")
     status = EXIT_STATUS.search(header)
-    return header, body or header, status is not None and status[1] != "0"
+    return header, body if status else body or header, int(status[1]) if status else 0

@@ -1,0 +1,1 @@
+"""Runs the real agent hosts through a scripted conversation."""
