@@ -48,6 +48,10 @@ class CorrectAction(_StrEnum):
     JOIN = "join"
     """The repository is the same project as `other`, or as the current one. Only a user can say
     so."""
+    HELPFUL = "helpful"
+    """The memory, or the `last` recall, answered its query. This mark amends nothing."""
+    WRONG = "wrong"
+    """The memory, or the `last` recall, did not answer its query. This mark amends nothing."""
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -64,7 +68,12 @@ class CorrectRequest:
         },
     )
     reason: str = _field(default="", metadata={"doc": "Why. It is kept with the correction."})
-    text: str = _field(default="", metadata={"doc": "For replace, the new statement."})
+    text: str = _field(
+        default="",
+        metadata={
+            "doc": "For replace, the new statement. For helpful and wrong, the query, if not the latest."
+        },
+    )
     object: str = _field(default="", metadata={"doc": "For replace, the relation's new object."})
     valid_from: str = _field(
         default="", metadata={"doc": "For redate and replace, when it became true."}
@@ -82,7 +91,7 @@ class CorrectRequest:
     other: str = _field(
         default="",
         metadata={
-            "doc": "For merge, settle, keep_both, replace and join, the second entity, memory or repository. For confirm, the new name of anchored code that has gone."
+            "doc": "For merge, settle, keep_both, replace and join, the second entity, memory or repository. For confirm, the new name of anchored code that has gone. For wrong, the right answer."
         },
     )
     memories: tuple[str, ...] = _field(

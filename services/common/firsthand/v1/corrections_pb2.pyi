@@ -27,6 +27,8 @@ class CorrectAction(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     CORRECT_ACTION_UNDO: _ClassVar[CorrectAction]
     CORRECT_ACTION_RETRY: _ClassVar[CorrectAction]
     CORRECT_ACTION_JOIN: _ClassVar[CorrectAction]
+    CORRECT_ACTION_HELPFUL: _ClassVar[CorrectAction]
+    CORRECT_ACTION_WRONG: _ClassVar[CorrectAction]
 CORRECT_ACTION_UNSPECIFIED: CorrectAction
 CORRECT_ACTION_INVALIDATE: CorrectAction
 CORRECT_ACTION_REPLACE: CorrectAction
@@ -42,6 +44,8 @@ CORRECT_ACTION_MARK_EXCLUSIVE: CorrectAction
 CORRECT_ACTION_UNDO: CorrectAction
 CORRECT_ACTION_RETRY: CorrectAction
 CORRECT_ACTION_JOIN: CorrectAction
+CORRECT_ACTION_HELPFUL: CorrectAction
+CORRECT_ACTION_WRONG: CorrectAction
 
 class CorrectRequest(_message.Message):
     __slots__ = ("action", "id", "reason", "text", "object", "valid_from", "valid_to", "alias", "other", "memories", "request_id", "anchors", "user", "container", "repo", "caller")

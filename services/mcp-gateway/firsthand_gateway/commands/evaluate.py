@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
+from firsthand import config, repository
 from firsthand.client import Client
-from firsthand.errors import BadInput
+from firsthand.errors import BadInput, NotFound
 from firsthand.messages.memory import Kind
 from firsthand.messages.recall import (
     EvaluateRequest,
@@ -23,6 +24,8 @@ from firsthand.messages.recall import (
 from firsthand.rpc.methods import choice
 from firsthand.text import decode
 from firsthand_gateway.commands import output
+from firsthand_gateway.usage import marks
+from firsthand_gateway.wording import counted
 
 MOST_BYTES = 20 * 2**20
 FAULTS_SHOWN = 10
@@ -31,24 +34,29 @@ COLUMNS = ("Queries", "Right", "Wrong", "WEAK", "MISS", "Precision", "Coverage",
 
 
 @click.command("eval")
-@click.argument("queries", type=Path)
+@click.argument("queries", type=Path, required=False)
+@click.option("--marks", "marked", is_flag=True, help="Score this repository's marked answers.")
 @click.option("--memories", type=Path, help="Ask these memories, and not your own store.")
 @click.option("--mode", default="", help="simple, balanced (default) or deep.")
 @click.option("--stakes", default="", help="change (default) or research.")
 @output.json_option
-def evaluate(queries: Path, memories: Path | None, mode: str, stakes: str, as_json: bool) -> None:
+def evaluate(
+    queries: Path | None, marked: bool, memories: Path | None, mode: str, stakes: str, as_json: bool
+) -> None:
     """Score recall on labelled QUERIES, beside BM25 alone and a cosine threshold.
 
     QUERIES is JSON Lines of {"query", "answer", "category", "as_of"}, where "answer" is the id of
     the one memory that deserves STRONG, or null; "answers" may list several. It may also be a
     folder that holds queries.jsonl and memories.jsonl. Nothing is written to your store.
     """
-    if queries.is_dir():
+    if marked == bool(queries) or (marked and memories):
+        raise BadInput("`eval` takes either QUERIES or --marks alone.", "Give one of them.")
+    if queries and queries.is_dir():
         beside = queries / "memories.jsonl"
         memories = memories or (beside if beside.exists() else None)
         queries /= "queries.jsonl"
     request = EvaluateRequest(
-        queries=read_queries(queries),
+        queries=read_queries(queries) if queries else _marked_queries(),
         memories=read_memories(memories) if memories else (),
         mode=choice(Mode, mode, "mode") if mode else Mode.UNSPECIFIED,
         stakes=choice(Stakes, stakes, "stakes") if stakes else Stakes.UNSPECIFIED,
@@ -59,6 +67,36 @@ def evaluate(queries: Path, memories: Path | None, mode: str, stakes: str, as_js
             if outcome.progress:
                 report(outcome.progress)
     output.answer(outcome, "\n".join((*table(outcome.scores), *_faults(outcome))), as_json=as_json)
+
+
+def _marked_queries() -> tuple[TrialQuery, ...]:
+    with Client() as client:
+        root = repository.project(client.home, str(Path.cwd()))
+        here = repository.identify(root, config.identity(client.home).machine) if root else None
+        made = [each for each in marks.read(client.home) if each.is_of(here)]
+        named = {each for mark in made for each in (mark.memory, mark.instead)}
+        gone = {each for each in named if each.startswith("m_") and _is_gone(client, each)}
+    found = tuple(
+        marks.trials(each for each in made if gone.isdisjoint((each.memory, each.instead)))
+    )
+    if left_out := sum(not gone.isdisjoint((each.memory, each.instead)) for each in made):
+        said = f"Left out: {counted(left_out, 'mark')} whose memory is invalidated or not here."
+        click.echo(said, err=True)
+    if not found:
+        raise BadInput(
+            f"No mark {'in this repository' if here else 'outside a repository'} says what a "
+            "query should be answered with.",
+            "After a `recall`, run `firsthand correct helpful ID`, or `wrong ID`.",
+        )
+    return found
+
+
+def _is_gone(client: Client, memory: str) -> bool:
+    try:
+        found = client.get_memory(memory, limit=1).memory
+    except NotFound:
+        return True
+    return found is None or found.invalidated
 
 
 def read_queries(path: Path) -> tuple[TrialQuery, ...]:

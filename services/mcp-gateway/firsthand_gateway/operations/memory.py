@@ -193,8 +193,8 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         CorrectionService.correct,
         Profile.MEMORY,
         "Amend memory, reversibly. id is a memory (invalidate: never true; replace: outdated; "
-        "confirm: fits the changed code; settle: it wins), an entity, a relation, or a "
-        "correction (undo).",
+        "confirm: fits the changed code; settle: it wins; helpful, wrong: as an answer), an "
+        "entity, a relation, or a correction (undo).",
         render_correct,
         required=("action", "id"),
         optional=("reason",),

@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,10 @@ from firsthand.messages.common import Repository
 from firsthand.messages.recall import TrialQuery, Verdict
 
 PREFIX = "k_"
+ID_DIGITS = 12
+WITHOUT_QUERY = (
+    "No recent query gave it, so `eval --marks` cannot score this mark. Give the query in `text`."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +46,10 @@ class Mark:
         if not (here and self.repository):
             return not (here or self.repository)
         return repository.same(here, Repository(aliases=tuple(self.repository)))
+
+
+def is_id(text: str) -> bool:
+    return bool(re.fullmatch(rf"{PREFIX}[0-9a-f]{{{ID_DIGITS}}}", text))
 
 
 def path_of(home: Path) -> Path:
@@ -81,8 +90,7 @@ def trials(marks: Iterable[Mark]) -> Iterator[TrialQuery]:
         answers = [each for each in right if each.startswith("m_")]
         # A wrong lead or a wrong MISS does not say whether something else deserved STRONG.
         deserves_none = any(
-            (it.mark, it.verdict)
-            in (("wrong", Verdict.STRONG), ("wrong", ""), ("helpful", Verdict.MISS))
+            (it.mark, it.verdict) in (("wrong", Verdict.STRONG), ("helpful", Verdict.MISS))
             for it in latest
         )
         if answers or deserves_none:
@@ -91,6 +99,7 @@ def trials(marks: Iterable[Mark]) -> Iterator[TrialQuery]:
                 category=f"marked {made[-1].mark}",
                 query=query,
                 answer=answers[-1] if answers else "",
+                other_answers=tuple(answers[:-1]),
                 # The memory may have been superseded since.
                 as_of=as_of or made[-1].made_at,
             )

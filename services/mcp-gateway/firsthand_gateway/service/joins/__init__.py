@@ -26,21 +26,25 @@ from firsthand_gateway.service.joins import (
 )
 from firsthand_gateway.service.joins.anchored import AnchoredMemories
 from firsthand_gateway.service.joins.remembered import with_remembered
+from firsthand_gateway.service.joins.usage import Usage
 from firsthand_gateway.service.outbox import Outbox
 
 
 def handlers(backends: Backends, outbox: Outbox) -> list[Handler]:
-    anchored = AnchoredMemories(backends)
-    return [
-        GatewayService.status.to(partial(status.status, backends)),
-        GatewayService.stale_memories.to(partial(reads.stale_memories, backends)),
-        MemoryService.remember.to(partial(writes.remember, backends, outbox)),
-        CorrectionService.correct.to(partial(writes.correct, backends)),
-        MemoryService.episodes.to(partial(midnight.noting, backends, episodes.episodes)),
+    anchored, usage = AnchoredMemories(backends), Usage(backends)
+    answers = (
         RecallService.recall.to(partial(midnight.noting, backends, reads.recall)),
         RecallService.context.to(partial(midnight.noting, backends, reads.context)),
         RecallService.ask.to(partial(midnight.noting, backends, reads.ask)),
         RecallService.brief.to(partial(brief.brief, backends)),
+    )
+    return [
+        GatewayService.status.to(partial(status.status, backends)),
+        GatewayService.stale_memories.to(partial(reads.stale_memories, backends)),
+        MemoryService.remember.to(partial(writes.remember, backends, outbox)),
+        CorrectionService.correct.to(partial(usage.correct, partial(writes.correct, backends))),
+        MemoryService.episodes.to(partial(midnight.noting, backends, episodes.episodes)),
+        *map(usage.counting, answers),
         ReviewService.get_entity.to(partial(reads.get_entity, backends)),
         StoreService.backup.to(partial(backups.backup, backends)),
         StoreService.restore.to(partial(backups.restore, backends)),

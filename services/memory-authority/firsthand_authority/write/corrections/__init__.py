@@ -77,7 +77,8 @@ ACTIONS: dict[CorrectAction, Callable[[Draft], Plan]] = {
 
 
 def correct(store: Store, request: CorrectRequest) -> CorrectResponse:
-    if not request.action:
+    # The gateway keeps marks, which are the other actions.
+    if request.action not in (*ACTIONS, CorrectAction.RETRY):
         choices = ", ".join(each for each in CorrectAction if each)
         raise BadInput("`action` is missing or unknown.", f"Use one of: {choices}.")
     if not limits.tidied(request.id, limits.NAME, "id"):
