@@ -138,6 +138,20 @@ def test_search_correct_and_undo_by_keyboard_with_stored_markup_as_text(page):
     expect(page.locator(".statement")).to_have_text(MARKUP)
 
 
+def test_home_shows_what_was_used_and_an_answer_can_be_marked(site, page):
+    site.memory.remember("Pelican exports <b>run</b> nightly")
+    visit(site, page, "search?query=pelican+exports+nightly")
+    page.get_by_role("button", name="Helpful").click()
+    expect(page.locator("#notice")).to_contain_text("as helpful for 'pelican exports nightly'")
+    visit(site, page, "home")
+    usage, stats = page.locator("#usage"), site.json("stats", cwd=site.repo)
+    expect(usage).to_contain_text("Answers marked: 1 helpful.")
+    expect(usage).to_contain_text(f"{len(stats['never_used'])} never recalled or given")
+    used = usage.locator("article", has_text="Most used")
+    used.get_by_role("link", name="Pelican exports <b>run</b> nightly").click()
+    expect(page.locator(".statement").first).to_have_text("Pelican exports <b>run</b> nightly")
+
+
 def test_a_timeline_goes_back_to_a_date(page):
     page.get_by_role("link", name="Entities").click()
     page.get_by_role("link", name="billing").click()

@@ -4,6 +4,7 @@ import hmac
 import json
 import os
 import secrets
+from dataclasses import asdict, replace
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -22,6 +23,7 @@ from firsthand.messages.recall import RecallService
 from firsthand.messages.review import ReviewService
 from firsthand.rpc.methods import Unary
 from firsthand_gateway.operations.arguments import read_request
+from firsthand_gateway.usage import stats
 
 PUBLIC: dict[str, Unary[Any, Any]] = {
     "/v1/context": RecallService.context,
@@ -51,6 +53,9 @@ FOR_THE_PAGE: tuple[Unary[Any, Any], ...] = (
 ROUTES = {**PUBLIC, **{f"/page/{method.word}": method for method in FOR_THE_PAGE}}
 # Gives the repository that `ui` was started in.
 HERE = "/page/here"
+# Gives what `firsthand stats` prints, with the first few of each list.
+STATS = "/page/stats"
+USES_SHOWN = 5
 
 STATIC = Path(__file__).with_name("static")
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -133,6 +138,11 @@ class _Exchange(BaseHTTPRequestHandler):
         if route == HERE:
             root = repository.project(client.home, os.fspath(client.repo or Path.cwd()))
             return json.dumps({"repo": str(root or "")})
+        if route == STATS:
+            found = stats.gather(client, "")
+            used, unused = found.used[:USES_SHOWN], found.never_used[:USES_SHOWN]
+            shown = asdict(replace(found, used=used, never_used=unused))
+            return json.dumps({**shown, "unused": len(found.never_used)})
         if (method := ROUTES.get(route)) is None:
             raise NotFound("There is no such route.", f"Use {' or '.join(PUBLIC)}.")
         return jsonform.dumps(client.call(method, read_request(method, self._body())))

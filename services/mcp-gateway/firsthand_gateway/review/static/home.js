@@ -6,6 +6,7 @@ import { actions } from "./corrections.js";
 import { card, controls, counted, html, link, quiet, section } from "./dom.js";
 import { adding } from "./list.js";
 import { QUERY } from "./search.js";
+import { usage } from "./usage.js";
 
 const LATEST = 5;
 const FIRST_STEPS = {
@@ -58,6 +59,7 @@ async function overview({ entries, total }) {
   return [
     controls("search", {}, [QUERY], "Recall"),
     await attention(),
+    usage(),
     section("Stored lately", [latest, html("p", {}, link("memories", {}, `See all ${total.toLocaleString()}`))]),
     await part("list_corrections", { limit: LATEST }, ({ corrections }) =>
       section("Corrected lately", corrections.map(correctionCard)),

@@ -2,6 +2,7 @@
 
 import { part } from "./api.js";
 import { entityCard, memoryCard } from "./cards.js";
+import { action, actions } from "./corrections.js";
 import { AS_OF, withWholeDays } from "./dates.js";
 import { besideItsSource } from "./details.js";
 import { controls, html, quiet, section } from "./dom.js";
@@ -25,7 +26,8 @@ const PLAIN = [
 ];
 const plain = (reason) => PLAIN.reduce((text, change) => text.replace(...change), reason);
 
-async function verdict(answer) {
+async function verdict(answer, query) {
+  const mark = (label) => action(label, { action: label.toLowerCase(), id: "last", text: query });
   const found = answer.memory ? [answer.memory, ...(answer.agreeing ?? [])] : answer.leads;
   return [
     html(
@@ -34,6 +36,7 @@ async function verdict(answer) {
       html("h2", {}, answer.verdict),
       html("p", {}, MEANINGS[answer.verdict]),
       html("ul", {}, answer.reasons.map((reason) => html("li", {}, plain(reason)))),
+      actions(mark("Helpful"), mark("Wrong")),
     ),
     await Promise.all(found.map((each) => besideItsSource(each))),
     section("What it replaced", answer.lineage.map((each) => memoryCard(each))),
@@ -47,6 +50,6 @@ export const search = async (parameters) => [
   html("h1", {}, "Search"),
   controls("search", parameters, [QUERY, AS_OF, { name: "stakes", label: "In order to", choices: PURPOSES }], "Recall"),
   parameters.query
-    ? await part("recall", withWholeDays(parameters), verdict)
+    ? await part("recall", withWholeDays(parameters), (answer) => verdict(answer, parameters.query))
     : quiet("Ask as an agent would, and see what it would be told."),
 ];
