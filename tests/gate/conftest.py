@@ -1,12 +1,14 @@
 import pytest
 
-from tests.gate.fixture import WORDS_ONLY, running
+from tests.gate.fixture import WORDS_ONLY, in_database, running
 
 
-@pytest.fixture
-def words(home):
-    """A gate with no models."""
-    with running(home, WORDS_ONLY) as memory:
+@pytest.fixture(params=["embedded", "postgresql"])
+def words(home, request):
+    """A gate with no models, with each kind of copy."""
+    is_shared = request.param == "postgresql"
+    database = in_database(request.getfixturevalue("database_url")) if is_shared else ""
+    with running(home, database + WORDS_ONLY) as memory:
         yield memory
 
 

@@ -16,6 +16,10 @@ from tests.harness import eventually
 WORDS_ONLY = '[gate]\nembedder = ""\n'
 
 
+def in_database(url):
+    return f'[database]\nurl = "{url}"\n'
+
+
 class Memory(Calls):
     """It has Client's methods. `repository` is where the caller stands."""
 

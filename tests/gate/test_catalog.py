@@ -38,6 +38,9 @@ def test_following_outlives_an_unexpected_error(monkeypatch):
                 raise faults.pop()
             return ChangesResponse(cursor=FeedCursor(epoch="one", position=7))
 
-    following = follower.Follower(Feed(), lambda: following.stop(), lambda: None)
+    def apply(_asked, page):
+        return follower.Reached(None, page.cursor)
+
+    following = follower.Follower(Feed(), None, apply, lambda _: following.stop())
     following.run()
-    assert following.cursor.position == 7
+    assert following.reached.cursor.position == 7

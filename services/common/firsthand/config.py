@@ -84,6 +84,8 @@ class Database:
 
     url: str = dataclasses.field(default="", repr=False)
     """It may hold a password: show it only through `postgresql.shown`."""
+    pgvector: bool = True
+    """Whether gates keep their copy of the store there too, and not in their own memory."""
 
 
 def path(home: Path) -> Path:

@@ -39,10 +39,10 @@ from firsthand_gate import settings
 from firsthand_gate.answers import ask, brief, comparison, context, evaluation, recall
 from firsthand_gate.models.judge import ApiJudge
 from firsthand_gate.models.loader import Loader
+from firsthand_gate.replica import choice
 from firsthand_gate.replica.catalog import Catalog
-from firsthand_gate.replica.embedded import EmbeddedReplica
 from firsthand_gate.replica.index import Index
-from firsthand_gate.replica.protocols import Corpus, Replica
+from firsthand_gate.replica.protocols import Corpus
 from firsthand_gate.replica.vector_cache import Cache
 from firsthand_gate.retrieval.readiness import prepare
 from firsthand_gate.retrieval.request import EFFORTS, Request, checked_query
@@ -68,8 +68,7 @@ class Gate:
         self._feed = Peer(home, homes.AUTHORITY, start=False)
         self._upkeep = Upkeep(self._feed)
         self._loader = Loader(self._models_changed)
-        cache = Cache(homes.folder(home, "gate") / "cache.db")
-        self._replica: Replica = EmbeddedReplica(cache, self._feed, self._loader, self._upkeep.wake)
+        self._replica = choice.replica(home, self._feed, self._loader, self._upkeep.wake)
 
     def start(self) -> None:
         self._loader.follow(settings.read(self._home))

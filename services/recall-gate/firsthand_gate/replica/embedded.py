@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from firsthand.messages.feed import ReaderView, ViewRequest
+from firsthand.messages.feed import ChangesResponse, FeedCursor, ReaderView, ViewRequest
 from firsthand.rpc.methods import Transport
 from firsthand_gate.models.loader import Loader
 from firsthand_gate.models.protocols import Models
 from firsthand_gate.replica.catalog import Catalog
-from firsthand_gate.replica.follower import Follower
+from firsthand_gate.replica.follower import Follower, Reached
 from firsthand_gate.replica.index import Index
 from firsthand_gate.replica.protocols import Uncompared
 from firsthand_gate.replica.vector_cache import Cache, digest
@@ -19,7 +19,7 @@ class EmbeddedReplica:
         self, cache: Cache, feed: Transport, loader: Loader, on_change: Callable[[], None]
     ) -> None:
         self._cache, self._loader, self._on_change = cache, loader, on_change
-        self._follower = Follower(feed, self._store_changed, self.sweep)
+        self._follower = Follower(feed, Catalog(), self._apply, self._store_changed)
         self._catalog: Catalog | None = None
         self._unchecked: list[int] = []
         self._rows_seen = 0
@@ -75,7 +75,7 @@ class EmbeddedReplica:
             yield None
 
     def sweep(self) -> None:
-        catalog = self._follower.catalog
+        catalog = self._follower.reached.copy
         with catalog.lock:
             records = list(catalog.records.values())
         kept = {digest(catalog.texts[row]) for record in records for row in record.rows}
@@ -83,22 +83,35 @@ class EmbeddedReplica:
         self._cache.keep_only(kept)
 
     def percent_read(self) -> int | None:
-        follower = self._follower
-        if follower.is_whole or not follower.cursor.epoch:
-            return None
-        return 100 * follower.cursor.position // max(follower.head, 1)
+        return self._follower.reached.percent_read
 
     def percent_embedded(self) -> int:
-        return self._follower.catalog.percent_embedded()
+        return self._follower.reached.copy.percent_embedded()
 
     def trouble(self) -> str:
         return ""
 
     def _index(self) -> Index:
         loader = self._loader
-        return Index(self._follower.catalog, self._cache, loader.models, loader.status.detail)
+        return Index(self._follower.reached.copy, self._cache, loader.models, loader.status.detail)
 
-    def _store_changed(self) -> None:
+    def _apply(self, asked: FeedCursor, page: ChangesResponse) -> Reached[Catalog]:
+        before, cursor = self._follower.reached, page.cursor or FeedCursor()
+        if cursor.epoch != asked.epoch:
+            before = Reached(Catalog())
+        catalog = before.copy
+        with catalog.lock:
+            for record_id in page.removed:
+                catalog.remove(record_id)
+            for memory in page.memories:
+                catalog.put_memory(memory)
+            for episode in page.episodes:
+                catalog.put_episode(episode)
+        return Reached(catalog, cursor, page.head, before.is_whole or not page.more)
+
+    def _store_changed(self, became_whole: bool) -> None:
+        if became_whole:
+            self.sweep()
         # Each pass of upkeep looks at every row, so it waits for the last page of a first reading.
-        if self._follower.is_whole:
+        if self._follower.reached.is_whole:
             self._on_change()

@@ -1,8 +1,9 @@
-"""Keeps the catalog level with the authority's change feed."""
+"""Keeps a copy of the store level with the authority's change feed."""
 
 import threading
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import dataclass, field, fields, replace
+from typing import Generic, TypeVar
 
 import structlog
 
@@ -18,29 +19,55 @@ from firsthand.messages.feed import (
     ViewService,
 )
 from firsthand.rpc.methods import Transport
-from firsthand_gate.replica.catalog import Catalog
+
+Copy = TypeVar("Copy")
 
 PAGE = 500
 LONG_POLL_SECONDS = 290
 RETRY_SECONDS = 5
+# When another gate is reading a long feed into a shared copy, this one looks again this often.
+OVERTAKEN_SECONDS = 1
 
 log = structlog.get_logger()
 
 
-class Follower:
-    """Only its own thread writes to the catalog. Readers wait until it has reached their head."""
+@dataclass(frozen=True)
+class Reached(Generic[Copy]):
+    """A copy, and how much of the feed it holds."""
+
+    copy: Copy
+    cursor: FeedCursor = field(default_factory=FeedCursor)
+    head: int = 0
+    is_whole: bool = False
+    """Whether it has held all of this epoch at least once."""
+
+    @property
+    def percent_read(self) -> int | None:
+        if self.is_whole or not self.cursor.epoch:
+            return None
+        return 100 * self.cursor.position // max(self.head, 1)
+
+
+class Follower(Generic[Copy]):
+    """Only its own thread applies pages. Readers wait until it has reached their head.
+
+    `apply` is given the cursor that a page was asked with, and the page. A copy that gates share
+    may be elsewhere by then. It then leaves the page, and says where it is.
+    """
 
     def __init__(
-        self, feed: Transport, on_change: Callable[[], None], on_whole: Callable[[], None]
+        self,
+        feed: Transport,
+        empty: Copy,
+        apply: Callable[[FeedCursor, ChangesResponse], Reached[Copy]],
+        on_change: Callable[[bool], None],
+        poll_seconds: float = LONG_POLL_SECONDS,
     ) -> None:
-        self.catalog = Catalog()
-        self.cursor = FeedCursor()
-        self.head = 0
-        self.is_whole = False
-        """Whether it has read this epoch to its end at least once."""
-        self._feed = feed
-        self._on_change = on_change
-        self._on_whole = on_whole
+        """`on_change` is called after each page, with whether that made the copy whole."""
+        self.reached = Reached(empty)
+        self._feed, self._apply, self._on_change = feed, apply, on_change
+        self._poll_seconds = poll_seconds
+        self._next = FeedCursor()
         self._moved = threading.Condition()
         self._wanted = threading.Event()
         self._is_stopped = False
@@ -48,10 +75,8 @@ class Follower:
     def run(self) -> None:
         while not self._is_stopped:
             self._wanted.clear()
-            wait = LONG_POLL_SECONDS if self.is_whole else 0
-            request = ChangesRequest(cursor=self.cursor, limit=PAGE, wait_seconds=wait)
             try:
-                self._apply(self._feed.call(FeedService.changes, request))
+                self._step()
             except FirsthandError as error:
                 log.debug("feed unavailable", reason=error.reason)
                 self._wanted.wait(RETRY_SECONDS)
@@ -66,48 +91,48 @@ class Follower:
 
     def catch_up(
         self, authority: Transport, reader: ViewRequest, seconds: float
-    ) -> tuple[Catalog, ReaderView, int]:
+    ) -> tuple[Copy, ReaderView, int]:
         """Waits for every write acknowledged so far. The number is of changes still unread."""
-        asked = self.cursor
+        asked = self.reached.cursor
         now = view_of(authority, reader, asked)
         view, head = now.view or ReaderView(), now.head or FeedCursor()
         self._wanted.set()
 
         def is_level() -> bool:
+            cursor = self.reached.cursor
             # A third epoch is later than the one that the authority named.
-            if self.cursor.epoch not in (head.epoch, asked.epoch):
-                return self.is_whole
-            return self.cursor.epoch == head.epoch and self.cursor.position >= head.position
+            if cursor.epoch not in (head.epoch, asked.epoch):
+                return self.reached.is_whole
+            return cursor.epoch == head.epoch and cursor.position >= head.position
 
         with self._moved:
             if self._moved.wait_for(is_level, max(seconds, 0)):
-                return self.catalog, view, 0
-            if self.cursor.epoch != head.epoch:
+                return self.reached.copy, view, 0
+            if self.reached.cursor.epoch != head.epoch:
                 raise Unavailable(
                     "The gate has not begun to read the store; this is not a MISS.",
                     "Try again shortly.",
                 )
-            return self.catalog, view, head.position - self.cursor.position
+            return self.reached.copy, view, head.position - self.reached.cursor.position
 
-    def _apply(self, page: ChangesResponse) -> None:
-        cursor = page.cursor or FeedCursor()
-        is_new = cursor.epoch != self.cursor.epoch
-        catalog = Catalog() if is_new else self.catalog
-        with catalog.lock:
-            for record_id in page.removed:
-                catalog.remove(record_id)
-            for memory in page.memories:
-                catalog.put_memory(memory)
-            for episode in page.episodes:
-                catalog.put_episode(episode)
-        was_whole = self.is_whole and not is_new
+    def _step(self) -> None:
+        before, asked = self.reached, self._next
+        wait = self._poll_seconds if before.is_whole and before.cursor == asked else 0
+        request = ChangesRequest(cursor=asked, limit=PAGE, wait_seconds=wait)
+        page = self._feed.call(FeedService.changes, request)
+        if self._is_stopped:
+            return
+        now, end = self._apply(asked, page), page.cursor or FeedCursor()
+        self._next = now.cursor
+        # A shared copy may have been left at an epoch that is over, and readers must not see that.
+        if now.cursor.epoch != end.epoch:
+            return
         with self._moved:
-            self.is_whole = was_whole or not page.more
-            self.catalog, self.cursor, self.head = catalog, cursor, page.head
+            self.reached = now
             self._moved.notify_all()
-        if self.is_whole and not was_whole:
-            self._on_whole()
-        self._on_change()
+        self._on_change(now.is_whole and not (before.is_whole and before.cursor.epoch == end.epoch))
+        if now.cursor != end and not now.is_whole:
+            self._wanted.wait(OVERTAKEN_SECONDS)
 
 
 def view_of(authority: Transport, reader: ViewRequest, cursor: FeedCursor) -> ViewResponse:
@@ -115,7 +140,7 @@ def view_of(authority: Transport, reader: ViewRequest, cursor: FeedCursor) -> Vi
         return authority.call(ViewService.view, reader)
     except Unsupported:
         # An authority from before 0.3.0 gives the view with a page of the feed.
-        asked = {field.name: getattr(reader, field.name) for field in fields(reader)}
+        asked = {each.name: getattr(reader, each.name) for each in fields(reader)}
         page = authority.call(FeedService.changes, ChangesRequest(cursor=cursor, limit=1, **asked))
         head = replace(page.cursor or FeedCursor(), position=page.head)
         return ViewResponse(view=page.view, head=head)

@@ -32,7 +32,11 @@ log = structlog.get_logger()
 
 
 def digest(text: str) -> bytes:
-    return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest()
+    return digest_of(text.encode(errors="replace"))
+
+
+def digest_of(data: bytes) -> bytes:
+    return hashlib.blake2b(data, digest_size=16).digest()
 
 
 class Cache:

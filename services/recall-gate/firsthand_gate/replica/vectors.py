@@ -35,7 +35,7 @@ class Matrix:
         return found
 
 
-def best(scores: Vector, allowed: Mask, count: int) -> list[int]:
+def best(scores: NDArray[np.floating], allowed: Mask, count: int) -> list[int]:
     """The allowed rows with the highest scores, best first."""
     rows = np.flatnonzero(allowed)
     if len(rows) > count:

@@ -1,0 +1,1 @@
+"""A copy of the store that any number of gates share, in PostgreSQL with pgvector."""

@@ -1,0 +1,71 @@
+"""Finds the nearest vectors, and keeps an HNSW index for each shelf that is large enough.
+
+One index over all shelves would lose a small one's passages among the others'. So a small shelf is
+searched whole, and a large one has a partial index that holds nothing else.
+"""
+
+from collections.abc import Mapping
+
+import structlog
+from pgvector import HalfVector
+
+from firsthand_gate.models.protocols import Vector
+from firsthand_gate.replica.postgres.database import INDEXING, SCHEMA, Connection, Database, fetch
+
+# Comparing this many vectors takes about as long as a search of an index.
+SMALLEST_INDEXED = 5_000
+# pgvector indexes none longer.
+MOST_DIMENSIONS = 4_000
+SESSION = """SET hnsw.ef_search = 200; SET hnsw.iterative_scan = relaxed_order;
+    SET hnsw.max_scan_tuples = 2000"""
+INDEXES = f"""SELECT relname::text, indisvalid FROM pg_index JOIN pg_class ON oid = indexrelid
+    WHERE indrelid = '{SCHEMA}.vectors'::regclass AND relname LIKE 'near%'"""
+
+log = structlog.get_logger()
+
+
+def nearest(
+    database: Database, vector: Vector, count: int, sizes: Mapping[int, int], repository: str
+) -> list[int]:
+    """Passages' numbers. `sizes` says which shelves to search, and how many passages each has."""
+
+    def search(shelf: int, *, is_exact: bool) -> list[tuple[float, int]]:
+        # A partial index is used only if the query spells its shelf, and never for a sum.
+        query = f"""SELECT vector <#> $1, passage FROM vectors
+            WHERE shelf = {shelf} {"AND places && $3::text[]" if repository else ""}
+            ORDER BY (vector <#> $1){" + 0, passage" if is_exact else ""} LIMIT $2"""
+        places = [["", repository]] if repository else []
+        return database.rows(query, HalfVector(vector), count, *places)
+
+    found = []
+    for shelf, size in sizes.items():
+        near = search(shelf, is_exact=False) if size >= SMALLEST_INDEXED else []
+        # An index comes back short when few of its passages pass the filter.
+        found += near if len(near) == count else search(shelf, is_exact=True)
+    return [passage for distance, passage in sorted(found)[:count] if distance < 0]
+
+
+def build_missing(database: Database) -> None:
+    """Neither searches nor writes wait for it."""
+    large = """SELECT shelf FROM shelves, space WHERE passages >= $1 AND dimensions BETWEEN 1 AND $2
+        AND passages - (SELECT count(*) FROM unembedded WHERE shelf = shelves.shelf) >= $1"""
+    shelves = {shelf for (shelf,) in database.rows(large, SMALLEST_INDEXED, MOST_DIMENSIONS)}
+    if all(dict(database.rows(INDEXES)).get(f"near_{shelf}") for shelf in shelves):
+        return
+    with database.alone(INDEXING) as connection:
+        if connection is None:
+            return
+        for shelf in shelves:
+            if not dict(fetch(connection, INDEXES)).get(name := f"near_{shelf}"):
+                # A build that was cut short leaves an index that is not valid.
+                connection.execute(f"DROP INDEX CONCURRENTLY IF EXISTS {name}")
+                connection.execute(
+                    f"""CREATE INDEX CONCURRENTLY {name} ON vectors
+                    USING hnsw (vector halfvec_ip_ops) WHERE shelf = {shelf}"""
+                )
+                log.info("index built", name=name)
+
+
+def drop_all(connection: Connection) -> None:
+    for name, _ in fetch(connection, INDEXES):
+        connection.execute(f"DROP INDEX {name}")
