@@ -43,7 +43,11 @@ class Program:
         before = set(self.seen)  # A header's declarations are read once.
         for top in unit.cursor.get_children():
             at = top.location
-            if at.file and self.own(at.file.name) and (at.file.name, at.offset) not in before:
+            if not (at.file and self.own(at.file.name)):
+                continue
+            # Each file that includes a list of macro calls may define the macro anew.
+            is_macro = top.kind == clang.CursorKind.MACRO_INSTANTIATION
+            if is_macro or (at.file.name, at.offset) not in before:
                 self.seen.add((at.file.name, at.offset))
                 for cursor in top.walk_preorder():
                     self._visit(cursor)

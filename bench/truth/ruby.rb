@@ -34,6 +34,10 @@ module CallTruth
     next unless path && PATHS[path]
 
     place = call.event == :call ? [call.path, call.lineno] : ATTRIBUTES[[call.defined_class, call.method_id]]
+    # RSpec's `let` makes two methods: its own, which remembers the value, and above it the block.
+    if place&.first&.end_with?("/memoized_helpers.rb")
+      place = call.self.method(call.method_id).super_method&.source_location || place
+    end
     CALLS << [PATHS[path], line, call.callee_id, call.method_id, place, call.event == :c_call]
   end
 

@@ -123,3 +123,55 @@ def test_a_struct_and_its_typedef_are_one_definition():
         "a.c": "struct",
         "a.c.d": "attribute",
     }
+
+
+def test_a_macro_is_called_as_the_statement_of_an_if_and_as_a_label():
+    check("""
+--- run.c
+#define FAIL_WITH(code) return code
+#define CASE_OF(name) case name
+int guarded(void) LOCKS_HELD(all);
+void step(int);
+int run(int code) {
+  if (code < 0) FAIL_WITH(1); //> calls run.FAIL_WITH
+  while (code > 9)
+    FAIL_WITH(2); //> calls run.FAIL_WITH
+  switch (code) {
+    CASE_OF(1): //> calls run.CASE_OF
+    CASE_OF(2): //> calls run.CASE_OF
+    {
+      step(code);
+    }
+  }
+}
+""")
+
+
+def test_a_list_of_macro_calls_means_the_macro_of_each_file_that_includes_it():
+    check("""
+--- codes.h
+CODE(ADD, 1) //> calls names.CODE, calls sizes.CODE
+--- names.c
+#define CODE(name, size) #name,
+#include "codes.h"
+--- sizes.c
+#define CODE(name, size) size,
+#include "codes.h"
+--- other.c
+#define CODE(a, b) a
+""")
+
+
+def test_an_opaque_type_leads_to_the_struct_that_another_file_defines():
+    check("""
+--- api.h
+typedef struct Machine Machine;
+API Machine* start(void);
+API Machine copy;
+--- machine.h
+#include "api.h"
+struct Machine { void (*write)(void); };
+--- print.c
+#include "machine.h"
+void print(Machine* machine) { machine->write(); } //> calls machine.Machine.write
+""")

@@ -236,3 +236,17 @@ class CartTest extends Base { function testAdds() {} } //> uses_fixture tests.a.
 """
     check(text)
     assert symbols(text)["tests.a.adds up"].is_test
+
+
+def test_a_pair_that_is_taken_apart_gives_each_variable_its_own_type():
+    check("""
+--- pair.php
+<?php
+class Cart { function add() {} }
+class Log { function add() {} }
+function both() { return [new Cart(), new Log()]; } //> calls pair.Cart, calls pair.Log
+list($cart, $log) = both(); //> calls pair.both
+$cart->add(); //> calls pair.Cart.add
+[, $second] = both(); //> calls pair.both
+$second->add(); //> calls pair.Log.add
+""")

@@ -10,7 +10,7 @@ from . import kotlin
 # A grammar takes `class EXPORT Name {` for a function, so the macro is blanked out.
 _CLASS_MACRO = re.compile(rb"\b(class|struct)( +[A-Z][A-Z0-9_]+)(?= +\w+\s*(?:final\s*)?[:{])")
 # The same goes for annotations such as `GUARDED_BY(lock)` after a member's declarator.
-_TRAILING_MACRO = re.compile(
+TRAILING_MACRO = re.compile(
     rb"(\)(?: const)?|[a-z]_)(\s+[A-Z]+_[A-Z_]+\([\w&*>., -]*\))(?=\s*[;{=])"
 )
 
@@ -52,7 +52,7 @@ def without_macros(source: bytes) -> bytes:
     def blank(match: re.Match[bytes]) -> bytes:
         return match[1] + re.sub(rb"\S", b" ", match[2])
 
-    return _TRAILING_MACRO.sub(blank, _CLASS_MACRO.sub(blank, source))
+    return TRAILING_MACRO.sub(blank, _CLASS_MACRO.sub(blank, source))
 
 
 # By grammar. Each is tried only on source that has a syntax error.

@@ -38,6 +38,7 @@ class CWalk(OfferingWalk[Scope]):
         self.directives = Directives(builder.source)
         self.prototypes = {each.start("name"): each["name"] for each in prototypes(builder.source)}
         self.read: set[int] = set()  # The offsets of the names that were read in macros' bodies.
+        self.macros: set[str] = set()  # The names of the file's own.
         self._is_all_optional = is_for_another_system(builder.path)
         self.defined = {draft.at: draft for draft in builder.drafts.values() if draft.key}
         self.functions = {

@@ -12,6 +12,7 @@ from firsthand_indexer.analysis.extract.headings import describe
 from firsthand_indexer.analysis.extract.scopes import Scope
 from firsthand_indexer.analysis.extract.walk import parts
 from firsthand_indexer.syntax import trees
+from firsthand_indexer.syntax.repairs import TRAILING_MACRO
 
 from . import bodies, marks
 from .bodies import CWalk
@@ -20,6 +21,7 @@ from .definitions import Definitions
 _NAMES = ("identifier", "field_identifier", "type_identifier", "primitive_type")
 _TAGGED = ("struct_specifier", "union_specifier", "enum_specifier")
 _DIRECTIVES = ("preproc_def", "preproc_function_def", "preproc_include")
+_STATEMENT_OR_NOT = ("compound_statement", "if_statement", "declaration", "field_declaration")
 _STATIC = re.compile(rb"\bstatic\b")
 # The heading of a body that a macro begins, as `TEST(sums, adds)` does.
 _MACRO_HEADING = re.compile(
@@ -33,9 +35,13 @@ _MACRO = re.compile(rb"(?P<name>[A-Za-z_]\w*)(?P<listed>\([^)]*\))?")
 
 
 def extract(builder: FactsBuilder) -> None:
+    """The uses may be read from a second tree. Fingerprints keep to the first, and its source."""
+    written = builder.source
     root = Definitions(builder).read()
+    first, builder.source = builder.source, _with_statements(builder.source, written, root)
     walk = CWalk(builder, _HANDLERS)
-    root = _without_attributes(walk) or root
+    if (second := _without_attributes(walk)) != first:
+        root = trees.parse("c", second)
     _directives(walk, root)
     if builder.path.endswith(".h"):
         for offset, name in walk.prototypes.items():
@@ -43,15 +49,28 @@ def extract(builder: FactsBuilder) -> None:
     walk.children(root, Scope(None, builder.module))
     walk.agenda.run()
     walk.finish()
+    builder.source = first
 
 
-def _without_attributes(walk: CWalk) -> Node | None:
-    """A second tree, without macros like `printflike(1, 2)`. Fingerprints keep to the first."""
+def _with_statements(blanked: bytes, written: bytes, root: Node) -> bytes:
+    """Puts back what was taken for an annotation and is a statement, as in `if (a) FAIL_IF(b);`."""
+    source = bytearray(blanked)
+    for match in TRAILING_MACRO.finditer(written) if blanked != written else ():
+        node = root.descendant_for_byte_range(match.start(), match.start() + 1)
+        while node and node.type not in _STATEMENT_OR_NOT:
+            node = node.parent
+        if node and node.type.endswith("statement"):
+            source[match.start() : match.end()] = match[0]
+    return bytes(source)
+
+
+def _without_attributes(walk: CWalk) -> bytes:
+    """The source without macros like `printflike(1, 2)`."""
     source = bytearray(walk.builder.source)
     for match in _ATTRIBUTE.finditer(walk.builder.source):
         source[match.start(1) : match.end(1)] = b" " * len(match[1])
         _set_aside(walk, match.start(1))
-    return trees.parse("c", bytes(source)) if source != walk.builder.source else None
+    return bytes(source)
 
 
 def _set_aside(walk: CWalk, at: int) -> None:
@@ -103,6 +122,7 @@ def _macro(walk: CWalk, macro: re.Match[bytes], root: Node, span: tuple[int, int
     if draft is None:
         return
     _publish(walk, marks.ordinary(draft.name), draft, marks.MACRO)
+    walk.macros.add(draft.name)
     if not macro["listed"] and (other := body.decode(errors="replace")).isidentifier():
         draft.value = walk.free(marks.ordinary(other), macro.end())
     parameters = set(re.findall(r"\w+", (macro["listed"] or b"").decode(errors="replace")))
@@ -256,6 +276,9 @@ def _function(walk: CWalk, node: Node, outer: Scope) -> int:
     at, around = _unwound(declarator) if declarator else (None, [])
     signature = _own_signature(around)
     is_nested = outer.owner.kind == "function" and not (at and at.start_point.column == 0)
+    if at and node.start_point.column and walk.text(at) in walk.macros:
+        _set_aside(walk, at.start_byte)  # A use of the file's own macro, as in `CASE(add): {`.
+        return walk.children(node, outer)
     if body and signature is None and not is_nested:
         walk.field(node, "type", outer)
         return _block(walk, body, outer)  # Under a macro's heading, as in `TEST(adds) {`.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
 from posixpath import dirname, join, normpath
 from typing import NamedTuple
 
@@ -110,21 +109,26 @@ def _look_up(evaluator: Evaluator, file: FileFacts, tag: str) -> list[_Offer]:
         if any(each.reach != marks.MACRO and not each.is_optional for each in found):
             return found
         others = _offers(evaluator, paths - visible, tag)
-        for is_optional in (False, True):
+        if file.path.endswith(".h"):
+            found += [each for each in others if _is_set_for(evaluator, each, file)]
+        is_tag = tag == marks.tagged(_spelt(tag))
+        for is_optional in () if is_tag else (False, True):
             if not visible.isdisjoint(
                 evaluator.reader.providers(marks.declares(_spelt(tag), is_optional))
             ):
                 return found + _linked(file, others, is_optional)
         # A header may count on what was included before it, or name a struct that a source defines.
-        is_alone = len(paths) == 1 and (
-            file.path.endswith(".h") or tag == marks.tagged(_spelt(tag))
-        )
-        return found + others * is_alone
+        return found + others * (len(paths) == 1 and (is_tag or file.path.endswith(".h")))
 
     if not evaluator.reader.providers(tag):
         return []
     found: list[_Offer] = evaluator.answer(("c name", file.path, tag), [], work)
     return sorted(found, key=lambda each: each.is_optional)
+
+
+def _is_set_for(evaluator: Evaluator, offer: _Offer, header: FileFacts) -> bool:
+    """Whether a macro's file includes the header, as each user of a list of `X(...)` lines does."""
+    return offer.reach == marks.MACRO and header.path in _direct(evaluator, offer.named.path)
 
 
 def _linked(file: FileFacts, offers: list[_Offer], is_optional: bool) -> list[_Offer]:
@@ -161,19 +165,22 @@ def _likeliest(file: FileFacts, definitions: list[Named]) -> list[Named]:
 def included(evaluator: Evaluator, file: FileFacts) -> frozenset[str]:
     """The paths of a file and of all that it includes, under any `#if`."""
 
-    def direct(evaluator: Evaluator, path: str) -> list[str]:
-        header = evaluator.reader.file(path)
-        indexes = evaluator.reader.wildcards(header) if header else ()
-        meanings = (evaluator.meaning(header, index) for index in indexes if header)
-        return [each.path for meaning in meanings for each in meaning if type(each) is Module]
-
     def work(evaluator: Evaluator) -> frozenset[str]:
         waiting, seen = [file.path], {file.path}
         for path in waiting:
-            slot = ("c includes", path, "")
-            listed: list[str] = evaluator.answer(slot, [], partial(direct, path=path))
+            listed = _direct(evaluator, path)
             waiting += [each for each in listed if each not in seen]
             seen.update(listed)
         return frozenset(seen)
 
     return evaluator.answer(("c included", file.path, ""), frozenset(), work)
+
+
+def _direct(evaluator: Evaluator, path: str) -> list[str]:
+    def work(evaluator: Evaluator) -> list[str]:
+        file = evaluator.reader.file(path)
+        indexes = evaluator.reader.wildcards(file) if file else ()
+        meanings = (evaluator.meaning(file, index) for index in indexes if file)
+        return [each.path for meaning in meanings for each in meaning if type(each) is Module]
+
+    return evaluator.answer(("c includes", path, ""), [], work)

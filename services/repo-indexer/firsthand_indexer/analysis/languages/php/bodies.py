@@ -18,6 +18,7 @@ from . import names, types
 from .names import PhpScope, PhpWalk
 
 _SCALARS = ("integer", "float", "boolean", "string", "nowdoc")
+_LONGEST_TUPLE = 6  # A longer array is seldom taken apart by position.
 # What `instanceof` can narrow: a variable, or a property of `$this`.
 _NARROWED = ("variable_name", "member_access_expression")
 _PROVIDERS = frozenset({"app", "resolve", "make", "get", "createMock", "createStub", "mock"})
@@ -168,7 +169,10 @@ def _array(walk: PhpWalk, node: Node, scope: PhpScope) -> int:
     if len(elements) == 2 and elements[1] and elements[1][0].type == "string":
         _callable_array(walk, items[0], elements[1][0], scope)
     item = walk.any_of(items)
-    return types.array_of(walk, item) if item > facts.OUTSIDE else facts.UNKNOWN
+    if item <= facts.OUTSIDE:
+        return facts.UNKNOWN
+    is_a_tuple = len(items) <= _LONGEST_TUPLE and all(len(each) == 1 for each in elements)
+    return types.array_of(walk, item, items if is_a_tuple else ())
 
 
 def _callable_array(walk: PhpWalk, owner: int, name: Node, scope: PhpScope) -> None:
@@ -207,9 +211,15 @@ def _assign(walk: PhpWalk, target: Node, value: int, docblock: str, scope: PhpSc
     name = walk.text(target)
     if target.type == "variable_name":
         scope.names[name] = (types.documented(walk, docblock, "var", name, scope) or value, False)
-    elif target.type in ("list_literal", "by_ref"):
+    elif target.type == "by_ref":
         for each in parts(target):
-            _assign(walk, each, value if target.type == "by_ref" else facts.UNKNOWN, "", scope)
+            _assign(walk, each, value, "", scope)
+    elif target.type == "list_literal":
+        position = 0
+        for each in target.children:
+            position += each.type == ","
+            if each.is_named:
+                _assign(walk, each, walk.derive(facts.MEMBER, str(position), value), "", scope)
     elif target.type == "subscript_expression" and value > facts.OUTSIDE:
         holder, items = target.children[0], types.array_of(walk, value)
         if holder.type in _NARROWED:

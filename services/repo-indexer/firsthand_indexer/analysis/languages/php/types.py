@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
@@ -31,8 +31,10 @@ _NAMED = re.compile(r"([\w\\$-]+)(?:<(.*)>)?")
 _LONGEST_TYPE = 200
 
 
-def array_of(walk: PhpWalk, item: int) -> int:
-    return walk.add(facts.RECORD, "", walk.add(facts.LABELLED, ITEM, item))
+def array_of(walk: PhpWalk, item: int, in_order: Sequence[int] = ()) -> int:
+    """A short literal also has each item under its position, for `[$a, $b] = ...`."""
+    labelled = [(ITEM, item), *((str(position), each) for position, each in enumerate(in_order))]
+    return walk.add(facts.RECORD, "", *(walk.add(facts.LABELLED, *each) for each in labelled))
 
 
 def collection_of(walk: PhpWalk, item: int) -> int:
