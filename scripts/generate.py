@@ -182,13 +182,17 @@ def write_service(protos: Protos, service: ServiceDescriptor) -> Iterator[str]:
     yield docstring(protos.doc(service.full_name))
     for method in service.methods:
         deadline = protos.option(method, "deadline_seconds") or DEFAULT_DEADLINE_SECONDS
+        role = protos.pool.FindEnumTypeByName("firsthand.v1.Role").values_by_number[
+            protos.option(method, "role")
+        ]
+        needs = f"role={role.name.removeprefix('ROLE_').lower()!r}, " if role.number else ""
         yield (
             f"    {snake(method.name)} = _methods.{method_class(method)}("
             f"service={service.full_name!r}, name={method.name!r}, "
             f"request={reference(method.input_type, service.file)}, "
             f"response={reference(method.output_type, service.file)}, "
             f"served_by={protos.option(service, 'served_by')!r}, "
-            f"deadline={deadline}, doc={protos.doc(method.full_name)!r})"
+            f"{needs}deadline={deadline}, doc={protos.doc(method.full_name)!r})"
         )
 
 
@@ -243,22 +247,24 @@ def write_client_method(protos: Protos, method: MethodDescriptor) -> Iterator[st
 
 
 def write_public(protos: Protos) -> Iterator[str]:
-    methods = [
+    every = [
         method
         for file in protos.files
         for service in file.services_by_name.values()
-        if not protos.option(service, "internal")
         for method in service.methods
     ]
+    methods = [each for each in every if not protos.option(each.containing_service, "internal")]
     names = [method.name for method in methods]
     if twice := {name for name in names if names.count(name) > 1}:
         sys.exit(f"Two public services have an RPC named {min(twice)}. Rename one.")
-    yield from write_header("Every RPC that the gateway offers.", protos.files)
-    yield "METHODS: tuple[_methods.Method[_Any, _Any], ...] = ("
-    for method in methods:
-        service = method.containing_service
-        yield f"    _{module_of(service.file)}.{service.name}.{snake(method.name)},"
-    yield ")"
+    yield from write_header("The RPCs that the gateway offers, and the others.", protos.files)
+    internal = [each for each in every if each not in methods]
+    for table, listed in (("METHODS", methods), ("INTERNAL", internal)):
+        yield f"{table}: tuple[_methods.Method[_Any, _Any], ...] = ("
+        for method in listed:
+            service = method.containing_service
+            yield f"    _{module_of(service.file)}.{service.name}.{snake(method.name)},"
+        yield ")"
     yield "class Calls(_methods.Transport):"
     yield docstring("The typed methods of `firsthand.Client`.")
     for method in methods:

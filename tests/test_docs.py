@@ -54,6 +54,7 @@ SETTINGS = {
     "coverage": CoverageSettings,
     "backup": backups.Settings,
     "database": config.Database,
+    "team": config.Team,
 }
 SHOP = {
     "shop/__init__.py": "",

@@ -47,6 +47,9 @@ def serving(home):
     (home / "config.toml").write_text(WORDS_ONLY)
     with closing(Authority(home)) as authority:
         own = authority_server.handlers(home, authority.store)
+        own = [
+            it for it in own if not it.method.service.endswith(("TeamService", "MembershipService"))
+        ]
         with server.listening(home, homes.AUTHORITY, server.Service(own)):
             with gate_server.opened(home) as gate:
                 yield (

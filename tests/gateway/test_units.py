@@ -17,7 +17,7 @@ from firsthand_gateway.deploy.keeper import JOBS, Keeper
 from tests.gateway.user_systemd import of_user
 
 PLAIN = Path(__file__).parents[2] / "deploy/systemd"
-NAMES = [*units.SERVER.files, *units.LAPTOP.files]
+NAMES = [*units.TEAM.files, *units.LAPTOP.files]
 
 
 def settings(name, home):

@@ -34,6 +34,7 @@ TABLES = (
     "coverage",
     "backup",
     "database",
+    "team",
 )
 KINDS = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
 # What pasting from a page, or a Windows path, puts on a line that then looks right and is not.
@@ -88,6 +89,27 @@ class Database:
     """Whether gates keep their copy of the store there too, and not in their own memory."""
 
 
+@dataclass(frozen=True)
+class Team:
+    """`[team]`. `firsthand join` writes `joined`; the rest is for the team's server."""
+
+    joined: str = ""
+    """The address of the team whose memory this machine uses."""
+    listen: str = ""
+    address: str = ""
+    """What invitations tell members to connect to."""
+    cert: str = ""
+    key: str = ""
+    requests_per_minute: int = 3000
+    """For each member."""
+    failures_per_minute: int = 10
+    """For each address that shows an unknown token or invitation."""
+
+    def __post_init__(self) -> None:
+        for name in ("requests_per_minute", "failures_per_minute"):
+            _expect(getattr(self, name) > 0, f"team.{name}", "above zero")
+
+
 def path(home: Path) -> Path:
     return home / "config.toml"
 
@@ -128,6 +150,15 @@ def identity(home: Path) -> Identity:
 
 def server(home: Path) -> Server:
     return table(home, "server", Server)
+
+
+def team(home: Path) -> Team:
+    return table(home, "team", Team)
+
+
+def memory_host(home: Path) -> str:
+    """The SSH host or the team that keeps the memory. Empty means this machine."""
+    return server(home).host or team(home).joined
 
 
 def deployment(home: Path) -> Deployment:

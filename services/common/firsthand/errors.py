@@ -33,6 +33,18 @@ class Refused(FirsthandError):
     code = "FAILED_PRECONDITION"
 
 
+class Denied(Refused):
+    """The caller is known, and may not do this."""
+
+    code = "PERMISSION_DENIED"
+
+
+class Unauthenticated(FirsthandError):
+    """The caller showed no working token or invitation."""
+
+    code = "UNAUTHENTICATED"
+
+
 class Exhausted(FirsthandError):
     """A disk, a quota or a message size ran out."""
 
@@ -69,6 +81,8 @@ BY_CODE: dict[str, type[FirsthandError]] = {
         BadInput,
         NotFound,
         Refused,
+        Denied,
+        Unauthenticated,
         Exhausted,
         Corrupt,
         Unsupported,

@@ -22,9 +22,14 @@ SERVICES = {
 
 REMOTE = (AUTHORITY, GATE)
 TUNNEL = "tunnel"
+PORT = "team-port"
 # Callers first, so that none starts again what has just stopped.
-STOP_ORDER = (*reversed(SERVICES), TUNNEL)
-MODULES = {**SERVICES, TUNNEL: "firsthand_gateway.deploy.tunnel"}
+STOP_ORDER = (PORT, *reversed(SERVICES), TUNNEL)
+MODULES = {
+    **SERVICES,
+    TUNNEL: "firsthand_gateway.deploy.tunnel",
+    PORT: "firsthand_gateway.team.port",
+}
 
 # A socket's path holds 108 bytes on Linux and 104 on macOS; the rest is for the file's name.
 LONGEST_SOCKET_FOLDER = 70
@@ -81,6 +86,11 @@ def socket_path(home: Path, service: str) -> Path:
 def memory_folder(home: Path) -> Path:
     """It exists once this machine has kept a memory store."""
     return home / "memory"
+
+
+def membership_file(home: Path) -> Path:
+    """A member's token, and the certificate that they trust."""
+    return home / "keys" / "team.json"
 
 
 def rooms_file(home: Path) -> Path:

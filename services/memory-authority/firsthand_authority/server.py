@@ -22,7 +22,7 @@ from firsthand.messages.review import ReviewService
 from firsthand.messages.store import PurgeService, StoreService
 from firsthand.rpc import server
 from firsthand.rpc.methods import Handler, Unary
-from firsthand_authority import health
+from firsthand_authority import health, team
 from firsthand_authority.derive import update
 from firsthand_authority.extraction import Extractor
 from firsthand_authority.read import (
@@ -75,6 +75,7 @@ ON_BEHALF: dict[Unary[Any, Any], Callable[[Store, Any], Any]] = {
     LinkService.memory_path: paths.shortest_path,
     ViewService.view: reader_view.view,
     ViewService.later_that_day: midnight.later_that_day,
+    **team.ON_BEHALF,
 }
 # These may leave episodes to extract.
 WAKING = (
@@ -128,7 +129,8 @@ def handlers(home: Path, store: Store) -> list[Handler]:
             request = replace(request, caller=_local_caller(home))
         return function(store, request)
 
-    return [
+    bound = [
+        *team.handlers(store),
         *(method.to(partial(on_behalf, function)) for method, function in ON_BEHALF.items()),
         FeedService.changes.to(partial(feed.follow, store)),
         FeedService.report_conflict.to(partial(conflicts.report_conflict, store)),
@@ -141,6 +143,7 @@ def handlers(home: Path, store: Store) -> list[Handler]:
         ),
         PurgeService.purge.to(lambda request: purge.purge(store, request, backups.copies)),
     ]
+    return [team.audited(store, each) for each in bound]
 
 
 def _local_caller(home: Path) -> Caller:

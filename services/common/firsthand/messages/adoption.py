@@ -136,6 +136,7 @@ class AdoptionService:
         request=AdoptTextsRequest,
         response=AdoptTextsResponse,
         served_by="memory-authority",
+        role="writer",
         deadline=120,
         doc="Stores texts, and ends those that their source no longer holds. A repeat changes nothing.",
     )
@@ -145,6 +146,7 @@ class AdoptionService:
         request=ListAdoptedRequest,
         response=ListAdoptedResponse,
         served_by="memory-authority",
+        role="reader",
         deadline=60,
         doc="Lists the texts that memory holds from the current repository's files.",
     )

@@ -26,6 +26,23 @@ class State(_StrEnum):
     """There is nothing to read."""
 
 
+class Role(_StrEnum):
+    """What a member of a team may do, and what an RPC needs on the team's port."""
+
+    UNSPECIFIED = ""
+    """Not set. An RPC without a role is refused there."""
+    READER = "reader"
+    """Reads."""
+    WRITER = "writer"
+    """Also remembers, ingests and corrects."""
+    ADMIN = "admin"
+    """Also manages the members and the whole store."""
+    INVITED = "invited"
+    """For an RPC that takes an invitation in place of a token."""
+    LOCAL = "local"
+    """For an RPC that no member may call: only the services beside the store do."""
+
+
 @_dataclass(frozen=True, slots=True, kw_only=True)
 class Repository:
     """A repository as memory knows it: by what survives a rename, a move or another clone."""

@@ -186,6 +186,7 @@ class CorrectionService:
         request=CorrectRequest,
         response=CorrectResponse,
         served_by="memory-authority",
+        role="writer",
         deadline=60,
         doc="Makes or undoes a correction.",
     )
@@ -195,6 +196,7 @@ class CorrectionService:
         request=ListCorrectionsRequest,
         response=ListCorrectionsResponse,
         served_by="memory-authority",
+        role="reader",
         deadline=30,
         doc="Lists corrections, newest first.",
     )

@@ -260,6 +260,7 @@ class FeedService:
         request=ChangesRequest,
         response=ChangesResponse,
         served_by="memory-authority",
+        role="local",
         deadline=330,
         doc="Gives what changed after a cursor. An acknowledged write is always in the next answer.",
     )
@@ -269,6 +270,7 @@ class FeedService:
         request=ReportConflictRequest,
         response=ReportConflictResponse,
         served_by="memory-authority",
+        role="local",
         deadline=30,
         doc="Links two memories that contradict each other. A pair is linked at most once.",
     )
@@ -283,6 +285,7 @@ class ViewService:
         request=ViewRequest,
         response=ViewResponse,
         served_by="memory-authority",
+        role="local",
         deadline=30,
         doc="Gives what a reader may see, and how far the feed must be read to hold every write so far.",
     )
@@ -292,6 +295,7 @@ class ViewService:
         request=LaterThatDayRequest,
         response=LaterThatDayResponse,
         served_by="memory-authority",
+        role="reader",
         deadline=5,
         doc="Says what a bare date hides from a reader, by meaning the start of its day.",
     )

@@ -70,6 +70,7 @@ class LifecycleService:
         request=DescribeRequest,
         response=ServiceStatus,
         served_by="",
+        role="reader",
         deadline=3,
         doc="Reports the process's state at once, whatever it is busy with.",
     )

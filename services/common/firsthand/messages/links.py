@@ -153,6 +153,7 @@ class LinkService:
         request=AttachAnchorsRequest,
         response=_memory.Memory,
         served_by="memory-authority",
+        role="writer",
         deadline=30,
         doc="Adds anchors to a memory. An anchor that it already has keeps its fingerprints.",
     )
@@ -162,6 +163,7 @@ class LinkService:
         request=AnchoredRequest,
         response=AnchoredResponse,
         served_by="memory-authority",
+        role="reader",
         deadline=30,
         doc="Lists the current memories that are anchored in the caller's repository.",
     )
@@ -171,6 +173,7 @@ class LinkService:
         request=MemoryEdgesRequest,
         response=MemoryEdgesResponse,
         served_by="memory-authority",
+        role="reader",
         deadline=30,
         doc="Gives the edges within some steps of a node, nearest first.",
     )
@@ -180,6 +183,7 @@ class LinkService:
         request=MemoryPathRequest,
         response=MemoryEdgesResponse,
         served_by="memory-authority",
+        role="reader",
         deadline=30,
         doc="Gives a shortest path between two nodes, following edges either way.",
     )

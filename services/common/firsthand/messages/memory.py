@@ -523,6 +523,7 @@ class MemoryService:
         request=RememberRequest,
         response=RememberResponse,
         served_by="memory-authority",
+        role="writer",
         deadline=15,
         doc="Stores a memory, with an episode as its source.",
     )
@@ -532,6 +533,7 @@ class MemoryService:
         request=EpisodesRequest,
         response=EpisodesResponse,
         served_by="memory-authority",
+        role="reader",
         deadline=15,
         doc="Opens one episode, or lists those of an entity, a memory or a query.",
     )
@@ -541,6 +543,7 @@ class MemoryService:
         request=AddEpisodesRequest,
         response=AddEpisodesResponse,
         served_by="memory-authority",
+        role="writer",
         deadline=120,
         doc="Stores spans of transcripts, runs and seed files. Sending one again changes nothing.",
     )

@@ -1,5 +1,5 @@
 # Generated from proto/ by `make proto`. Do not edit.
-"""Every RPC that the gateway offers."""
+"""The RPCs that the gateway offers, and the others."""
 
 from __future__ import annotations
 
@@ -11,11 +11,15 @@ from typing import Any as _Any
 from firsthand.rpc import methods as _methods
 
 from firsthand.messages import adoption as _adoption
+from firsthand.messages import anchors as _anchors
 from firsthand.messages import code as _code
 from firsthand.messages import corrections as _corrections
+from firsthand.messages import feed as _feed
 from firsthand.messages import gateway as _gateway
 from firsthand.messages import graph as _graph
 from firsthand.messages import history as _history
+from firsthand.messages import lifecycle as _lifecycle
+from firsthand.messages import links as _links
 from firsthand.messages import memory as _memory
 from firsthand.messages import recall as _recall
 from firsthand.messages import review as _review
@@ -23,6 +27,7 @@ from firsthand.messages import rooms as _rooms
 from firsthand.messages import runtime as _runtime
 from firsthand.messages import search as _search
 from firsthand.messages import store as _store
+from firsthand.messages import team as _team
 
 METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _adoption.AdoptionService.adopt_texts,
@@ -71,6 +76,44 @@ METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _store.StoreService.export,
     _store.StoreService.import_,
     _store.StoreService.check_store,
+    _team.MembershipService.get_membership,
+)
+INTERNAL: tuple[_methods.Method[_Any, _Any], ...] = (
+    _anchors.AnchorService.resolve_anchors,
+    _anchors.AnchorService.check_anchors,
+    _feed.FeedService.changes,
+    _feed.FeedService.report_conflict,
+    _feed.ViewService.view,
+    _feed.ViewService.later_that_day,
+    _graph.RouteService.route,
+    _lifecycle.LifecycleService.describe,
+    _links.LinkService.attach_anchors,
+    _links.LinkService.anchored,
+    _links.LinkService.memory_edges,
+    _links.LinkService.memory_path,
+    _recall.GateCacheService.sweep_cache,
+    _recall.ComparisonService.compare,
+    _rooms.RoomStoreService.backup_rooms,
+    _rooms.RoomStoreService.restore_rooms,
+    _rooms.RoomStoreService.purge_rooms,
+    _store.PurgeService.purge,
+    _team.TeamService.found_team,
+    _team.TeamService.authenticate,
+    _team.TeamService.record_refusal,
+    _team.TeamService.join,
+    _team.TeamService.rotate_token,
+    _team.TeamService.leave,
+    _team.TeamService.add_member,
+    _team.TeamService.invite_member,
+    _team.TeamService.list_members,
+    _team.TeamService.grant,
+    _team.TeamService.revoke,
+    _team.TeamService.open_container,
+    _team.TeamService.remove_member,
+    _team.TeamService.read_audit,
+    _team.TeamService.share,
+    _team.TeamService.export_own,
+    _team.TeamService.purge_own,
 )
 
 
@@ -1013,3 +1056,7 @@ class Calls(_methods.Transport):
     def check_store(self) -> _store.CheckStoreResponse:
         """Checks the store's integrity, and reports its backups and queues."""
         return self.call(_store.StoreService.check_store, _store.CheckStoreRequest())
+
+    def get_membership(self) -> _team.Membership:
+        """Gives the caller's name and role on a team. Both are empty where there is no team."""
+        return self.call(_team.MembershipService.get_membership, _team.GetMembershipRequest())

@@ -429,6 +429,7 @@ class RecallService:
         request=RecallRequest,
         response=RecallResponse,
         served_by="recall-gate",
+        role="reader",
         deadline=10,
         doc="Answers STRONG with one memory, WEAK with leads, or MISS.",
     )
@@ -438,6 +439,7 @@ class RecallService:
         request=ContextRequest,
         response=ContextResponse,
         served_by="recall-gate",
+        role="reader",
         deadline=10,
         doc="Packs the relevant memories into a token budget. With no query, gives the scope's orientation.",
     )
@@ -447,6 +449,7 @@ class RecallService:
         request=AskRequest,
         response=AskResponse,
         served_by="recall-gate",
+        role="reader",
         deadline=55,
         doc="Answers from several memories, with citations: through the configured model, or by quoting.",
     )
@@ -456,6 +459,7 @@ class RecallService:
         request=BriefRequest,
         response=BriefResponse,
         served_by="recall-gate",
+        role="reader",
         deadline=10,
         doc="Gives what an agent should be told, unasked, about its user's prompt. Often that is nothing.",
     )
@@ -465,6 +469,7 @@ class RecallService:
         request=EvaluateRequest,
         response=EvaluateResponse,
         served_by="recall-gate",
+        role="reader",
         deadline=86400,
         doc="Scores labelled queries, beside two baselines. It sends progress, and the scores last.",
     )
@@ -479,6 +484,7 @@ class GateCacheService:
         request=SweepCacheRequest,
         response=SweepCacheResponse,
         served_by="recall-gate",
+        role="reader",
         deadline=300,
         doc="Reads the store to its end, and overwrites whatever the cache holds of texts that are gone.",
     )
@@ -493,6 +499,7 @@ class ComparisonService:
         request=CompareRequest,
         response=CompareResponse,
         served_by="recall-gate",
+        role="reader",
         deadline=2,
         doc="Names the current memories that seem to repeat or to contradict one that was just stored.",
     )

@@ -381,6 +381,7 @@ class ReviewService:
         request=GetMemoryRequest,
         response=GetMemoryResponse,
         served_by="memory-authority",
+        role="reader",
         deadline=30,
         doc="Gives one memory, with its sources, lineage and corrections.",
     )
@@ -390,6 +391,7 @@ class ReviewService:
         request=ListMemoriesRequest,
         response=ListMemoriesResponse,
         served_by="memory-authority",
+        role="reader",
         deadline=30,
         doc="Lists or searches memories, newest first. With `entity`, it is that entity's timeline.",
     )
@@ -399,6 +401,7 @@ class ReviewService:
         request=BrowseRequest,
         response=BrowseResponse,
         served_by="memory-authority",
+        role="reader",
         deadline=30,
         doc="Lists memories and episodes together, narrowed and sorted as asked.",
     )
@@ -408,6 +411,7 @@ class ReviewService:
         request=GetEntityRequest,
         response=_memory.Entity,
         served_by="memory-authority",
+        role="reader",
         deadline=30,
         doc="Gives an entity's card.",
     )
@@ -417,6 +421,7 @@ class ReviewService:
         request=ListEntitiesRequest,
         response=ListEntitiesResponse,
         served_by="memory-authority",
+        role="reader",
         deadline=30,
         doc="Lists or searches entities, by name.",
     )
@@ -426,6 +431,7 @@ class ReviewService:
         request=ReviewQueueRequest,
         response=ReviewQueueResponse,
         served_by="memory-authority",
+        role="reader",
         deadline=30,
         doc="Lists what waits for a person's judgement.",
     )
@@ -435,6 +441,7 @@ class ReviewService:
         request=GetRepositoryRequest,
         response=GetRepositoryResponse,
         served_by="memory-authority",
+        role="reader",
         deadline=30,
         doc="Gives the current repository as memory knows it, with its joins and proposed joins.",
     )

@@ -221,6 +221,7 @@ class StoreService:
         request=BackupRequest,
         response=BackupResponse,
         served_by="memory-authority",
+        role="admin",
         deadline=3600,
         doc="Writes a verified copy, while serving.",
     )
@@ -230,6 +231,7 @@ class StoreService:
         request=RestoreRequest,
         response=RestoreResponse,
         served_by="memory-authority",
+        role="admin",
         deadline=3600,
         doc="Verifies a backup, sets the present store aside, and serves the backup.",
     )
@@ -239,6 +241,7 @@ class StoreService:
         request=ExportRequest,
         response=ExportPart,
         served_by="memory-authority",
+        role="admin",
         deadline=3600,
         doc="Streams everything as JSON Lines.",
     )
@@ -248,6 +251,7 @@ class StoreService:
         request=ExportPart,
         response=ImportResponse,
         served_by="memory-authority",
+        role="admin",
         deadline=3600,
         doc="Merges an export into the store. A bad one adds nothing; one that broke off can be sent again.",
     )
@@ -257,6 +261,7 @@ class StoreService:
         request=CheckStoreRequest,
         response=CheckStoreResponse,
         served_by="memory-authority",
+        role="admin",
         deadline=300,
         doc="Checks the store's integrity, and reports its backups and queues.",
     )
@@ -271,6 +276,7 @@ class PurgeService:
         request=PurgeRequest,
         response=PurgeResponse,
         served_by="memory-authority",
+        role="admin",
         deadline=3600,
         doc="Removes text from the store and its write-ahead log, for good.",
     )

@@ -39,7 +39,7 @@ class Process:
 
 
 def is_remote(home: Path, service: str) -> bool:
-    return service in homes.REMOTE and bool(config.server(home).host)
+    return service in homes.REMOTE and bool(config.memory_host(home))
 
 
 def is_watched() -> bool:
@@ -94,7 +94,7 @@ def ensure(home: Path, service: str, timeout: float = START_SECONDS) -> None:
     address = homes.socket_path(home, service)
     if is_remote(home, service):
         # A tunnel that runs and does not listen is offline, and nobody should wait for it.
-        if not listening(address) and start_tunnel(home):
+        if config.server(home).host and not listening(address) and start_tunnel(home):
             _wait(lambda: listening(address), min(timeout, TUNNEL_SECONDS))
         return
     if listening(address) and not _outdated(home, service):

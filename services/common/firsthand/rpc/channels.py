@@ -1,4 +1,4 @@
-"""gRPC's addresses and channels for Unix sockets."""
+"""gRPC's addresses and channels for Unix sockets, and for a team's port."""
 
 from pathlib import Path
 
@@ -18,6 +18,19 @@ OPTIONS = (
 
 def channel_to(address: Path) -> grpc.Channel:
     return grpc.insecure_channel(target(address), OPTIONS)
+
+
+def secure_channel_to(address: str, trusted: str, name: str) -> grpc.Channel:
+    """The server must show a certificate for `name` that `trusted`, in PEM, holds or signed."""
+    options = {
+        **dict(OPTIONS),
+        "grpc.default_authority": name,
+        "grpc.ssl_target_name_override": name,
+        # Otherwise each connection also waits for a TXT record.
+        "grpc.service_config_disable_resolution": 1,
+    }
+    credentials = grpc.ssl_channel_credentials(trusted.encode())
+    return grpc.secure_channel(f"dns:///{address}", credentials, list(options.items()))
 
 
 def target(address: Path) -> str:

@@ -1,21 +1,23 @@
 """A connection to one service. It starts the service when needed and outlives its restarts."""
 
+import json
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any, TypeVar
 
 import grpc
 
-from firsthand import config
+from firsthand import config, membership
 from firsthand import home as homes
 from firsthand.errors import Exhausted, FirsthandError, Refused, TimedOut, Unavailable, Unsupported
 from firsthand.messages.lifecycle import DescribeRequest, LifecycleService
 from firsthand.process import launch
 from firsthand.process.watchdog import Watchdog
 from firsthand.rpc import codec, context, statuses
-from firsthand.rpc.channels import channel_to
+from firsthand.rpc.channels import channel_to, secure_channel_to
 from firsthand.rpc.methods import Download, Method, Request, Response, Transport, Unary, Upload
 
 Result = TypeVar("Result")
@@ -34,10 +36,14 @@ LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 
 class Peer(Transport):
-    def __init__(self, home: Path, service: str, *, start: bool = True) -> None:
+    def __init__(
+        self, home: Path, service: str, *, start: bool = True, card: membership.Card | None = None
+    ) -> None:
+        """With `card`, it calls that team, whichever one the home has joined."""
         self.home = home
         self.service = service
         self._start = start
+        self._given_card = card
         self._channel: grpc.Channel | None = None
         self._silent = False
         self._watchdog = Watchdog(home, service)
@@ -138,7 +144,25 @@ class Peer(Transport):
         if channel is not None:
             channel.close()
 
-    def _connect(self, seconds: float) -> grpc.Channel:
+    def _card(self) -> membership.Card | None:
+        """Read for each call, since another process may have rotated the token."""
+        if self._given_card or self.service not in homes.REMOTE:
+            return self._given_card
+        return membership.read(self.home) if config.team(self.home).joined else None
+
+    def _headers(self, card: membership.Card | None) -> tuple[tuple[str, str | bytes], ...]:
+        call = context.current()
+        headers: dict[str, str | bytes] = {context.ID_HEADER: call.id}
+        if card:
+            headers[context.SERVICE_HEADER] = self.service
+            headers["authorization"] = card.token and f"Bearer {card.token}"
+        elif call.principal:
+            headers[context.PRINCIPAL_HEADER] = json.dumps(astuple(call.principal)).encode()
+        return tuple((name, value) for name, value in headers.items() if value)
+
+    def _connect(self, seconds: float, card: membership.Card | None) -> grpc.Channel:
+        if card and self._channel is None:
+            self._channel = secure_channel_to(card.address, card.trusted(), card.name)
         if (channel := self._channel) is None:
             if self._start:
                 launch.ensure(self.home, self.service, min(seconds, launch.START_SECONDS))
@@ -156,16 +180,17 @@ class Peer(Transport):
         call = context.current()
         seconds = method.deadline if timeout is None else timeout
         deadline = min(time.monotonic() + seconds, call.deadline - REPLY_MARGIN_SECONDS)
-        metadata = ((context.ID_HEADER, call.id),) if call.id else ()
+        card = self._card()
+        metadata = self._headers(card)
         while True:
-            channel = self._connect(deadline - time.monotonic())
+            channel = self._connect(deadline - time.monotonic(), card)
             try:
                 return send(channel, timeout=deadline - time.monotonic(), metadata=metadata)
             except grpc.RpcError as failure:
                 tries -= 1
                 if failure.code() is grpc.StatusCode.DEADLINE_EXCEEDED:
                     self._silent = True
-                    if self._start:
+                    if self._start and not card:
                         self._watchdog.suspect()
                 if failure.code() not in LOST or statuses.sent_by_service(failure):
                     raise self._explain(method, failure) from None
@@ -186,10 +211,11 @@ class Peer(Transport):
                     f"The message is over {context.MAX_MESSAGE_BYTES // 2**20} MB.",
                     "Send or ask for less at once.",
                 )
-            case _ if launch.is_remote(self.home, self.service):
+            case _ if self._given_card or launch.is_remote(self.home, self.service):
+                given = self._given_card
                 return Unavailable(
-                    f"Memory on {config.server(self.home).host} is unreachable; "
-                    "this is not a MISS.",
+                    f"Memory on {given.address if given else config.memory_host(self.home)} is "
+                    "unreachable; this is not a MISS.",
                     "Work unaided for now, or run `firsthand doctor`.",
                     reason="MEMORY_UNREACHABLE",
                 )

@@ -24,6 +24,8 @@ class Method(Generic[Request, Response]):
     served_by: str
     deadline: float
     doc: str
+    role: str = ""
+    """The least `Role` that may call it on a team's port. Empty means that nobody may."""
 
     @property
     def path(self) -> str:

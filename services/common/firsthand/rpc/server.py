@@ -1,5 +1,6 @@
 """Runs a service: its socket, health, reflection, request log, and a clean stop."""
 
+import json
 import os
 import secrets
 import select
@@ -32,7 +33,7 @@ from firsthand.messages.lifecycle import (
 from firsthand.process import launch, logs, systemd, watchdog
 from firsthand.rpc import channels, codec, statuses
 from firsthand.rpc import context as calls
-from firsthand.rpc.methods import Download, Handler, Upload
+from firsthand.rpc.methods import Download, Handler, Method, Upload
 from firsthand.rpc.threads import Threads
 from firsthand.version import __version__
 
@@ -40,6 +41,7 @@ from firsthand.version import __version__
 THREADS = 256
 GRACE_SECONDS = 3.0
 LOOK_SECONDS = 30.0
+LONGEST_ID = 64
 
 log = structlog.get_logger()
 
@@ -65,8 +67,10 @@ def run(name: str, opened: Callable[[Path], AbstractContextManager[Service]]) ->
         config.read(home)
         if launch.is_remote(home, name):
             raise Refused(
-                f"Memory is kept on {config.server(home).host}, so {name} does not run here.",
-                f"To change that, remove [server] from {config.path(home)}.",
+                f"Memory is kept on {config.memory_host(home)}, so {name} does not run here.",
+                "To change that, run `firsthand leave`."
+                if config.team(home).joined
+                else f"To change that, remove [server] from {config.path(home)}.",
             )
         with launch.claim(home, name):
             logs.configure(home, name, to_stderr=launch.is_watched())
@@ -159,16 +163,16 @@ def _adapt(name: str, handler: Handler) -> Any:
         return bytes(message) if handler.raw else codec.encode(message)
 
     def unary(data: bytes, context: grpc.ServicerContext) -> bytes:
-        with _answering(name, handler, context):
+        with answering(name, method, context):
             return write(handler.function(read(data)))
 
     def download(data: bytes, context: grpc.ServicerContext) -> Iterator[bytes]:
-        with _answering(name, handler, context):
+        with answering(name, method, context):
             yield from map(write, handler.function(read(data)))
 
     def upload(parts: Iterator[bytes], context: grpc.ServicerContext) -> bytes:
-        with _answering(name, handler, context):
-            return write(handler.function(map(read, _whole(parts, context))))
+        with answering(name, method, context):
+            return write(handler.function(map(read, whole(parts, context))))
 
     if isinstance(method, Download):
         return grpc.unary_stream_rpc_method_handler(download)
@@ -177,7 +181,7 @@ def _adapt(name: str, handler: Handler) -> Any:
     return grpc.unary_unary_rpc_method_handler(unary)
 
 
-def _whole(parts: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[bytes]:
+def whole(parts: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[bytes]:
     """Raises where an upload broke off, so that a handler cannot take a part for the whole."""
     try:
         yield from parts
@@ -198,18 +202,23 @@ def _activity(context: grpc.ServicerContext) -> Callable[[], bool]:
 
 
 @contextmanager
-def _answering(name: str, handler: Handler, context: grpc.ServicerContext) -> Iterator[None]:
+def answering(
+    name: str, method: Method[Any, Any], context: grpc.ServicerContext, *, is_local: bool = True
+) -> Iterator[None]:
+    """Sets up the call's context, logs it, and turns what the block raises into its status."""
     started = time.monotonic()
     headers = dict(context.invocation_metadata())
     remaining = context.time_remaining()
     # gRPC reports a call without a deadline as one that ends in centuries.
     if remaining is None or remaining > threading.TIMEOUT_MAX:
-        remaining = handler.method.deadline
+        remaining = method.deadline
+    vouched = headers.get(calls.PRINCIPAL_HEADER) if is_local else None
     call = calls.Call(
-        str(headers.get(calls.ID_HEADER) or secrets.token_hex(6)),
+        str(headers.get(calls.ID_HEADER) or secrets.token_hex(6))[:LONGEST_ID],
         started + remaining,
         _activity(context),
-        cancellable=name == homes.GATEWAY,
+        cancellable=name in (homes.GATEWAY, homes.PORT),
+        principal=calls.Principal(*json.loads(vouched)) if vouched else None,
     )
     calls.CURRENT.set(call)
     structlog.contextvars.bind_contextvars(request=call.id)
@@ -231,4 +240,4 @@ def _answering(name: str, handler: Handler, context: grpc.ServicerContext) -> It
         statuses.abort(context, FirsthandError(cause, f"Its log has request {call.id}."))
     finally:
         milliseconds = round((time.monotonic() - started) * 1000, 1)
-        log.info("answered", method=handler.method.name, outcome=outcome, ms=milliseconds)
+        log.info("answered", method=method.name, outcome=outcome, ms=milliseconds)

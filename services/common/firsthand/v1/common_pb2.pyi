@@ -18,12 +18,27 @@ class State(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     STATE_STALE: _ClassVar[State]
     STATE_BUILDING: _ClassVar[State]
     STATE_EMPTY: _ClassVar[State]
+
+class Role(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    ROLE_UNSPECIFIED: _ClassVar[Role]
+    ROLE_READER: _ClassVar[Role]
+    ROLE_WRITER: _ClassVar[Role]
+    ROLE_ADMIN: _ClassVar[Role]
+    ROLE_INVITED: _ClassVar[Role]
+    ROLE_LOCAL: _ClassVar[Role]
 STATE_UNSPECIFIED: State
 STATE_READY: State
 STATE_PARTIAL: State
 STATE_STALE: State
 STATE_BUILDING: State
 STATE_EMPTY: State
+ROLE_UNSPECIFIED: Role
+ROLE_READER: Role
+ROLE_WRITER: Role
+ROLE_ADMIN: Role
+ROLE_INVITED: Role
+ROLE_LOCAL: Role
 
 class Repository(_message.Message):
     __slots__ = ("aliases", "name", "further_remotes", "checkout")

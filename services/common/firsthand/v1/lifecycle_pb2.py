@@ -27,7 +27,7 @@ from firsthand.v1 import options_pb2 as firsthand_dot_v1_dot_options__pb2
 from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x66irsthand/v1/lifecycle.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x1a\x66irsthand/v1/options.proto\x1a\x1cgoogle/protobuf/struct.proto\"7\n\x0f\x44\x65scribeRequest\x12$\n\x06\x63\x61ller\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Caller\"\x9c\x02\n\rServiceStatus\x12)\n\x05state\x18\x01 \x01(\x0e\x32\x1a.firsthand.v1.ServiceState\x12\x10\n\x03pid\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0f\n\x07version\x18\x03 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\t\x12(\n\x08progress\x18\x05 \x01(\x0b\x32\x16.firsthand.v1.Progress\x12\x35\n\x05\x66\x61\x63ts\x18\x06 \x03(\x0b\x32&.firsthand.v1.ServiceStatus.FactsEntry\x1a\x44\n\nFactsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.google.protobuf.Value:\x02\x38\x01\x42\x06\n\x04_pid*\xb7\x01\n\x0cServiceState\x12\x1d\n\x19SERVICE_STATE_UNSPECIFIED\x10\x00\x12\x17\n\x13SERVICE_STATE_READY\x10\x01\x12\x19\n\x15SERVICE_STATE_LOADING\x10\x02\x12\x1a\n\x16SERVICE_STATE_DEGRADED\x10\x03\x12\x19\n\x15SERVICE_STATE_STOPPED\x10\x04\x12\x1d\n\x19SERVICE_STATE_UNREACHABLE\x10\x05\x32\x66\n\x10LifecycleService\x12L\n\x08\x44\x65scribe\x12\x1d.firsthand.v1.DescribeRequest\x1a\x1b.firsthand.v1.ServiceStatus\"\x04\xc8\xf3\x18\x03\x1a\x04\xd0\xf3\x18\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x66irsthand/v1/lifecycle.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x1a\x66irsthand/v1/options.proto\x1a\x1cgoogle/protobuf/struct.proto\"7\n\x0f\x44\x65scribeRequest\x12$\n\x06\x63\x61ller\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Caller\"\x9c\x02\n\rServiceStatus\x12)\n\x05state\x18\x01 \x01(\x0e\x32\x1a.firsthand.v1.ServiceState\x12\x10\n\x03pid\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0f\n\x07version\x18\x03 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\t\x12(\n\x08progress\x18\x05 \x01(\x0b\x32\x16.firsthand.v1.Progress\x12\x35\n\x05\x66\x61\x63ts\x18\x06 \x03(\x0b\x32&.firsthand.v1.ServiceStatus.FactsEntry\x1a\x44\n\nFactsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.google.protobuf.Value:\x02\x38\x01\x42\x06\n\x04_pid*\xb7\x01\n\x0cServiceState\x12\x1d\n\x19SERVICE_STATE_UNSPECIFIED\x10\x00\x12\x17\n\x13SERVICE_STATE_READY\x10\x01\x12\x19\n\x15SERVICE_STATE_LOADING\x10\x02\x12\x1a\n\x16SERVICE_STATE_DEGRADED\x10\x03\x12\x19\n\x15SERVICE_STATE_STOPPED\x10\x04\x12\x1d\n\x19SERVICE_STATE_UNREACHABLE\x10\x05\x32j\n\x10LifecycleService\x12P\n\x08\x44\x65scribe\x12\x1d.firsthand.v1.DescribeRequest\x1a\x1b.firsthand.v1.ServiceStatus\"\x08\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x1a\x04\xd0\xf3\x18\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,7 +39,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LIFECYCLESERVICE']._loaded_options = None
   _globals['_LIFECYCLESERVICE']._serialized_options = b'\320\363\030\001'
   _globals['_LIFECYCLESERVICE'].methods_by_name['Describe']._loaded_options = None
-  _globals['_LIFECYCLESERVICE'].methods_by_name['Describe']._serialized_options = b'\310\363\030\003'
+  _globals['_LIFECYCLESERVICE'].methods_by_name['Describe']._serialized_options = b'\310\363\030\003\320\363\030\001'
   _globals['_SERVICESTATE']._serialized_start=476
   _globals['_SERVICESTATE']._serialized_end=659
   _globals['_DESCRIBEREQUEST']._serialized_start=131
@@ -49,5 +49,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SERVICESTATUS_FACTSENTRY']._serialized_start=397
   _globals['_SERVICESTATUS_FACTSENTRY']._serialized_end=465
   _globals['_LIFECYCLESERVICE']._serialized_start=661
-  _globals['_LIFECYCLESERVICE']._serialized_end=763
+  _globals['_LIFECYCLESERVICE']._serialized_end=767
 # @@protoc_insertion_point(module_scope)

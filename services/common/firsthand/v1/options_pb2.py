@@ -22,10 +22,11 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from firsthand.v1 import common_pb2 as firsthand_dot_v1_dot_common__pb2
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66irsthand/v1/options.proto\x12\x0c\x66irsthand.v1\x1a google/protobuf/descriptor.proto:4\n\tserved_by\x12\x1f.google.protobuf.ServiceOptions\x18\xb9\x8e\x03 \x01(\t:3\n\x08internal\x12\x1f.google.protobuf.ServiceOptions\x18\xba\x8e\x03 \x01(\x08::\n\x10\x64\x65\x61\x64line_seconds\x12\x1e.google.protobuf.MethodOptions\x18\xb9\x8e\x03 \x01(\x05:0\n\x08\x63\x61pitals\x12\x1c.google.protobuf.EnumOptions\x18\xb9\x8e\x03 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66irsthand/v1/options.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a google/protobuf/descriptor.proto:4\n\tserved_by\x12\x1f.google.protobuf.ServiceOptions\x18\xb9\x8e\x03 \x01(\t:3\n\x08internal\x12\x1f.google.protobuf.ServiceOptions\x18\xba\x8e\x03 \x01(\x08::\n\x10\x64\x65\x61\x64line_seconds\x12\x1e.google.protobuf.MethodOptions\x18\xb9\x8e\x03 \x01(\x05:B\n\x04role\x12\x1e.google.protobuf.MethodOptions\x18\xba\x8e\x03 \x01(\x0e\x32\x12.firsthand.v1.Role:0\n\x08\x63\x61pitals\x12\x1c.google.protobuf.EnumOptions\x18\xb9\x8e\x03 \x01(\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)

@@ -19,7 +19,9 @@ from firsthand_gateway.wording import day
 @click.option("--since", help="Leave out what is older: 2026-03-01, or '3 weeks ago'.")
 @click.option("--dry-run", is_flag=True, help="Show what would be sent, and send nothing.")
 @click.option("--exclude", multiple=True, help="Leave out a project: its folder, name or a glob.")
-@click.option("--scope", type=click.Choice(projects.SCOPES), help="The default is global.")
+@click.option(
+    "--scope", type=click.Choice(projects.SCOPES), help="Default: global; on a team, user."
+)
 @click.option("--user", default="", help="The user, when not the configured one.")
 @click.option("--container", default="", help="The container, when not each one's repository.")
 @output.json_option
@@ -71,5 +73,5 @@ def _pattern(given: str) -> str:
 
 def _show(episode: NewEpisode) -> None:
     where = f", {episode.repository.name}" if episode.repository else ""
-    heading = f"== {episode.ref} ({day(episode.occurred_at)}{where}, {episode.scope})"
+    heading = f"== {episode.ref} ({day(episode.occurred_at)}{where}, {episode.scope or 'default'})"
     output.echo(f"{heading}\n{episode.excerpt}\n")

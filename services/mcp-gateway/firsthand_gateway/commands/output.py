@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import click
 
 from firsthand import jsonform
+from firsthand.errors import Refused
 from firsthand.messages.common import Progress
 from firsthand.text.terminal import escaped
 from firsthand_gateway.wording import progress_line
@@ -25,6 +26,12 @@ def answer(value: object, text: str, *, as_json: bool) -> None:
 def echo(text: str, *, err: bool = False) -> None:
     """Prints text that may hold other people's words or file names."""
     click.echo(escaped(text), err=err)
+
+
+def confirm(warning: str) -> None:
+    if not sys.stdin.isatty():
+        raise Refused(warning, "A person must confirm it: use a terminal, or add --yes.")
+    click.confirm(f"{escaped(warning)} Go on?", abort=True, err=True)
 
 
 @contextmanager

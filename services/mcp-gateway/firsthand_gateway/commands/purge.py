@@ -9,7 +9,7 @@ import click
 
 from firsthand import config, repository
 from firsthand import home as homes
-from firsthand.errors import BadInput, FirsthandError, Refused
+from firsthand.errors import BadInput, FirsthandError
 from firsthand.messages.common import Repository
 from firsthand.messages.recall import GateCacheService, SweepCacheRequest
 from firsthand.messages.rooms import PurgeRoomsRequest, RoomStoreService
@@ -63,7 +63,7 @@ def purge(
     request = PurgeRequest(
         id=target or memory,
         conversation=conversation,
-        repository=_repository(home, repo) if repo else None,
+        repository=named_repository(home, repo) if repo else None,
         containing=_typed_text() if containing == "-" else containing,
         ignore_case=ignore_case,
         dry_run=dry_run,
@@ -127,7 +127,7 @@ def _from_memory(home: Path, request: PurgeRequest) -> PurgeResponse:
         )
     if request.ignore_case and not done.ignored_case:
         notes.append("Memory runs a release that matched only this letter case. Upgrade it.")
-    if request.containing and config.server(home).host:
+    if request.containing and config.memory_host(home):
         notes.append("The rooms of other machines were not searched.")
     return replace(done, notes=tuple(notes))
 
@@ -147,10 +147,7 @@ def _host(home: Path, backup: str) -> str:
 
 
 def _confirm(doomed: PurgeResponse) -> None:
-    warning = " ".join([f"This deletes {_amounts(doomed)} for good.", *doomed.notes])
-    if not sys.stdin.isatty():
-        raise Refused(warning, "A person must confirm it: use a terminal, or add --yes.")
-    click.confirm(f"{warning} Go on?", abort=True, err=True)
+    output.confirm(" ".join([f"This deletes {_amounts(doomed)} for good.", *doomed.notes]))
 
 
 def _clear_gate(home: Path) -> Iterator[str]:
@@ -181,7 +178,7 @@ def _unsearched(home: Path) -> Iterator[str]:
             yield f"This machine's {folder} was not searched, and may hold it too."
 
 
-def _repository(home: Path, given: str) -> Repository:
+def named_repository(home: Path, given: str) -> Repository:
     """A checkout may be long gone, so a remote or an alias names the repository too."""
     path = Path(given).expanduser().absolute()
     if not path.exists():

@@ -31,6 +31,8 @@ def up(as_json: bool) -> int:
     config.read(home)
     for service in homes.SERVICES:
         launch.ensure(home, service)
+    if config.team(home).listen:
+        launch.ensure(home, homes.PORT)
     status = _settled()
     lines = [service_line(name, service) for name, service in status.services.items()]
     output.answer(status, "\n".join(lines), as_json=as_json)
@@ -51,7 +53,7 @@ def down(as_json: bool) -> None:
 @click.argument("service", type=click.Choice(list(homes.MODULES)))
 @output.json_option
 def serve(service: str, as_json: bool) -> NoReturn:
-    """Run a service or the tunnel in the foreground, with its JSON log on standard error."""
+    """Run a service, tunnel or port in the foreground, with its JSON log on standard error."""
     command = launch.command(service)
     os.execv(command[0], command)
 

@@ -1,4 +1,4 @@
-"""`setup`: a subcommand for each host, and `model`, `server` and `laptop`."""
+"""`setup`: a subcommand for each host, and `model`, `server`, `laptop` and `team`."""
 
 import sys
 from pathlib import Path
@@ -8,7 +8,7 @@ import click
 from firsthand import config, model_api, repository
 from firsthand import home as homes
 from firsthand_gateway.agents.registry import HOSTS, Host
-from firsthand_gateway.commands import adopt, output, setup_machine, setup_model
+from firsthand_gateway.commands import adopt, output, setup_machine, setup_model, setup_team
 from firsthand_gateway.commands.mcp import PROFILE_HELP, PROFILES
 from firsthand_gateway.ingest import discovery, pipeline
 from firsthand_gateway.wording import change_report
@@ -100,7 +100,7 @@ def _offers(home: Path, host: Host, *, interactive: bool, backfill: bool) -> lis
     """Offers a model and a backfill. Without a terminal, returns the commands to run instead."""
     notes: list[str] = []
     say = output.echo if interactive else notes.append
-    if server := config.server(home).host:
+    if server := config.memory_host(home):
         say(f"Extraction runs on {server}; `firsthand setup model` there configures it.")
     elif model := model_api.configured(home):
         say(f"Lessons are extracted by {model.settings.name} at {model.settings.host}.")
@@ -131,5 +131,6 @@ for target in (
     setup_model.model,
     setup_machine.server,
     setup_machine.laptop,
+    setup_team.team,
 ):
     setup.add_command(target)

@@ -46,16 +46,16 @@ class Outcome:
 def server(remove: bool, as_json: bool) -> None:
     """Keep memory on this always-on host, with a daily backup."""
     home = homes.current()
+    _refuse_on_a_team(home)
     if remove:
-        return _remove(home, units.SERVER).show(as_json=as_json)
+        return uninstall(home, units.SERVER).show(as_json=as_json)
     if host := config.server(home).host:
         raise Refused(
             f"This machine's memory is kept on {host}.",
             "Run `firsthand setup laptop --remove` first.",
         )
-    if "keep" not in config.read(home).get("backup", {}):
-        configure(home, {"backup": {"keep": KEPT_BACKUPS}})
-    outcome = _install(home, units.SERVER)
+    rotate_backups(home)
+    outcome = install(home, units.SERVER)
     outcome.notes.append("On each laptop, run: firsthand setup laptop --memory-host THIS_HOST")
     return outcome.show(as_json=as_json)
 
@@ -78,14 +78,15 @@ def laptop(
     """Use the memory on a server, and merge this machine's own into it."""
     home = homes.current()
     if remove:
-        return _remove(home, units.LAPTOP).show(as_json=as_json)
+        return uninstall(home, units.LAPTOP).show(as_json=as_json)
+    _refuse_on_a_team(home)
     remote = _reach(config.server(home), memory_host, memory_home, ssh_option)
     # Hostnames change with the network, and refs to files must keep naming this machine.
     identity = {"machine": config.identity(home).machine}
     configure(home, {"identity": identity, "server": vars(remote)})
-    _stop(home)
+    stop_all(home)
     memory_merge.set_aside(home)
-    outcome = _install(home, replace(units.LAPTOP, jobs=()) if no_ingest else units.LAPTOP)
+    outcome = install(home, replace(units.LAPTOP, jobs=()) if no_ingest else units.LAPTOP)
     try:
         _await_memory(home)
         for former in memory_merge.unmerged(home):
@@ -101,6 +102,29 @@ def laptop(
         "([identity] in config.toml; give each of your machines the same)."
     )
     return outcome.show(as_json=as_json)
+
+
+def rotate_backups(home: Path) -> None:
+    if "keep" not in config.read(home).get("backup", {}):
+        configure(home, {"backup": {"keep": KEPT_BACKUPS}})
+
+
+def keep_transcripts_private(home: Path) -> list[str]:
+    """A scope that was chosen for one person's memory is no consent to show a team."""
+    if (scope := config.read(home).get("ingest", {}).get("scope", "")) in ("", "user"):
+        return []
+    configure(home, {"ingest": {"scope": "user"}})
+    return [f"[ingest] scope was {scope}, and is now user. Change it back to share transcripts."]
+
+
+def _refuse_on_a_team(home: Path) -> None:
+    team = config.team(home)
+    if team.joined or team.listen:
+        undo = "leave" if team.joined else "setup team --remove"
+        raise Refused(
+            f"This machine {'has joined' if team.joined else 'serves'} a team.",
+            f"Run `firsthand {undo}` first.",
+        )
 
 
 def _reach(
@@ -131,16 +155,16 @@ def _await_memory(home: Path) -> None:
         raise Unavailable(f"On the server: {status.detail}")
 
 
-def _install(home: Path, role: units.Role) -> Outcome:
+def install(home: Path, role: units.Role) -> Outcome:
     outcome = Outcome(role.name, systemd=systemd.control("show-environment"))
-    _withdraw(home, units.SERVER, units.LAPTOP)
+    _withdraw(home, units.TEAM, units.LAPTOP)
     if sys.platform == "linux":
         units.folder().mkdir(parents=True, exist_ok=True)
         for name in role.files:
             (units.folder() / name).write_text(units.render(name, home))
             outcome.units.append(str(units.folder() / name))
     # What a client started would keep the units from taking its place.
-    _stop(home)
+    stop_all(home)
     if outcome.systemd:
         configure(home, {"deployment": {"units": role.services}}, drop=["deployment"])
         if not (systemd.control("daemon-reload") and systemd.control("enable", *role.enabled)):
@@ -149,7 +173,7 @@ def _install(home: Path, role: units.Role) -> Outcome:
             raise Unavailable("A unit did not start.", "See `journalctl --user -u 'firsthand-*'`.")
         outcome.notes += [f"Enabled and started {', '.join(role.enabled)}.", LINGER]
         return outcome
-    resident = homes.REMOTE if role is units.SERVER else ()
+    resident = () if role is units.LAPTOP else role.services
     configure(home, {"deployment": {"jobs": role.jobs, "resident": resident}}, drop=["deployment"])
     for service in (*resident, homes.GATEWAY):
         launch.ensure(home, service)
@@ -163,11 +187,11 @@ def _install(home: Path, role: units.Role) -> Outcome:
     return outcome
 
 
-def _remove(home: Path, role: units.Role) -> Outcome:
+def uninstall(home: Path, role: units.Role) -> Outcome:
     host = config.server(home).host if role is units.LAPTOP else ""
     _withdraw(home, role)
     configure(home, {}, drop=["deployment", "server"] if host else ["deployment"])
-    _stop(home)
+    stop_all(home)
     notes = [f"Removed the {role.name}'s units. Services start on demand again."]
     if host:
         notes.append(f"Memory stays on {host}; `export` there and `import` here bring a copy.")
@@ -183,6 +207,6 @@ def _withdraw(home: Path, *roles: units.Role) -> None:
         systemd.control("daemon-reload")
 
 
-def _stop(home: Path) -> None:
+def stop_all(home: Path) -> None:
     for service in homes.STOP_ORDER:
         launch.stop(home, service)

@@ -106,7 +106,7 @@ def _save(home: Path, settings: model_api.Settings, key: str | None, cap: int | 
     }
     lines = [*_edit(home, tables), *lines]
     daily = config.read(home).get("extraction", {}).get("daily_tokens", model_api.DAILY_TOKENS)
-    if server := config.server(home).host:
+    if server := config.memory_host(home):
         return [*lines, f"Memory is kept on {server}, so this has no effect until it is run there."]
     return [
         *lines,

@@ -168,7 +168,7 @@ def _on_memory_host(home: Path, path: str) -> str:
     """Locally a path is relative to the working directory, which another host does not share."""
     if not path:
         return path
-    if host := config.server(home).host:
+    if host := config.memory_host(home):
         if not path.startswith(f"{host}:"):
             raise Refused(
                 f"Memory is kept on {host}, and so are its backups.",
@@ -180,7 +180,7 @@ def _on_memory_host(home: Path, path: str) -> str:
 
 
 def host_prefix(home: Path) -> str:
-    host = config.server(home).host
+    host = config.memory_host(home)
     return f"{host}:" if host else ""
 
 

@@ -19,6 +19,7 @@ from firsthand_gateway.agents import entries
 
 # Commands of the CLI, and the seconds between runs. The timers in deploy/systemd match.
 JOBS = {"ingest": 15 * 60, "backup": 24 * 3600}
+RESIDENT = (*homes.REMOTE, homes.PORT)
 LOOK_SECONDS = 30.0
 
 
@@ -31,7 +32,7 @@ class Keeper:
         self._home = home
         self._clock = clock
         self._jobs: dict[str, subprocess.Popen[bytes]] = {}
-        self._watchdogs = {service: Watchdog(home, service) for service in homes.REMOTE}
+        self._watchdogs = {service: Watchdog(home, service) for service in RESIDENT}
 
     @contextmanager
     def keeping(self) -> Iterator[None]:
@@ -56,8 +57,8 @@ class Keeper:
         return started
 
     def _revive(self, service: str) -> None:
-        if service not in homes.REMOTE:
-            takes = " and ".join(homes.REMOTE)
+        if service not in RESIDENT:
+            takes = f"{' and '.join(homes.REMOTE)}, and on a team {homes.PORT}"
             raise config.invalid(self._home, f"deployment.resident takes {takes}.")
         launch.ensure(self._home, service)
         self._watchdogs[service].suspect()

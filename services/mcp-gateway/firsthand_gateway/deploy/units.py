@@ -31,6 +31,7 @@ class Role:
 
 
 SERVER = Role("server", (homes.AUTHORITY, homes.GATE), ("backup",))
+TEAM = Role("team", (*SERVER.services, homes.PORT), SERVER.jobs)
 LAPTOP = Role("laptop", (homes.INDEXER, homes.GATEWAY, homes.TUNNEL), ("ingest",))
 
 

@@ -107,7 +107,9 @@ class Pass:
         self._known, self._report, self._progress = known, report, progress
         self._since = options.since
         self._projects = projects.Projects(home, (*settings.exclude, *options.exclude))
-        self._scope = Scope(options.scope or settings.scope)
+        # A store that may be a team's is left to choose.
+        may_be_shared = config.memory_host(home) or "team" in config.read(home)
+        self._scope = Scope(options.scope or settings.scope or ("" if may_be_shared else "global"))
         self._owner = (self._scope, options.user or config.identity(home).user, options.container)
         self._so_far = Progress()
 

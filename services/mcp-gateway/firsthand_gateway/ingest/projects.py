@@ -23,10 +23,11 @@ class Settings:
     """`[ingest]`."""
 
     exclude: tuple[str, ...] = ()
-    scope: str = "global"
+    scope: str = ""
+    """Empty means global, and on a team the member's own."""
 
     def __post_init__(self) -> None:
-        if self.scope not in SCOPES:
+        if self.scope not in ("", *SCOPES):
             raise ValueError(f"ingest.scope must be one of {', '.join(SCOPES)}.")
         for pattern in self.exclude:
             if not pattern or ("/" in pattern.rstrip("/") and pattern[0] not in "/~*"):

@@ -8,7 +8,7 @@ from firsthand.errors import BadInput
 from firsthand.messages.common import Caller
 from firsthand.messages.memory import ReadScope, Scope
 from firsthand.text import dates
-from firsthand_authority.access import limits
+from firsthand_authority.access import limits, members
 from firsthand_authority.access.repositories import CONTAINER, Joins, repository_id
 from firsthand_authority.model import timestamps
 from firsthand_authority.model.records import GLOBAL
@@ -39,6 +39,9 @@ class Reader:
     # When they asked, which for a delayed write is before now.
     asked_at: datetime
     joins: Joins = field(default_factory=Joins)
+    # On a team, who the server found them to be, and the containers that they may not use.
+    member: str = ""
+    closed: frozenset[str] = frozenset()
 
     def date(self, text: str, default: Stamp = "") -> Stamp:
         return timestamps.stamp(dates.parse(text, self.asked_at)) if text.strip() else default
@@ -51,25 +54,38 @@ class Reader:
                 "Name one with `container`, or give `repo`.",
                 reason="NO_CONTAINER",
             )
+        if scope == Scope.CONTAINER and self.is_shut_out(self.container):
+            raise members.restricted_container()
         return {Scope.USER: f"user:{self.user}", Scope.CONTAINER: self.container}.get(scope, GLOBAL)
+
+    def is_shut_out(self, container: str) -> bool:
+        """Joined repositories are one container, so a restriction on any of them holds for all."""
+        return not self.closed.isdisjoint(self.joins.containers(container))
 
 
 def reader(tx: Transaction, request: Scoped, scope: ReadScope = ReadScope.UNSPECIFIED) -> Reader:
     caller = request.caller or Caller()
-    user = limits.tidied(request.user or caller.user, limits.NAME, "user")
+    member = members.asking(tx, caller)
+    user = member or limits.tidied(request.user or caller.user, limits.NAME, "user")
     named = limits.tidied(request.container, limits.NAME, "container")
     repository = repository_id(tx, caller.repository)
     container = container_of(named, repository)
     joins = Joins.of(tx)
     joined = [each for each in joins.containers(container) if each != container]
+    closed = members.closed(tx, member)
+    containers = [*joined, container] if container else []
+    if not closed.isdisjoint(containers):
+        containers = []
     audiences = {
         ReadScope.USER: (f"user:{user}",),
         ReadScope.USER_GLOBAL: (f"user:{user}", GLOBAL),
-    }.get(scope, (f"user:{user}", *joined, *filter(None, [container]), GLOBAL))
+    }.get(scope, (f"user:{user}", *containers, GLOBAL))
     now = timestamps.moment(tx.now)
     # A caller whose clock is ahead must not write memories that are yet to start.
     asked_at = min(caller.sent_at or now, now)
-    return Reader(user, caller.machine, repository, container, audiences, asked_at, joins)
+    return Reader(
+        user, caller.machine, repository, container, audiences, asked_at, joins, member, closed
+    )
 
 
 def container_of(named: str, repository: str) -> str:

@@ -3,8 +3,14 @@
 from collections.abc import Collection
 
 from firsthand.messages.common import Repository
-from firsthand_authority.access import limits, scopes
-from firsthand_authority.access.repositories import Checkout, known, repository_id, unused_id
+from firsthand_authority.access import limits, members, scopes
+from firsthand_authority.access.repositories import (
+    CONTAINER,
+    Checkout,
+    known,
+    repository_id,
+    unused_id,
+)
 from firsthand_authority.model.aliases import CHECKOUT, FORMER, labelled, origins
 from firsthand_authority.model.export_format import KnownRepository
 from firsthand_authority.storage import repositories
@@ -31,7 +37,8 @@ def learn(tx: Transaction, repository: Repository | None) -> str:
         # The old origin may be a starter's, and its next clone must not find this project there.
         if len(left := origins(old)) == 1:
             new = new - {*left} | {FORMER + left[0]}
-    if new != old:
+    # Someone who could change a restricted repository's origin could part it from its restriction.
+    if new != old and CONTAINER + found not in members.closed(tx, members.asking(tx)):
         limits.within(max(map(len, new - old)), limits.POINTER, "repository")
         repositories.save(tx, found, new, name)
     return found

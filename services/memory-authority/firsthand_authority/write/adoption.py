@@ -31,7 +31,7 @@ from firsthand_authority.model.records import (
     Standing,
 )
 from firsthand_authority.model.timestamps import FOREVER, Stamp
-from firsthand_authority.storage import changes, episodes, erasure, memories, statements
+from firsthand_authority.storage import audit, changes, episodes, erasure, memories, statements
 from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 from firsthand_authority.write import episodes as intake
@@ -77,6 +77,8 @@ def adopt_texts(store: Store, request: AdoptTextsRequest) -> AdoptTextsResponse:
         _state(batch, _outdate(batch, request.removed))
         for arrival in batch.ending:
             _end_as_written(batch, arrival)
+        if changed := batch.counts["added"] + batch.counts["ended"]:
+            audit.note(tx, batch.reader.member, "adopt", f"texts: {changed}")
         held = memories.holding(tx, batch.statements.values())
         stated = (batch.statements.get(new.key, "") for _, new, _ in admitted)
         return AdoptTextsResponse(
@@ -124,7 +126,7 @@ def _take(batch: Batch, arrival: Arrival) -> None:
         batch.counts["suppressed"] += 1
         return
     if live:
-        moved = replace(episode, id=live.id, occurred_at=live.occurred_at)
+        moved = replace(episode, id=live.id, occurred_at=live.occurred_at, member=live.member)
         episodes.update(tx, live, replace(moved, recorded_at=live.recorded_at))
         statement = ids.make(ids.MEMORY, live.id)
     else:
@@ -133,7 +135,7 @@ def _take(batch: Batch, arrival: Arrival) -> None:
         )
         # A text that comes back holds from now, whatever its date.
         episode = replace(episode, occurred_at=tx.now) if versions else episode
-        episodes.add(tx, episode)
+        episode = intake.add(tx, episode)
         statement = ids.make(ids.MEMORY, episode.id)
     batch.counts["unchanged" if live else "added"] += 1
     if fact:

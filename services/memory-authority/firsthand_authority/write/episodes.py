@@ -8,12 +8,13 @@ from functools import cache, partial
 
 from firsthand.errors import BadInput, quoted
 from firsthand.messages.memory import AddEpisodesRequest, AddEpisodesResponse, NewEpisode, Scope
-from firsthand_authority.access import limits, scopes
+from firsthand.rpc import context
+from firsthand_authority.access import limits, members, scopes
 from firsthand_authority.access.scopes import Reader
 from firsthand_authority.derive import repositories
 from firsthand_authority.model import ids, timestamps
 from firsthand_authority.model.records import Episode, Extraction, Standing
-from firsthand_authority.storage import changes, episodes, erasure
+from firsthand_authority.storage import audit, changes, episodes, erasure
 from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 from firsthand_authority.write import remember
@@ -40,6 +41,8 @@ def add_episodes(store: Store, request: AddEpisodesRequest) -> AddEpisodesRespon
             for new in batch
         ]
         counts = Counter(outcome for outcome, _ in results)
+        if stored := counts[Outcome.ADDED] + counts[Outcome.EXTENDED]:
+            audit.note(tx, reader.member, "ingest", f"episodes: {stored}")
         return AddEpisodesResponse(
             added=counts[Outcome.ADDED],
             extended=counts[Outcome.EXTENDED],
@@ -73,6 +76,9 @@ def record(
     container = reader.container if request.container else scopes.container_of("", repository)
     # An episode from outside any repository has no container, and must not become global for that.
     scope = Scope.USER if new.scope == Scope.CONTAINER and not container else new.scope
+    # A conversation is its member's own business until they say otherwise.
+    if reader.member and (not scope or (scope == Scope.GLOBAL and _is_withheld(tx, reader, new))):
+        scope = Scope.USER
     audience = replace(reader, container=container).audience(scope)
     return Episode(
         id=ids.make(ids.EPISODE, audience, new.key, ids.digest(new.excerpt)),
@@ -91,7 +97,15 @@ def record(
         attempts=0,
         summary=new.summary,
         excerpt=new.excerpt,
+        member=reader.member,
     )
+
+
+def _is_withheld(tx: Transaction, reader: Reader, new: NewEpisode) -> bool:
+    """The owner's laptops send everything again once there is a team, and old ones say global."""
+    own = members.private(reader.member)
+    is_owners = context.current().principal is None
+    return is_owners and any(each.audience == own for each in episodes.with_key(tx, new.key))
 
 
 def _take(tx: Transaction, new: NewEpisode, episode: Episode) -> tuple[Outcome, str]:
@@ -118,8 +132,14 @@ def _take(tx: Transaction, new: NewEpisode, episode: Episode) -> tuple[Outcome, 
             episodes.update(tx, old, replace(episode, id=old.id, recorded_at=old.recorded_at))
             return Outcome.EXTENDED, old.id
     _outdate(tx, versions, episode)
-    episodes.add(tx, episode)
-    return Outcome.ADDED, episode.id
+    return Outcome.ADDED, add(tx, episode).id
+
+
+def add(tx: Transaction, episode: Episode) -> Episode:
+    """An episode that has moved to another scope keeps its id, so a new one may need another."""
+    while not episodes.add(tx, episode):
+        episode = replace(episode, id=ids.make(ids.EPISODE, episode.id))
+    return episode
 
 
 def _outdate(tx: Transaction, versions: Sequence[Episode], current: Episode) -> None:

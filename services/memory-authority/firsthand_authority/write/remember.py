@@ -15,6 +15,7 @@ from firsthand_authority.derive import entities, repositories, timeline, update
 from firsthand_authority.derive.entities import Named
 from firsthand_authority.model import ids, names, timestamps
 from firsthand_authority.model.records import (
+    GLOBAL,
     MANUAL,
     Episode,
     Extraction,
@@ -26,7 +27,7 @@ from firsthand_authority.model.records import (
 from firsthand_authority.model.timestamps import FOREVER, Stamp
 from firsthand_authority.read import public_forms
 from firsthand_authority.read.repositories import proposal_notes
-from firsthand_authority.storage import episodes, erasure, memories, statements
+from firsthand_authority.storage import audit, episodes, erasure, memories, statements, team
 from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 from firsthand_authority.write.anchors import attach
@@ -92,6 +93,7 @@ def remember(store: Store, request: RememberRequest) -> RememberResponse:
             state(tx, fact, episode, statement)
             attach(tx, statement, request.anchors)
             update.refresh(tx, [statement])
+            audit.note(tx, reader.member, "remember", statement)
         outcome = _outcome(tx, reader, request, statement)
         return replace(outcome, notes=(*outcome.notes, *proposals))
 
@@ -173,6 +175,7 @@ def add_manual_episode(
         attempts=0,
         summary=summarised(fact.text),
         excerpt=fact.text,
+        member=reader.member,
     )
     episodes.add(tx, episode)
     return episode
@@ -266,7 +269,7 @@ def _outcome(
             if each.closed_by == statement_id and each.audience in reader.audiences
         ),
         conflicts=tuple(pair.other for pair in public_forms.open_conflicts(tx, [memory.id])),
-        notes=tuple(_notes(tx, request, statement, memory)),
+        notes=(*_notes(tx, request, statement, memory), *_team_notes(tx, reader, request, memory)),
     )
 
 
@@ -294,6 +297,18 @@ def _notes(
         yield "It is global. To keep it within the container, give scope=container."
     if request.user and scopes.scope_of(memory.audience) == Scope.GLOBAL:
         yield "It is global. To keep it to the user, give scope=user."
+
+
+def _team_notes(
+    tx: Transaction, reader: Reader, request: RememberRequest, memory: Memory
+) -> Iterable[str]:
+    if not reader.member:
+        return
+    if request.user not in ("", reader.member):
+        yield f"On a team `user` is ignored: this is stored as {reader.member}'s."
+    is_default = memory.audience == GLOBAL and not (request.scope or request.container)
+    if is_default and team.is_restricted(tx, reader.joins.containers(reader.container)):
+        yield "The whole team reads this, though the repository's container is restricted."
 
 
 def _standing_replacement(tx: Transaction, memory: Memory) -> str:

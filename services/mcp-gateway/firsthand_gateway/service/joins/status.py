@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 
-from firsthand import __version__, repository
+from firsthand import __version__, config, repository
 from firsthand import home as homes
 from firsthand.errors import FirsthandError
 from firsthand.messages.code import CodeService, ListReposRequest, RepoStatus
@@ -25,8 +25,9 @@ from firsthand_gateway.service.backends import NAMES, Backends
 
 def status(backends: Backends, request: StatusRequest) -> StatusResponse:
     home, caller = backends.home, backends.caller(request.repo)
+    names = (*NAMES, homes.PORT) if config.team(home).listen else NAMES
     with ThreadPoolExecutor() as pool:
-        described = {name: pool.submit(describe, home, name, caller) for name in NAMES}
+        described = {name: pool.submit(describe, home, name, caller) for name in names}
         repos = _repos(home)
     services = {name: future.result() for name, future in described.items()}
     queues = {"outbox": outbox.waiting(home), "outbox_refused": outbox.refused(home)}

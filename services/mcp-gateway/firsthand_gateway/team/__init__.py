@@ -1,0 +1,1 @@
+"""A team's port, and what a machine needs to join one."""

@@ -1,0 +1,56 @@
+"""A team as people run it: by the commands, with real processes and real TLS."""
+
+from tests.harness import eventually
+from tests.team.conftest import free_address
+
+SHARED = "Deploys go through the blue gateway."
+OWNERS = "The owner's review is on the quince calendar."
+EARLIER = "The staging database is called marmot."
+
+
+def texts(client, **reader):
+    return {each.text for each in client.list_memories(**reader).memories}
+
+
+def test_a_team_from_its_setup_to_a_members_leaving(machine):
+    server, laptop = machine("server"), machine("laptop")
+    with server.client() as owner, laptop.client() as ann:
+        owner.remember(SHARED)
+        owner.remember(OWNERS, scope="user")
+        ann.remember(EARLIER)
+
+    address = free_address()
+    assert "--yes" in server.error("setup", "team", "--listen", address)
+    shown = server.text("setup", "team", "--listen", address, "--owner", "olga", "-y")
+    assert SHARED in shown
+    assert OWNERS not in shown
+
+    invitation = server.json("member", "add", "ann", "--role", "writer")["invitation"]
+    joined = laptop.json("join", "-", "-y", input=f"{invitation}\r\n")
+    assert (joined["member"], joined["shared"]) == ("ann", 0)
+    assert "has been used" in laptop.error("join", invitation, "-y")
+
+    with server.client() as owner, laptop.client() as ann:
+        assert texts(ann) == texts(ann, user="olga") == {SHARED}
+        assert texts(owner) == {SHARED, OWNERS}
+        ann.remember("Invoices are numbered by the walrus service.")
+        found = ann.recall("walrus service invoices")
+        assert "member='ann'" in repr(found)
+        assert "needs the role admin" in laptop.error("member", "list")
+
+        assert laptop.json("share", "--earlier", "-y")["memories"] == 1
+        assert EARLIER in texts(owner)
+
+        before = (laptop.home / "keys/team.json").read_text()
+        laptop.text("token", "rotate")
+        assert (laptop.home / "keys/team.json").read_text() != before
+
+        server.text("down")
+        assert ann.remember("Written while the server was away.").queued
+        server.cli("up")
+        eventually(lambda: "Written while the server was away." in texts(owner))
+
+    laptop.text("leave", "-y")
+    assert not server.json("member", "list")["members"][0]["machines"]
+    with laptop.client() as alone:
+        assert texts(alone) == {EARLIER}
