@@ -38,7 +38,7 @@ FINDINGS = {
     "untested": ("untested change", ""),
     "stale": ("stale memory", "stale memories"),
 }
-NOT_CHANGED = "Usually changed together, but not here"
+NOT_CHANGED = "Changed together before, but not here"
 NODES_NAMED = 3
 FILES_NAMED = 10
 # A table's cell ends at a bare one, even inside a span of code.
@@ -173,7 +173,8 @@ def markdown_lines(answer: ImpactAnswer) -> Iterator[str]:
     ]
     yield from section("Uses that it breaks or may break", "broken", broken)
     partners = [
-        f"{code(each.source[5:])} and {code(each.target[5:])}" for each in answer.co_changed
+        f"{code(each.source[5:])} and {code(each.target[5:])} ({each.evidence})"
+        for each in answer.co_changed
     ]
     yield from section(NOT_CHANGED, "co_changed", partners)
     if answer.remembered:

@@ -39,7 +39,8 @@ def part_line(part: Part, top: str) -> str:
     size = f" ({part.files:,} files)" if part.files > 1 else ""
     doc = f" {cut(part.doc, LONGEST_DOC)}" if part.doc else ""
     names = f" [{', '.join(part.names)}]" if part.names else ""
-    return f"  {part.path.removeprefix(top)}{size}{doc}{names}"
+    path = part.path.removeprefix(top)
+    return f"  {'directly in it' if path == '*' else path}{size}{doc}{names}"
 
 
 def route_groups(routes: Sequence[str]) -> Sequence[str]:

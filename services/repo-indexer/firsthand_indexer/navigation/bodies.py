@@ -21,6 +21,8 @@ class Span(NamedTuple):
     first: int
     last: int
     symbol: Symbol | None = None
+    focus: int = 0
+    """A line to keep in view if the span has to be cut."""
 
 
 class Body(NamedTuple):
@@ -67,9 +69,16 @@ def _fitted(view: View, span: Span, lines: list[str], room: int) -> Body:
         part = f"{shown:,} of its {len(outline):,}" if outline[shown:] else "its"
         note = f"Its {len(lines):,} lines are over the budget, so this outlines {part} members."
         return Body("\n".join(outline[:shown]), f"{note} Ask for them by name, or raise `budget`.")
-    rest = f"{span.first + shown}-{span.first + len(lines) - 1}"
-    note = f"Lines {rest} are over the budget: ask `defs` for {span.path}:{rest} with source=true."
-    return Body("\n".join(lines[:shown]), note)
+    start = 0
+    if span.focus >= span.first + shown:
+        before = lines[: span.focus - span.first]
+        start = len(before) - _count_fitting(before[::-1], room // 2)
+    end = start + _count_fitting(lines[start:], room)
+    gaps = ((a, b) for a, b in ((0, start), (end, len(lines))) if a < b)
+    rest = [f"{span.first + a}-{span.first + b - 1}" for a, b in gaps]
+    ranges = ", ".join(f"{span.path}:{each}" for each in rest)
+    note = f"Lines {' and '.join(rest)} are over the budget: ask `defs` for {ranges}"
+    return Body("\n".join(lines[start:end]), f"{note} with source=true.")
 
 
 def _count_fitting(lines: Sequence[str], room: int) -> int:

@@ -54,7 +54,9 @@ class Project(NamedTuple):
 
 def _python(project: Project) -> Words:
     locks = {"uv.lock": ["uv", "run"], "poetry.lock": ["poetry", "run"], "pdm.lock": ["pdm", "run"]}
-    run = next((words for lock, words in locks.items() if project.has(lock)), [])
+    # The members of a workspace share the lock file at its top.
+    holders = (project, project._replace(folder=""))
+    run = next((words for each in holders for lock, words in locks.items() if each.has(lock)), [])
     settings = project.text("pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt")
     uses_pytest = "pytest" in settings or project.has(
         "pytest.ini", "conftest.py", "tests/conftest.py"

@@ -8,12 +8,19 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
-from functools import cache
+from functools import cache, partial
 
 from firsthand_indexer.analysis.facts import CALLABLE_KINDS, MEMBER_KINDS
 from firsthand_indexer.analysis.parsing import language_of
 from firsthand_indexer.model.nodes import CODE, Link
-from firsthand_indexer.model.symbols import IMPORTS, REFERENCES, RESOLVED, Symbol
+from firsthand_indexer.model.symbols import (
+    IMPLEMENTS,
+    IMPORTS,
+    INHERITS,
+    REFERENCES,
+    RESOLVED,
+    Symbol,
+)
 from firsthand_indexer.navigation import reach, runners
 from firsthand_indexer.navigation.roles import Role, role_of
 from firsthand_indexer.snapshot.code_view import innermost
@@ -27,6 +34,12 @@ MOST_NAMES = 400
 # The derivations of this walk's own edges that can lead to a test, in words.
 UNNAMED = {"set_up": "is set up by", "loaded": "loads", "spelling": "spells", "owner": "holds"}
 
+_RUNS = CALLABLE_KINDS | {"property"}
+# In a class's header, a name with a capital that is no type argument, parameter or package.
+_BASE = re.compile(r"(?<![\w$])[A-Z]\w*(?![\w.])")
+_ARGUMENTS = re.compile(r"(?<=\w)(\[.*?\]+|<.*?>+)|\([^()]*:[^()]*\)|\w+=[\w.]+")
+_CALL_NOTHING = {"ABC", "Generic", "Protocol", "Serializable"}
+
 
 class Tested:
     """One walk from all of the changed code, which can then be asked about each part of it."""
@@ -36,6 +49,7 @@ class Tested:
     ) -> None:
         self._view = view
         self._symbols_in = cache(view.symbols_in)
+        self._extends_a_library = cache(partial(_extends_a_library, view))
         self._names: dict[tuple[str, str], list[Link]] = {}
         self._crossed: dict[str, list[Link]] = defaultdict(list)
         starts = reach.starts_of(symbols, dangling)
@@ -87,20 +101,26 @@ class Tested:
         for base in reach.overridden(view, symbol.id) if symbol.kind == "method" else ():
             yield _implicit(base, symbol, "override", reach.DISPATCH_CONFIDENCE)
         yield from self._spelt(symbol)
-        own = view.edges_in(symbol.id)
-        is_unused = not any(each.source != symbol.id and each.kind != IMPORTS for each in own)
+        own = [e for e in view.edges_in(symbol.id) if e.source != symbol.id and e.kind != IMPORTS]
         owner = view.symbol(symbol.parent)
         if owner is None:
             return
-        if in_tests and (is_unused or not named):
+        if in_tests and not (own and named):
             # Set-up code runs for the tests around it.
             yield from (_implicit(each.id, symbol, "set_up") for each in self._tests_in(owner))
         # The language or a library calls it, as with an operator or a hook, or it is registered.
         is_hook = symbol.name.startswith("__") and not reach.is_constructor(symbol)
-        if owner.kind in CALLABLE_KINDS or (owner.parent and (is_hook or is_unused)):
+        is_used = any(each.derivation != "inheritance" for each in own)  # Not only by `super`.
+        if owner.kind in CALLABLE_KINDS or (
+            owner.parent and (is_hook or not is_used or self._may_override_a_library(symbol, owner))
+        ):
             yield _implicit(owner.id, symbol, "owner")
-        elif is_unused and (symbol.start_line < symbol.line or is_hook) and not named:
+        elif not (own or named) and (symbol.start_line < symbol.line or is_hook):
             yield _implicit(owner.id, symbol, "decorated")
+
+    def _may_override_a_library(self, member: Symbol, owner: Symbol) -> bool:
+        is_public = not (member.name.startswith(("_", "#")) or "private " in member.signature)
+        return is_public and member.kind in _RUNS and self._extends_a_library(owner.id)
 
     def _when_loaded(self, module: Symbol, in_tests: bool) -> Iterator[Link]:
         """A module's own lines run for whatever uses any part of it."""
@@ -141,6 +161,20 @@ class Tested:
             ids = dict.fromkeys(each.id for each in holders if each)
             self._names[key] = [_implicit(each, symbol, "spelling") for each in ids]
         return self._names.get(key, [])
+
+
+def _extends_a_library(view: View, node: str) -> bool:
+    """Whether a class, or one above it, names a base that the repository does not define."""
+
+    def bases(heir: str) -> Iterator[tuple[str, Link]]:
+        return ((e.target, e) for e in view.edges_out(heir) if e.kind in (INHERITS, IMPLEMENTS))
+
+    for each in view.symbols_of([node, *reach.walk([node], bases)]):
+        header = _ARGUMENTS.sub("", each.signature).partition(each.name)[2]
+        known = view.symbols_of(base for base, _ in bases(each.id))
+        if len(set(_BASE.findall(header)) - _CALL_NOTHING) > len(known):
+            return True
+    return False
 
 
 def _implicit(user: str, used: Symbol, derivation: str, confidence: float = IMPLICIT) -> Link:

@@ -236,6 +236,10 @@ def test_whether_a_call_fits(path, old, new, call, outcome):
             },
             "npx vitest run 'a b.test.ts'",
         ),
+        (
+            {"uv.lock": "", "api/pyproject.toml": "", "api/test_a.py": "def test_a(): ...\n"},
+            "(cd ./api && uv run pytest test_a.py::test_a)",
+        ),
         ({"Cargo.toml": "", "tests/a.rs": "#[test]\nfn adds() {}"}, "cargo test -- adds"),
         (
             {"pom.xml": "", "src/test/java/ATest.java": "class ATest { @Test void adds() {} }"},
@@ -251,6 +255,21 @@ def test_the_command_is_the_projects_own(tmp_path, home, files, command):
     git(write(tmp_path, files), "init")
     with indexer(home) as trees:
         assert chosen_tests(view_of(trees, tmp_path), Request()).commands == (command,)
+
+
+def test_a_method_that_a_library_may_call_is_tested_by_the_users_of_its_class(shop):
+    loader = (
+        "import jinja2\n\nclass Base(jinja2.BaseLoader): ...\n\nclass Loader(Base):\n"
+        "    def get_source(self): ...\n\nclass Plain(Generic[T]):\n    def read(self): ...\n"
+    )
+    tests = (
+        "from loader import Loader, Plain\n\n"
+        "def test_direct():\n    Loader().get_source(), Plain().read()\n\n"
+        "def test_by_the_library():\n    render(Loader(), Plain())\n"
+    )
+    write(shop.root, {"loader.py": loader, "tests/test_loader.py": tests})
+    assert names(shop.tests(symbol="get_source").results) == {"test_direct", "test_by_the_library"}
+    assert names(shop.tests(symbol="Plain.read").results) == {"test_direct"}
 
 
 def test_a_removed_method_of_a_common_name_is_not_blamed_for_every_namesake(shop):

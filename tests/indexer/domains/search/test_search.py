@@ -145,6 +145,16 @@ def test_filters_pages_and_source(ask):
     assert ask("tick", source=True).results[0].source == "1 def tick(now):\n2     return now + 1"
 
 
+def test_a_long_body_is_cut_around_the_line_that_matches(trees, tmp_path):
+    steps = "    total = total + something_else\n" * 500
+    write(tmp_path, {"long.py": f"def run():\n{steps}    land(zeppelin)\n{steps}"})
+    view = view_of(trees, tmp_path, "search")
+    (found,) = search(view, SearchRequest(query="zeppelin", source=True)).results
+    assert "\n502     land(zeppelin)\n" in found.source
+    first, *_, last = (int(line.split()[0]) for line in found.source.split("\n"))
+    assert f"long.py:1-{first - 1}, long.py:{last + 1}-1002 " in found.source_note
+
+
 def test_words_that_nothing_has_are_said(ask):
     assert ask("zeppelin").results == ()
     assert ask("refund zeppelin").notes == ("No searched file has: zeppelin.",)

@@ -15,8 +15,7 @@ from firsthand_indexer.snapshot.view import View
 # These are choices, made to fit a page.
 PARTS = 8
 NAMES_IN_A_PART = 4
-# A folder that holds more than this share of the code is shown as its folders, and one that holds
-# twice as much as its files.
+# A folder that holds more than this share of the code is shown as what it holds.
 LARGEST_SHARE = 0.35
 # A shorter definition is a helper, however many files use it.
 LINES_OF_A_HELPER = 5
@@ -74,10 +73,8 @@ def _divided(folder: str, sizes: Mapping[str, int], most: float) -> dict[str, Ma
             found[name] = group
         elif name.endswith("/"):
             found |= _divided(name, group, most)
-        elif sum(group.values()) > 2 * most:
-            found |= {path: {path: size} for path, size in group.items()}
         else:
-            found[name] = group
+            found |= {path: {path: size} for path, size in group.items()}
     return found
 
 

@@ -12,6 +12,7 @@ from firsthand.messages.common import State
 from firsthand.messages.history import TestsResponse
 from firsthand.messages.runtime import RequestsAnswer, SchemaAnswer
 from firsthand_indexer.analysis.facts import is_test_path
+from firsthand_indexer.navigation.changes.revisions import NO_SUCH_REVISION
 from firsthand_indexer.snapshot.completeness import (
     FILES_THAT_MATTER,
     SHARE_THAT_MATTERS,
@@ -40,11 +41,13 @@ def noted(view: View, ask: Callable[[], Answer], *kinds: str) -> Answer:
     try:
         answer = ask()
     except NotFound as error:
-        if error.reason != NO_SUCH_SYMBOL and (note := _libraries_note(view, kinds)):
+        is_beside_it = error.reason in (NO_SUCH_SYMBOL, NO_SUCH_REVISION)
+        if not is_beside_it and (note := _libraries_note(view, kinds)):
             raise NotFound(str(error), note, reason=error.reason) from error
         raise
     is_ambiguous = isinstance(answer, ImpactAnswer | TestsResponse) and bool(answer.candidates)
-    if view.state == State.BUILDING or is_ambiguous:
+    is_no_change = isinstance(answer, ImpactAnswer) and not answer.totals.get("changed")
+    if view.state == State.BUILDING or is_ambiguous or is_no_change:
         return answer
     state, notes = answer.state, list(answer.notes)
     if note := _libraries_note(view, kinds):

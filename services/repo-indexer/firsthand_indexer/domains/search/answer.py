@@ -110,7 +110,7 @@ class _Describer:
         matched = (best(line_scores.astype(float), LINES_SHOWN) + 1).tolist()
         said = sorted(set(which.tolist()), key=lambda at: -self._worths[at])
         if symbol and symbol.parent:
-            line, span = symbol.line, bodies.span_of(symbol)
+            line, span = symbol.line, bodies.span_of(symbol)._replace(focus=[*matched, 0][0])
         else:
             line = matched[0] if matched else 1
             last = min(line + LINES_AROUND_A_MATCH, len(file.owners))

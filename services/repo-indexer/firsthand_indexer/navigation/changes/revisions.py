@@ -17,6 +17,7 @@ from firsthand_indexer.snapshot.symbol_names import LONGEST_NAME
 from firsthand_indexer.snapshot.view import View
 
 SHORT_HASH = 10
+NO_SUCH_REVISION = "NO_SUCH_REVISION"
 # A path such as `../a.py` is no range, and a branch's name holds no two dots in a row.
 _RANGE = re.compile(r"(?P<start>[^\s\[]*?[^\s/.\[])\.\.\.?(?P<end>(?:[^\s/.]\S*)?)")
 _DEEPEN = "Run `git fetch --unshallow`; in CI, check out the whole history."
@@ -119,7 +120,7 @@ def _commit(repository: pygit2.Repository, name: str) -> pygit2.Commit:
             continue
     branches = ", ".join(sorted(repository.listall_branches())[:5]) or "none"
     step = f"Give a branch (here: {branches}), a tag or a commit, or fetch it."
-    raise NotFound(f"git knows no commit {quoted(name)}.", step, reason="NO_SUCH_REVISION")
+    raise NotFound(f"git knows no commit {quoted(name)}.", step, reason=NO_SUCH_REVISION)
 
 
 def _merge_base(repository: pygit2.Repository, name: str, end: pygit2.Commit) -> pygit2.Commit:
