@@ -12,6 +12,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import psycopg
+from psycopg.conninfo import conninfo_to_dict
 
 from tests.harness import eventually
 
@@ -104,6 +105,18 @@ class Server:
         finally:
             with self.superuser() as connection:
                 connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def table_files(url):
+    """The files of a database's own tables and indexes and of its statistics, made up to date."""
+    parts = conninfo_to_dict(url)
+    with psycopg.connect(host=parts["host"], user="owner", dbname=parts["dbname"]) as connection:
+        connection.execute("CHECKPOINT")
+        paths = connection.execute(
+            """SELECT pg_relation_filepath(oid) FROM pg_class WHERE relfilenode != 0
+            AND (oid >= 16384 OR relname = 'pg_statistic')"""
+        )
+        return [Path(parts["host"], "data", path) for (path,) in paths]
 
 
 @contextmanager

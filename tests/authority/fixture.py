@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+from firsthand import config, postgresql
 from firsthand.messages.common import Caller, Repository
 from firsthand.messages.feed import ChangesRequest, FeedService, ViewRequest, ViewService
 from firsthand.messages.memory import NewEpisode
@@ -10,7 +11,7 @@ from firsthand.messages.public import Calls
 from firsthand.messages.store import ExportPart, PurgeRequest, PurgeService
 from firsthand_authority import server
 from firsthand_authority.extraction import queue
-from firsthand_authority.storage.sqlite.database import Store
+from tests import postgresql_server
 
 START = datetime(2026, 6, 15, 12, tzinfo=UTC)
 SHOP = Repository(aliases=("remote:example.org/team/shop", "root:aaa"), name="shop")
@@ -28,14 +29,29 @@ def span(key, excerpt, **fields):
     )
 
 
+def emptied(url):
+    """The database, with no rows left in its store. The next opening gives it a new epoch."""
+    with postgresql.connect(url, "tests") as connection:
+        listed = """SELECT relname FROM pg_class WHERE relkind = 'r' AND relname != 'state'
+            AND relnamespace = to_regnamespace('firsthand') ORDER BY oid DESC"""
+        if script := [f"DELETE FROM firsthand.{name}" for (name,) in connection.execute(listed)]:
+            script.append("UPDATE firsthand.state SET latest = '', lineage = '', moved_from = ''")
+            connection.execute(";".join(script))
+    return url
+
+
 class Authority(Calls):
     """It has Client's methods. `repository` is where the caller stands."""
 
-    def __init__(self, home, now=START):
+    def __init__(self, home, now=START, database=""):
         self.home = home
+        if database:
+            home.mkdir(parents=True, exist_ok=True)
+            with (home / "config.toml").open("a") as settings:
+                settings.write(f'\n[database]\nurl = "{database}"\n')
         self.now = now
         self.repository = None
-        self.store = Store(server.store_path(home), lambda: self.now)
+        self.store = server.open_store(home, lambda: self.now)
         self._handlers = {each.method: each.function for each in server.handlers(home, self.store)}
 
     def caller(self):
@@ -86,6 +102,13 @@ class Authority(Calls):
 
     def imported(self, lines):
         return self.import_([ExportPart(lines=tuple(lines))])
+
+    def on_disk(self):
+        """The bytes of the store's files. PostgreSQL's write-ahead log is not among them."""
+        files = list(self.store.folder.iterdir())
+        if url := config.table(self.home, "database", config.Database).url:
+            files += postgresql_server.table_files(url)
+        return b"".join(each.read_bytes() for each in files)
 
     def close(self):
         self.store.close()

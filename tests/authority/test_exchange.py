@@ -1,14 +1,28 @@
 import errno
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
 from firsthand.errors import BadInput, Exhausted, Refused, Unavailable
 from firsthand.messages.common import Repository
 from firsthand_authority.transfer import imports
-from tests.authority.fixture import span
+from tests.authority.fixture import Authority, span
 from tests.authority.lived_in import answers, fill
+
+
+@pytest.fixture
+def authority(tmp_path):
+    with closing(Authority(tmp_path / "home")) as opened:
+        yield opened
+
+
+@pytest.fixture
+def other(tmp_path, database):
+    """Here it is the importing store that is of each back end."""
+    with closing(Authority(tmp_path / "other", database=database)) as opened:
+        yield opened
 
 
 @pytest.fixture

@@ -10,6 +10,8 @@ import pytest
 from firsthand.errors import Exhausted
 from tests.authority.fixture import Authority
 
+pytestmark = pytest.mark.sqlite_only
+
 
 @contextmanager
 def no_room():

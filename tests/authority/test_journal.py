@@ -16,6 +16,8 @@ from firsthand_authority.write import purge
 from tests.authority.fixture import Authority, span
 from tests.authority.lived_in import answers, fill
 
+pytestmark = pytest.mark.sqlite_only
+
 
 def damage(authority):
     authority.close()

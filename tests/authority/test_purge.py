@@ -6,7 +6,7 @@ import pytest
 
 from firsthand.errors import BadInput, NotFound, Refused
 from firsthand_authority.extraction.queue import Fact, Named
-from firsthand_authority.storage import erasure
+from firsthand_authority.storage.store import STILL_READ
 from firsthand_authority.write import purge
 from tests.authority.fixture import BLOG, SHOP, Authority, day, span
 
@@ -16,8 +16,7 @@ TALK = span("k", f"Say {SECRET} at the door. The bell is broken.", repository=SH
 
 
 def on_disk(authority):
-    files = authority.store.path.parent.iterdir()
-    return any(SECRET.encode() in file.read_bytes().lower() for file in files)
+    return SECRET.encode() in authority.on_disk().lower()
 
 
 @pytest.fixture
@@ -95,11 +94,12 @@ def test_a_purged_conversation_may_go_on(authority, leaked):
     assert [bool(each) for each in authority.add_episodes([earlier, later]).ids] == [False, True]
 
 
+@pytest.mark.sqlite_only
 def test_a_purge_that_a_crash_cut_short_is_finished_at_the_next_start(
     authority, leaked, monkeypatch, tmp_path
 ):
     with monkeypatch.context() as patch:
-        patch.setattr(erasure, "scrub", lambda _store: False)
+        patch.setattr(authority.store, "scrub", lambda: STILL_READ)
         assert "Traces may remain" in authority.purge(id=leaked[0]).notes[0]
     with closing(Authority(shutil.copytree(authority.home, tmp_path / "crashed"))) as restarted:
         assert on_disk(restarted)
@@ -143,7 +143,7 @@ def test_a_memory_goes_without_the_one_that_differs_in_a_flag(authority):
 def test_what_a_killed_backup_or_restore_left_goes_too(authority, tmp_path):
     stored = authority.remember(f"It is {SECRET}.")
     made = Path(authority.backup(str(tmp_path / "copy.sqlite3")).path)
-    shutil.copy(made, authority.store.path.with_name(".restore.partial"))
+    shutil.copy(made, authority.store.folder / ".restore.partial")
     half = made.rename(made.with_name(f".{made.name}.partial"))
     authority.purge(id=stored.id)
     assert not (half.exists() or on_disk(authority))

@@ -152,8 +152,7 @@ def test_secrets_never_reach_the_disk(authority):
     authority.correct("confirm", stored.id, reason=secret)
     assert authority.memory(stored.id).text == "Log in with [REDACTED]."
     assert "redacted" in stored.notes[0]
-    for file in authority.store.path.parent.iterdir():
-        assert secret[4:].lower().encode() not in file.read_bytes().lower()
+    assert secret[4:].lower().encode() not in authority.on_disk().lower()
 
 
 @pytest.mark.parametrize(

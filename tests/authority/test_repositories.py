@@ -198,6 +198,7 @@ def test_a_stored_join_stands_until_it_is_split(authority, other, at):
     assert len(other.texts()) == 2
 
 
+@pytest.mark.sqlite_only
 def test_a_join_in_an_earlier_releases_journal_is_replayed(authority, at):
     at(SHOP).remember("Shop.", scope="container")
     at(BLOG).remember("Blog.", scope="container")

@@ -12,6 +12,7 @@ from firsthand.errors import Corrupt, Exhausted, NotFound, Refused
 from firsthand_authority import health
 from firsthand_authority.derive import timeline
 from firsthand_authority.model import export_format, names
+from firsthand_authority.server import store_path
 from firsthand_authority.storage import statements
 from firsthand_authority.storage.sqlite import migrations
 from firsthand_authority.storage.sqlite.migrations import FORMAT
@@ -81,6 +82,7 @@ def test_restore_needs_a_backup(authority):
             authority.restore(path)
 
 
+@pytest.mark.sqlite_only
 def test_a_corrupt_store_says_so_and_can_be_restored(authority):
     authority.remember("Kept.")
     authority.backup()
@@ -94,6 +96,7 @@ def test_a_corrupt_store_says_so_and_can_be_restored(authority):
     assert authority.texts() == ["Kept."]
 
 
+@pytest.mark.sqlite_only
 def test_a_newer_store_is_refused_untouched(authority, other):
     authority.remember("From the future.")
     authority.close()
@@ -110,6 +113,7 @@ def test_a_newer_store_is_refused_untouched(authority, other):
     assert authority.store.path.read_bytes() == before
 
 
+@pytest.mark.sqlite_only
 def test_a_full_disk_gives_a_clear_error_and_a_sound_store(authority):
     authority.remember("Before.")
     with authority.store.writer() as connection:
@@ -135,7 +139,7 @@ def test_every_released_format_still_opens(authority, number, form):
     """Each pair is `lived_in.fill`'s store and its export in that format; from 2, with a join."""
     data = gzip.decompress((FORMATS / f"{number}.{form}.gz").read_bytes())
     if form == "sqlite3":
-        authority.store.path.write_bytes(data)
+        store_path(authority.home).write_bytes(data)
     else:
         authority.imported(data.decode().split("\n"))
     authority.now = authority.now.replace(year=2027)
@@ -157,6 +161,7 @@ def test_every_released_format_still_opens(authority, number, form):
     assert authority.check_store().problems == ()
 
 
+@pytest.mark.sqlite_only
 def test_work_does_not_grow_with_the_store(authority):
     """Counts SQLite's steps, which a missing index multiplies and a busy machine does not."""
 
@@ -183,6 +188,7 @@ def test_work_does_not_grow_with_the_store(authority):
 
 
 @pytest.mark.parametrize("by", ["relation", "supersedes"])
+@pytest.mark.sqlite_only
 def test_a_fact_that_keeps_flipping_costs_the_same(authority, by):
     latest = ""
 
@@ -205,6 +211,7 @@ def test_a_fact_that_keeps_flipping_costs_the_same(authority, by):
     assert (len(authority.texts()), len(authority.everything())) == (1, 74)
 
 
+@pytest.mark.sqlite_only
 def test_the_second_format_parts_spellings_that_the_first_had_folded(authority, other, monkeypatch):
     with monkeypatch.context() as first_format:
         first_format.setattr(migrations, "MIGRATIONS", migrations.MIGRATIONS[:1])
@@ -229,6 +236,7 @@ def test_the_second_format_parts_spellings_that_the_first_had_folded(authority, 
     assert other.remember("edit Cargo.toml").id == alone
 
 
+@pytest.mark.sqlite_only
 def test_a_crash_before_the_store_has_its_write_ahead_log_is_rolled_back(authority, other):
     authority.remember("Kept.")
     copy = authority.backup().path

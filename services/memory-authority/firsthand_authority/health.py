@@ -11,8 +11,8 @@ from firsthand_authority.model.records import Extraction
 from firsthand_authority.read import review
 from firsthand_authority.read.repositories import proposal_notes
 from firsthand_authority.storage import episodes, erasure, memories
-from firsthand_authority.storage.sqlite import files, migrations
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.sqlite import database, files
+from firsthand_authority.storage.store import Store
 from firsthand_authority.transfer.backups import Backups, made_at
 
 
@@ -50,21 +50,23 @@ def describe(store: Store, caller: Caller | None) -> ServiceStatus:
 def check(store: Store, backups: Backups, caller: Caller | None) -> CheckStoreResponse:
     latest = backups.latest()
     report = CheckStoreResponse(
-        path=str(store.path),
-        size=store.path.stat().st_size if store.path.exists() else 0,
+        path=store.place,
         free=backups.free_bytes(),
         last_backup=str(latest or ""),
         last_backup_at=made_at(latest) if latest else None,
     )
     try:
+        report = replace(report, size=store.size())
         with store.reading() as tx:
-            files.verify(tx, store.path)
+            # PostgreSQL keeps its keys whole, and has its own tools to check its pages.
+            if isinstance(store, database.Store):
+                files.verify(tx, store.path)
             reader = scopes.reader(tx, _Asker(caller))
             unfinished = "A purge has not yet rewritten the file. Run `firsthand down`, then `up`."
             return replace(
                 report,
                 problems=(unfinished,) if erasure.is_unscrubbed(tx) else (),
-                format=migrations.FORMAT,
+                format=store.format,
                 memories=memories.count(tx, reader.audiences),
                 episodes=episodes.count(tx, reader.audiences),
                 pending=episodes.count_queued(tx, Extraction.PENDING, reader.audiences),

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -40,7 +41,8 @@ from firsthand_authority.read.anchors import anchored
 from firsthand_authority.read.browse import browse
 from firsthand_authority.read.corrections import list_corrections
 from firsthand_authority.read.episodes import trace
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.sqlite import database as sqlite
+from firsthand_authority.storage.store import Store
 from firsthand_authority.transfer import exports, imports
 from firsthand_authority.transfer.backups import Backups
 from firsthand_authority.write import (
@@ -90,10 +92,19 @@ def store_path(home: Path) -> Path:
     return homes.folder(home, homes.memory_folder(home).name) / "memory.sqlite3"
 
 
+def open_store(home: Path, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> Store:
+    if url := config.table(home, "database", config.Database).url:
+        # The default store should not wait for psycopg to load.
+        from firsthand_authority.storage.postgres import database as postgres
+
+        return postgres.Store(url, store_path(home), clock)
+    return sqlite.Store(store_path(home), clock)
+
+
 @contextmanager
 def opened(home: Path) -> Iterator[server.Service]:
     """It serves even when the store cannot be opened, so that `restore` can replace it."""
-    store = Store(store_path(home))
+    store = open_store(home)
     extractor = Extractor(home, store)
 
     def describe(request: DescribeRequest) -> ServiceStatus:
@@ -113,6 +124,7 @@ def opened(home: Path) -> Iterator[server.Service]:
 
     threading.Thread(target=_finish_leftovers, args=(store,), name="scrub", daemon=True).start()
     extractor.start()
+    store.on_queued(extractor.wake)
     try:
         yield server.Service([waking(each) for each in handlers(home, store)], describe)
     finally:

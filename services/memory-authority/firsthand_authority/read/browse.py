@@ -31,7 +31,7 @@ def browse(store: Store, request: BrowseRequest) -> BrowseResponse:
             audiences=audiences if named or not request.repository else (),
             ids=request.ids,
             repositories=named if request.repository else (),
-            words=query and words.expression(query, every=True),
+            words=words.expression(query, every=True) if query else None,
             kind=request.kind,
             author=request.author,
             state=request.state,

@@ -112,7 +112,7 @@ def _of_entity(
 def _searched(tx: Transaction, reader: Reader, request: EpisodesRequest) -> EpisodesResponse:
     query = limits.tidied(request.query, limits.QUERY, "query")
     times = reader.date(request.as_of, FOREVER), reader.date(request.known_at, FOREVER)
-    every = query and words.expression(query, every=True)
+    every = words.expression(query, every=True) if query else None
     found = episodes.matching(tx, reader.audiences, every, *times)
     notes: tuple[str, ...] = ()
     if query and not found:

@@ -59,7 +59,7 @@ def list_memories(store: Store, request: ListMemoriesRequest) -> ListMemoriesRes
         selection = Selection(
             reader.audiences,
             entities=request.entity and directory.families.members(directory.find(request.entity)),
-            words=query and words.expression(query, every=True),
+            words=words.expression(query, every=True) if query else None,
             kind=request.kind,
             anchored=request.anchored,
             holding_at=reader.date(request.as_of, "" if request.history else known_at or tx.now),

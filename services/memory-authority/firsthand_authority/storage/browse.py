@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 from firsthand_authority.storage.corrections import in_force
 from firsthand_authority.storage.transaction import Transaction
+from firsthand_authority.storage.words import Query
 
 # `remember` writes `USER@MACHINE` as its episode's ref, and a file's ref starts with `MACHINE:`.
 AUTHOR = """CASE WHEN e.member != '' THEN e.member WHEN e.kind = 'manual' THEN e.ref
-    WHEN e.kind = 'commit' THEN '' ELSE substr(e.ref, 1, instr(e.ref, ':') - 1) END"""
+    WHEN e.kind = 'commit' OR instr(e.ref, ':') = 0 THEN ''
+    ELSE substr(e.ref, 1, instr(e.ref, ':') - 1) END"""
 ENTRIES = f"""(
     SELECT m.id, m.kind, e.kind AS source, m.audience, m.repository, m.standing, m.tentative,
         s.recorded_at, m.valid_from, m.valid_to, {AUTHOR} AS author
     FROM memories m CROSS JOIN statements s ON s.id = m.id CROSS JOIN episodes e ON e.id = s.episode
     UNION ALL
-    SELECT e.id, 'episode', e.kind, e.audience, e.repository, e.standing, 0,
+    SELECT e.id, 'episode', e.kind, e.audience, e.repository, e.standing, FALSE,
         e.recorded_at, e.occurred_at, '~', {AUTHOR}
     FROM episodes e WHERE e.standing != 'purged'
 ) it"""
@@ -29,10 +31,9 @@ STATES = {
             WHERE x.change = 'confirm' AND x.target = it.id AND {in_force("x.correction")}))""",
 }
 WITH_WORDS = """id IN (
-    SELECT c.memory FROM statement_words w CROSS JOIN statements s ON s.number = w.rowid
-    CROSS JOIN claims c ON c.statement = s.id WHERE statement_words MATCH :words
-    UNION SELECT e.id FROM episode_words w CROSS JOIN episodes e ON e.number = w.rowid
-    WHERE episode_words MATCH :words)"""
+    SELECT c.memory FROM statement_words(:words) w CROSS JOIN statements s ON s.number = w.rowid
+    CROSS JOIN claims c ON c.statement = s.id
+    UNION SELECT e.id FROM episode_words(:words) w CROSS JOIN episodes e ON e.number = w.rowid)"""
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Filter:
     audiences: Collection[str]
     ids: Collection[str]
     repositories: Collection[str]
-    words: str
+    words: Query | None
     kind: str
     author: str
     state: str

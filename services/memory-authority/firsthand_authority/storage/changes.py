@@ -3,15 +3,17 @@
 import uuid
 
 from firsthand_authority.model import ids
+from firsthand_authority.storage import meta
 from firsthand_authority.storage.transaction import Transaction
 
 
 def record(tx: Transaction) -> None:
     """Moves what a transaction touched to the end of the feed."""
-    if tx.touched:
-        tx.execute("REPLACE INTO changes (id) SELECT value FROM $ids", ids=sorted(tx.touched))
-    if any(each.startswith(ids.MEMORY) for each in tx.touched):
-        tx.execute("REPLACE INTO meta VALUES ('memories_changed', last_insert_rowid())")
+    if touched := sorted(tx.touched):
+        tx.execute("DELETE FROM changes WHERE id IN $ids", ids=touched)
+        tx.execute("INSERT INTO changes (id) SELECT value FROM $ids", ids=touched)
+    if any(each.startswith(ids.MEMORY) for each in touched):
+        meta.put(tx, "memories_changed", head(tx))
 
 
 def after(tx: Transaction, position: int, limit: int) -> list[tuple[int, str]]:
@@ -28,29 +30,29 @@ def head(tx: Transaction) -> int:
 
 def memories_changed(tx: Transaction) -> int:
     """The position of the latest change to a memory."""
-    return int(tx.value("SELECT value FROM meta WHERE key = 'memories_changed'") or 0)
+    return int(meta.get(tx, "memories_changed") or 0)
 
 
 def last_write(tx: Transaction) -> int:
     """The journal's number for the latest write. A store from before it does not start at zero."""
-    return int(tx.value("SELECT value FROM meta WHERE key = 'last_write'") or head(tx))
+    return int(meta.get(tx, "last_write") or head(tx))
 
 
 def set_last_write(tx: Transaction, number: int) -> None:
-    tx.execute("REPLACE INTO meta VALUES ('last_write', :number)", number=number)
+    meta.put(tx, "last_write", number)
 
 
 def journaled_epoch(tx: Transaction) -> str:
-    return str(tx.value("SELECT value FROM meta WHERE key = 'journaled_epoch'"))
+    return str(meta.get(tx, "journaled_epoch"))
 
 
 def set_journaled_epoch(tx: Transaction, epoch: str) -> None:
-    tx.execute("REPLACE INTO meta VALUES ('journaled_epoch', :epoch)", epoch=epoch)
+    meta.put(tx, "journaled_epoch", epoch)
 
 
 def epoch(tx: Transaction) -> str:
-    return str(tx.value("SELECT value FROM meta WHERE key = 'epoch'"))
+    return str(meta.get(tx, "epoch"))
 
 
 def new_epoch(tx: Transaction) -> None:
-    tx.execute("REPLACE INTO meta VALUES ('epoch', :epoch)", epoch=uuid.uuid4().hex)
+    meta.put(tx, "epoch", uuid.uuid4().hex)

@@ -46,7 +46,7 @@ def linked(tx: Transaction, memories: Collection[str] | None) -> list[Pair]:
         f"WHERE a.memory != b.memory {narrowed}"
         for join, reason in GROUNDS
     )
-    rows = tx.execute(" UNION ".join(selects), ids=memories)
+    rows = sorted(tx.execute(" UNION ".join(selects), ids=memories))
     return list({(memory, other): Pair(memory, other, why) for memory, other, why in rows}.values())
 
 

@@ -78,7 +78,7 @@ def merges(tx: Transaction, audiences: Collection[str]) -> list[tuple[str, str]]
 def joins_and_splits(tx: Transaction) -> list[tuple[str, str, str]]:
     """Each change to repositories, oldest first. An undone split that made a new one is a join."""
     return tx.execute(
-        f"""SELECT iif({in_force("c.id")}, e.change, :join), e.target, e.value
+        f"""SELECT CASE WHEN {in_force("c.id")} THEN e.change ELSE :join END, e.target, e.value
         FROM effects e CROSS JOIN corrections c ON c.id = e.correction
         WHERE e.change IN (:join, :separate) AND ({in_force("c.id")} OR e.part = :created)
         ORDER BY c.made_at""",

@@ -9,13 +9,12 @@ from firsthand_authority.storage.transaction import Transaction
 QUEUED = "extraction != 'done' AND standing = 'live' AND extraction = :state"
 FOUND = """(
     SELECT number, min(rank) AS rank FROM (
-        SELECT rowid AS number, rank FROM episode_words WHERE episode_words MATCH :words
+        SELECT rowid AS number, rank FROM episode_words(:words)
         UNION ALL
-        SELECT e.number, w.rank FROM statement_words w
+        SELECT e.number, w.rank FROM statement_words(:words) w
         CROSS JOIN statements s ON s.number = w.rowid
         CROSS JOIN episodes e ON e.id = s.episode
-        WHERE statement_words MATCH :words
-    ) GROUP BY number
+    ) hit GROUP BY number
 ) found CROSS JOIN episodes it ON it.number = found.number"""
 
 
@@ -66,7 +65,11 @@ def live_in(
 
 
 def matching(
-    tx: Transaction, audiences: Collection[str], expression: str, occurred_by: str, recorded_by: str
+    tx: Transaction,
+    audiences: Collection[str],
+    expression: words.Query | None,
+    occurred_by: str,
+    recorded_by: str,
 ) -> list[str]:
     """The ids of live episodes: the best match first, or with no expression the latest.
 
@@ -93,6 +96,14 @@ def next_pending(tx: Transaction) -> Episode | None:
         Episode, f"WHERE {QUEUED} ORDER BY occurred_at LIMIT 1", state=Extraction.PENDING
     )
     return found[0] if found else None
+
+
+def oldest_pending(tx: Transaction, limit: int) -> list[str]:
+    return tx.column(
+        f"SELECT id FROM episodes WHERE {QUEUED} ORDER BY occurred_at LIMIT :limit",
+        state=Extraction.PENDING,
+        limit=limit,
+    )
 
 
 def queued(tx: Transaction, state: Extraction, audiences: Collection[str]) -> list[str]:

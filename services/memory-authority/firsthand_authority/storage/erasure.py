@@ -9,9 +9,18 @@ from firsthand_authority.model import ids, names
 from firsthand_authority.model.aliases import identifying
 from firsthand_authority.model.records import Episode, Tombstone
 from firsthand_authority.model.timestamps import Stamp
-from firsthand_authority.storage import words
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage import meta, words
 from firsthand_authority.storage.transaction import Transaction
+
+# The columns that a purge by text looks in.
+TEXTS = {
+    "statements": "text, symptom, applies_to, subject, relation, object, quote",
+    "episodes": "summary, excerpt, cause",
+    "corrections": "reason, summary",
+    "anchors": "target, path",
+    "reports": "reason",
+    "names": "name, key",
+}
 
 
 def digest(what: str, value: str) -> str:
@@ -86,7 +95,7 @@ class Holders:
 
 
 def containing(tx: Transaction, holds: Callable[[str], bool]) -> Holders:
-    tx.define("holds", holds)
+    tx.define_holds(holds, TEXTS)
     return Holders(
         tx.column(
             """SELECT id FROM statements WHERE holds(text) OR holds(symptom) OR holds(applies_to)
@@ -125,7 +134,8 @@ ERASURES = (
     "DELETE FROM effects WHERE target IN $statements",
     "UPDATE effects SET part = '' WHERE part IN $statements",
     "DELETE FROM statements WHERE id IN $statements",
-    "DELETE FROM episodes WHERE id IN $episodes AND id NOT IN (SELECT episode FROM statements)",
+    """DELETE FROM episodes WHERE id IN $episodes
+        AND NOT EXISTS (SELECT 1 FROM statements s WHERE s.episode = episodes.id)""",
     """UPDATE episodes SET standing = 'purged', extraction = 'done', cause = '', summary = '',
         excerpt = '', content_hash = '' WHERE id IN $episodes""",
     "UPDATE statements SET quote = '' WHERE episode IN $episodes",
@@ -145,12 +155,11 @@ ERASURES = (
     "UPDATE corrections SET summary = :gone, reason = '' WHERE undoes IN"
     " (SELECT id FROM corrections WHERE summary = :gone)",
     "DELETE FROM names WHERE statement IN $statements",
-    """DELETE FROM names WHERE entity NOT IN (
-        SELECT entity FROM mentions UNION SELECT value FROM effects UNION
+    """DELETE FROM names WHERE entity IN (SELECT entity FROM names
+        EXCEPT SELECT entity FROM mentions EXCEPT SELECT value FROM effects EXCEPT
         SELECT target FROM effects WHERE change IN ('merge', 'split'))""",
     """DELETE FROM effects WHERE change = 'unname'
-        AND (target, part) NOT IN (SELECT entity, key FROM names)""",
-    "REPLACE INTO meta VALUES ('unscrubbed', '')",
+        AND NOT EXISTS (SELECT 1 FROM names WHERE entity = target AND key = part)""",
 )
 TEXT_ERASURES = (
     "UPDATE corrections SET reason = :gone WHERE holds(reason)",
@@ -172,11 +181,13 @@ def erase(
 ) -> None:
     """An episode that other statements cite is emptied, and keeps only its pointer."""
     if holds:
-        tx.define("holds", holds)
+        tx.define_holds(holds, TEXTS)
     values = {"statements": statements, "episodes": episodes, "gone": GONE}
     for sql in (*(TEXT_ERASURES if holds else ()), *ERASURES):
         tx.execute(sql, everything=[*statements, *episodes], **values)
-    words.rebuild(tx)
+    meta.put(tx, "unscrubbed", "")
+    if not tx.drop_purged_words():
+        words.rebuild(tx)
 
 
 def erase_repository(tx: Transaction, repository: str) -> None:
@@ -186,17 +197,7 @@ def erase_repository(tx: Transaction, repository: str) -> None:
 
 def is_unscrubbed(tx: Transaction) -> bool:
     """Whether deleted text may still lie in the file's free space or its log."""
-    return bool(tx.value("SELECT 1 FROM meta WHERE key = 'unscrubbed'"))
-
-
-def scrub(store: Store) -> bool:
-    """Rewrites the file and empties its log. False if a reader kept the log in use."""
-    with store.writer() as connection:
-        connection.execute("VACUUM")
-        blocked, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        if not blocked:
-            connection.execute("DELETE FROM meta WHERE key = 'unscrubbed'")
-    return not blocked
+    return meta.get(tx, "unscrubbed") is not None
 
 
 def holds_any(tx: Transaction, statements: Collection[str], episodes: Collection[str]) -> bool:

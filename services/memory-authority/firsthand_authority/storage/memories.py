@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from firsthand_authority.model.records import ADOPTED, Belief, Memory
 from firsthand_authority.model.timestamps import Stamp
 from firsthand_authority.storage.transaction import Transaction, columns
+from firsthand_authority.storage.words import Query
 
 HOLDS = "standing = 'live' AND valid_from <= :time AND valid_to > :time"
 # Each memory that was known at a time, with the dates then believed. One that has since been
@@ -30,7 +31,7 @@ class Selection:
     audiences: Collection[str]
     ids: Collection[str] = ()
     entities: Collection[str] = ()
-    words: str = ""
+    words: Query | None = None
     kind: str = ""
     anchored: bool = False
     holding_at: Stamp = ""
@@ -131,9 +132,9 @@ def listed(
         "+audience IN $audiences": True,
         "now IN $ids": selection.ids,
         "now IN (SELECT memory FROM appearances WHERE entity IN $entities)": selection.entities,
-        """now IN (SELECT c.memory FROM statement_words w
+        """now IN (SELECT c.memory FROM statement_words(:words) w
             CROSS JOIN statements s ON s.number = w.rowid CROSS JOIN claims c ON c.statement = s.id
-            WHERE statement_words MATCH :words)""": selection.words,
+        )""": selection.words,
         "kind = :kind": selection.kind,
         """now IN (SELECT c.memory FROM anchors a
             CROSS JOIN claims c ON c.statement = a.statement)""": selection.anchored,
@@ -184,7 +185,7 @@ def most_useful(
         f"""SELECT id FROM memories
         WHERE audience = :audience AND {where} AND usefulness > 0 AND valid_from <= :now
             AND :adopted_as = (
-                SELECT iif(e.kind IN $adopted, e.kind, '')
+                SELECT CASE WHEN e.kind IN $adopted THEN e.kind ELSE '' END
                 FROM statements s CROSS JOIN episodes e ON e.id = s.episode
                 WHERE s.id = memories.id)
         ORDER BY usefulness DESC, valid_from DESC, id DESC LIMIT :limit""",
@@ -198,14 +199,13 @@ def most_useful(
 
 
 def best_matches(
-    tx: Transaction, expression: str, audiences: Collection[str], limit: int
+    tx: Transaction, expression: Query, audiences: Collection[str], limit: int
 ) -> list[Memory]:
     """Current memories, by how well their words match."""
     ids = tx.column(
-        """SELECT m.id FROM statement_words w CROSS JOIN statements s ON s.number = w.rowid
-        CROSS JOIN memories m ON m.id = s.id
-        WHERE statement_words MATCH :words AND m.audience IN $audiences
-            AND m.standing = 'live' AND m.valid_to > :now
+        """SELECT m.id FROM statement_words(:words) w
+        CROSS JOIN statements s ON s.number = w.rowid CROSS JOIN memories m ON m.id = s.id
+        WHERE m.audience IN $audiences AND m.standing = 'live' AND m.valid_to > :now
         ORDER BY w.rank LIMIT :limit""",
         words=expression,
         audiences=audiences,

@@ -10,18 +10,23 @@ from firsthand_authority.model.records import RepositoryAlias
 from firsthand_authority.storage.transaction import Transaction
 
 MOVED = "(SELECT id FROM statements WHERE episode = :episode)"
-AUDIENCE = "iif(audience = 'repository:' || :old, 'repository:' || :new, audience)"
+AUDIENCE = "CASE audience WHEN 'repository:' || :old THEN 'repository:' || :new ELSE audience END"
 USED_BY = """(key, entity, audience) IN (SELECT m.key, m.entity, s.audience
     FROM statements s CROSS JOIN mentions m ON m.statement = s.id WHERE {})"""
 RELOCATIONS = (
-    f"""INSERT OR IGNORE INTO names
+    f"""INSERT INTO names
     SELECT key, entity, {AUDIENCE}, :new, type, correction, name, is_alias, statement, recorded_at
     FROM names WHERE repository = :old
-        AND (statement IN {MOVED} OR {USED_BY.format("s.episode = :episode")})""",
+        AND (statement IN {MOVED} OR {USED_BY.format("s.episode = :episode")})
+    ON CONFLICT DO NOTHING""",
     f"""DELETE FROM names WHERE repository = :old
         AND (statement IN {MOVED} OR {USED_BY.format("s.episode = :episode")})
         AND NOT {USED_BY.format("s.repository = :old AND s.episode != :episode")}""",
-    f"""UPDATE OR REPLACE anchors SET repository = :new
+    f"""DELETE FROM anchors WHERE repository = :new AND statement IN {MOVED}
+        AND (statement, target, derivation, digest, path, correction) IN (
+            SELECT statement, target, derivation, digest, path, correction FROM anchors
+            WHERE repository = :old AND statement IN {MOVED})""",
+    f"""UPDATE anchors SET repository = :new
     WHERE repository = :old AND statement IN {MOVED}""",
     f"UPDATE corrections SET audience = {AUDIENCE} WHERE target = :episode OR target IN {MOVED}",
     f"UPDATE statements SET audience = {AUDIENCE}, repository = :new WHERE episode = :episode",

@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -12,6 +12,8 @@ from firsthand.rpc import context
 from firsthand_authority.storage.transaction import Transaction
 
 TICK = timedelta(microseconds=1)
+TRACES = "Traces may remain in the file until the service next starts (`firsthand down`)."
+STILL_READ = f"An export or a backup is reading the store. {TRACES}"
 
 
 class Store(ABC):
@@ -20,6 +22,10 @@ class Store(ABC):
     Writes take turns, so each sees all that came before it, and the feed is in their order.
     """
 
+    format: int
+    # What a purge must say that it cannot reach.
+    beyond_purge: tuple[str, ...] = ()
+
     def __init__(self, folder: Path, clock: Callable[[], datetime]) -> None:
         self.folder = folder
         """Where it keeps files on this machine."""
@@ -27,8 +33,15 @@ class Store(ABC):
         self.writes = 0
         self._latest = datetime.min.replace(tzinfo=UTC)
         self._turn = threading.RLock()
+        self.copying = threading.RLock()
+        """Held while a backup, a restore or a purge works on the files in `folder`."""
         # Signalled by each write.
         self._state = threading.Condition()
+
+    @property
+    @abstractmethod
+    def place(self) -> str:
+        """Its name for people."""
 
     @abstractmethod
     def writing(self) -> AbstractContextManager[Transaction]:
@@ -39,7 +52,34 @@ class Store(ABC):
         """The store as it was at one moment."""
 
     @abstractmethod
+    def dump(self, target: Path) -> None:
+        """Copies the store, as it was at one moment, to a new SQLite file."""
+
+    @abstractmethod
+    def replacing(self, staged: Path, aside: Path) -> AbstractContextManager[None]:
+        """Holds off writes while the block readies the file `staged`, and then serves that.
+
+        What the store held is kept as the file `aside`.
+        """
+
+    @abstractmethod
+    def scrub(self) -> str:
+        """Clears purged rows out of the database's files. Returns what it left undone."""
+
+    @abstractmethod
+    def size(self) -> int:
+        """In bytes."""
+
+    @abstractmethod
     def close(self) -> None: ...
+
+    @contextmanager
+    def lease(self, episodes: Iterable[str]) -> Iterator[str]:
+        """The first episode that no other authority is extracting from; empty if there is none."""
+        yield next(iter(episodes), "")
+
+    def on_queued(self, wake: Callable[[], None]) -> None:  # noqa: B027
+        """Calls `wake` when another authority leaves episodes to extract."""
 
     def await_write(self, seen: int, seconds: float) -> None:
         """Returns when `writes` is no longer `seen`, or the time is up."""

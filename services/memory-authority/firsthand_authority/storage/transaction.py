@@ -1,13 +1,11 @@
 """One consistent view of the store, and the mapping between records and rows."""
 
-import json
-import re
-import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from functools import cache, lru_cache
+from functools import cache
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from firsthand_authority.model import export_format, records, team
 from firsthand_authority.model.timestamps import Stamp
@@ -40,26 +38,56 @@ class Dangling(Exception):
     """A record refers to one that is not stored."""
 
 
-class Transaction:
-    """In SQL, `:name` is a value and `IN $name` is a collection of any size."""
+class Rows(Protocol):
+    @property
+    def rowcount(self) -> int: ...
 
-    def __init__(self, connection: sqlite3.Connection, now: Stamp) -> None:
-        self._connection = connection
+    def __iter__(self) -> Iterator[Any]: ...
+
+    def fetchone(self) -> Any: ...
+
+    def fetchall(self) -> list[Any]: ...
+
+
+class Transaction(ABC):
+    """Queries are written once, in the SQL that SQLite and PostgreSQL share.
+
+    `:name` is a value, `IN $name` is a collection of any size, and `episode_words(:words)` is a
+    full-text search. SQLite's hints to its planner may be used: `CROSS JOIN … ON`, `+column` and
+    `INDEXED BY`.
+    """
+
+    def __init__(self, now: Stamp) -> None:
         self.now = now
         # The memories and episodes that it has changed, which the feed will give.
         self.touched: set[str] = set()
         # What it has added to the record or changed in it, which the journal will keep.
         self.recorded: list[object] = []
 
-    def execute(self, sql: str, **values: Any) -> sqlite3.Cursor:
-        text, collections = _expand(sql)
-        for name in collections:
-            values[name] = json.dumps(list(values[name]))
-        return self._connection.execute(text, values)
+    @abstractmethod
+    def execute(self, sql: str, **values: Any) -> Rows: ...
 
-    def define(self, name: str, function: Callable[[str], bool]) -> None:
-        """Lets SQL call a function of one text."""
-        self._connection.create_function(name, 1, function)
+    @abstractmethod
+    def stream(self, sql: str, **values: Any) -> Iterator[Any]:
+        """For rows that may not fit in memory."""
+
+    @abstractmethod
+    def define_holds(self, holds: Callable[[str], bool], texts: Mapping[str, str]) -> None:
+        """Lets SQL test `holds(column)`. `texts` gives each table's columns that it may be."""
+
+    @abstractmethod
+    def add_words(self, index: str, number: int, text: str) -> None: ...
+
+    @abstractmethod
+    def drop_words(self, index: str, number: int, text: str) -> None: ...
+
+    @abstractmethod
+    def drop_purged_words(self) -> bool:
+        """False if the full-text index must be rebuilt instead."""
+
+    @abstractmethod
+    def _write(self, sql: str, row: Sequence[Any], *, numbered: bool = False) -> int:
+        """Zero if no row was written. Otherwise, with `numbered`, the row's number."""
 
     def column(self, sql: str, **values: Any) -> list[Any]:
         return [row[0] for row in self.execute(sql, **values)]
@@ -70,31 +98,25 @@ class Transaction:
 
     def scan(self, kind: type[Record], clauses: str, **values: Any) -> Iterator[Record]:
         """Records from their table, which `clauses` know as `it`."""
-        for row in self.execute(
-            f"SELECT {columns(kind)} FROM {TABLES[kind]} it {clauses}", **values
-        ):
+        for row in self.stream(_selection(kind) + clauses, **values):
             yield kind(*row)
 
     def select(self, kind: type[Record], clauses: str, **values: Any) -> list[Record]:
-        return list(self.scan(kind, clauses, **values))
+        return [kind(*row) for row in self.execute(_selection(kind) + clauses, **values)]
 
     def insert(self, record: object) -> int:
         """Adds a record unless its key is taken. Returns its row's number, or else zero."""
         sql, read = _insertion(type(record))
-        try:
-            cursor = self._connection.execute(f"{sql} ON CONFLICT DO NOTHING", read(record))
-        except sqlite3.IntegrityError as error:
-            raise Dangling from error
-        if not cursor.rowcount:
-            return 0
-        self._note(record)
-        return cursor.lastrowid or 1
+        numbered = isinstance(record, records.Episode | records.Statement)
+        if number := self._write(f"{sql} ON CONFLICT DO NOTHING", read(record), numbered=numbered):
+            self._note(record)
+        return number
 
     def put(self, changed: Iterable[object]) -> None:
         """Adds records, or overwrites those that have the same first field."""
         for record in changed:
             sql, read = _insertion(type(record))
-            self._connection.execute(sql + _overwriting(type(record)), read(record))
+            self._write(sql + _overwriting(type(record)), read(record))
             self._note(record)
 
     def _note(self, record: object) -> None:
@@ -108,7 +130,8 @@ def _once_per_kind(function: Callable[[type], Record]) -> Callable[[type], Recor
 
 @_once_per_kind
 def _names(kind: type) -> list[str]:
-    return [field.name for field in fields(kind)]
+    """Quoted, since `user` is a word of PostgreSQL's."""
+    return [f'"{field.name}"' for field in fields(kind)]
 
 
 @_once_per_kind
@@ -117,10 +140,16 @@ def columns(kind: type) -> str:
 
 
 @_once_per_kind
+def _selection(kind: type) -> str:
+    return f"SELECT {columns(kind)} FROM {TABLES[kind]} it "
+
+
+@_once_per_kind
 def _insertion(kind: type) -> tuple[str, Callable[[object], tuple[Any, ...]]]:
     names = _names(kind)
     marks = ", ".join("?" * len(names))
-    return f"INSERT INTO {TABLES[kind]} ({', '.join(names)}) VALUES ({marks})", attrgetter(*names)
+    read = attrgetter(*(field.name for field in fields(kind)))
+    return f"INSERT INTO {TABLES[kind]} ({', '.join(names)}) VALUES ({marks})", read
 
 
 @_once_per_kind
@@ -128,9 +157,3 @@ def _overwriting(kind: type) -> str:
     key, *others = _names(kind)
     settings = ", ".join(f"{name} = excluded.{name}" for name in others)
     return f" ON CONFLICT ({key}) DO UPDATE SET {settings}"
-
-
-@lru_cache(maxsize=512)
-def _expand(sql: str) -> tuple[str, frozenset[str]]:
-    names = frozenset(re.findall(r"\$(\w+)", sql))
-    return re.sub(r"\$(\w+)", r"(SELECT value FROM json_each(:\1))", sql), names

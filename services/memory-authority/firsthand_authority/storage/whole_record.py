@@ -3,17 +3,28 @@
 from collections.abc import Iterator
 
 from firsthand_authority.model.export_format import STORED
-from firsthand_authority.model.records import Episode, Statement
 from firsthand_authority.storage import repositories
 from firsthand_authority.storage.transaction import TABLES, Transaction
+
+ORDERS = {
+    "episodes": "number",
+    "statements": "number",
+    "mentions": "statement, role, key",
+    "names": "key, entity, audience, repository, type, correction",
+    "anchors": "statement, repository, target, derivation, digest, path, correction",
+    "corrections": "id",
+    "effects": "correction, change, target, part, value",
+    "reports": "first, second",
+    "beliefs": "memory, known_from",
+    "tombstones": "digest",
+}
 
 
 def records(tx: Transaction) -> Iterator[object]:
     """Every record, in an order that an import keeps: as recorded, or else by primary key."""
     yield from repositories.get(tx, tx.column("SELECT DISTINCT repository FROM repository_aliases"))
     for kind in STORED.values():
-        order = "number" if kind in (Episode, Statement) else ", ".join(_primary_key(tx, kind))
-        yield from tx.scan(kind, f"ORDER BY {order}")
+        yield from tx.scan(kind, f"ORDER BY {ORDERS[TABLES[kind]]}")
 
 
 def oldest_format(tx: Transaction) -> int:
@@ -28,12 +39,6 @@ def oldest_format(tx: Transaction) -> int:
 
 def holds(tx: Transaction, kind: type, record_id: str) -> bool:
     return bool(tx.value(f"SELECT 1 FROM {TABLES[kind]} WHERE id = :id", id=record_id))
-
-
-def _primary_key(tx: Transaction, kind: type) -> list[str]:
-    return tx.column(
-        "SELECT name FROM pragma_table_info(:table) WHERE pk ORDER BY pk", table=TABLES[kind]
-    )
 
 
 def contents(tx: Transaction) -> set[tuple[str, int]]:

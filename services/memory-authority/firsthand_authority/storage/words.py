@@ -1,7 +1,8 @@
 """The full-text index of episodes and statements. `recall` uses the gate's own instead."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from firsthand_authority.model.names import UNSPACED
 from firsthand_authority.model.records import MANUAL, Episode, Statement
@@ -10,48 +11,58 @@ from firsthand_authority.storage.transaction import Transaction
 TERM = re.compile(rf"[{UNSPACED}]+|[^\s{UNSPACED}]+")
 CHARACTER = re.compile(f"[{UNSPACED}]")
 MOST_TERMS = 64
-INDEXES = ("episode_words", "statement_words")
+INDEXES = {
+    "episode_words": f"summary, excerpt FROM episodes WHERE kind != '{MANUAL}'",
+    "statement_words": "text, symptom, applies_to, subject, object FROM statements",
+}
 
 
-def expression(query: str, *, every: bool) -> str:
-    """The query for FTS5. Each term is quoted, so nothing that people type is syntax."""
+@dataclass(frozen=True)
+class Query:
+    """What `episode_words(:words)` and `statement_words(:words)` take."""
+
+    phrases: tuple[str, ...]
+    # Whether a match needs all of them, or any.
+    every: bool
+
+
+def expression(query: str, *, every: bool) -> Query:
+    """Nothing that people type is syntax."""
     terms = [term for term in TERM.findall(query) if any(map(str.isalnum, term))]
     if not every:
         terms = [pair for term in terms for pair in _pairs(term)]
-    phrases = (_spaced(term).replace('"', " ") for term in list(dict.fromkeys(terms))[:MOST_TERMS])
-    return (" AND " if every else " OR ").join(f'"{phrase}"' for phrase in phrases) or '""'
+    return Query(tuple(map(_spaced, list(dict.fromkeys(terms))[:MOST_TERMS])), every)
 
 
 def add_episode(tx: Transaction, number: int, episode: Episode) -> None:
     # A manual episode is found through its statement.
     if episode.kind != MANUAL:
-        _add(tx, "episode_words", number, (episode.summary, episode.excerpt))
+        tx.add_words("episode_words", number, _joined(episode.summary, episode.excerpt))
 
 
 def drop_episode(tx: Transaction, number: int, episode: Episode) -> None:
-    """The index keeps no text, so it must be told exactly what it was given."""
+    """SQLite's index keeps no text, so it must be told exactly what it was given."""
     if episode.kind != MANUAL:
-        tx.execute(
-            "INSERT INTO episode_words (episode_words, rowid, words) VALUES ('delete', :n, :words)",
-            n=number,
-            words=_spaced(f"{episode.summary}\n{episode.excerpt}"),
-        )
+        tx.drop_words("episode_words", number, _joined(episode.summary, episode.excerpt))
 
 
 def add_statement(tx: Transaction, number: int, it: Statement) -> None:
-    _add(tx, "statement_words", number, (it.text, it.symptom, it.applies_to, it.subject, it.object))
+    text = _joined(it.text, it.symptom, it.applies_to, it.subject, it.object)
+    tx.add_words("statement_words", number, text)
+
+
+def texts(tx: Transaction, index: str) -> Iterator[tuple[int, str]]:
+    """All that an index should hold, by row."""
+    for number, *parts in tx.stream(f"SELECT number, {INDEXES[index]} ORDER BY number"):
+        yield number, _joined(*parts)
 
 
 def rebuild(tx: Transaction) -> None:
-    """A deleted word lingers in the index's pages, so a purge starts it afresh."""
+    """For SQLite."""
     for index in INDEXES:
         tx.execute(f"INSERT INTO {index} ({index}) VALUES ('delete-all')")
-    numbers = tx.column("SELECT number FROM episodes ORDER BY number")
-    for number, episode in zip(numbers, tx.scan(Episode, "ORDER BY number"), strict=True):
-        add_episode(tx, number, episode)
-    numbers = tx.column("SELECT number FROM statements ORDER BY number")
-    for number, statement in zip(numbers, tx.scan(Statement, "ORDER BY number"), strict=True):
-        add_statement(tx, number, statement)
+        for number, text in texts(tx, index):
+            tx.add_words(index, number, text)
 
 
 def verify(tx: Transaction) -> None:
@@ -60,12 +71,8 @@ def verify(tx: Transaction) -> None:
         tx.execute(f"INSERT INTO {index} ({index}) VALUES ('integrity-check')")
 
 
-def _add(tx: Transaction, index: str, number: int, texts: Iterable[str]) -> None:
-    tx.execute(
-        f"INSERT INTO {index} (rowid, words) VALUES (:n, :words)",
-        n=number,
-        words=_spaced("\n".join(texts)),
-    )
+def _joined(*parts: str) -> str:
+    return _spaced("\n".join(parts))
 
 
 def _spaced(text: str) -> str:

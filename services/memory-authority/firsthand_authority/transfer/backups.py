@@ -18,15 +18,15 @@ from firsthand.messages.store import BackupRequest, BackupResponse, RestoreReque
 from firsthand_authority.derive import update
 from firsthand_authority.model import timestamps
 from firsthand_authority.storage import changes
-from firsthand_authority.storage.sqlite import files, journal_upkeep
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.sqlite import database, files, journal_upkeep
 from firsthand_authority.storage.sqlite.failures import file_errors
+from firsthand_authority.storage.sqlite.journal import Journal
+from firsthand_authority.storage.store import Store
 from firsthand_authority.transfer import replay
 
 # Rotation deletes only files that are named like this.
 ROTATED = re.compile(r"memory-\d{8}T\d{6}\.\d{6}Z\.sqlite3")
 DATED = re.compile(r"-(\d{8}T\d{6}\.\d{6}Z)\.sqlite3$")
-SET_ASIDE = "replaced-"
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,12 @@ class Backups:
     def __init__(self, home: Path, store: Store) -> None:
         self._home = home
         self._store = store
-        self._turn = store.journal.rewriting
+        self._turn = store.copying
+        # Only the SQLite store has a journal. PostgreSQL has its own.
+        self._file = store if isinstance(store, database.Store) else None
         # Outside the store, so that it is still there when the store is not.
-        self._register = store.path.with_name("backups.jsonl")
-        self._staged = store.path.with_name(".restore.partial")
+        self._register = store.folder / "backups.jsonl"
+        self._staged = store.folder / ".restore.partial"
 
     def back_up(self, request: BackupRequest) -> BackupResponse:
         if request.keep < 0:
@@ -63,7 +65,7 @@ class Backups:
             # A copy elsewhere may be on its way to a drawer, where a restore would not find it.
             stays = target.parent == self._folder()
             with (
-                journal_upkeep.shortening(self._store) if stays else nullcontext(),
+                journal_upkeep.shortening(self._file) if self._file and stays else nullcontext(),
                 _scratch(partial),
             ):
                 files.copy_out(self._store, partial)
@@ -80,28 +82,29 @@ class Backups:
 
     def restore(self, request: RestoreRequest) -> RestoreResponse:
         """A sound store goes back to the backup. A damaged one also gets what was written since."""
-        store = self._store
-        staged = self._staged
-        aside = store.path.with_name(self._dated(SET_ASIDE))
+        store, file, staged = self._store, self._file, self._staged
+        aside = store.folder / files.dated(files.SET_ASIDE, store.clock())
         with self._turn, file_errors(staged), _scratch(staged):
-            is_damaged = files.is_damaged(store)
+            to_replay = file.journal if file and files.is_damaged(file) else None
             # Then it needs no backup, and an older one would bring back what was purged.
-            is_whole = is_damaged and not request.path and store.journal.is_whole()
-            fuller = self._fuller_than_journal() if is_whole else None
-            source = (fuller or store.journal.path) if is_whole else self._source(request.path)
-            if fuller or not is_whole:
+            whole = to_replay if to_replay and not request.path and to_replay.is_whole() else None
+            fuller = self._fuller_than(whole) if whole else None
+            source = (fuller or whole.path) if whole else self._source(request.path)
+            if fuller or not whole:
                 self._stage(source, staged)
-            with store.closed():
-                with files.preparing(staged, timestamps.stamp(store.clock())) as tx:
-                    update.finish_migration(tx)
-                    lost = is_damaged and replay.replay(tx, store.journal, is_behind=bool(fuller))
-                    # One more, so that a later restore can tell the backups from before this one.
-                    written = max(changes.last_write(tx), store.journal.last())
-                    changes.set_last_write(tx, written + 1)
-                    memories, episodes = files.totals(tx)
-                files.swap_in(staged, store.path, aside)
-            with suppress(Exhausted):
-                journal_upkeep.renew(store)
+            with (
+                store.replacing(staged, aside),
+                files.preparing(staged, timestamps.stamp(store.clock())) as tx,
+            ):
+                update.finish_migration(tx)
+                lost = to_replay and replay.replay(tx, to_replay, is_behind=bool(fuller))
+                # One more, so that a later restore can tell the backups from before this one.
+                written = max(changes.last_write(tx), file.journal.last() if file else 0)
+                changes.set_last_write(tx, written + 1)
+                memories, episodes = files.totals(tx)
+            if file:
+                with suppress(Exhausted):
+                    journal_upkeep.renew(file)
         previous = str(aside) if aside.exists() else ""
         return RestoreResponse(
             path=str(source),
@@ -123,16 +126,16 @@ class Backups:
         """The backups, and the stores that restores replaced. It first clears half-made copies."""
         with self._turn:
             self._clear_leftovers()
-            return [*self.known(), *sorted(self._store.path.parent.glob(f"{SET_ASIDE}*.sqlite3"))]
+            return [*self.known(), *sorted(self._store.folder.glob(f"{files.SET_ASIDE}*.sqlite3"))]
 
     def free_bytes(self) -> int:
-        return shutil.disk_usage(self._store.path.parent).free
+        return shutil.disk_usage(self._store.folder).free
 
-    def _fuller_than_journal(self) -> Path | None:
+    def _fuller_than(self, journal: Journal) -> Path | None:
         """The latest backup that can be read, if it holds writes that the journal lacks."""
         for backup in reversed(self.known()):
             with suppress(Corrupt), files.inspecting(backup) as tx:
-                return backup if replay.holds_more(tx, self._store.journal) else None
+                return backup if replay.holds_more(tx, journal) else None
         return None
 
     def _source(self, named: str) -> Path:
@@ -169,14 +172,11 @@ class Backups:
         if text.endswith("/"):
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
         if path.is_dir():
-            return path / self._dated("memory-")
+            return path / files.dated("memory-", self._store.clock())
         if path.exists():
             raise Refused(f"{path} already exists.", "Name a new file, or a folder.")
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         return path
-
-    def _dated(self, prefix: str) -> str:
-        return f"{prefix}{self._store.clock().astimezone(UTC):%Y%m%dT%H%M%S.%f}Z.sqlite3"
 
     def _clear_leftovers(self) -> None:
         """What a backup or a restore that was killed has left."""

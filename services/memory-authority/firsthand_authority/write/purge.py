@@ -21,8 +21,8 @@ from firsthand_authority.storage import (
     repositories,
     statements,
 )
-from firsthand_authority.storage.sqlite import files, journal_upkeep
-from firsthand_authority.storage.sqlite.database import Store
+from firsthand_authority.storage.sqlite import database, files, journal_upkeep
+from firsthand_authority.storage.store import TRACES, Store
 from firsthand_authority.storage.transaction import Transaction
 
 
@@ -66,7 +66,7 @@ def purge(
         if not request.dry_run:
             erasure.bury(tx, (mark for episode in sources for mark in erasure.marks(episode)))
             _erase(tx, targets)
-    notes = () if request.dry_run else finish(store)
+    notes = () if request.dry_run else (*finish(store), *store.beyond_purge)
     if len(joined) > 1:
         notes += (f"This covers the joined repositories {', '.join(joined)}.",)
     return replace(
@@ -78,15 +78,15 @@ def purge(
 
 def finish(store: Store) -> tuple[str, ...]:
     """Clears what a purge deleted out of the file and the journal, or says why it could not."""
-    again = "Traces may remain in the file until the service next starts (`firsthand down`)."
     try:
-        journal_upkeep.renew(store)
+        if isinstance(store, database.Store):
+            journal_upkeep.renew(store)
         with store.reading() as tx:
             is_due = erasure.is_unscrubbed(tx)
-        scrubbed = not is_due or erasure.scrub(store)
+        undone = store.scrub() if is_due else ""
     except Exhausted:
-        return (f"There is no room to rewrite the store; free some. {again}",)
-    return () if scrubbed else (f"An export or a backup is reading the store. {again}",)
+        undone = f"There is no room to rewrite the store; free some. {TRACES}"
+    return (undone,) if undone else ()
 
 
 def _targets(tx: Transaction, request: PurgeRequest) -> _Targets:

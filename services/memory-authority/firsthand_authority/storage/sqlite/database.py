@@ -13,8 +13,8 @@ from firsthand_authority.storage import changes, store
 from firsthand_authority.storage.sqlite import migrations
 from firsthand_authority.storage.sqlite.failures import damaged, explained, file_errors
 from firsthand_authority.storage.sqlite.journal import Journal
-from firsthand_authority.storage.store import TICK, busy
-from firsthand_authority.storage.transaction import Transaction
+from firsthand_authority.storage.sqlite.transaction import Transaction
+from firsthand_authority.storage.store import STILL_READ, TICK, busy
 
 BUSY_SECONDS = 10.0
 IDLE_READERS = 4
@@ -33,6 +33,8 @@ READY = ".ready"
 
 
 class Store(store.Store):
+    format = migrations.FORMAT
+
     def __init__(
         self, path: Path, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
     ) -> None:
@@ -43,6 +45,10 @@ class Store(store.Store):
         # `_state` guards these, and is also signalled by each reader's leaving.
         self._idle: list[sqlite3.Connection] = []
         self._reading = 0
+
+    @property
+    def place(self) -> str:
+        return str(self.path)
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
@@ -107,6 +113,30 @@ class Store(store.Store):
                 self._idle.clear()
             yield
         self._announce()
+
+    def dump(self, target: Path) -> None:
+        with self.reader() as source, explained(target):
+            source.execute("VACUUM INTO ?", (str(target),))
+
+    @contextmanager
+    def replacing(self, staged: Path, aside: Path) -> Iterator[None]:
+        with self.closed():
+            yield
+            # Once this rename is done, the store's next opening would finish the rest.
+            publish(staged, aside.with_name(f".{aside.name}{READY}"))
+            finish_swap(self.path)
+
+    def scrub(self) -> str:
+        """Rewrites the file and empties its log."""
+        with self.writer() as connection:
+            connection.execute("VACUUM")
+            blocked, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if not blocked:
+                connection.execute("DELETE FROM meta WHERE key = 'unscrubbed'")
+        return STILL_READ if blocked else ""
+
+    def size(self) -> int:
+        return self.path.stat().st_size if self.path.exists() else 0
 
     def close(self) -> None:
         with self.closed():

@@ -32,7 +32,7 @@ def explained(path: Path) -> Iterator[None]:
         raise
 
 
-def damaged(path: Path, cause: str) -> Corrupt:
+def damaged(path: Path | str, cause: str) -> Corrupt:
     return Corrupt(
         f"{path} is damaged: {cause}.",
         "Rebuild it from its backup and journal with `firsthand restore`.",

@@ -4,40 +4,48 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 from firsthand.errors import Corrupt, Exhausted, Refused
-from firsthand.files import flush, publish
+from firsthand.files import flush
 from firsthand_authority.model.timestamps import FOREVER, Stamp, stamp
 from firsthand_authority.storage import changes, words
 from firsthand_authority.storage.sqlite import migrations
-from firsthand_authority.storage.sqlite.database import READY, SIDECARS, Store, connect, finish_swap
+from firsthand_authority.storage.sqlite.database import SIDECARS, Store, connect
 from firsthand_authority.storage.sqlite.failures import damaged, explained
+from firsthand_authority.storage.sqlite.transaction import Transaction as File
+from firsthand_authority.storage.store import Store as AnyStore
 from firsthand_authority.storage.transaction import Transaction
 
 UNREADABLE = "unreadable"
+# Begins the name of a store that was replaced.
+SET_ASIDE = "replaced-"
+
+
+def dated(prefix: str, now: datetime) -> str:
+    return f"{prefix}{now.astimezone(UTC):%Y%m%dT%H%M%S.%f}Z.sqlite3"
 
 
 @contextmanager
-def inspecting(path: Path) -> Iterator[Transaction]:
+def inspecting(path: Path) -> Iterator[File]:
     """A view of a file that is not being served."""
     with explained(path), closing(connect(path, "ro")) as connection:
         if not migrations.format_of(connection, path):
             raise Corrupt(f"{path} is empty.", "Use another backup.", reason="NOT_A_STORE")
-        yield Transaction(connection, FOREVER)
+        yield File(connection, FOREVER)
 
 
-def copy_out(store: Store, target: Path) -> None:
+def copy_out(source: AnyStore, target: Path) -> None:
     """Copies the store as it was at one moment, and seals the copy with a checksum."""
-    with store.reader() as source, explained(target):
-        source.execute("VACUUM INTO ?", (str(target),))
+    source.dump(target)
     with explained(target), closing(connect(target, "rw")) as connection:
-        tx = Transaction(connection, FOREVER)
-        verify(tx, store.path)
+        tx = File(connection, FOREVER)
+        verify(tx, source.place)
         tx.execute(
             "REPLACE INTO meta VALUES ('checksum', :sum), ('made_at', :now)",
             sum=_checksum(tx),
-            now=stamp(store.clock()),
+            now=stamp(source.clock()),
         )
     flush(target)
 
@@ -54,12 +62,12 @@ def stage(backup: Path, staged: Path) -> None:
 
 
 @contextmanager
-def preparing(staged: Path, now: Stamp) -> Iterator[Transaction]:
+def preparing(staged: Path, now: Stamp) -> Iterator[File]:
     """Readies a copy, or else a new file: in the present format, and with an epoch of its own."""
     with explained(staged), closing(connect(staged, "rwc")) as connection:
         connection.execute("PRAGMA foreign_keys = ON")
         migrations.migrate(connection, staged)
-        tx = Transaction(connection, now)
+        tx = File(connection, now)
         tx.execute("BEGIN")
         yield tx
         tx.execute("DELETE FROM meta WHERE key IN ('checksum', 'made_at')")
@@ -69,18 +77,12 @@ def preparing(staged: Path, now: Stamp) -> Iterator[Transaction]:
     flush(staged)
 
 
-def swap_in(staged: Path, path: Path, aside: Path) -> None:
-    """Once the first rename is done, the store's next opening would finish the rest."""
-    publish(staged, aside.with_name(f".{aside.name}{READY}"))
-    finish_swap(path)
-
-
 def discard(path: Path) -> None:
     for suffix in (*SIDECARS, ""):
         Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
-def verify(tx: Transaction, path: Path) -> None:
+def verify(tx: Transaction, path: Path | str) -> None:
     finding = tx.value("PRAGMA integrity_check(1)")
     if finding != "ok":
         raise damaged(path, finding.splitlines()[-1])

@@ -8,7 +8,6 @@ import mmap
 import os
 import re
 import shutil
-import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -24,12 +23,13 @@ MARK = re.compile(rb"write (\d{1,18})\n")
 
 
 class Journal:
-    """`entering`, `size`, `last` and `replace_start` need the store's turn to write."""
+    """`entering`, `size`, `last` and `replace_start` need the store's turn to write.
+
+    The store's `copying` is held from taking a `size` until the `replace_start` that uses it.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.rewriting = threading.RLock()
-        """Held from taking a `size` until the `replace_start` that uses it."""
         self._draft = path.with_name(f".{path.name}.partial")
 
     @contextmanager

@@ -11,7 +11,7 @@ from firsthand_authority.storage.sqlite.database import Store
 @contextmanager
 def shortening(store: Store) -> Iterator[None]:
     """Drops the writes that came before the block, which makes a backup of them."""
-    with store.journal.rewriting:
+    with store.copying:
         position = None
         # A backup to another disk must work when the store's own is full.
         with suppress(Exhausted):
@@ -27,7 +27,7 @@ def shortening(store: Store) -> Iterator[None]:
 
 def renew(store: Store) -> None:
     """Rewrites the journal to hold the whole record, as is needed after a purge or a restore."""
-    with store.journal.rewriting:
+    with store.copying:
         with store.reading() as tx:
             epoch = changes.epoch(tx)
             if changes.journaled_epoch(tx) == epoch:

@@ -1,0 +1,1 @@
+"""The store in PostgreSQL, which several authorities can serve at once."""
