@@ -20,7 +20,7 @@ import click
 import pytest
 
 from firsthand import config, model_api
-from firsthand_authority.extraction import extractor
+from firsthand_authority.extraction import settings as extraction
 from firsthand_authority.transfer import backups
 from firsthand_gate import settings as gate
 from firsthand_gateway import cli
@@ -44,7 +44,7 @@ SETTINGS = {
     "deployment": config.Deployment,
     "gate": gate.Settings,
     "model": model_api.Settings,
-    "extraction": extractor.Settings,
+    "extraction": extraction.Settings,
     "ingest": projects.Settings,
     "index": index.Settings,
     "scip": indexers.Settings,

@@ -153,6 +153,21 @@ def test_a_later_memory_that_says_otherwise_is_shown_first(memory):
         assert [each.id for each in compared.contradictions] == [old]
 
 
+def test_a_proposal_is_a_lead_that_no_hook_gives_until_it_is_confirmed(memory):
+    memory.add_episodes([span("a", "User: Never run the tests against the staging database.")])
+    (proposal,) = memory.browse(state="proposed").entries
+    query = "Run the tests against the staging database"
+
+    def told():
+        found = memory.call(RecallService.brief, BriefRequest(query=query))
+        return [each.id for each in (found.memory, *found.leads) if each]
+
+    verdict, given = memory.given(query)
+    assert (verdict, given[0], told()) == ("WEAK", proposal.memory.id, [])
+    memory.correct("confirm", proposal.memory.id)
+    assert told() == [proposal.memory.id]
+
+
 def test_a_prompt_brings_up_the_rule_that_governs_it(memory):
     rule = memory.add(
         "The tests wipe every table of the database that they run against.", kind="constraint"

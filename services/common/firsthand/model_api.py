@@ -9,7 +9,7 @@ import os
 import re
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -85,7 +85,7 @@ class Reply:
 def configured(home: Path) -> "Model | None":
     """The model that config.toml names now, if any. It costs no import of the SDK."""
     settings = config.table(home, "model", Settings)
-    return _model(settings, _key(home, settings)) if settings.name else None
+    return _model(settings, key(home, settings)) if settings.name else None
 
 
 def estimate_tokens(characters: int) -> int:
@@ -107,9 +107,9 @@ def save_key(home: Path, settings: Settings, key: str) -> Path:
     return Path(draft).replace(key_path(home, settings))
 
 
-def _key(home: Path, settings: Settings) -> str:
-    if key := os.environ.get(settings.key_variable, "").strip():
-        return key
+def key(home: Path, settings: Settings) -> str:
+    if given := os.environ.get(settings.key_variable, "").strip():
+        return given
     try:
         return key_path(home, settings).read_text().strip() or NO_KEY
     except FileNotFoundError:
@@ -133,6 +133,7 @@ class Model:
         instructions: str,
         material: str,
         *,
+        examples: Sequence[tuple[str, str]] = (),
         schema: Mapping[str, Any] | None = None,
         max_tokens: int | None = None,
         timeout: float | None = None,
@@ -140,11 +141,16 @@ class Model:
         """Asks once, or raises a `ModelError`. With `timeout`, the call ends by then, unretried.
 
         `schema` must be a strict JSON Schema, and `instructions` must describe it too, for
-        servers without structured output.
+        servers without structured output. Each example is some material and its reply.
         """
         deadline = None if timeout is None else time.monotonic() + timeout
         messages = [
             {"role": "system", "content": instructions},
+            *(
+                {"role": role, "content": content}
+                for example in examples
+                for role, content in zip(("user", "assistant"), example, strict=True)
+            ),
             {"role": "user", "content": material},
         ]
         wanted = max_tokens or self.settings.max_output_tokens
@@ -154,7 +160,8 @@ class Model:
             answer = self._post({"messages": messages, **options}, deadline)
             if not isinstance(answer, Fault):
                 self._rejected = rejected
-                return _reply(answer, instructions + material, squeezed=limit < wanted)
+                sent = "".join(message["content"] for message in messages)
+                return _reply(answer, sent, squeezed=limit < wanted)
             if lower := answer.lower_limit(limit):
                 limit = lower
                 # A limit that depends on the prompt's length says nothing of the next prompt.

@@ -25,7 +25,7 @@ from firsthand.rpc import server
 from firsthand.rpc.methods import Handler, Unary
 from firsthand_authority import health, team
 from firsthand_authority.derive import update
-from firsthand_authority.extraction import Extractor
+from firsthand_authority.extraction import Extractor, proposals
 from firsthand_authority.read import (
     entities,
     feed,
@@ -50,7 +50,6 @@ from firsthand_authority.write import (
     anchors,
     conflicts,
     corrections,
-    episodes,
     purge,
     remember,
 )
@@ -59,7 +58,6 @@ from firsthand_authority.write import (
 ON_BEHALF: dict[Unary[Any, Any], Callable[[Store, Any], Any]] = {
     MemoryService.remember: remember.remember,
     MemoryService.episodes: trace,
-    MemoryService.add_episodes: episodes.add_episodes,
     AdoptionService.adopt_texts: adoption.adopt_texts,
     AdoptionService.list_adopted: list_adopted,
     CorrectionService.correct: corrections.correct,
@@ -144,6 +142,7 @@ def handlers(home: Path, store: Store) -> list[Handler]:
     bound = [
         *team.handlers(store),
         *(method.to(partial(on_behalf, function)) for method, function in ON_BEHALF.items()),
+        MemoryService.add_episodes.to(partial(on_behalf, partial(proposals.add_episodes, home))),
         FeedService.changes.to(partial(feed.follow, store)),
         FeedService.report_conflict.to(partial(conflicts.report_conflict, store)),
         StoreService.backup.to(backups.back_up),

@@ -375,17 +375,19 @@ class AddEpisodesRequest(_message.Message):
     def __init__(self, episodes: _Optional[_Iterable[_Union[NewEpisode, _Mapping]]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
 
 class AddEpisodesResponse(_message.Message):
-    __slots__ = ("added", "unchanged", "suppressed", "ids", "extended", "epoch")
+    __slots__ = ("added", "unchanged", "suppressed", "ids", "extended", "epoch", "proposed")
     ADDED_FIELD_NUMBER: _ClassVar[int]
     UNCHANGED_FIELD_NUMBER: _ClassVar[int]
     SUPPRESSED_FIELD_NUMBER: _ClassVar[int]
     IDS_FIELD_NUMBER: _ClassVar[int]
     EXTENDED_FIELD_NUMBER: _ClassVar[int]
     EPOCH_FIELD_NUMBER: _ClassVar[int]
+    PROPOSED_FIELD_NUMBER: _ClassVar[int]
     added: int
     unchanged: int
     suppressed: int
     ids: _containers.RepeatedScalarFieldContainer[str]
     extended: int
     epoch: str
-    def __init__(self, added: _Optional[int] = ..., unchanged: _Optional[int] = ..., suppressed: _Optional[int] = ..., ids: _Optional[_Iterable[str]] = ..., extended: _Optional[int] = ..., epoch: _Optional[str] = ...) -> None: ...
+    proposed: int
+    def __init__(self, added: _Optional[int] = ..., unchanged: _Optional[int] = ..., suppressed: _Optional[int] = ..., ids: _Optional[_Iterable[str]] = ..., extended: _Optional[int] = ..., epoch: _Optional[str] = ..., proposed: _Optional[int] = ...) -> None: ...

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import click
 
@@ -19,6 +20,12 @@ from firsthand_gateway.deploy.config_edits import configure
 from firsthand_gateway.wording import change_report
 
 CHECK_SECONDS = 60.0
+PROMPTS = ("full", "short")
+SHORT_PROMPT = (
+    "It is given the short prompt, whose lessons wait for review. For a capable model give "
+    "`--prompt full`; `firsthand eval-extraction` scores either."
+)
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 @click.command()
@@ -27,6 +34,7 @@ CHECK_SECONDS = 60.0
 @click.option("--key-from", metavar="VARIABLE", help="Save the key that this variable holds.")
 @click.option("--key-stdin", is_flag=True, help="Save the key that is on standard input.")
 @click.option("--daily-tokens", type=click.IntRange(0), help="Extraction's cap for each day.")
+@click.option("--prompt", type=click.Choice(PROMPTS), help="For a local model, short by default.")
 @click.option("--check", is_flag=True, help="Send one short request to try the model.")
 @click.option("--remove", is_flag=True, help="Stop using a model, and delete its key.")
 @output.json_option
@@ -36,6 +44,7 @@ def model(
     key_from: str | None,
     key_stdin: bool,
     daily_tokens: int | None,
+    prompt: str | None,
     check: bool,
     remove: bool,
     as_json: bool,
@@ -56,8 +65,9 @@ def model(
         interview(home)
         return
     else:
-        settings = _settings(name or current.name, base_url or current.base_url)
-        lines = _save(home, settings, _given_key(key_from, key_stdin), daily_tokens)
+        settings = named(name or current.name, base_url or current.base_url)
+        key = sys.stdin.read().strip() if key_stdin and not key_from else given_key(key_from)
+        lines = _save(home, settings, key, daily_tokens, prompt)
         lines += [_check(home)] if check else []
     output.answer({"notes": lines}, "\n".join(lines), as_json=as_json)
 
@@ -67,7 +77,7 @@ def interview(home: Path) -> None:
         "Redacted excerpts will be sent to this server (Ollama: http://localhost:11434/v1)."
     )
     base_url = click.prompt("URL", default=model_api.OPENAI_URL)
-    settings = _settings(click.prompt("Model name"), base_url)
+    settings = named(click.prompt("Model name"), base_url)
     key = click.prompt("Key, if it needs one", default="", hide_input=True, show_default=False)
     cap = click.prompt("Most tokens a day", model_api.DAILY_TOKENS, type=click.IntRange(0))
     output.echo("\n".join(_save(home, settings, key.strip() or None, cap)))
@@ -77,7 +87,7 @@ def interview(home: Path) -> None:
         output.echo(f"Saved, but the model does not answer yet. {error}")
 
 
-def _settings(name: str, base_url: str) -> model_api.Settings:
+def named(name: str, base_url: str) -> model_api.Settings:
     if not name:
         raise BadInput(
             "The model has no name.", "Give --name, and --base-url if it is not OpenAI's."
@@ -88,22 +98,37 @@ def _settings(name: str, base_url: str) -> model_api.Settings:
         raise BadInput(str(error)) from error
 
 
-def _given_key(variable: str | None, from_stdin: bool) -> str | None:
+def given_key(variable: str | None) -> str | None:
     if variable and not os.environ.get(variable):
         raise BadInput("The variable that --key-from names is not set.", "Export it first.")
-    if variable:
-        return os.environ[variable].strip()
-    return sys.stdin.read().strip() if from_stdin else None
+    return os.environ[variable].strip() if variable else None
 
 
-def _save(home: Path, settings: model_api.Settings, key: str | None, cap: int | None) -> list[str]:
+def prompt_for(settings: model_api.Settings) -> str:
+    """A model on this machine is most likely a small one."""
+    return "short" if urlsplit(settings.base_url).hostname in LOOPBACK else "full"
+
+
+def _save(
+    home: Path,
+    settings: model_api.Settings,
+    key: str | None,
+    cap: int | None,
+    prompt: str | None = None,
+) -> list[str]:
     lines = []
+    before = config.table(home, "model", model_api.Settings)
+    in_use = config.read(home).get("extraction", {}).get("prompt", "full")
+    is_same = before.name and before.host == settings.host
+    prompt = prompt or (in_use if is_same else prompt_for(settings))
     if key is not None:
         lines.append(f"The key is in {model_api.save_key(home, settings, key)}, for you alone.")
     tables: dict[str, dict[str, Any]] = {
         "model": {"name": settings.name, "base_url": settings.base_url},
         "extraction": {} if cap is None else {"daily_tokens": cap},
     }
+    if prompt != in_use:
+        tables["extraction"]["prompt"] = prompt
     lines = [*_edit(home, tables), *lines]
     daily = config.read(home).get("extraction", {}).get("daily_tokens", model_api.DAILY_TOKENS)
     if server := config.memory_host(home):
@@ -112,6 +137,7 @@ def _save(home: Path, settings: model_api.Settings, key: str | None, cap: int | 
         *lines,
         f"{quoted(settings.name)} at {settings.host} now extracts lessons from each episode, those "
         f"already stored too, within {daily:,} tokens a day. `firsthand status` shows how it goes.",
+        *([SHORT_PROMPT] if prompt == "short" else []),
     ]
 
 

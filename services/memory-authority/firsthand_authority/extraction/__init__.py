@@ -1,4 +1,4 @@
-"""Asks a configured model for the lessons in each episode, and keeps those that it can quote."""
+"""Finds the lessons in episodes, by patterns or a model, and keeps those that it can quote."""
 
 from firsthand_authority.extraction.extractor import Extractor
 

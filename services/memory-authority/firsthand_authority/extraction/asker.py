@@ -21,12 +21,18 @@ WORTH_A_REMINDER = ("EMPTY_REPLY", "INVALID_JSON")
 @dataclass(frozen=True)
 class Asker:
     model: Model
+    form: prompt.Form
     budget: Budget
     daily_tokens: int
 
     def extract(self, episode: Pending, known: Mapping[str, Memory], excerpt: str) -> Reading:
+        material = (
+            prompt.material(episode, excerpt, known)
+            if self.form.has_context
+            else prompt.episode_alone(excerpt)
+        )
         try:
-            return self._ask_twice(episode, known, prompt.material(episode, excerpt, known))
+            return self._ask_twice(episode, known, material)
         except ModelError as error:
             if error.reason != "INPUT_TOO_LONG" or len(excerpt) < 2 * SHORTEST_HALF:
                 raise
@@ -40,6 +46,7 @@ class Asker:
 
     def _ask_twice(self, episode: Pending, known: Mapping[str, Memory], material: str) -> Reading:
         limit = self.model.settings.max_output_tokens
+        limit = min(limit, self.form.reply_tokens or limit)
         try:
             return reply.read(self._call(material, limit).json_object(), episode, known)
         except ModelError as error:
@@ -52,7 +59,8 @@ class Asker:
         return reply.read(self._call(material, limit).json_object(), episode, known)
 
     def _call(self, material: str, limit: int) -> Reply:
-        sent = prompt.INSTRUCTIONS + material + json.dumps(prompt.SCHEMA)
+        form = self.form
+        sent = form.instructions + material + json.dumps([form.schema, *form.examples])
         input_tokens = len(sent.encode()) // BYTES_PER_TOKEN
         allowed = min(limit, self.daily_tokens - self.budget.spent() - input_tokens)
         if allowed < min(limit, SHORTEST_USEFUL_REPLY_TOKENS):
@@ -61,7 +69,11 @@ class Asker:
         self.budget.charge(reserved)
         try:
             answer = self.model.complete(
-                prompt.INSTRUCTIONS, material, schema=prompt.SCHEMA, max_tokens=allowed
+                form.instructions,
+                material,
+                examples=form.examples,
+                schema=form.schema,
+                max_tokens=allowed,
             )
             cost = answer.tokens
         except ModelError as error:

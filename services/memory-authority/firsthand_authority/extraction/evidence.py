@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from firsthand_authority.extraction import turns
+
 # Anything shorter stands in almost any episode, and so proves nothing.
 SHORTEST_QUOTE_BYTES = 12
 # A lesson restates its episode. With fewer of its words from there, it came from somewhere else.
@@ -12,7 +14,6 @@ STEM_LETTERS = 5
 # Models straighten quotes and dashes, rewrap lines and drop Markdown's marks as they copy.
 LOOSE = r"[\s*_`'\"‘’“”‹<\-‐-―]"
 SENTENCE_END = re.compile(r"[.!?](?=\s|$)|[。！？\n]")
-LABEL = re.compile(r"(?:\A|\n\n)(User|Agent|Command|Error|Note): ")
 HEDGE = re.compile(
     r"\b(?:maybe|perhaps|probably|possibly|presumably|apparently|likely|might|could be|may be"
     r"|seems?|appears to|not (?:sure|certain)|unsure|unclear|i (?:think|guess|suspect|believe)"
@@ -47,7 +48,7 @@ def find_quote(claimed: str, excerpt: str) -> Quote | None:
     if not found:
         return None
     start, end = found[-1].span()
-    speakers = [label[1] for label in LABEL.finditer(excerpt, 0, end)]
+    speakers = [turn.speaker for turn in turns.split(excerpt) if turn.start < end]
     hedged = HEDGE.search(_sentences(excerpt, start, end)) or UNSETTLED_NOTE.match(excerpt)
     return Quote(excerpt[start:end], speakers[-1] if speakers else "", bool(hedged))
 
@@ -55,6 +56,18 @@ def find_quote(claimed: str, excerpt: str) -> Quote | None:
 def restates(text: str, source: str) -> bool:
     words = _stems(text)
     return len(words & _stems(source)) >= LEAST_SHARED_WORDS * len(words)
+
+
+def is_outsiders(text: str, excerpt: str) -> bool:
+    """Whether the text draws more on errors and on cited or pasted text than on what was said."""
+    said = turns.split(excerpt)
+    own = (
+        turns.own_words(turn.text) if turn.speaker in ("User", "Agent") else turn.text
+        for turn in said
+        if turn.speaker != "Error"
+    )
+    words, spoken = _stems(text), _stems(" ".join(own))
+    return bool(said) and len(words & _stems(excerpt) - spoken) > 2 * len(words & spoken)
 
 
 def invents_numbers(text: str, source: str) -> bool:

@@ -3,40 +3,32 @@
 import threading
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 import structlog
 
-from firsthand import config, model_api
+from firsthand import model_api
 from firsthand.errors import FirsthandError
 from firsthand.model_api import Model, ModelError, ModelUnavailable
 from firsthand.process.background import Backoff
-from firsthand_authority.extraction import prompt, queue
+from firsthand_authority.extraction import prompt, queue, short_prompt
 from firsthand_authority.extraction.asker import Asker
 from firsthand_authority.extraction.budget import Budget, CapReached
 from firsthand_authority.extraction.queue import Pending
+from firsthand_authority.extraction.settings import Settings
+from firsthand_authority.extraction.settings import read as read_settings
 from firsthand_authority.storage.store import Store
 
 FIRST_PAUSE_SECONDS = 5.0
 LONGEST_PAUSE_SECONDS = 900.0
 # So many failures in a row point at the model, and must not use up the whole queue.
 FAILURES_BEFORE_PAUSING = 10
+FORMS = {"full": prompt.FORM, "short": short_prompt.FORM}
+TOO_MUCH = ("MODEL_TIMEOUT", "REPLY_CUT_OFF")
+TRY_SHORT = 'For a small model, set extraction.prompt to "short".'
 
 log = structlog.get_logger()
-
-
-@dataclass(frozen=True)
-class Settings:
-    """`[extraction]`."""
-
-    enabled: bool = True
-    daily_tokens: int = model_api.DAILY_TOKENS
-
-    def __post_init__(self) -> None:
-        if self.daily_tokens < 0:
-            raise ValueError("extraction.daily_tokens must be 0 or more.")
 
 
 class Extractor:
@@ -91,8 +83,9 @@ class Extractor:
         if model is None or (episode := queue.next_pending(self._store)) is None:
             self._trouble = ""
             return None
+        asker = Asker(model, FORMS[settings.prompt], self._budget, settings.daily_tokens)
         try:
-            cause = self._extract(Asker(model, self._budget, settings.daily_tokens), episode)
+            cause = self._extract(asker, episode)
         except CapReached:
             self._trouble = (
                 f"The daily cap of {settings.daily_tokens:,} tokens is reached. "
@@ -118,19 +111,22 @@ class Extractor:
         return 0.0
 
     def _configuration(self) -> tuple[Model | None, Settings]:
-        settings = config.table(self._home, "extraction", Settings)
+        settings = read_settings(self._home)
         return model_api.configured(self._home) if settings.enabled else None, settings
 
     def _extract(self, asker: Asker, episode: Pending) -> str:
         """Stores what is sound. Returns why the episode failed, if it did."""
-        known = prompt.labelled(queue.related(self._store, episode))
+        related = queue.related(self._store, episode) if asker.form.has_context else ()
+        # The model leaves out what is known, and a proposal is not known yet.
+        known = prompt.labelled([each for each in related if not each.tentative])
         try:
             reading = asker.extract(episode, known, episode.excerpt)
         except ModelUnavailable:
             raise
         except ModelError as error:
             log.warning("extraction failed", episode=episode.id, reason=error.reason)
-            return str(error)
+            too_much = asker.form.has_context and error.reason in TOO_MUCH
+            return f"{error} {TRY_SHORT}" if too_much else str(error)
         if self._stopping.is_set():
             return ""
         outcome = queue.complete(

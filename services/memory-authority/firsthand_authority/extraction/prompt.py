@@ -1,8 +1,9 @@
-"""What the model is asked. It is given no sample facts, which small models would repeat."""
+"""What a capable model is asked: each lesson with its entities, dates and what it replaces."""
 
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from firsthand.messages.memory import EntityType, Kind, Memory
@@ -53,7 +54,20 @@ thing is not enough.\
 REMINDER = "\n\nYour last reply could not be used. Reply with the one JSON object only."
 
 
-def _object(**properties: object) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Form:
+    """One way to ask."""
+
+    instructions: str
+    schema: Mapping[str, Any]
+    examples: Sequence[tuple[str, str]] = ()
+    reply_tokens: int | None = None
+    """No reply that fits the schema needs more."""
+    has_context: bool = True
+    """The model is told the episode's date and place, and the related memories."""
+
+
+def record(**properties: object) -> dict[str, Any]:
     """Strict structured output wants every property required, and no others."""
     return {
         "type": "object",
@@ -63,15 +77,15 @@ def _object(**properties: object) -> dict[str, Any]:
     }
 
 
-def _list(items: object, most: int) -> dict[str, Any]:
+def bounded(items: object, most: int) -> dict[str, Any]:
     """Unbounded, a small model repeats one item until its tokens run out."""
     return {"type": "array", "items": items, "maxItems": most}
 
 
 TEXT = {"type": "string"}
-ENTITY = _object(name=TEXT, type={**TEXT, "enum": ENTITY_TYPES}, aliases=_list(TEXT, MOST_ALIASES))
+ENTITY = record(name=TEXT, type={**TEXT, "enum": ENTITY_TYPES}, aliases=bounded(TEXT, MOST_ALIASES))
 # The quote comes first, so that the lesson is written from it and not the other way round.
-FACT = _object(
+FACT = record(
     quote=TEXT,
     text=TEXT,
     kind={**TEXT, "enum": KINDS},
@@ -79,7 +93,7 @@ FACT = _object(
     confidence={"type": "number"},
     symptom=TEXT,
     applies_to=TEXT,
-    entities=_list(ENTITY, MOST_ENTITIES),
+    entities=bounded(ENTITY, MOST_ENTITIES),
     subject=TEXT,
     relation=TEXT,
     object=TEXT,
@@ -87,7 +101,8 @@ FACT = _object(
     valid_to=TEXT,
     supersedes=TEXT,
 )
-SCHEMA = _object(summary=TEXT, facts=_list(FACT, MOST_FACTS))
+SCHEMA = record(summary=TEXT, facts=bounded(FACT, MOST_FACTS))
+FORM = Form(INSTRUCTIONS, SCHEMA)
 
 
 def labelled(related: Sequence[Memory]) -> dict[str, Memory]:
@@ -110,6 +125,10 @@ def material(episode: Pending, excerpt: str, known: Mapping[str, Memory]) -> str
     return (
         f"<known>\n{memories}\n</known>\n<episode {_inert(spelt)}>\n{_inert(excerpt)}\n</episode>"
     )
+
+
+def episode_alone(excerpt: str) -> str:
+    return f"<episode>\n{_inert(excerpt)}\n</episode>"
 
 
 def _inert(text: str) -> str:

@@ -83,7 +83,7 @@ def complete(store: Store, pending: Pending, summary: str, facts: Sequence[Fact]
         stated, dropped = [], []
         for fact in facts:
             try:
-                stated.append(_state(tx, remember.admitted(fact), episode))
+                stated.append(state(tx, remember.admitted(fact), episode))
             except BadInput as refusal:
                 dropped.append(str(refusal))
         update.refresh(tx, stated)
@@ -120,7 +120,8 @@ def _as_it_was(tx: Transaction, pending: Pending) -> Episode | None:
     return None
 
 
-def _state(tx: Transaction, fact: Fact, episode: Episode) -> str:
+def state(tx: Transaction, fact: Fact, episode: Episode, statement: str = "") -> str:
+    """Records an admitted fact that its episode bears out. Returns the statement's id."""
     quote = " ".join(fact.quote.split())
     if not quote or quote not in " ".join(episode.excerpt.split()):
         raise BadInput("A fact's quote does not stand in its episode.")
@@ -134,6 +135,6 @@ def _state(tx: Transaction, fact: Fact, episode: Episode) -> str:
         raise BadInput("A fact was purged before.")
     replaced = memories.get(tx, memories.holding(tx, [fact.supersedes]).values())
     same_readers = [memory.id for memory in replaced if memory.audience == audience]
-    statement = ids.make(ids.MEMORY, episode.id, digest)
+    statement = statement or ids.make(ids.MEMORY, episode.id, digest)
     remember.state(tx, replace(fact, supersedes="".join(same_readers)), episode, statement)
     return statement

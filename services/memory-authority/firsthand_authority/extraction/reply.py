@@ -76,8 +76,14 @@ def _fact(claim: object, episode: Pending, known: Mapping[str, Memory]) -> Fact:
     if not evidence.restates(text, source):
         raise Unfounded("a fact is not about what it quotes")
     confidence = _confidence(claim.get("confidence"))
+    is_vouched = "tentative" in claim or "confidence" in claim
+    is_outsiders = any(evidence.is_outsiders(it, episode.excerpt) for it in (text, quote.text))
+    if not is_vouched and evidence.is_outsiders(text, episode.excerpt):
+        raise Unfounded("a fact only repeats an error or a pasted text")
     tentative = (
-        claim.get("tentative") in (True, "true")
+        not is_vouched
+        or is_outsiders
+        or claim.get("tentative") in (True, "true")
         or confidence < FIRM_CONFIDENCE
         or quote.hedged
         or quote.speaker in UNSPOKEN

@@ -62,11 +62,12 @@ def parts(prompt: str) -> list[str]:
 
 
 def _fitting(found: recall.Search) -> Iterator[Candidate]:
-    """A memory that is about something else, or that matched by words alone, is not offered."""
+    """What is about something else, matched by words alone, or is tentative, is not offered."""
     least = found.query.request.thresholds.relevant + EXTRA_RELEVANCE * (
         found.query.shape is not shapes.Shape.TASK
     )
     fit = [e for e in found.relevant if e.is_embedded and not (e.mismatches or e.record.is_episode)]
+    fit = [each for each in fit if not each.memory.tentative]
     for each in fit[: recall.MOST_LEADS + 1]:
         if probability(each.odds) >= least and fit[0].merit - each.merit <= FURTHEST_BEHIND:
             yield each
