@@ -37,6 +37,7 @@ COMMANDS = {
     "purge": "purge:purge",
     "repository": "repository:repository",
     "eval": "evaluate:evaluate",
+    "eval-extraction": "eval_extraction:eval_extraction",
     "stats": "stats:stats",
     "doctor": "doctor:doctor",
 }

@@ -512,6 +512,12 @@ class AddEpisodesResponse:
             "doc": "It changes with a restore or a purge, after which a reader should send everything again."
         },
     )
+    proposed: int = _field(
+        default=0,
+        metadata={
+            "doc": "Tentative memories that were newly proposed from these spans, with no model."
+        },
+    )
 
 
 class MemoryService:

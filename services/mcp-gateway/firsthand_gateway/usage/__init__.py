@@ -1,1 +1,1 @@
-"""How memory is used on this machine: counts, and marks on answers."""
+"""Whether memory works here: counts of its use, marks on answers, and trials of extraction."""
