@@ -4,7 +4,6 @@ import threading
 from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -91,7 +90,8 @@ class Catalog:
 
     def _put(self, record: Record, passages: list[tuple[str, tuple[str, ...]]]) -> None:
         known = self.records.get(record.memory.id)
-        self.remove(record.memory.id)
+        if known:
+            self.remove(record.memory.id)
         # An episode comes again each time that it grows, and most of its passages are as they were.
         rows = list(known.rows[: len(passages)]) if known else []
         for at, (text, wording) in enumerate(passages):
@@ -105,7 +105,7 @@ class Catalog:
             self._groups[row] = group
         for entity in record.entities:
             self.about[entity].add(record.memory.id)
-        self.records[record.memory.id] = replace(record, rows=tuple(rows))
+        self.records[record.memory.id] = record.with_rows(tuple(rows))
 
     def _append(self, record: Record, text: str, wording: tuple[str, ...]) -> int:
         self.texts.append(text)

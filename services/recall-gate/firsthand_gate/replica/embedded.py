@@ -13,6 +13,8 @@ from firsthand_gate.replica.index import Index
 from firsthand_gate.replica.protocols import Uncompared
 from firsthand_gate.replica.vector_cache import Cache, digest
 
+LOOKED_UP_TOGETHER = 1000
+
 
 class EmbeddedReplica:
     def __init__(
@@ -21,7 +23,7 @@ class EmbeddedReplica:
         self._cache, self._loader, self._on_change = cache, loader, on_change
         self._follower = Follower(feed, Catalog(), self._apply, self._store_changed)
         self._catalog: Catalog | None = None
-        self._unchecked: list[int] = []
+        self._unchecked: list[str] = []
         self._rows_seen = 0
 
     def run(self) -> None:
@@ -59,14 +61,15 @@ class EmbeddedReplica:
         catalog = index.catalog
         if catalog is not self._catalog:
             self._catalog, self._unchecked, self._rows_seen = catalog, [], 0
-        size = len(catalog.texts)
-        self._unchecked += range(self._rows_seen, size)
-        self._rows_seen = size
+        while rows := range(self._rows_seen, len(catalog.texts))[:LOOKED_UP_TOGETHER]:
+            with catalog.lock:
+                ids = {digest(catalog.owners[row]): catalog.owners[row] for row in rows}
+            done = self._cache.compared(ids)
+            self._unchecked += (each for key, each in ids.items() if key not in done)
+            self._rows_seen = rows.stop
         while self._unchecked:
-            row = self._unchecked[-1]
-            record = catalog.records.get(catalog.owners[row])
-            is_first = record and not record.is_episode and row in record.rows[:1]
-            if record and is_first and not self._cache.was_compared(digest(record.memory.id)):
+            record = catalog.records.get(self._unchecked[-1])
+            if record and not record.is_episode:
                 with catalog.lock:
                     audiences = catalog.audiences()
                 yield Uncompared(record.memory, index, audiences)

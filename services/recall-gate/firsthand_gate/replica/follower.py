@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, fields, replace
 from typing import Generic, TypeVar
 
@@ -68,6 +69,8 @@ class Follower(Generic[Copy]):
         self._feed, self._apply, self._on_change = feed, apply, on_change
         self._poll_seconds = poll_seconds
         self._next = FeedCursor()
+        self._fetcher = ThreadPoolExecutor(1, "Fetcher")
+        self._ahead: Future[ChangesResponse] | None = None
         self._moved = threading.Condition()
         self._wanted = threading.Event()
         self._is_stopped = False
@@ -118,12 +121,15 @@ class Follower(Generic[Copy]):
     def _step(self) -> None:
         before, asked = self.reached, self._next
         wait = self._poll_seconds if before.is_whole and before.cursor == asked else 0
-        request = ChangesRequest(cursor=asked, limit=PAGE, wait_seconds=wait)
-        page = self._feed.call(FeedService.changes, request)
+        ahead, self._ahead = self._ahead, None
+        page = ahead.result() if ahead else self._page(asked, wait)
         if self._is_stopped:
             return
-        now, end = self._apply(asked, page), page.cursor or FeedCursor()
-        self._next = now.cursor
+        end = page.cursor or FeedCursor()
+        # The authority makes the next page while this one is applied.
+        ahead = self._fetcher.submit(self._page, end) if page.more else None
+        now = self._apply(asked, page)
+        self._next, self._ahead = now.cursor, ahead if now.cursor == end else None
         # A shared copy may have been left at an epoch that is over, and readers must not see that.
         if now.cursor.epoch != end.epoch:
             return
@@ -133,6 +139,10 @@ class Follower(Generic[Copy]):
         self._on_change(now.is_whole and not (before.is_whole and before.cursor.epoch == end.epoch))
         if now.cursor != end and not now.is_whole:
             self._wanted.wait(OVERTAKEN_SECONDS)
+
+    def _page(self, cursor: FeedCursor, wait: float = 0) -> ChangesResponse:
+        request = ChangesRequest(cursor=cursor, limit=PAGE, wait_seconds=wait)
+        return self._feed.call(FeedService.changes, request)
 
 
 def view_of(authority: Transport, reader: ViewRequest, cursor: FeedCursor) -> ViewResponse:

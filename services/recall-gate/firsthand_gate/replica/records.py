@@ -24,6 +24,11 @@ class Record:
     beliefs: tuple[Belief, ...] = ()
     is_episode: bool = False
 
+    def with_rows(self, rows: tuple[int, ...]) -> "Record":
+        """As `replace` would, in a third of its time. A start does this for every record."""
+        shared = self.memory, self.audience, self.repositories
+        return Record(*shared, rows, self.entities, self.beliefs, self.is_episode)
+
     def holds_in(self, repository: str) -> bool:
         """A reader who is in no repository is at home in all."""
         return not (repository and self.repositories) or repository in self.repositories

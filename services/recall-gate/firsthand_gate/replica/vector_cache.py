@@ -47,26 +47,30 @@ class Cache:
         self._database: sqlite3.Connection | None = None
 
     def vectors(self, model: str, digests: Iterable[bytes]) -> dict[bytes, Vector]:
-        found = {}
+        rows = []
         with self._open() as database:
             keys = list(digests)
             marks = ", ".join("?" * len(keys))
             query = f"SELECT digest, vector FROM vectors WHERE model = ? AND digest IN ({marks})"
-            for key, vector in database.execute(query, (model, *keys)):
-                found[key] = np.frombuffer(vector, STORED).astype(np.float32)
-        return found
+            rows = database.execute(query, (model, *keys)).fetchall()
+        if not rows:
+            return {}
+        found, packed = zip(*rows, strict=True)
+        matrix = np.frombuffer(b"".join(packed), STORED).astype(np.float32)
+        return dict(zip(found, matrix.reshape(len(rows), -1), strict=True))
 
     def save(self, model: str, vectors: Mapping[bytes, Vector]) -> None:
         rows = [(model, key, vector.astype(STORED).tobytes()) for key, vector in vectors.items()]
         with self._open() as database:
             database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 
-    def was_compared(self, key: bytes) -> bool:
-        """Whether a memory has been checked for conflicts."""
-        row = None
+    def compared(self, keys: Collection[bytes]) -> set[bytes]:
+        """Of these memories, those that have been checked for conflicts."""
+        found = set()
         with self._open() as database:
-            row = database.execute("SELECT 1 FROM compared WHERE digest = ?", (key,)).fetchone()
-        return row is not None
+            query = f"SELECT digest FROM compared WHERE digest IN ({', '.join('?' * len(keys))})"
+            found = {key for (key,) in database.execute(query, tuple(keys))}
+        return found
 
     def mark_compared(self, *keys: bytes) -> None:
         with self._open() as database:

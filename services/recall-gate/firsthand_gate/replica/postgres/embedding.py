@@ -85,7 +85,8 @@ def inherit(database: Database, models: Models, path: Path) -> Iterator[None]:
     while path.exists() and (
         ids := [key for (key,) in database.rows(listed, ids[-1], INHERITED_TOGETHER)]
     ):
-        done = [key for key in ids if cache.was_compared(digest(key))]
+        by_digest = {digest(key): key for key in ids}
+        done = [by_digest[each] for each in cache.compared(by_digest)]
         database.rows("DELETE FROM uncompared WHERE id = ANY($1::text[])", done)
     disposable.discard(path)
 
