@@ -1,6 +1,7 @@
 """Keeps a copy of the store level with the authority's change feed."""
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, fields, replace
@@ -96,27 +97,28 @@ class Follower(Generic[Copy]):
         self, authority: Transport, reader: ViewRequest, seconds: float
     ) -> tuple[Copy, ReaderView, int]:
         """Waits for every write acknowledged so far. The number is of changes still unread."""
-        asked = self.reached.cursor
+        asked, deadline = self.reached.cursor, time.monotonic() + seconds
         now = view_of(authority, reader, asked)
         view, head = now.view or ReaderView(), now.head or FeedCursor()
         self._wanted.set()
 
-        def is_level() -> bool:
+        def has_news() -> bool:
             cursor = self.reached.cursor
-            # A third epoch is later than the one that the authority named.
-            if cursor.epoch not in (head.epoch, asked.epoch):
-                return self.reached.is_whole
-            return cursor.epoch == head.epoch and cursor.position >= head.position
+            if cursor.epoch == head.epoch:
+                return cursor.position >= head.position
+            return cursor.epoch != asked.epoch
 
         with self._moved:
-            if self._moved.wait_for(is_level, max(seconds, 0)):
-                return self.reached.copy, view, 0
-            if self.reached.cursor.epoch != head.epoch:
-                raise Unavailable(
-                    "The gate has not begun to read the store; this is not a MISS.",
-                    "Try again shortly.",
-                )
-            return self.reached.copy, view, head.position - self.reached.cursor.position
+            self._moved.wait_for(has_news, max(seconds, 0))
+            reached = self.reached
+        if reached.cursor.epoch == head.epoch:
+            return reached.copy, view, max(head.position - reached.cursor.position, 0)
+        if reached.cursor.epoch != asked.epoch:
+            # Only the authority knows whether this third epoch is before or after its own.
+            return self.catch_up(authority, reader, deadline - time.monotonic())
+        raise Unavailable(
+            "The gate has not begun to read the store; this is not a MISS.", "Try again shortly."
+        )
 
     def _step(self) -> None:
         before, asked = self.reached, self._next

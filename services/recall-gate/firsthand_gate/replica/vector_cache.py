@@ -66,10 +66,10 @@ class Cache:
 
     def compared(self, keys: Collection[bytes]) -> set[bytes]:
         """Of these memories, those that have been checked for conflicts."""
-        found = set()
+        found: set[bytes] = set()
         with self._open() as database:
             query = f"SELECT digest FROM compared WHERE digest IN ({', '.join('?' * len(keys))})"
-            found = {key for (key,) in database.execute(query, tuple(keys))}
+            found.update(key for (key,) in database.execute(query, tuple(keys)))
         return found
 
     def mark_compared(self, *keys: bytes) -> None:

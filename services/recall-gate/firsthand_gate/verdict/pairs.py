@@ -185,6 +185,7 @@ def _from_words(
     query: Query, one: Memory, other: Memory, ours: Passage, theirs: Passage
 ) -> Signals:
     words = [set(ours.terms), set(theirs.terms)]
+    query.store.expect(words[0] | words[1])
     shared = sum(map(query.weight, sorted(words[0] & words[1])))
     sizes = sorted(sum(map(query.weight, sorted(each))) or 1 for each in words)
     texts = ours.text, theirs.text

@@ -85,7 +85,7 @@ class SharedReplica:
             )
             for _ in self._inheriting:  # `yield from` would close it.
                 yield
-            self._inheriting = None
+        self._inheriting = None
         while not self._cache.exists() and embedding.embed_batch(self._database, models):
             yield
 
