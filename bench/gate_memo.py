@@ -18,6 +18,7 @@ class Memo:
     def __init__(self, settings, path):
         self._settings, self._names = settings, settings.model_names
         self._file = sqlite3.connect(path, timeout=60)
+        self._file.execute("PRAGMA journal_mode = WAL")
         self._file.execute("PRAGMA synchronous = OFF")
         self._file.execute("CREATE TABLE IF NOT EXISTS outputs (key BLOB PRIMARY KEY, value BLOB)")
 

@@ -7,9 +7,7 @@ from firsthand.rpc import server
 if __name__ == "__main__":
     # One thread beats two on a busy machine. NumPy reads this when it is first imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # torch's two caches of compiled kernels hold 1,024 each by default, which is over 100 MB.
-    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(cache, "200")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     # The catalog is millions of objects that live for good, and each full collection walks them.
     gc.set_threshold(50_000, 10, 100)
     from firsthand_gate.server import opened

@@ -1,1 +1,1 @@
-"""Downloads, loads and runs the models. No other folder imports torch."""
+"""Downloads, loads and runs the models. Only `conversion` imports torch."""
