@@ -170,6 +170,9 @@ def answers_in(
         ]
         owners = {(e.line, e.column, by_id[e.target].symbol.rpartition(".")[0]) for e in edges}
         for edge in edges:
+            # The path in `from "./Cart"` is no use of the name `Cart` on that line.
+            if by_id[edge.target].kind == "module" and not file.path.endswith((".py", ".pyi")):
+                continue
             if (edge.line, edge.column, by_id[edge.target].symbol) not in owners:
                 row = Row(file.path, edge.line, by_id[edge.target].name, places[edge.target])
                 answers.add(Answer(row, edge.derivation, edge.confidence >= RESOLVED))

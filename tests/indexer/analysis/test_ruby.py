@@ -202,6 +202,13 @@ RSpec.describe Cart do
     end
   end
 end
+RSpec.describe Cart do
+  it { subject.total } #> calls lib.cart.Cart.total
+  context "with a subject of its own" do
+    it { subject.total } #> calls spec.a_spec.subject, calls? lib.cart.Cart.total
+    subject { Object.const_get(name) }
+  end
+end
 describe "another" do
   it("has no cart") { cart }
 end

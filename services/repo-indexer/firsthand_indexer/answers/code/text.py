@@ -90,12 +90,15 @@ def spellings(view: View, text: str) -> Iterator[Hit]:
 
 def hint(view: View, text: str) -> str:
     """For what was not found as a symbol: where it is as text, if it is anywhere."""
-    hits = list(islice(spellings(view, text), PLACES_IN_A_HINT + 1))
-    if not hits:
+    # A member that an ORM or a macro makes has no definition, and its uses spell only its name.
+    for spelt in dict.fromkeys((text, re.sub(r"^(?:\w+(?:\.|::|#))+(?=\w+[?!]?$)", "", text))):
+        if hits := list(islice(spellings(view, spelt), PLACES_IN_A_HINT + 1)):
+            break
+    else:
         return f"{HOW_TO_SEARCH}." if len(view.files) > MOST_FILES_UNASKED else ""
     places = ", ".join(_place(view, hit) for hit in hits[:PLACES_IN_A_HINT])
     rest = f" and elsewhere: {HOW_TO_SEARCH}" if hits[PLACES_IN_A_HINT:] else ""
-    return f"As text it is at {places}{rest}."
+    return f"As text {'it' if spelt == text else spelt} is at {places}{rest}."
 
 
 def describer(view: View) -> Callable[[Hit], CodeResult]:

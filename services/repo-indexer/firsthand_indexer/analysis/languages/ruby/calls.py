@@ -146,7 +146,11 @@ def _bare(walk: RubyWalk, node: Node, scope: RubyScope) -> int:
     own = walk.own(scope.place)
     if name == "new":
         walk.site(facts.CALL_SITE, walk.special(marks.BUILT, own), scope.owner, node)
-    return _message(walk, own, name, node, scope)
+    result, group = _message(walk, own, name, node, scope), scope.place.group
+    if name != "subject" or not group.described:
+        return result
+    implied = walk.postpone(lambda: bodies.instance_of(walk, group.implied_subject()))
+    return walk.add(facts.FIRST, "", result, implied)
 
 
 def _super(walk: RubyWalk, node: Node, scope: RubyScope) -> int:

@@ -25,6 +25,14 @@ class Group:
     outer: Group | None = None
     described: int = facts.UNKNOWN
     fixtures: list[Draft] = field(default_factory=list)
+    has_subject: bool = False
+
+    def implied_subject(self) -> int:
+        """The class of which RSpec makes an instance, where no `subject` is defined."""
+        group: Group | None = self
+        while group and not group.has_subject:
+            group = group.outer
+        return facts.UNKNOWN if group else self.described
 
 
 @dataclass(frozen=True)

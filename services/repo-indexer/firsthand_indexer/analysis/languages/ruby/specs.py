@@ -118,6 +118,7 @@ def _let(walk: RubyWalk, node: Node, outer: RubyScope) -> int | None:
     draft = walk.define(outer, name, "method", at, node, _UNNAMED | facts.FIXTURE)
     for each in dict.fromkeys((name, "subject" if macro.startswith("subject") else name)):
         walk.offer_method(outer.place.name + marks.INSTANCE, each, draft)
+    outer.place.group.has_subject |= macro.startswith("subject") or name == "subject"
     if macro.endswith("!"):
         outer.place.group.fixtures.append(draft)
     draft.value = calls.block(walk, body, facts.UNKNOWN, outer.block(draft, side=marks.INSTANCE))
