@@ -4,9 +4,30 @@
 
 TRUTH is an `index.scip` of the repository, or JSON Lines of `{path, line, name, target}`: the line
 of a called name, and its definition as `path:line`, or `elsewhere` for one outside the repository.
-With `--traced` the rows are the calls of a run, in which a site may reach several definitions. An
-edge is then right if its target ran there, or an override of its target did.
-Only the parser's edges are measured: no SCIP index takes part in the answers.
+It holds every call, `new` or JSX component that a compiler resolves. These make it:
+
+    Python, TypeScript  scip-python 0.6.6, scip-typescript 0.4.0
+    Go                  go run bench/go_calls.go MODULE, which asks go/types
+    Java, Kotlin, C#    javac, kotlinc's front end and Roslyn, through bench/truth
+    Rust, C             rust-analyzer and clang, through bench/truth
+    Ruby, PHP           a traced run of the project's tests, through bench/truth
+
+Only the parser's edges at 0.8 and above count: no guess and no SCIP index takes part. *Found* is
+the share of calls into the repository that have an edge to the same definition. *Right* is the
+share of edges that agree, on lines where the truth has a call of that name. Dependencies need not
+be installed, and an edge where the compiler resolved nothing counts neither way.
+
+Left out are symbols that SCIP calls local, defines twice or never defines, and references whose
+name differs from the text. A type and a value of one name are one target, and so are overloads,
+except in Java, Kotlin and C#. A call of what a macro or `define_method` makes counts as missed.
+
+`--references` judges every use of a name, as `refs` lists them. With `--traced` the rows are the
+calls of a run, in which a site may reach several definitions. An edge is then right if its target
+ran there, or an override of its target did. `--list` prints each miss and disagreement.
+
+Most misses are receivers of a type that only a compiler or a run knows. Most disagreements are
+receivers of two possible types, where the compiler names one, and definitions for two platforms,
+where it sees one.
 """
 
 import argparse

@@ -2,7 +2,10 @@
 
     python -m bench.cold_index REPOSITORY... --codegraph PROGRAM
 
-On a machine with other work, trust the ratio of CPU. `bench.index` measures the rest.
+Firsthand has two rows: until questions about code are answered, and until `index` returns, which is
+after routes, requests and tables too. Both count from stopped services and an empty home. codegraph
+runs `init -y`. On a machine with other work, trust the ratio of CPU. `bench.index` measures the
+rest, and says how to get Django and codegraph.
 """
 
 import argparse
@@ -11,16 +14,12 @@ import resource
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable
+import time
 from pathlib import Path
 from typing import NamedTuple
 
-import psutil
-
-from bench.index import CODEGRAPH_QUIET, timed
-from firsthand.home import GATEWAY, INDEXER
-from firsthand.process import launch
-from tests.harness import installed
+from bench.index import CODEGRAPH_QUIET, services_cpu
+from tests.harness import FIRSTHAND, Installation, installed
 
 
 class Cost(NamedTuple):
@@ -28,27 +27,45 @@ class Cost(NamedTuple):
     cpu: float
 
 
-def cost_of(action: Callable[[], object], home: Path | None = None) -> Cost:
-    """With the CPU of the commands that it runs, and of the services that they start in a home."""
+class Meter:
+    """Counts the CPU of the commands that have ended, and of the services of a home."""
 
-    def ended() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    def __init__(self, home: Path | None = None) -> None:
+        self._home = home
+        self._start = self._now()
 
-    before, seconds = ended(), timed(action)
-    services = (launch.running(home, name) for name in (INDEXER, GATEWAY) if home)
-    tops = [psutil.Process(each.pid) for each in services if each]
-    running = {each for top in tops for each in (top, *top.children(recursive=True))}
-    return Cost(seconds, ended() - before + sum(sum(each.cpu_times()[:4]) for each in running))
+    def read(self) -> Cost:
+        return Cost(*(now - start for now, start in zip(self._now(), self._start, strict=True)))
+
+    def _now(self) -> Cost:
+        ended = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        return Cost(time.perf_counter(), ended + (services_cpu(self._home) if self._home else 0))
+
+
+def own_costs(firsthand: Installation, root: Path) -> dict[str, Cost]:
+    costs, meter = {}, Meter(firsthand.home)
+    environment = {**os.environ, **firsthand.environment}
+    streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([FIRSTHAND, "index", root], env=environment, **streams) as command:
+        for line in command.stderr:
+            if line.startswith("Reading routes"):
+                costs["code"] = meter.read()
+    if command.returncode:
+        raise SystemExit(f"The index of {root} failed.")
+    return costs | {"all": meter.read()}
 
 
 def compare(source: Path, folder: Path, program: Path) -> None:
     ours, theirs = (shutil.copytree(source, folder / name, symlinks=True) for name in "ab")
     with installed(folder / "home") as firsthand:
-        own = cost_of(lambda: firsthand.json("index", ours), firsthand.home)
+        costs = own_costs(firsthand, ours)
     options = {"cwd": theirs, "env": {**os.environ, **CODEGRAPH_QUIET}, "capture_output": True}
-    peer = cost_of(lambda: subprocess.run([program, "init", "-y"], check=True, **options))
-    cells = (f"{a:.1f} s | {b:.1f} s | {a / b:.2f}" for a, b in zip(own, peer, strict=True))
-    print(f"| {source.name} | {' | '.join(cells)} |", flush=True)
+    meter = Meter()
+    subprocess.run([program, "init", "-y"], check=True, **options)
+    peer = meter.read()
+    for until, own in costs.items():
+        cells = (f"{a:.1f} s | {b:.1f} s | {a / b:.2f}" for a, b in zip(own, peer, strict=True))
+        print(f"| {source.name}, {until} | {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:

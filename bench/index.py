@@ -1,14 +1,31 @@
 """The code index's speed and memory, beside codegraph's in the same run.
 
-    python -m bench.index REPOSITORY [--codegraph PROGRAM] [--scale]
+    pip download --no-deps --no-binary django django==5.2 && tar xf [Dd]jango-5.2.tar.gz
+    npm install --global @colbymchenry/codegraph@1.6.1
+    python -m bench.index Django-5.2 [--codegraph PROGRAM]
+    python -m bench.index Django-5.2/django --scale    # ten copies against one
 
-Both tools work on copies of the repository, under a temporary home. The edits are Python, so the
-repository should have Python files. codegraph is npm's `@colbymchenry/codegraph`.
+Both tools work on copies of the repository under a temporary home, with codegraph's usage reports,
+update checks and daemon off. The edits are Python, so the repository should have Python files.
+
+cold index        `index` from stopped services and an empty home, beside `codegraph init -y`. On a
+                  few files codegraph wins, since the services take longer to start than to index.
+first generation  The same until Cypher is ready, which `index` does not wait for.
+peak memory       All resident processes until then, sampled twice a second.
+defs, callers     200 symbols that have callers, each asked about once through the MCP SDK's client.
+                  codegraph's figure is its command's, with its start.
+a save            From appending a function to one of 20 random files until `callers` has it,
+                  beside `codegraph sync` for the first three.
+pause at the swap One client asks without a break. This is the slowest read within half a second
+                  of the swap, less the median.
+mixed reads       In that run, a count that is neither the old nor the new.
+
+The rows of CPU are means of what the gateway and the indexer used meanwhile. They change less than
+times do on a machine with other work.
 """
 
 import argparse
 import asyncio
-import itertools
 import os
 import random
 import shutil
@@ -74,6 +91,17 @@ def timed(action: Callable[..., object], *arguments: object) -> float:
     started = time.perf_counter()
     action(*arguments)
     return time.perf_counter() - started
+
+
+def services_cpu(home: Path) -> float:
+    """The CPU seconds of a home's gateway and indexer so far, with their workers'."""
+    total = 0.0
+    for service in filter(None, (launch.running(home, name) for name in (INDEXER, GATEWAY))):
+        top = psutil.Process(service.pid)
+        for process in (top, *top.children(recursive=True)):
+            with suppress(psutil.Error):
+                total += sum(process.cpu_times()[:4])
+    return total
 
 
 @contextmanager
@@ -142,18 +170,22 @@ def cold_index(firsthand: Installation, root: Path) -> tuple[Cost, Cost]:
     return queryable, whole
 
 
-def save_times(client: Client, root: Path, files: Sequence[str]) -> list[float]:
-    """From the end of each save to the first answer, which must hold it."""
-    times = []
+def save_times(
+    client: Client, root: Path, home: Path, files: Sequence[str]
+) -> tuple[list[float], float]:
+    """From the end of each save to the first answer, which must hold it; and the mean CPU."""
+    times, cpu = [], 0.0
     for number, path in enumerate(files):
+        cpu -= services_cpu(home)
         name = add_function(root / path, number)
         started = time.perf_counter()
         answer = client.callers(name)
         times.append(time.perf_counter() - started)
+        cpu += services_cpu(home)
         if answer.total != 1:
             raise SystemExit(f"The answer after a save of {path} did not hold it.")
         time.sleep(0.5)
-    return times
+    return times, cpu / len(files)
 
 
 def swap_reads(client: Client, root: Path, home: Path) -> list[Read]:
@@ -214,17 +246,21 @@ def called_symbols(client: Client, root: Path) -> list[str]:
 
 async def tool_times(
     firsthand: Installation, root: Path, symbols: Sequence[str]
-) -> dict[str, list[float]]:
-    times: dict[str, list[float]] = {"defs": [], "callers": []}
+) -> dict[str, tuple[list[float], float]]:
+    """For each tool, its times and its mean CPU."""
+    found = {}
     # The other profiles load the gate's models meanwhile, which takes one of two cores.
     async with firsthand.mcp("--profile", "local", cwd=root) as session:
-        for tool, symbol in itertools.product(times, symbols):
-            started = time.perf_counter()
-            result = await session.call_tool(tool, {"symbol": symbol})
-            times[tool].append(time.perf_counter() - started)
-            if result.is_error:
-                raise SystemExit(f"{tool} {symbol} failed: {result.content}")
-    return times
+        for tool in ("defs", "callers"):
+            times, cpu = [], services_cpu(firsthand.home)
+            for symbol in symbols:
+                started = time.perf_counter()
+                result = await session.call_tool(tool, {"symbol": symbol})
+                times.append(time.perf_counter() - started)
+                if result.is_error:
+                    raise SystemExit(f"{tool} {symbol} failed: {result.content}")
+            found[tool] = times, (services_cpu(firsthand.home) - cpu) / len(symbols)
+    return found
 
 
 def row(name: str, ours: float, unit: str, peer: float | None = None, target: str = "") -> None:
@@ -240,16 +276,18 @@ def compare(source: Path, folder: Path, program: Path | None) -> None:
     with installed(folder / "home") as firsthand, firsthand.client(root) as client:
         queryable, whole = cold_index(firsthand, root)
         print("| | Firsthand | codegraph | Ratio | Target |\n|---|---|---|---|---|")
-        row("cold index", queryable.seconds, "s", peer.cold.seconds, "0.5")
+        row("cold index", queryable.seconds, "s", peer.cold.seconds, "0.3")
         row("and the first generation", whole.seconds, "s", peer.cold.seconds)
         row("peak memory over both", whole.megabytes, "MB", peer.cold.megabytes, "below 1")
         symbols = called_symbols(client, root)
-        for tool, times in asyncio.run(tool_times(firsthand, root, symbols)).items():
+        for tool, (times, cpu) in asyncio.run(tool_times(firsthand, root, symbols)).items():
             beside = peer.callers * 1e3 if tool == "callers" else None
-            row(f"`{tool}` through MCP, median", median(times) * 1e3, "ms", beside, "10 ms")
+            row(f"`{tool}` through MCP, median", median(times) * 1e3, "ms", beside, "15 ms")
             row(f"`{tool}`, 95th percentile", quantiles(times, n=20)[-1] * 1e3, "ms")
-        saves = save_times(client, root, files)
-        row("a save is visible, median", median(saves) * 1e3, "ms", peer.sync * 1e3, "0.1; 200 ms")
+            row(f"`{tool}`, CPU", cpu * 1e3, "ms")
+        saves, cpu = save_times(client, root, firsthand.home, files)
+        row("a save is visible, median", median(saves) * 1e3, "ms", peer.sync * 1e3, "0.1; 100 ms")
+        row("a save, CPU", cpu * 1e3, "ms")
         row(f"slowest of {len(saves)} saves", max(saves) * 1e3, "ms")
         reads = swap_reads(client, root, firsthand.home)
         usual = median(each.seconds for each in reads)

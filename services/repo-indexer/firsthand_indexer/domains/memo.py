@@ -19,8 +19,8 @@ from firsthand_indexer.snapshot.view import View
 
 Result = TypeVar("Result")
 
-# A domain reads a few MB a second, and its worker takes about a second to import what it needs.
-BYTES_FOR_A_WORKER = 4_000_000
+# A domain parses about a MB a second, and its worker takes about a second to import what it needs.
+BYTES_FOR_A_WORKER = 1_000_000
 # No pattern of bytes matches UTF-16, which shows itself by a NUL this early.
 SNIFFED_BYTES = 200
 

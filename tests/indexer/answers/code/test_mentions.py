@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from firsthand.errors import NotFound
 from firsthand_indexer.answers.code import mentions
 from firsthand_indexer.snapshot import words
 from tests.harness import commit, write
@@ -113,6 +114,11 @@ def test_every_text_file_is_searched_and_the_likeliest_line_is_first(shop, tool)
         "shop/Pay.swift:1",
         "jobs.yaml:1",
     }
+
+
+def test_a_member_without_a_definition_is_not_found_but_its_uses_are_named(shop):
+    with pytest.raises(NotFound, match=r"As text settled is at shop/cart\.html:2"):
+        shop.refs("Cart.settled")
 
 
 def test_mentions_are_paged(shop):

@@ -91,7 +91,8 @@ def spellings(view: View, text: str) -> Iterator[Hit]:
 def hint(view: View, text: str) -> str:
     """For what was not found as a symbol: where it is as text, if it is anywhere."""
     # A member that an ORM or a macro makes has no definition, and its uses spell only its name.
-    for spelt in dict.fromkeys((text, re.sub(r"^(?:\w+(?:\.|::|#))+(?=\w+[?!]?$)", "", text))):
+    member = regex.fullmatch(r"(?:\w+(?:\.|::|#))+(\w+[?!]?)", text)
+    for spelt in (text, member[1]) if member else (text,):
         if hits := list(islice(spellings(view, spelt), PLACES_IN_A_HINT + 1)):
             break
     else:
