@@ -4,7 +4,7 @@ import os
 import shutil
 from contextlib import closing
 from pathlib import Path
-from unittest.mock import Mock
+from unittest.mock import DEFAULT, Mock
 
 import pytest
 
@@ -222,7 +222,9 @@ def test_a_restore_that_a_crash_cut_short_is_finished_at_the_next_start(authorit
     authority.backup()
     authority.remember("Later.")
     with monkeypatch.context() as patch:
-        patch.setattr(database, "publish", Mock(side_effect=KeyboardInterrupt))
+        # The first rename marks the copy as ready, and the second would put it in place.
+        renames = Mock(wraps=database.publish, side_effect=[DEFAULT, KeyboardInterrupt])
+        patch.setattr(database, "publish", renames)
         with pytest.raises(KeyboardInterrupt):
             authority.restore()
     assert not authority.store.path.exists()

@@ -98,6 +98,8 @@ class Team:
     listen: str = ""
     address: str = ""
     """What invitations tell members to connect to."""
+    http: str = ""
+    """Where to serve MCP, the JSON routes, health and metrics over HTTPS."""
     cert: str = ""
     key: str = ""
     requests_per_minute: int = 3000

@@ -27,6 +27,8 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.command()
 @click.option("--listen", metavar="HOST:PORT", help="Where to serve, such as 0.0.0.0:7443.")
 @click.option("--address", metavar="HOST:PORT", help="What members connect to, if that differs.")
+@click.option("--http", metavar="HOST:PORT", help="Also serve MCP, health and metrics over HTTPS.")
+@click.option("--database", metavar="URL", help="Move the memory into this PostgreSQL database.")
 @click.option("--cert", type=FILE, help="A certificate in PEM. Without one, one is made.")
 @click.option("--key", type=FILE, help="Its key.")
 @click.option("--owner", default="", help="Your name on the team; the default is your user's.")
@@ -37,6 +39,8 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 def team(
     listen: str | None,
     address: str | None,
+    http: str | None,
+    database: str | None,
     cert: Path | None,
     key: Path | None,
     owner: str,
@@ -58,6 +62,13 @@ def team(
     settings = _settings(home, listen, address, cert, key)
     if settings.cert:
         certificates.check(home / settings.cert, home / settings.key)
+    if http and http != settings.http:
+        if addresses.split(http)[1] == addresses.split(settings.listen)[1]:
+            raise BadInput("--http and --listen name the same port.", "Give each its own.")
+        _check_free(home, http, "--http", settings.http)
+    # First, since the database may hold a team already.
+    for note in _move(home, database, dry_run=dry_run, yes=yes) if database else ():
+        output.echo(note, err=as_json)
     outlook = _found(home, FoundTeamRequest(owner=owner, dry_run=True))
     shown = _described(outlook)
     if dry_run:
@@ -69,12 +80,19 @@ def team(
     outlook = _found(home, FoundTeamRequest(owner=owner))
     chosen = {name: getattr(settings, name) for name in ("listen", "address", "cert", "key")}
     given = {name: value for name, value in chosen.items() if value}
+    given |= {} if http is None else {"http": http}
     configure(home, {"team": given, "identity": {"user": outlook.owner}})
     if not settings.cert:
         certificates.make(home, settings.address)
     setup_machine.rotate_backups(home)
     outcome = setup_machine.install(home, units.TEAM)
     outcome.notes += notes
+    if served := config.team(home).http:
+        url = f"https://{settings.address.rpartition(':')[0]}:{addresses.split(served)[1]}/mcp"
+        outcome.notes.append(
+            f"Agents without Firsthand connect to {url} with a token from `firsthand member add "
+            f"NAME --token`. The certificate is {certificates.files(home)[0]}."
+        )
     outcome.notes.append(
         f"The team connects to {settings.address}, and you are its admin {outlook.owner}. "
         "Next: firsthand member add NAME --role writer"
@@ -96,7 +114,15 @@ def _settings(
     if not (address := address or (known.address if listen == known.listen else "")):
         address = f"{socket.getfqdn()}:{port}" if host in EVERY_INTERFACE else listen
     addresses.split(address)
-    is_ours = known.listen.endswith(f":{port}") and launch.running(home, homes.PORT)
+    _check_free(home, listen, "--listen", known.listen)
+    if cert and key:
+        known = replace(known, cert=str(cert.absolute()), key=str(key.absolute()))
+    return replace(known, listen=listen, address=address)
+
+
+def _check_free(home: Path, listen: str, option: str, present: str) -> None:
+    host, port = addresses.split(listen)
+    is_ours = present.endswith(f":{port}") and launch.running(home, homes.PORT)
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         socket.create_server((host, port), family=family).close()
@@ -104,11 +130,24 @@ def _settings(
         if not (is_ours and error.errno == errno.EADDRINUSE):
             cause = str(error.strerror).partition(" (")[0]
             raise Refused(
-                f"Cannot listen on {listen}: {cause}.", "Give another --listen."
+                f"Cannot listen on {listen}: {cause}.", f"Give another {option}."
             ) from error
-    if cert and key:
-        known = replace(known, cert=str(cert.absolute()), key=str(key.absolute()))
-    return replace(known, listen=listen, address=address)
+
+
+def _move(home: Path, url: str, *, dry_run: bool, yes: bool) -> list[str]:
+    from firsthand import postgresql
+    from firsthand_gateway.deploy import database
+
+    is_new, plan = database.is_new(home, url), f"the memory into {postgresql.shown(url)}."
+    if dry_run:
+        return [f"This would move {plan}"] if is_new else []
+    if not is_new:
+        # Its password or its options may have changed.
+        configure(home, {"database": {"url": url}})
+        return []
+    if not yes:
+        output.confirm(f"This moves {plan}")
+    return database.move(home, url)
 
 
 def _found(home: Path, request: FoundTeamRequest) -> FoundTeamResponse:

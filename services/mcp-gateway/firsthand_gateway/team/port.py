@@ -16,8 +16,9 @@ from firsthand.messages.public import INTERNAL, METHODS
 from firsthand.rpc import codec, context, server
 from firsthand.rpc.methods import Download, Method, Upload
 from firsthand.rpc.threads import Threads
-from firsthand_gateway.team import certificates
+from firsthand_gateway.team import certificates, https
 from firsthand_gateway.team.admission import Admission, signed
+from firsthand_gateway.team.metrics import Metered
 
 OPTIONS = (
     ("grpc.max_receive_message_length", context.MAX_MESSAGE_BYTES),
@@ -31,7 +32,8 @@ OPTIONS = (
 @contextmanager
 def opened(home: Path) -> Iterator[server.Service]:
     """Its own socket only says that it is alive."""
-    with listening(home, Admission(home)):
+    admission = Metered(home)
+    with listening(home, admission), https.listening(home, admission):
         yield server.Service([])
 
 
