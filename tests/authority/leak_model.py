@@ -103,11 +103,12 @@ class Life:
         repository = self.checkout(who.repository) if who.repository else None
         return Caller(user=who.user, machine="laptop", repository=repository)
 
-    def step(self):
+    def step(self, steps=None):
         """Takes one step as someone. Returns who, and what they were answered."""
         who = self.someone()
         self.authority.repository = self.caller(who).repository
-        (action,) = self.chance.choices(list(STEPS), list(STEPS.values()))
+        steps = steps or STEPS
+        (action,) = self.chance.choices(list(steps), list(steps.values()))
         try:
             return who, action(self, who, {"user": who.user, "container": who.container})
         except (BadInput, NotFound, Refused) as refusal:
@@ -211,7 +212,11 @@ class Life:
         else:
             self.authority.purge(containing=(word := min(self.some("").words)))
             going = {it for it in items if word in it.words}
-        if by != "repository":
+        self.forget(going, with_sources=by != "repository")
+
+    def forget(self, going, *, with_sources=True):
+        items = self.state.items
+        if with_sources:
             # A memory's episode is emptied with it.
             going |= {
                 it for it in items if it.id in {each.parent for each in going if each.id[0] == "m"}

@@ -25,10 +25,14 @@ STEPS = 45
 SEEDS = range(int(os.environ.get("LEAK_SEEDS", "3")))
 # The model makes these calls itself, and their answers are checked as its steps'.
 WRITES = {"Remember", "AddEpisodes", "Correct", "Backup", "Restore", "Import", "Purge"}
+OF_A_TEAM = ("TeamService", "MembershipService")
 # These cover every scope by design, so they are checked only for what was purged.
 EVERY_SCOPE = {"Changes", "Export"}
 # These are called and checked too, but need never show a stored text.
 WITHOUT_TEXT = {
+    # Without models, the gate has no verdict for one and no vectors for the other.
+    "Brief",
+    "Compare",
     "AdoptTexts",
     "ListAdopted",
     "CheckStore",
@@ -47,9 +51,8 @@ def serving(home):
     (home / "config.toml").write_text(WORDS_ONLY)
     with closing(Authority(home)) as authority:
         own = authority_server.handlers(home, authority.store)
-        own = [
-            it for it in own if not it.method.service.endswith(("TeamService", "MembershipService"))
-        ]
+        # tests/team asks these, since this store is no team's.
+        own = [it for it in own if not it.method.service.endswith(OF_A_TEAM)]
         with server.listening(home, homes.AUTHORITY, server.Service(own)):
             with gate_server.opened(home) as gate:
                 yield (

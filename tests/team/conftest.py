@@ -1,15 +1,10 @@
-import socket
 from contextlib import ExitStack
 
 import pytest
 
 from tests.gate.fixture import WORDS_ONLY
 from tests.harness import installed
-
-
-def free_address():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return f"127.0.0.1:{probe.getsockname()[1]}"
+from tests.team.fixture import serving
 
 
 @pytest.fixture
@@ -25,3 +20,10 @@ def machine(tmp_path_factory):
             return made
 
         yield make
+
+
+@pytest.fixture
+def team(home):
+    """Served, and not yet founded, so that a test can first give its owner a past."""
+    with serving(home) as served:
+        yield served

@@ -1,7 +1,7 @@
 """A team as people run it: by the commands, with real processes and real TLS."""
 
 from tests.harness import eventually
-from tests.team.conftest import free_address
+from tests.team.fixture import free_address
 
 SHARED = "Deploys go through the blue gateway."
 OWNERS = "The owner's review is on the quince calendar."

@@ -33,7 +33,7 @@ def read(home: Path) -> Card:
         raise Unauthenticated(
             f"This machine's token, in {path}, is missing or damaged.",
             "Ask an admin for an invitation, and run `firsthand join` with it.",
-            reason="NO_TOKEN",
+            reason="TOKEN_LOST",
         ) from error
 
 

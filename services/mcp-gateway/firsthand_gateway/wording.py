@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from firsthand.confidence import RESOLVED
 from firsthand.messages.common import Progress, Remembered, State
+from firsthand.messages.memory import Episode, Source
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -62,3 +63,8 @@ def remembered_section(memories: Iterable[Remembered]) -> Iterator[str]:
             yield "Remembered (from memory, not from the code):"
         warning = f" ({memory.warning})" if memory.warning else ""
         yield f"  {memory.kind} {memory.id} on {memory.about}: {memory.text}{warning}"
+
+
+def said_by(source: Source | Episode) -> str:
+    """On a team. The ref of what `remember` stored names its member already."""
+    return f", from {source.member}" if source.member and source.kind != "manual" else ""

@@ -14,7 +14,8 @@ from firsthand_authority.access import members
 from firsthand_authority.read import team
 from firsthand_authority.storage import audit
 from firsthand_authority.storage.store import Store
-from firsthand_authority.write.team import founding, roster, sharing, tokens
+from firsthand_authority.transfer import exports
+from firsthand_authority.write.team import founding, own, roster, sharing, tokens
 
 ON_BEHALF: dict[Unary[Any, Any], Callable[[Store, Any], Any]] = {
     TeamService.found_team: founding.found,
@@ -35,6 +36,7 @@ ANSWERS: dict[Unary[Any, Any], Callable[[Store, Any], Any]] = {
     TeamService.join: tokens.join,
     TeamService.rotate_token: tokens.rotate,
     TeamService.leave: tokens.leave,
+    TeamService.purge_own: own.purge_own,
 }
 WHOLE_STORE = (
     StoreService.backup,
@@ -46,7 +48,10 @@ WHOLE_STORE = (
 
 
 def handlers(store: Store) -> list[Handler]:
-    return [method.to(partial(function, store)) for method, function in ANSWERS.items()]
+    return [
+        *(method.to(partial(function, store)) for method, function in ANSWERS.items()),
+        TeamService.export_own.to(lambda _: exports.export_own(store)),
+    ]
 
 
 def audited(store: Store, handler: Handler) -> Handler:

@@ -14,11 +14,13 @@ from firsthand.messages.common import Repository
 from firsthand.messages.recall import GateCacheService, SweepCacheRequest
 from firsthand.messages.rooms import PurgeRoomsRequest, RoomStoreService
 from firsthand.messages.store import PurgeRequest, PurgeResponse, PurgeService
+from firsthand.messages.team import TeamService
 from firsthand.rpc.connection import Peer
 from firsthand.text.decode import decode
 from firsthand.text.purging import finder
 from firsthand_gateway.commands import output
-from firsthand_gateway.commands.store import contents, host_prefix
+from firsthand_gateway.commands.store import contents, host_prefix, is_limited_to_own
+from firsthand_gateway.team import earlier
 from firsthand_gateway.usage import marks
 from firsthand_gateway.wording import counted
 
@@ -35,6 +37,7 @@ ALIAS_LABELS = ("remote:", "root:", "path:")
     "--containing", default="", help="All that holds this text; - reads all of the input."
 )
 @click.option("--ignore-case", is_flag=True, help="With --containing, in any letter case.")
+@click.option("--own", is_flag=True, help="On a team, only within your private scope.")
 @click.option("--dry-run", is_flag=True, help="Only say what would go.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @output.json_option
@@ -46,6 +49,7 @@ def purge(
     room: str,
     containing: str,
     ignore_case: bool,
+    own: bool,
     dry_run: bool,
     yes: bool,
     as_json: bool,
@@ -53,6 +57,7 @@ def purge(
     """Delete a memory or an episode (ID), a conversation, a repository's worth or a room, for good.
 
     This is for a leaked secret, and cannot be undone. For what is merely wrong, use `correct`.
+    A member of a team who is no admin purges only within their private scope.
     """
     if sum(map(bool, (target, memory, conversation, repo, room, containing))) != 1:
         raise BadInput(
@@ -68,9 +73,10 @@ def purge(
         ignore_case=ignore_case,
         dry_run=dry_run,
     )
+    own = own or (not room and is_limited_to_own(home))
     if not (yes or dry_run):
-        _confirm(_purged(home, replace(request, dry_run=True), room))
-    done = _purged(home, request, room)
+        _confirm(_purged(home, replace(request, dry_run=True), room, own=own))
+    done = _purged(home, request, room, own=own)
     lines = [
         f"{'Would purge' if dry_run else 'Purged'} {_amounts(done)}.",
         *(f"Still in the backup {_host(home, each)}{each}" for each in done.backups),
@@ -92,8 +98,8 @@ def _typed_text() -> str:
     return text
 
 
-def _purged(home: Path, request: PurgeRequest, room: str) -> PurgeResponse:
-    done = PurgeResponse() if room else _from_memory(home, request)
+def _purged(home: Path, request: PurgeRequest, room: str, *, own: bool) -> PurgeResponse:
+    done = PurgeResponse() if room else _from_memory(home, request, own=own)
     if room or (request.containing and homes.rooms_file(home).exists()):
         wanted = PurgeRoomsRequest(
             room=room,
@@ -118,8 +124,10 @@ def _purged(home: Path, request: PurgeRequest, room: str) -> PurgeResponse:
     return done
 
 
-def _from_memory(home: Path, request: PurgeRequest) -> PurgeResponse:
-    done = Peer(home, homes.AUTHORITY).call(PurgeService.purge, request)
+def _from_memory(home: Path, request: PurgeRequest, *, own: bool) -> PurgeResponse:
+    done = Peer(home, homes.AUTHORITY).call(
+        TeamService.purge_own if own else PurgeService.purge, request
+    )
     notes = [*done.notes, *(() if request.dry_run else _clear_gate(home)), *_unsearched(home)]
     if marked := _clear_marks(home, request):
         notes.append(
@@ -173,7 +181,7 @@ def _clear_marks(home: Path, request: PurgeRequest) -> int:
 
 def _unsearched(home: Path) -> Iterator[str]:
     """A laptop's own copies, of which the server knows nothing."""
-    for folder in (home / "former", home / "outbox"):
+    for folder in (home / "former", earlier.folder(home), home / "outbox"):
         if any(path.is_file() for path in folder.rglob("*")):
             yield f"This machine's {folder} was not searched, and may hold it too."
 

@@ -11,10 +11,14 @@ from typing import BinaryIO
 import click
 
 from firsthand import config
+from firsthand import home as homes
 from firsthand.client import Client
 from firsthand.errors import BadInput, Refused
+from firsthand.messages.common import Role
 from firsthand.messages.memory import Kind, Scope
-from firsthand.messages.store import ExportPart
+from firsthand.messages.store import ExportPart, ExportRequest
+from firsthand.messages.team import GetMembershipRequest, MembershipService, TeamService
+from firsthand.rpc.connection import Peer
 from firsthand.rpc.methods import choice
 from firsthand_gateway.adopt import importers
 from firsthand_gateway.commands import foreign, output
@@ -79,12 +83,15 @@ def restore(path: str, rooms: bool, as_json: bool) -> None:
 @click.option("--markdown", is_flag=True, help="Write chosen memories as a file for `adopt`.")
 @click.option("--kind", default="", help="With --markdown, only this kind.")
 @click.option("--query", default="", help="With --markdown, only those that hold these words.")
+@click.option("--own", is_flag=True, help="On a team, only your private scope.")
 @click.option("--json", "as_json", is_flag=True, help="Without --markdown it is JSON Lines anyway.")
-def export(ids: tuple[str, ...], markdown: bool, kind: str, query: str, as_json: bool) -> None:
+def export(
+    ids: tuple[str, ...], markdown: bool, kind: str, query: str, own: bool, as_json: bool
+) -> None:
     """Write all of memory, every scope and its history, to standard output as JSON Lines.
 
     With --markdown, write the memories ID, or by default this repository's current ones, for a
-    team to review.
+    team to review. A member of a team who is no admin gets their private scope.
     """
     if (ids or kind or query) and not markdown:
         raise BadInput("An export in JSON Lines is always whole.", "Add --markdown to choose.")
@@ -94,7 +101,11 @@ def export(ids: tuple[str, ...], markdown: bool, kind: str, query: str, as_json:
             text = foreign.markdown(client, ids, chosen, query)
             output.answer({"markdown": text}, text.rstrip(), as_json=as_json)
             return
-        for part in client.export():
+        if is_limited_to_own(client.home):
+            output.echo("This is your private scope; only an admin exports the rest.", err=True)
+            own = True
+        own_part = Peer(client.home, homes.AUTHORITY).download
+        for part in own_part(TeamService.export_own, ExportRequest()) if own else client.export():
             sys.stdout.buffer.write("".join(f"{line}\n" for line in part.lines).encode())
 
 
@@ -134,6 +145,16 @@ def import_(file: BinaryIO, scope: str, as_json: bool) -> None:
     if done.suppressed:
         lines.append(f"Left out, because they were purged: {counted(done.suppressed, 'record')}.")
     output.answer(done, "\n".join(lines), as_json=as_json)
+
+
+def is_limited_to_own(home: Path) -> bool:
+    """Whether this is a team's member who may export and purge only their private scope."""
+    if not config.team(home).joined:
+        return False
+    asked = Peer(home, homes.AUTHORITY).call(
+        MembershipService.get_membership, GetMembershipRequest()
+    )
+    return asked.role is not Role.ADMIN
 
 
 def parts(file: BinaryIO) -> Iterator[ExportPart]:

@@ -20,7 +20,7 @@ from firsthand.messages.memory import (
     Turn,
 )
 from firsthand_gateway.operations.entry import Operation, Profile
-from firsthand_gateway.wording import counted, cut, day, more
+from firsthand_gateway.wording import counted, cut, day, more, said_by
 
 # The characters that a list shares out among its excerpts and statements: about 1,200 tokens.
 LIST_CHARACTERS = 4_800
@@ -116,14 +116,14 @@ def _memory_lines(memory: Memory, width: int | None) -> Iterator[str]:
         if detail:
             yield _indented(f"{label}: {_cut(detail, width, '')}")
     if source := memory.source:
-        yield f"  source: {source.kind} {source.episode} {source.ref}"
+        yield f"  source: {source.kind} {source.episode} {source.ref}{said_by(source)}"
 
 
 def _episode_lines(episode: Episode, width: int | None) -> Iterator[str]:
     state = "" if episode.state in ("done", "pending") else f", {episode.state}"
     cause = f" ({episode.cause})" if episode.cause else ""
     when = _minute(episode.occurred_at)
-    yield f"{episode.kind} {episode.id}, {when}, {episode.ref}{state}{cause}"
+    yield f"{episode.kind} {episode.id}, {when}, {episode.ref}{said_by(episode)}{state}{cause}"
     repeats = " ".join(episode.excerpt.split()).startswith(episode.summary.removesuffix("…"))
     if episode.summary and (width is None or not repeats):
         yield _indented(f"summary (an index, not evidence): {_cut(episode.summary, width, '')}")

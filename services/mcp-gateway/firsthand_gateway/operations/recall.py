@@ -14,7 +14,7 @@ from firsthand.messages.recall import (
     RecallService,
 )
 from firsthand_gateway.operations.entry import Operation, Profile
-from firsthand_gateway.wording import day
+from firsthand_gateway.wording import day, said_by
 
 ANSWER_CHARACTERS = 4000
 LEAD_CHARACTERS = 1200
@@ -79,7 +79,9 @@ def _memory_lines(memory: Memory, limit: int) -> Iterator[str]:
         if value:
             yield f"  {name}: {_clipped(value, ASIDE_CHARACTERS)}"
     if source := memory.source:
-        yield f"  source: {source.kind} episode {source.episode} {source.ref}".rstrip()
+        yield f"  source: {source.kind} episode {source.episode} {source.ref}".rstrip() + said_by(
+            source
+        )
 
 
 def _entity_lines(entity: Entity) -> Iterator[str]:

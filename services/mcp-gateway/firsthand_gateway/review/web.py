@@ -21,6 +21,7 @@ from firsthand.messages.graph import GraphService
 from firsthand.messages.memory import MemoryService
 from firsthand.messages.recall import RecallService
 from firsthand.messages.review import ReviewService
+from firsthand.messages.team import MembershipService
 from firsthand.rpc.methods import Unary
 from firsthand_gateway.operations.arguments import read_request
 from firsthand_gateway.usage import stats
@@ -40,6 +41,7 @@ FOR_THE_PAGE: tuple[Unary[Any, Any], ...] = (
     GraphService.graph_query,
     GraphService.graph_report,
     GraphService.path,
+    MembershipService.get_membership,
     MemoryService.episodes,
     MemoryService.remember,
     RecallService.recall,
@@ -76,6 +78,10 @@ STATUSES = {
     "BODY_TOO_LARGE": HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
     "INVALID_ARGUMENT": HTTPStatus.BAD_REQUEST,
     "NOT_FOUND": HTTPStatus.NOT_FOUND,
+    "RATE_LIMITED": HTTPStatus.TOO_MANY_REQUESTS,
+    # Not 401, which the page takes to mean that its own server has restarted.
+    "UNAUTHENTICATED": HTTPStatus.FORBIDDEN,
+    "PERMISSION_DENIED": HTTPStatus.FORBIDDEN,
     "FAILED_PRECONDITION": HTTPStatus.CONFLICT,
     "UNAVAILABLE": HTTPStatus.SERVICE_UNAVAILABLE,
     "DEADLINE_EXCEEDED": HTTPStatus.GATEWAY_TIMEOUT,

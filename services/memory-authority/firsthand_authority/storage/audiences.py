@@ -9,6 +9,7 @@ from firsthand_authority.model.records import (
     MANUAL,
     Anchor,
     Belief,
+    Change,
     Correction,
     Effect,
     Episode,
@@ -17,6 +18,7 @@ from firsthand_authority.model.records import (
     Report,
     Statement,
 )
+from firsthand_authority.storage import repositories
 from firsthand_authority.storage.transaction import Transaction
 
 STATED = "(SELECT id FROM statements WHERE audience = :audience)"
@@ -32,6 +34,14 @@ OWN: dict[type, str] = {
     Anchor: f"statement IN {STATED} ORDER BY statement, recorded_at, target, digest",
     Report: f"first IN {STATED} AND second IN {STATED} ORDER BY first, second",
     Belief: f"memory IN {STATED} ORDER BY memory, known_from",
+}
+TEXTS: dict[type, tuple[str, ...]] = {
+    Episode: ("summary", "excerpt", "cause"),
+    Statement: ("text", "symptom", "applies_to", "subject", "relation", "object", "quote"),
+    Correction: ("reason", "summary"),
+    Name: ("name",),
+    Anchor: ("target", "path"),
+    Report: ("reason",),
 }
 # The statements that use the name `names`, in its own audience and repository.
 USERS = """FROM mentions m JOIN statements s ON s.id = m.statement WHERE m.key = names.key
@@ -57,7 +67,24 @@ def records(tx: Transaction, audience: str) -> Iterator[object]:
         yield from tx.scan(kind, f"WHERE {clauses}", audience=audience)
 
 
-def repositories_of(tx: Transaction, audience: str) -> list[str]:
+def exported(tx: Transaction, audience: str) -> Iterator[object]:
+    """Its records, as a store that holds nothing else can import them."""
+    yield from repositories.get(tx, _repositories_of(tx, audience))
+    stated = set(tx.column("SELECT id FROM statements WHERE audience = :own", own=audience))
+    for record in records(tx, audience):
+        if isinstance(record, Statement) and record.supersedes not in stated:
+            yield replace(record, supersedes="")
+        elif isinstance(record, Belief) and record.closed_by not in stated:
+            yield replace(record, closed_by="")
+        elif (
+            isinstance(record, Effect) and record.change == Change.END and record.part not in stated
+        ):
+            yield replace(record, part="")
+        else:
+            yield record
+
+
+def _repositories_of(tx: Transaction, audience: str) -> list[str]:
     return tx.column(
         f"""SELECT repository FROM episodes WHERE audience = :audience
         UNION SELECT repository FROM anchors WHERE statement IN {STATED}""",
@@ -75,6 +102,10 @@ def containers(tx: Transaction) -> list[str]:
     """Every container that holds anything."""
     found = tx.column("SELECT DISTINCT audience FROM episodes")
     return sorted(each for each in found if each.startswith(("container:", "repository:")))
+
+
+def names_members(tx: Transaction) -> bool:
+    return bool(tx.value("SELECT 1 FROM episodes WHERE member != '' LIMIT 1"))
 
 
 def replacements_of(tx: Transaction, episodes: Collection[str]) -> list[str]:
@@ -207,21 +238,8 @@ def move_rest(tx: Transaction, old: str, new: str) -> None:
     tx.execute(sql, old=old, to=new)
 
 
-def holders(tx: Transaction, audience: str, holds: Callable[[str], bool]) -> list[object]:
-    """The audience's records that hold a text."""
-    fields = {
-        Episode: ("summary", "excerpt", "cause"),
-        Statement: ("text", "symptom", "applies_to", "subject", "relation", "object", "quote"),
-        Correction: ("reason", "summary"),
-        Name: ("name",),
-        Anchor: ("target", "path"),
-        Report: ("reason",),
-    }
-    return [
-        record
-        for record in records(tx, audience)
-        if any(holds(getattr(record, name)) for name in fields.get(type(record), ()))
-    ]
+def holds_text(record: object, holds: Callable[[str], bool]) -> bool:
+    return any(holds(getattr(record, name)) for name in TEXTS.get(type(record), ()))
 
 
 def blank(tx: Transaction, record: object) -> None:

@@ -28,6 +28,11 @@ def digest(what: str, value: str) -> str:
     return ids.digest("purged", what, value)
 
 
+def within(audience: str, digests: Collection[str]) -> list[str]:
+    """The tombstones of a member's own purge, which bar nothing from others."""
+    return [digest(audience, each) for each in digests]
+
+
 def purged_until(tx: Transaction, digests: Collection[str]) -> Stamp:
     """When the last of these was purged; empty if none was."""
     latest = tx.value("SELECT max(made_at) FROM tombstones WHERE digest IN $ids", ids=digests)
@@ -54,8 +59,10 @@ def forbids(tx: Transaction, episode: Episode, aliases: Iterable[str]) -> bool:
         return False
     containers = [digest("conversation", episode.conversation)]
     containers += [digest("repository", alias) for alias in identifying(aliases)]
-    return bool(purged_until(tx, marks(episode))) or (
-        episode.occurred_at <= purged_until(tx, containers)
+    own = marks(episode)
+    return bool(purged_until(tx, [*own, *within(episode.audience, own)])) or (
+        episode.occurred_at
+        <= purged_until(tx, [*containers, *within(episode.audience, containers)])
     )
 
 

@@ -12,9 +12,19 @@ from pathlib import Path
 
 from firsthand import config
 from firsthand import home as homes
-from firsthand.errors import BadInput, Corrupt, Exhausted, FirsthandError, NotFound, Refused, quoted
+from firsthand.errors import (
+    BadInput,
+    Corrupt,
+    Denied,
+    Exhausted,
+    FirsthandError,
+    NotFound,
+    Refused,
+    quoted,
+)
 from firsthand.files import flush, publish
 from firsthand.messages.store import BackupRequest, BackupResponse, RestoreRequest, RestoreResponse
+from firsthand.rpc import context
 from firsthand_authority.derive import update
 from firsthand_authority.model import timestamps
 from firsthand_authority.storage import changes
@@ -23,6 +33,7 @@ from firsthand_authority.storage.sqlite.failures import file_errors
 from firsthand_authority.storage.sqlite.journal import Journal
 from firsthand_authority.storage.store import Store
 from firsthand_authority.transfer import replay
+from firsthand_authority.write.team import founding
 
 # Rotation deletes only files that are named like this.
 ROTATED = re.compile(r"memory-\d{8}T\d{6}\.\d{6}Z\.sqlite3")
@@ -53,6 +64,7 @@ class Backups:
         self._staged = store.folder / ".restore.partial"
 
     def back_up(self, request: BackupRequest) -> BackupResponse:
+        self._check_reach(request.path)
         if request.keep < 0:
             raise BadInput(f"`keep` is {request.keep}.", "Give how many backups to keep.")
         with self._turn, file_errors(self._path(request.path or self._settings().folder)):
@@ -82,6 +94,7 @@ class Backups:
 
     def restore(self, request: RestoreRequest) -> RestoreResponse:
         """A sound store goes back to the backup. A damaged one also gets what was written since."""
+        self._check_reach(request.path)
         store, file, staged = self._store, self._file, self._staged
         aside = store.folder / files.dated(files.SET_ASIDE, store.clock())
         with self._turn, file_errors(staged), _scratch(staged):
@@ -92,12 +105,14 @@ class Backups:
             source = (fuller or whole.path) if whole else self._source(request.path)
             if fuller or not whole:
                 self._stage(source, staged)
+            keep_team = founding.carried(store)
             with (
                 store.replacing(staged, aside),
                 files.preparing(staged, timestamps.stamp(store.clock())) as tx,
             ):
                 update.finish_migration(tx)
                 lost = to_replay and replay.replay(tx, to_replay, is_behind=bool(fuller))
+                notes = keep_team(tx)
                 # One more, so that a later restore can tell the backups from before this one.
                 written = max(changes.last_write(tx), file.journal.last() if file else 0)
                 changes.set_last_write(tx, written + 1)
@@ -112,6 +127,7 @@ class Backups:
             memories=memories,
             episodes=episodes,
             lost=lost or "",
+            notes=notes,
         )
 
     def known(self) -> list[Path]:
@@ -130,6 +146,17 @@ class Backups:
 
     def free_bytes(self) -> int:
         return shutil.disk_usage(self._store.folder).free
+
+    def _check_reach(self, named: str) -> None:
+        """An admin's token is for the memory, and not for the server's other files."""
+        if named and context.current().principal:
+            folder = self._folder().resolve()
+            if not self._path(named).resolve().is_relative_to(folder):
+                raise Denied(
+                    f"Over the team's port, a path must be in the backup folder, {folder}.",
+                    "Leave the path out, or run this on the server.",
+                    reason="REMOTE_PATH",
+                )
 
     def _fuller_than(self, journal: Journal) -> Path | None:
         """The latest backup that can be read, if it holds writes that the journal lacks."""

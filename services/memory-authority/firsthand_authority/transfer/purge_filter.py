@@ -73,4 +73,6 @@ class PurgeFilter:
 
 def _text_is_purged(tx: Transaction, text: str, record: Episode | Statement) -> bool:
     mark = erasure.digest("text", timeline.text_digest(text))
-    return record.recorded_at <= erasure.purged_until(tx, [mark])
+    return record.recorded_at <= erasure.purged_until(
+        tx, [mark, *erasure.within(record.audience, [mark])]
+    )

@@ -27,7 +27,7 @@ from firsthand_authority.storage.transaction import Transaction
 
 
 @dataclass(frozen=True)
-class _Targets:
+class Targets:
     statements: Sequence[str]
     episodes: Sequence[str]
     # Tombstones beyond those of the statements and episodes themselves.
@@ -42,7 +42,7 @@ def purge(
     store: Store, request: PurgeRequest, copies: Callable[[], Sequence[Path]]
 ) -> PurgeResponse:
     with store.reading() if request.dry_run else store.writing() as tx:
-        targets = _targets(tx, request)
+        targets = targets_of(tx, request)
         sources = episodes.get(tx, targets.episodes)
         known = repositories.aliases(tx, targets.repositories).values()
         joined = sorted(alias for each in known for alias in origins(each))
@@ -64,8 +64,7 @@ def purge(
             ),
         )
         if not request.dry_run:
-            erasure.bury(tx, (mark for episode in sources for mark in erasure.marks(episode)))
-            _erase(tx, targets)
+            erase(tx, targets)
     notes = () if request.dry_run else (*finish(store), *store.beyond_purge)
     if len(joined) > 1:
         notes += (f"This covers the joined repositories {', '.join(joined)}.",)
@@ -89,13 +88,17 @@ def finish(store: Store) -> tuple[str, ...]:
     return (undone,) if undone else ()
 
 
-def _targets(tx: Transaction, request: PurgeRequest) -> _Targets:
+def check_one_target(request: PurgeRequest) -> None:
     given = (request.id, request.conversation, request.repository, request.containing)
     if sum(map(bool, given)) != 1:
         raise BadInput(
             "A purge takes exactly one of an id, a conversation, a repository and a text.",
             "Give one.",
         )
+
+
+def targets_of(tx: Transaction, request: PurgeRequest) -> Targets:
+    check_one_target(request)
     if request.repository:
         targets = _repository(tx, Joins.of(tx).members(repository_id(tx, request.repository)))
     elif request.conversation:
@@ -114,34 +117,34 @@ def _targets(tx: Transaction, request: PurgeRequest) -> _Targets:
     return targets
 
 
-def _one(tx: Transaction, target: str) -> _Targets:
+def _one(tx: Transaction, target: str) -> Targets:
     if episodes.get(tx, [target]):
-        return _Targets(statements.from_episodes(tx, [target]), [target])
+        return Targets(statements.from_episodes(tx, [target]), [target])
     found = erasure.same_text(tx, target)
-    return _Targets(found, [each.episode for each in statements.get(tx, found)])
+    return Targets(found, [each.episode for each in statements.get(tx, found)])
 
 
-def _conversation(tx: Transaction, named: str) -> _Targets:
+def _conversation(tx: Transaction, named: str) -> Targets:
     conversation = next((episode.conversation for episode in episodes.get(tx, [named])), named)
     found = erasure.episodes_where(tx, "conversation", conversation)
     marks = [erasure.digest("conversation", conversation)]
-    return _Targets(statements.from_episodes(tx, found), found, marks)
+    return Targets(statements.from_episodes(tx, found), found, marks)
 
 
-def _repository(tx: Transaction, joined: Sequence[str]) -> _Targets:
+def _repository(tx: Transaction, joined: Sequence[str]) -> Targets:
     found = [it for each in joined for it in erasure.episodes_where(tx, "repository", each)]
     known = repositories.aliases(tx, joined).values()
     marks = [erasure.digest("repository", alias) for each in known for alias in identifying(each)]
-    return _Targets(statements.from_episodes(tx, found), found, marks, joined)
+    return Targets(statements.from_episodes(tx, found), found, marks, joined)
 
 
-def _containing(tx: Transaction, holds: Callable[[str], bool]) -> _Targets:
+def _containing(tx: Transaction, holds: Callable[[str], bool]) -> Targets:
     found = erasure.containing(tx, holds)
     sources = [*found.episodes, *(each.episode for each in statements.get(tx, found.statements))]
-    return _Targets(found.statements, sources, holds=holds, others=found.others)
+    return Targets(found.statements, sources, holds=holds, others=found.others)
 
 
-def _in_other_case(tx: Transaction, request: PurgeRequest, targets: _Targets) -> tuple[str, ...]:
+def _in_other_case(tx: Transaction, request: PurgeRequest, targets: Targets) -> tuple[str, ...]:
     if request.ignore_case or not request.containing:
         return ()
     alike = erasure.containing(tx, finder(request.containing, ignore_case=True))
@@ -150,11 +153,16 @@ def _in_other_case(tx: Transaction, request: PurgeRequest, targets: _Targets) ->
     return tuple(sorted({*alike.statements, *ingested, *alike.others} - going))
 
 
-def _erase(tx: Transaction, targets: _Targets) -> None:
+def erase(tx: Transaction, targets: Targets, only_for: str = "") -> None:
+    """With `only_for`, its tombstones keep things out of that audience, and out of no other."""
     claims = statements.claims(tx, targets.statements)
-    erasure.bury(tx, targets.marks)
+    marks = [
+        *targets.marks,
+        *(mark for each in episodes.get(tx, targets.episodes) for mark in erasure.marks(each)),
+        *(erasure.digest("text", claim.digest) for claim in claims),
+    ]
+    erasure.bury(tx, erasure.within(only_for, marks) if only_for else marks)
     erasure.bury(tx, (erasure.digest("statement", claim.statement) for claim in claims))
-    erasure.bury(tx, (erasure.digest("text", claim.digest) for claim in claims))
     wordings = update.affected_by(tx, claims)
     # A purge is about secrecy, not truth: what the purged memory replaced stays replaced.
     closed = erasure.keep_closed(tx, targets.statements)
@@ -167,7 +175,7 @@ def _erase(tx: Transaction, targets: _Targets) -> None:
     changes.set_last_write(tx, changes.last_write(tx) + 1)
 
 
-def _may_hold(path: Path, targets: _Targets) -> bool:
+def _may_hold(path: Path, targets: Targets) -> bool:
     try:
         with files.inspecting(path) as tx:
             found = targets.holds and any(astuple(erasure.containing(tx, targets.holds)))

@@ -2,6 +2,7 @@
 
 import { call } from "./api.js";
 import { field, html, refresh, values } from "./dom.js";
+import { mayWrite } from "./member.js";
 
 const REASON = { name: "reason", label: "Why (kept with the correction)" };
 let isWriting = false;
@@ -55,13 +56,17 @@ const button = (label, key, press) =>
 const all = (request) => (typeof request === "function" ? request() : [request]);
 
 // A correction that needs no more words. `request` may be a function that gives several.
-export const action = (label, request, key) =>
+export const action = (label, request, key) => mayWrite() && localAction(label, request, key);
+
+// One that stays on this machine, and so needs no role on a team.
+export const localAction = (label, request, key) =>
   button(label, key, () =>
     alone(() => correct(all(request))).catch((error) => announce(error.message)),
   );
 
 // A button that opens a form, and gives its values to `write`.
 export function dialogButton(label, fields, write, { given = {}, key, hint } = {}) {
+  if (!mayWrite()) return false;
   return button(`${label}…`, key, () => {
     const problem = html("p", { class: "error", role: "alert" });
     // If a reply is lost and the form is sent again, this makes it one write.
@@ -92,4 +97,5 @@ export function dialogButton(label, fields, write, { given = {}, key, hint } = {
 export const asking = (label, request, fields = [], options = {}) =>
   dialogButton(label, [...fields, REASON], (given) => correct([{ ...request, ...given }]), options);
 
-export const actions = (...buttons) => html("div", { class: "row actions" }, buttons);
+export const actions = (...buttons) =>
+  buttons.flat().some(Boolean) && html("div", { class: "row actions" }, buttons);

@@ -3,6 +3,7 @@
 import { call, part } from "./api.js";
 import { SCOPES, episodeActions, episodeCard, memoryActions, memoryCard, staleCard } from "./cards.js";
 import { action, actions, announce, dialogButton } from "./corrections.js";
+import { mayWrite } from "./member.js";
 import { controls, counted, html, keyHelp, pages, quiet } from "./dom.js";
 
 const ON_PAGE = 20;
@@ -60,8 +61,8 @@ const checkbox = (label, attributes) =>
 
 function entry({ memory, episode, author }, stale) {
   const { id } = memory ?? episode;
-  const select = checkbox("Select", { value: id, "aria-keyshortcuts": "x" });
-  const footer = html("div", { class: "row quiet" }, select, memory && author && `by ${author}`);
+  const select = mayWrite() && checkbox("Select", { value: id, "aria-keyshortcuts": "x" });
+  const footer = html("div", { class: "row quiet" }, select, memory && !memory.source?.member && author && `by ${author}`);
   if (episode) return episodeCard(episode, "", footer, episodeActions(episode));
   const drifted = stale.find((each) => each.memory.id === id);
   return drifted ? staleCard(drifted, footer) : memoryCard(memory, footer, memoryActions(memory));
@@ -91,9 +92,9 @@ function listed(parameters, stale = []) {
     ];
     return [
       controls("memories", parameters, fields, "Filter"),
-      actions(adding(), answer.total > 0 && several),
+      mayWrite() && actions(adding(), answer.total > 0 && several),
       answer.total
-        ? [quiet(counted(answer.total, "result")), keyHelp("x select, a confirm, e replace, d invalidate")]
+        ? [quiet(counted(answer.total, "result")), mayWrite() && keyHelp("x select, a confirm, e replace, d invalidate")]
         : quiet(isEmpty ? "Nothing is remembered yet." : "Nothing matches these filters."),
       answer.entries.map((each) => entry(each, stale)),
       pages("memories", parameters, answer),

@@ -6,6 +6,7 @@ import { html } from "./dom.js";
 import { home } from "./home.js";
 import { listenForKeys } from "./keys.js";
 import { memories } from "./list.js";
+import { identify } from "./member.js";
 import { communities, community, path } from "./pictures.js";
 import { corrections, review } from "./queue.js";
 import { search } from "./search.js";
@@ -41,7 +42,8 @@ async function draw() {
   }
   if (!history.state) history.replaceState(crypto.randomUUID(), "");
   main.ariaBusy = "true";
-  const drawing = (latest = VIEWS[name](Object.fromEntries(new URLSearchParams(query))));
+  const parameters = Object.fromEntries(new URLSearchParams(query));
+  const drawing = (latest = identify().then(() => VIEWS[name](parameters)));
   const content = await drawing;
   if (drawing !== latest) return;
   const restoreFocus = markFocus();

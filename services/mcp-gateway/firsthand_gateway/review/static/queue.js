@@ -3,6 +3,7 @@
 import { part } from "./api.js";
 import { correctionCard, entityCard, episodeCard, memoryCard, replacing, staleCard } from "./cards.js";
 import { action, actions } from "./corrections.js";
+import { mayWrite } from "./member.js";
 import { besideItsSource } from "./details.js";
 import { card, html, keyHelp, link, pages, pair, quiet, section } from "./dom.js";
 
@@ -50,7 +51,9 @@ const listed = (title, count, items) =>
 
 export const review = async (parameters) => [
   html("h1", {}, "Review"),
-  keyHelp("a accept, e edit, d drop"),
+  mayWrite()
+    ? keyHelp("a accept, e edit, d drop")
+    : quiet("You are a reader on this team, so a writer or an admin must settle these."),
   await Promise.all([
     part("browse", { state: "proposed", oldest_first: true, limit: ON_PAGE }, async ({ entries, total }) => [
       listed("Proposed and adopted", total, await Promise.all(entries.map(proposal))),

@@ -2,7 +2,7 @@
 
 import { part } from "./api.js";
 import { entityCard, memoryCard } from "./cards.js";
-import { action, actions } from "./corrections.js";
+import { actions, localAction } from "./corrections.js";
 import { AS_OF, withWholeDays } from "./dates.js";
 import { besideItsSource } from "./details.js";
 import { controls, html, quiet, section } from "./dom.js";
@@ -27,7 +27,7 @@ const PLAIN = [
 const plain = (reason) => PLAIN.reduce((text, change) => text.replace(...change), reason);
 
 async function verdict(answer, query) {
-  const mark = (label) => action(label, { action: label.toLowerCase(), id: "last", text: query });
+  const mark = (label) => localAction(label, { action: label.toLowerCase(), id: "last", text: query });
   const found = answer.memory ? [answer.memory, ...(answer.agreeing ?? [])] : answer.leads;
   return [
     html(

@@ -3,12 +3,13 @@
 import threading
 import time
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import structlog
 
 from firsthand import home as homes
-from firsthand.errors import FirsthandError
+from firsthand.errors import Denied, FirsthandError
 from firsthand.messages.common import Caller
 from firsthand.messages.links import (
     AnchoredRequest,
@@ -110,5 +111,7 @@ class AnchoredMemories:
                 attach = AttachAnchorsRequest(
                     id=memory.id, anchors=found.anchors, caller=request.caller
                 )
-                self._backends.call(LinkService.attach_anchors, attach)
+                # A team's reader may not, and need not try again.
+                with suppress(Denied):
+                    self._backends.call(LinkService.attach_anchors, attach)
             shelf.tried.add(memory.id)

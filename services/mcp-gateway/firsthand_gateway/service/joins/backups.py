@@ -63,7 +63,7 @@ def restore(backends: Backends, request: RestoreRequest) -> RestoreResponse:
         if not request.path and (copy := _latest(backends)) and copy.is_file():
             return _with_rooms(backends, done, copy, only_if_lost=True)
     except FirsthandError as error:
-        return replace(done, notes=(f"The rooms are not restored. {error}",))
+        return replace(done, notes=(*done.notes, f"The rooms are not restored. {error}"))
     return done
 
 
@@ -73,7 +73,7 @@ def _with_rooms(
     wanted = RestoreRoomsRequest(path=str(copy), only_if_lost=only_if_lost)
     rooms = backends.call(RoomStoreService.restore_rooms, wanted)
     notes = (f"The damaged rooms are kept as {rooms.previous}",) if rooms.previous else ()
-    return replace(done, rooms=rooms.rooms, notes=notes)
+    return replace(done, rooms=rooms.rooms, notes=(*done.notes, *notes))
 
 
 def _latest(backends: Backends) -> Path | None:

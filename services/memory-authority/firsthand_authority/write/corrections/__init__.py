@@ -13,7 +13,7 @@ from firsthand_authority.model import ids
 from firsthand_authority.model.records import Change, Correction, Effect, Extraction, Standing
 from firsthand_authority.read import public_forms
 from firsthand_authority.read.corrections import corrected_as
-from firsthand_authority.storage import corrections, episodes, memories, statements
+from firsthand_authority.storage import audit, corrections, episodes, memories, statements
 from firsthand_authority.storage import repositories as stored
 from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
@@ -100,6 +100,7 @@ def correct(store: Store, request: CorrectRequest) -> CorrectResponse:
                 )
             return _answer(draft, earlier, ())
         plan = ACTIONS[request.action](draft)
+        of_repositories.keep_restrictions(draft, plan)
         correction = Correction(
             id=draft.id,
             action=request.action,
@@ -114,6 +115,7 @@ def correct(store: Store, request: CorrectRequest) -> CorrectResponse:
         )
         for record in (correction, *plan.effects):
             tx.insert(record)
+        audit.note(tx, reader.member, "correct", f"{correction.action}, {correction.id}")
         changed = update.refresh(tx, take_effect(tx, correction))
         return replace(_answer(draft, correction, changed), notes=plan.notes)
 
@@ -194,4 +196,5 @@ def _retry(draft: Draft) -> CorrectResponse:
     failed = [episode for episode in found if episode.extraction == Extraction.FAILED]
     for episode in failed:
         episodes.update(tx, episode, replace(episode, extraction=Extraction.PENDING, cause=""))
+    audit.note(tx, reader.member, "correct", f"retry, episodes: {len(failed)}")
     return CorrectResponse(notes=(f"Failed episodes queued again: {len(failed):,}.",))

@@ -1,14 +1,15 @@
 """Joins and splits repositories. Identity is the same for everyone, so these are global."""
 
-from firsthand.errors import BadInput, NotFound, quoted
+from firsthand.errors import BadInput, NotFound, Refused, quoted
 from firsthand.repository import normalise_remote
 from firsthand_authority.access import limits
+from firsthand_authority.access.repositories import CONTAINER
 from firsthand_authority.model import ids
 from firsthand_authority.model.aliases import CHECKOUT, ROOT, labelled, origins
 from firsthand_authority.model.export_format import KnownRepository
 from firsthand_authority.model.records import CREATED, GLOBAL, Change, Effect
 from firsthand_authority.read import public_forms
-from firsthand_authority.storage import episodes, repositories, statements
+from firsthand_authority.storage import corrections, episodes, repositories, statements, team
 from firsthand_authority.write.corrections.plan import Draft, Plan, no_change
 
 
@@ -47,6 +48,24 @@ def split(draft: Draft) -> Plan:
         *_moves(draft, group, leaving.id),
     ]
     return Plan(leaving.id, GLOBAL, f"Split {leaving.id} from {staying}.", effects)
+
+
+def keep_restrictions(draft: Draft, plan: Plan) -> None:
+    """Refuses to join or split a team's restricted repository, which would change who reads it."""
+    effects = corrections.effects_of(draft.tx, plan.undoes) if plan.undoes else plan.effects
+    containers = [
+        container
+        for effect in effects
+        if effect.change in (Change.JOIN, Change.SEPARATE)
+        for repository in (effect.target, effect.value)
+        for container in draft.reader.joins.containers(CONTAINER + repository)
+    ]
+    if containers and team.is_restricted(draft.tx, containers):
+        raise Refused(
+            "A restricted repository cannot be joined or split.",
+            "An admin can open it with `firsthand member open`, and grant it again afterwards.",
+            reason="RESTRICTED_CONTAINER",
+        )
 
 
 def _split_origin(draft: Draft, joined: KnownRepository) -> Plan:

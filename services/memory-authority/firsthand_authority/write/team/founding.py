@@ -15,6 +15,10 @@ from firsthand_authority.write.team import roster, sharing
 
 TEXTS_SHOWN = 20
 FOUNDED = "set up the team, as the user"
+MEMBERS_LOST = (
+    "The team's members were lost with the damaged store. Run `firsthand setup team`, and add "
+    "them under the same names, which gives each their private scope back."
+)
 TOKENS_ENDED = (
     "The team's members are those of the backup, which may be out of date, so every token has "
     "ended. Check `firsthand member list`, and then run `firsthand member invite` for each."
@@ -59,10 +63,8 @@ def carried(store: Store) -> Callable[[Transaction], tuple[str, ...]]:
         owner, rows = team.owner(tx), team.everything(tx, with_audit=True)
 
     def put_back(tx: Transaction) -> tuple[str, ...]:
-        was_team = bool(team.owner(tx))
         if not (owner and rows):
-            team.end_every_token(tx)
-            return (TOKENS_ENDED,) if was_team else ()
+            return _without_roster(tx, is_damaged=rows is None)
         known = set(team.everything(tx, with_audit=True))
         since = [each for each in rows if isinstance(each, AuditEntry) and each not in known]
         team.replace_access(tx, rows)
@@ -74,6 +76,19 @@ def carried(store: Store) -> Callable[[Transaction], tuple[str, ...]]:
         return ()
 
     return put_back
+
+
+def _without_roster(tx: Transaction, *, is_damaged: bool) -> tuple[str, ...]:
+    """The journal holds no members, so what it adds may be in containers restricted since."""
+    if not (owner := team.owner(tx)):
+        return (MEMBERS_LOST,) if is_damaged and audiences.names_members(tx) else ()
+    team.end_every_token(tx)
+    if not is_damaged:
+        return (TOKENS_ENDED,)
+    team.open_up(tx, team.restricted(tx))
+    for container in audiences.containers(tx):
+        team.restrict(tx, container, [owner])
+    return TOKENS_ENDED, f"Every container is restricted to {owner} until it is granted or opened."
 
 
 def _keep_private(tx: Transaction, user: str, owner: str) -> None:

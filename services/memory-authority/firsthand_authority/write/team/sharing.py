@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any, cast
 
 from firsthand.errors import BadInput, NotFound, quoted
 from firsthand.messages.memory import Kind, Scope
@@ -88,7 +87,7 @@ def move_all(tx: Transaction, old: str, new: str) -> None:
 
 def finish(store: Store) -> None:
     """The journal cannot say that a row has moved, so it is written anew after a move."""
-    purge.finish(cast(Any, store))
+    purge.finish(store)
 
 
 def _move(tx: Transaction, chosen: Collection[str], old: str, new: str) -> set[str]:
