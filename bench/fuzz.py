@@ -18,6 +18,7 @@ import time
 import traceback
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from firsthand import model_api, model_faults, repository
@@ -26,7 +27,7 @@ from firsthand.text import dates, jsonc
 from firsthand.text.redaction import redact
 from firsthand.text.storable import storable
 from firsthand_authority.model import export_format
-from firsthand_gateway.agents import entries
+from firsthand_gateway.agents import entries, hook_entries
 from firsthand_gateway.ingest import markup, shell
 from firsthand_indexer.domains.schema import changes, embedded, sql_files
 from tests.common import test_redaction
@@ -69,12 +70,19 @@ def stored(data):
     assert redact(once) == once
 
 
+def hook_entry(host, settings, server):
+    if server:
+        return hook_entries.installed(settings, host, [server.command])
+    return hook_entries.removed(settings, host) or ""
+
+
 def host_settings(data):
     """What is written must parse, and installing twice must change nothing more."""
     for edit in (
         lambda it, server: entries.json_server(it, "mcpServers", server),
         lambda it, server: entries.toml_server(it, "mcp_servers", server),
-        entries.claude_hooks,
+        partial(hook_entry, "claude"),
+        partial(hook_entry, "cursor"),
     ):
         try:
             installed = edit(text(data), SERVER)
@@ -111,7 +119,7 @@ HOSTS = [
     test_setup.COMMENTED % "mcpServers",
     test_setup.CODEX,
     entries.toml_server(test_setup.CODEX, "mcp_servers", SERVER),
-    entries.claude_hooks(entries.json_server("{}", "mcpServers", SERVER), SERVER),
+    hook_entry("claude", entries.json_server("{}", "mcpServers", SERVER), SERVER),
 ]
 SCHEMA = """CREATE TYPE mood AS ENUM ('a');
 CREATE TABLE s.t (id int PRIMARY KEY, m mood DEFAULT 'a',

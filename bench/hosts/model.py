@@ -19,7 +19,6 @@ class Step:
     tool: str = ""
     given: Json | str = ""
     """The tool's arguments. A string is for a tool that takes free text."""
-    namespace: str = ""
 
 
 @dataclass
@@ -64,7 +63,6 @@ def _responses(step: Step, call: str) -> Iterator[Json]:
     item: Json = {"type": "message", "role": "assistant", "id": f"msg_{call}", "content": content}
     if step.tool:
         item = {"name": step.tool, "call_id": call}
-        item |= {"namespace": step.namespace} if step.namespace else {}
         if isinstance(step.given, str):
             item |= {"type": "custom_tool_call", "input": step.given}
         else:

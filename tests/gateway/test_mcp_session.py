@@ -50,6 +50,24 @@ def hosted(installation, project):
         yield Host(process)
 
 
+def test_a_host_that_gave_up_on_the_newer_protocol_gets_the_older(shared):
+    """Copilot CLI does this when the server is slow to start."""
+    meta = {"protocolVersion": "2026-07-28", "clientCapabilities": {}}
+    probe = {"_meta": {f"io.modelcontextprotocol/{key}": value for key, value in meta.items()}}
+    client = {"name": "test", "version": "1"}
+    older = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}
+    asked = [("server/discover", probe), ("initialize", older)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    for last, field in [(0, "supportedVersions"), (1, "protocolVersion")]:
+        env = {**os.environ, **shared.environment}
+        with subprocess.Popen([FIRSTHAND, "mcp", "--profile", "local"], env=env, **pipes) as server:
+            for number, (method, params) in enumerate(asked[: last + 1]):
+                message = {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
+                print(json.dumps(message), file=server.stdin, flush=True)
+            answer = json.loads(server.stdout.readline())
+        assert answer["id"] == last and field in answer["result"]
+
+
 def test_a_cancelled_wait_stops_in_every_service_and_a_closed_input_ends_the_server(shared):
     def ended():
         return [logs.path(shared.home, it).read_text().count("RoomMessage") for it in services]

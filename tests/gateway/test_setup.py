@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from firsthand import model_api
 from firsthand.errors import Refused
 from firsthand.text import jsonc
-from firsthand_gateway.agents import hooks
+from firsthand_gateway.agents.registry import HOOKS
 from firsthand_gateway.commands import setup_model
 from firsthand_gateway.commands.setup import setup
 from tests.harness import FIRSTHAND, write
@@ -23,6 +23,7 @@ FILES = {
     "cursor": (".cursor/mcp.json", "mcpServers"),
     "vscode": ("shop/.vscode/mcp.json", "servers"),
     "gemini": (".gemini/settings.json", "mcpServers"),
+    "copilot": (".copilot/mcp-config.json", "mcpServers"),
 }
 COMMENTED = """\
 // Mine.
@@ -106,12 +107,49 @@ def test_claudes_hooks_join_the_users_own(user, monkeypatch):
     run("claude"), run("claude")
     installed = json.loads(path.read_text())["hooks"]
     assert {name: len(groups) for name, groups in installed.items()} == (
-        dict.fromkeys(hooks.EVENTS, 1) | {"SessionStart": 2}
+        dict.fromkeys(HOOKS["claude"].events, 1) | {"SessionStart": 2}
     )
     assert installed["SessionEnd"][0]["hooks"][0]["command"].endswith("firsthand hook SessionEnd")
     run("claude", "--remove")
     assert path.read_text() == original
     assert json.loads((user / "elsewhere/.claude.json").read_text()) == {}
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "address", "timeout"),
+    [
+        ("codex", ".codex/hooks.json", ("SessionEnd", 0, "hooks", 0), 3),
+        ("gemini", ".gemini/settings.json", ("BeforeAgent", 0, "hooks", 0), 15_000),
+        ("cursor", ".cursor/hooks.json", ("sessionStart", 0), 15),
+        ("vscode", "shop/.github/hooks/firsthand-vscode.json", ("Stop", 0), 3),
+        ("copilot", ".copilot/hooks/firsthand.json", ("PostToolUse", 0), 15),
+    ],
+)
+def test_each_hosts_hooks_are_written_in_its_own_form(user, host, name, address, timeout):
+    run(host)
+    hook = jsonc.get((user / name).read_text(), ("hooks", *address))
+    assert hook["command"].endswith(f"firsthand hook {address[0]} --host {host}")
+    assert hook["timeout"] == timeout and "workspaceFolder" not in hook["command"]
+    assert "Nothing to change" in run(host)
+    run(host, "--remove")
+    assert not (user / name).exists() or json.loads((user / name).read_text()) == {}
+
+
+def test_cursors_other_hooks_stay(user):
+    original = json.dumps({"version": 1, "hooks": {"stop": [{"command": "./audit.sh"}]}}, indent=2)
+    path = write(user, {".cursor/hooks.json": original}) / ".cursor/hooks.json"
+    run("cursor")
+    assert len(json.loads(path.read_text())["hooks"]["stop"]) == 2
+    run("cursor", "--remove")
+    assert path.read_text() == original
+
+
+def test_opencodes_command_is_one_list_and_keeps_its_profile(user):
+    run("opencode", "--profile", "core")
+    assert "Nothing to change" in run("opencode")
+    entry = json.loads((user / ".config/opencode/opencode.json").read_text())["mcp"]["firsthand"]
+    assert (entry["type"], entry["command"]) == ("local", [FIRSTHAND, "mcp", "--profile", "core"])
+    assert entry["environment"]["FIRSTHAND_HOST"] == "opencode"
 
 
 def test_vs_codes_user_entry_needs_no_open_folder_and_keeps_the_model_cache(user, monkeypatch):

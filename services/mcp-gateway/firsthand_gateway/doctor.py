@@ -18,8 +18,10 @@ from firsthand.messages.lifecycle import ServiceState, ServiceStatus
 from firsthand.messages.store import CheckStoreRequest, CheckStoreResponse, StoreService
 from firsthand.process import launch, logs, systemd
 from firsthand.rpc.connection import Peer
+from firsthand_gateway.agents import connection
 from firsthand_gateway.agents.registry import HOSTS
 from firsthand_gateway.deploy import memory_merge, tunnel, units
+from firsthand_gateway.ingest import ledger
 from firsthand_gateway.service import outbox
 from firsthand_gateway.service.joins.status import describe
 from firsthand_gateway.wording import counted, day
@@ -247,10 +249,10 @@ def _hosts(machine: Machine) -> Found:
         (host, flag, place)
         for host in HOSTS
         for flag, place in places.items()
-        if host.plan(home, place, remove=True)
+        if connection.plan(host, home, place, remove=True)
     ]
     for host, flag, place in registered:
-        if host.plan(home, place, remove=False):
+        if connection.plan(host, home, place, remove=False):
             detail = f"{host.title}'s entry is incomplete, or is for another installation."
             yield Level.WARNING, detail, f"firsthand setup {host.name} {flag}"
         else:
@@ -258,6 +260,11 @@ def _hosts(machine: Machine) -> Found:
     if not registered:
         fix = f"firsthand setup {'|'.join(host.name for host in HOSTS)}"
         yield Level.WARNING, "No agent is connected on this machine.", fix
+    with ledger.opened(home) as known:
+        unread = known.unread()
+    if unread:
+        detail = f"{counted(len(unread), 'transcript')} could not be read. The latest: {unread[0]}"
+        yield Level.WARNING, detail, "Upgrade Firsthand, and run `firsthand ingest`."
 
 
 CHECKS: dict[str, Callable[[Machine], Found]] = {

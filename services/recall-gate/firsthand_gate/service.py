@@ -98,7 +98,8 @@ class Gate:
     def context(self, request: ContextRequest) -> ContextResponse:
         budget = context.checked_budget(request.budget)
         with self._upkeep.paused():
-            return context.context(*self._posed(request, Stakes.CHANGE), budget)
+            known = request.listener.known if request.listener else ()
+            return context.context(*self._posed(request, Stakes.CHANGE), budget, known)
 
     def ask(self, request: AskRequest) -> AskResponse:
         model = model_api.configured(self._home)

@@ -87,6 +87,38 @@ class StaleMemoriesResponse:
     )
 
 
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class FileRulesRequest:
+    """Asks for the rules about files that an agent edits."""
+
+    paths: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "The files, absolute or relative to `repo`."}
+    )
+    repo: str = _field(default="", metadata={"doc": "The folder that the agent works in."})
+    host: str = _field(
+        default="",
+        metadata={
+            "doc": "The agent's host, as `setup` names it. The rules that it loads by itself are left out."
+        },
+    )
+    known: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "The ids of further memories to leave out."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
+class FileRulesResponse:
+    """The rules about some files."""
+
+    memories: tuple[_memory.Memory, ...] = _field(
+        default=(), metadata={"doc": "At most twelve, the anchored ones first."}
+    )
+    omitted: int = _field(default=0, metadata={"doc": "How many more there are."})
+    incomplete: bool = _field(
+        default=False, metadata={"doc": "Memory is down or slow, so anchored rules may be missing."}
+    )
+
+
 class GatewayService:
     """Joins the other services' answers."""
 
@@ -107,4 +139,13 @@ class GatewayService:
         served_by="mcp-gateway",
         deadline=60,
         doc="Lists the current memories whose anchored code has changed or gone.",
+    )
+    file_rules = _methods.Unary(
+        service="firsthand.v1.GatewayService",
+        name="FileRules",
+        request=FileRulesRequest,
+        response=FileRulesResponse,
+        served_by="mcp-gateway",
+        deadline=10,
+        doc="Gives the current rules about some files: decisions and constraints that are anchored in them, and adopted rules whose globs match. The anchors are not compared with the code.",
     )

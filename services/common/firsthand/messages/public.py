@@ -44,6 +44,7 @@ METHODS: tuple[_methods.Method[_Any, _Any], ...] = (
     _corrections.CorrectionService.list_corrections,
     _gateway.GatewayService.status,
     _gateway.GatewayService.stale_memories,
+    _gateway.GatewayService.file_rules,
     _graph.GraphService.path,
     _graph.GraphService.graph_query,
     _graph.GraphService.graph_report,
@@ -369,6 +370,24 @@ class Calls(_methods.Transport):
             ),
         )
 
+    def file_rules(
+        self,
+        paths: _Sequence[str] = (),
+        repo: str = "",
+        *,
+        host: str = "",
+        known: _Sequence[str] = (),
+    ) -> _gateway.FileRulesResponse:
+        """Gives the current rules about some files: decisions and constraints that are anchored
+        in them, and adopted rules whose globs match. The anchors are not compared with the
+        code."""
+        return self.call(
+            _gateway.GatewayService.file_rules,
+            _gateway.FileRulesRequest(
+                paths=_methods.many(paths), repo=repo, host=host, known=_methods.many(known)
+            ),
+        )
+
     def path(
         self,
         source: str = "",
@@ -620,6 +639,7 @@ class Calls(_methods.Transport):
         as_of: str = "",
         repo: str = "",
         known_at: str = "",
+        listener: _recall.Listener | None = None,
     ) -> _recall.ContextResponse:
         """Packs the relevant memories into a token budget. With no query, gives the scope's
         orientation."""
@@ -635,6 +655,7 @@ class Calls(_methods.Transport):
                 as_of=as_of,
                 repo=repo,
                 known_at=known_at,
+                listener=listener,
             ),
         )
 
@@ -666,10 +687,15 @@ class Calls(_methods.Transport):
             ),
         )
 
-    def brief(self, query: str = "", repo: str = "") -> _recall.BriefResponse:
+    def brief(
+        self, query: str = "", repo: str = "", *, listener: _recall.Listener | None = None
+    ) -> _recall.BriefResponse:
         """Gives what an agent should be told, unasked, about its user's prompt. Often that is
         nothing."""
-        return self.call(_recall.RecallService.brief, _recall.BriefRequest(query=query, repo=repo))
+        return self.call(
+            _recall.RecallService.brief,
+            _recall.BriefRequest(query=query, repo=repo, listener=listener),
+        )
 
     def evaluate(
         self,

@@ -132,6 +132,21 @@ class RecallResponse:
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
+class Listener:
+    """An agent that is told things unasked, and what it need not be told."""
+
+    host: str = _field(
+        default="",
+        metadata={
+            "doc": "Its host, as `setup` names it. The gateway adds to `known` the rules that this host loads."
+        },
+    )
+    known: tuple[str, ...] = _field(
+        default=(), metadata={"doc": "The ids of the memories that it has already."}
+    )
+
+
+@_dataclass(frozen=True, slots=True, kw_only=True)
 class BriefRequest:
     """A prompt that a user gave to an agent."""
 
@@ -143,6 +158,7 @@ class BriefRequest:
     caller: _common.Caller | None = _field(
         default=None, metadata={"doc": "Who asks. The gateway fills it in."}
     )
+    listener: Listener | None = _field(default=None, metadata={"doc": "Whom the answer is for."})
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
@@ -221,6 +237,9 @@ class ContextRequest:
     known_at: str = _field(
         default="",
         metadata={"doc": "Answer with what was believed at this date, before later corrections."},
+    )
+    listener: Listener | None = _field(
+        default=None, metadata={"doc": "Whom an orientation is for."}
     )
 
 

@@ -29,7 +29,7 @@ from firsthand.v1 import memory_pb2 as firsthand_dot_v1_dot_memory__pb2
 from firsthand.v1 import options_pb2 as firsthand_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66irsthand/v1/gateway.proto\x12\x0c\x66irsthand.v1\x1a\x1a\x66irsthand/v1/anchors.proto\x1a\x17\x66irsthand/v1/code.proto\x1a\x1c\x66irsthand/v1/lifecycle.proto\x1a\x19\x66irsthand/v1/memory.proto\x1a\x1a\x66irsthand/v1/options.proto\"\x1d\n\rStatusRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\"\xc5\x01\n\x0eStatusResponse\x12<\n\x08services\x18\x01 \x03(\x0b\x32*.firsthand.v1.StatusResponse.ServicesEntry\x12\'\n\x05repos\x18\x02 \x03(\x0b\x32\x18.firsthand.v1.RepoStatus\x1aL\n\rServicesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12*\n\x05value\x18\x02 \x01(\x0b\x32\x1b.firsthand.v1.ServiceStatus:\x02\x38\x01\"e\n\x14StaleMemoriesRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\x12\x0c\n\x04user\x18\x02 \x01(\t\x12\x11\n\tcontainer\x18\x03 \x01(\t\x12\n\n\x02id\x18\x04 \x01(\t\x12\x12\n\nwith_diffs\x18\x05 \x01(\x08\"\x81\x01\n\x0bStaleMemory\x12$\n\x06memory\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Memory\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12\x0f\n\x07lowered\x18\x03 \x01(\x08\x12)\n\x06\x63hecks\x18\x04 \x03(\x0b\x32\x19.firsthand.v1.AnchorCheck\"W\n\x15StaleMemoriesResponse\x12+\n\x08memories\x18\x01 \x03(\x0b\x32\x19.firsthand.v1.StaleMemory\x12\x11\n\tunchecked\x18\x02 \x01(\x05\x32\xcc\x01\n\x0eGatewayService\x12I\n\x06Status\x12\x1b.firsthand.v1.StatusRequest\x1a\x1c.firsthand.v1.StatusResponse\"\x04\xc8\xf3\x18\n\x12^\n\rStaleMemories\x12\".firsthand.v1.StaleMemoriesRequest\x1a#.firsthand.v1.StaleMemoriesResponse\"\x04\xc8\xf3\x18<\x1a\x0f\xca\xf3\x18\x0bmcp-gatewayb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66irsthand/v1/gateway.proto\x12\x0c\x66irsthand.v1\x1a\x1a\x66irsthand/v1/anchors.proto\x1a\x17\x66irsthand/v1/code.proto\x1a\x1c\x66irsthand/v1/lifecycle.proto\x1a\x19\x66irsthand/v1/memory.proto\x1a\x1a\x66irsthand/v1/options.proto\"\x1d\n\rStatusRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\"\xc5\x01\n\x0eStatusResponse\x12<\n\x08services\x18\x01 \x03(\x0b\x32*.firsthand.v1.StatusResponse.ServicesEntry\x12\'\n\x05repos\x18\x02 \x03(\x0b\x32\x18.firsthand.v1.RepoStatus\x1aL\n\rServicesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12*\n\x05value\x18\x02 \x01(\x0b\x32\x1b.firsthand.v1.ServiceStatus:\x02\x38\x01\"e\n\x14StaleMemoriesRequest\x12\x0c\n\x04repo\x18\x01 \x01(\t\x12\x0c\n\x04user\x18\x02 \x01(\t\x12\x11\n\tcontainer\x18\x03 \x01(\t\x12\n\n\x02id\x18\x04 \x01(\t\x12\x12\n\nwith_diffs\x18\x05 \x01(\x08\"\x81\x01\n\x0bStaleMemory\x12$\n\x06memory\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Memory\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12\x0f\n\x07lowered\x18\x03 \x01(\x08\x12)\n\x06\x63hecks\x18\x04 \x03(\x0b\x32\x19.firsthand.v1.AnchorCheck\"W\n\x15StaleMemoriesResponse\x12+\n\x08memories\x18\x01 \x03(\x0b\x32\x19.firsthand.v1.StaleMemory\x12\x11\n\tunchecked\x18\x02 \x01(\x05\"L\n\x10\x46ileRulesRequest\x12\r\n\x05paths\x18\x01 \x03(\t\x12\x0c\n\x04repo\x18\x02 \x01(\t\x12\x0c\n\x04host\x18\x03 \x01(\t\x12\r\n\x05known\x18\x04 \x03(\t\"`\n\x11\x46ileRulesResponse\x12&\n\x08memories\x18\x01 \x03(\x0b\x32\x14.firsthand.v1.Memory\x12\x0f\n\x07omitted\x18\x02 \x01(\x05\x12\x12\n\nincomplete\x18\x03 \x01(\x08\x32\xa0\x02\n\x0eGatewayService\x12I\n\x06Status\x12\x1b.firsthand.v1.StatusRequest\x1a\x1c.firsthand.v1.StatusResponse\"\x04\xc8\xf3\x18\n\x12^\n\rStaleMemories\x12\".firsthand.v1.StaleMemoriesRequest\x1a#.firsthand.v1.StaleMemoriesResponse\"\x04\xc8\xf3\x18<\x12R\n\tFileRules\x12\x1e.firsthand.v1.FileRulesRequest\x1a\x1f.firsthand.v1.FileRulesResponse\"\x04\xc8\xf3\x18\n\x1a\x0f\xca\xf3\x18\x0bmcp-gatewayb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,6 +44,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GATEWAYSERVICE'].methods_by_name['Status']._serialized_options = b'\310\363\030\n'
   _globals['_GATEWAYSERVICE'].methods_by_name['StaleMemories']._loaded_options = None
   _globals['_GATEWAYSERVICE'].methods_by_name['StaleMemories']._serialized_options = b'\310\363\030<'
+  _globals['_GATEWAYSERVICE'].methods_by_name['FileRules']._loaded_options = None
+  _globals['_GATEWAYSERVICE'].methods_by_name['FileRules']._serialized_options = b'\310\363\030\n'
   _globals['_STATUSREQUEST']._serialized_start=182
   _globals['_STATUSREQUEST']._serialized_end=211
   _globals['_STATUSRESPONSE']._serialized_start=214
@@ -56,6 +58,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STALEMEMORY']._serialized_end=646
   _globals['_STALEMEMORIESRESPONSE']._serialized_start=648
   _globals['_STALEMEMORIESRESPONSE']._serialized_end=735
-  _globals['_GATEWAYSERVICE']._serialized_start=738
-  _globals['_GATEWAYSERVICE']._serialized_end=942
+  _globals['_FILERULESREQUEST']._serialized_start=737
+  _globals['_FILERULESREQUEST']._serialized_end=813
+  _globals['_FILERULESRESPONSE']._serialized_start=815
+  _globals['_FILERULESRESPONSE']._serialized_end=911
+  _globals['_GATEWAYSERVICE']._serialized_start=914
+  _globals['_GATEWAYSERVICE']._serialized_end=1202
 # @@protoc_insertion_point(module_scope)

@@ -65,3 +65,25 @@ class StaleMemoriesResponse(_message.Message):
     memories: _containers.RepeatedCompositeFieldContainer[StaleMemory]
     unchecked: int
     def __init__(self, memories: _Optional[_Iterable[_Union[StaleMemory, _Mapping]]] = ..., unchecked: _Optional[int] = ...) -> None: ...
+
+class FileRulesRequest(_message.Message):
+    __slots__ = ("paths", "repo", "host", "known")
+    PATHS_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    HOST_FIELD_NUMBER: _ClassVar[int]
+    KNOWN_FIELD_NUMBER: _ClassVar[int]
+    paths: _containers.RepeatedScalarFieldContainer[str]
+    repo: str
+    host: str
+    known: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, paths: _Optional[_Iterable[str]] = ..., repo: _Optional[str] = ..., host: _Optional[str] = ..., known: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class FileRulesResponse(_message.Message):
+    __slots__ = ("memories", "omitted", "incomplete")
+    MEMORIES_FIELD_NUMBER: _ClassVar[int]
+    OMITTED_FIELD_NUMBER: _ClassVar[int]
+    INCOMPLETE_FIELD_NUMBER: _ClassVar[int]
+    memories: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
+    omitted: int
+    incomplete: bool
+    def __init__(self, memories: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., omitted: _Optional[int] = ..., incomplete: _Optional[bool] = ...) -> None: ...

@@ -45,6 +45,11 @@ class GatewayServiceStub:
                 request_serializer=firsthand_dot_v1_dot_gateway__pb2.StaleMemoriesRequest.SerializeToString,
                 response_deserializer=firsthand_dot_v1_dot_gateway__pb2.StaleMemoriesResponse.FromString,
                 _registered_method=True)
+        self.FileRules = channel.unary_unary(
+                '/firsthand.v1.GatewayService/FileRules',
+                request_serializer=firsthand_dot_v1_dot_gateway__pb2.FileRulesRequest.SerializeToString,
+                response_deserializer=firsthand_dot_v1_dot_gateway__pb2.FileRulesResponse.FromString,
+                _registered_method=True)
 
 
 class GatewayServiceServicer:
@@ -65,6 +70,14 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def FileRules(self, request, context):
+        """Gives the current rules about some files: decisions and constraints that are anchored in
+        them, and adopted rules whose globs match. The anchors are not compared with the code.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_GatewayServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -77,6 +90,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.StaleMemories,
                     request_deserializer=firsthand_dot_v1_dot_gateway__pb2.StaleMemoriesRequest.FromString,
                     response_serializer=firsthand_dot_v1_dot_gateway__pb2.StaleMemoriesResponse.SerializeToString,
+            ),
+            'FileRules': grpc.unary_unary_rpc_method_handler(
+                    servicer.FileRules,
+                    request_deserializer=firsthand_dot_v1_dot_gateway__pb2.FileRulesRequest.FromString,
+                    response_serializer=firsthand_dot_v1_dot_gateway__pb2.FileRulesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -134,6 +152,33 @@ class GatewayService:
             '/firsthand.v1.GatewayService/StaleMemories',
             firsthand_dot_v1_dot_gateway__pb2.StaleMemoriesRequest.SerializeToString,
             firsthand_dot_v1_dot_gateway__pb2.StaleMemoriesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FileRules(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/firsthand.v1.GatewayService/FileRules',
+            firsthand_dot_v1_dot_gateway__pb2.FileRulesRequest.SerializeToString,
+            firsthand_dot_v1_dot_gateway__pb2.FileRulesResponse.FromString,
             options,
             channel_credentials,
             insecure,

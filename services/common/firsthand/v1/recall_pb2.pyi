@@ -104,15 +104,25 @@ class RecallResponse(_message.Message):
     agreeing: _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]
     def __init__(self, verdict: _Optional[_Union[Verdict, str]] = ..., action: _Optional[str] = ..., memory: _Optional[_Union[_memory_pb2.Memory, _Mapping]] = ..., leads: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., reasons: _Optional[_Iterable[str]] = ..., entity: _Optional[_Union[_memory_pb2.Entity, _Mapping]] = ..., diagnostics: _Optional[_Union[Diagnostics, _Mapping]] = ..., lineage: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., agreeing: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ...) -> None: ...
 
+class Listener(_message.Message):
+    __slots__ = ("host", "known")
+    HOST_FIELD_NUMBER: _ClassVar[int]
+    KNOWN_FIELD_NUMBER: _ClassVar[int]
+    host: str
+    known: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, host: _Optional[str] = ..., known: _Optional[_Iterable[str]] = ...) -> None: ...
+
 class BriefRequest(_message.Message):
-    __slots__ = ("query", "repo", "caller")
+    __slots__ = ("query", "repo", "caller", "listener")
     QUERY_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     CALLER_FIELD_NUMBER: _ClassVar[int]
+    LISTENER_FIELD_NUMBER: _ClassVar[int]
     query: str
     repo: str
     caller: _common_pb2.Caller
-    def __init__(self, query: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ...) -> None: ...
+    listener: Listener
+    def __init__(self, query: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., listener: _Optional[_Union[Listener, _Mapping]] = ...) -> None: ...
 
 class BriefResponse(_message.Message):
     __slots__ = ("memory", "leads", "reasons")
@@ -145,7 +155,7 @@ class CompareResponse(_message.Message):
     def __init__(self, duplicates: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ..., contradictions: _Optional[_Iterable[_Union[_memory_pb2.Memory, _Mapping]]] = ...) -> None: ...
 
 class ContextRequest(_message.Message):
-    __slots__ = ("query", "budget", "mode", "scope", "user", "container", "as_of", "repo", "caller", "known_at")
+    __slots__ = ("query", "budget", "mode", "scope", "user", "container", "as_of", "repo", "caller", "known_at", "listener")
     QUERY_FIELD_NUMBER: _ClassVar[int]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
     MODE_FIELD_NUMBER: _ClassVar[int]
@@ -156,6 +166,7 @@ class ContextRequest(_message.Message):
     REPO_FIELD_NUMBER: _ClassVar[int]
     CALLER_FIELD_NUMBER: _ClassVar[int]
     KNOWN_AT_FIELD_NUMBER: _ClassVar[int]
+    LISTENER_FIELD_NUMBER: _ClassVar[int]
     query: str
     budget: int
     mode: Mode
@@ -166,7 +177,8 @@ class ContextRequest(_message.Message):
     repo: str
     caller: _common_pb2.Caller
     known_at: str
-    def __init__(self, query: _Optional[str] = ..., budget: _Optional[int] = ..., mode: _Optional[_Union[Mode, str]] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., as_of: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., known_at: _Optional[str] = ...) -> None: ...
+    listener: Listener
+    def __init__(self, query: _Optional[str] = ..., budget: _Optional[int] = ..., mode: _Optional[_Union[Mode, str]] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., as_of: _Optional[str] = ..., repo: _Optional[str] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., known_at: _Optional[str] = ..., listener: _Optional[_Union[Listener, _Mapping]] = ...) -> None: ...
 
 class ContextResponse(_message.Message):
     __slots__ = ("text", "memories", "tokens", "omitted", "reasons", "diagnostics")

@@ -19,17 +19,21 @@ LONGEST_SHOWN_LINE = 200
 class Change:
     path: Path
     before: str
-    after: str
+    after: str | None
+    """None deletes the file."""
     encoding: str
     newline: str
 
     def diff(self) -> str:
         """No context lines, and secrets masked: the file holds other servers' keys."""
-        old, new = self.before.splitlines(), self.after.splitlines()
+        old, new = self.before.splitlines(), (self.after or "").splitlines()
         lines = list(difflib.unified_diff(old, new, lineterm="", n=0))[2:]
         return "\n".join(_shown(line) for line in lines)
 
     def write(self) -> None:
+        if self.after is None:
+            self.path.unlink()
+            return
         # A link into a dotfiles repository stays a link.
         target = self.path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -37,7 +41,7 @@ class Change:
         write_atomically(target, spelt.encode(self.encoding, "surrogateescape"))
 
 
-def plan(path: Path, edit: Callable[[str], str]) -> Change | None:
+def plan(path: Path, edit: Callable[[str], str | None]) -> Change | None:
     """What `edit` would do to the file, if anything. It raises ValueError for a broken one."""
     data = path.read_bytes() if path.exists() else b""
     encoding = "utf-8-sig" if data.startswith(BOM_UTF8) else decode.encoding_of(data, ["utf_8"])

@@ -1,11 +1,10 @@
-"""Firsthand's entries in a host's files. Each function takes a file's text and returns it edited.
+"""Firsthand's server in a host's file. Each function takes the file's text and returns it edited.
 
 An existing entry is updated key by key, so that what the user added to it stays.
 """
 
 import os
 import re
-import shlex
 import shutil
 import sys
 from collections.abc import Iterator, Mapping, MutableMapping
@@ -17,14 +16,10 @@ from typing import Any
 import tomlkit
 
 from firsthand.text import jsonc
-from firsthand_gateway.agents import hooks
 
 NAME = "firsthand"
 # Hosts strip the environment, and without these a service would fetch its models again.
 PASSED_ON = ("HF_HOME", "HF_HUB_CACHE", "HF_ENDPOINT", "XDG_CACHE_HOME", "SSL_CERT_FILE")
-OWN_HOOK = re.compile(r"(?:^|[/\s'\"])firsthand['\"]? hook \w")
-# The host's limit is a backstop. A hook keeps its own, shorter budget.
-HOOK_MARGIN_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -38,6 +33,8 @@ class Server:
     """Variables that an earlier release wrote, and that must go."""
     profile: str = ""
     """The tools to offer. If none is given, an existing entry keeps its own."""
+    one_list: bool = False
+    env_key: str = "env"
 
     def arguments(self, present: object = None) -> list[str]:
         words = [*map(str, present)] if isinstance(present, list) else []
@@ -53,19 +50,23 @@ class Server:
         return others if self.profile == "all" else [*others, "--profile", self.profile]
 
     def entry(self) -> dict[str, object]:
-        env = {"env": self.env} if self.env else {}
-        return {**self.defaults, "command": self.command, "args": self.arguments(), **env}
+        env = {self.env_key: self.env} if self.env else {}
+        return {**self.defaults, **self._start({}), **env}
 
     def missing_from(self, entry: Mapping[str, Any]) -> Iterator[tuple[tuple[str, ...], object]]:
         yield from (((key,), value) for key, value in self.defaults.items() if key not in entry)
-        if entry.get("command") != self.command:
-            yield ("command",), self.command
-        if (arguments := self.arguments(entry.get("args"))) != entry.get("args"):
-            yield ("args",), arguments
-        known = entry.get("env")
+        start = self._start(entry).items()
+        yield from (((key,), value) for key, value in start if entry.get(key) != value)
+        known = entry.get(self.env_key)
         for name, value in self.env.items():
             if not isinstance(known, Mapping) or known.get(name) != value:
-                yield ("env", name), value
+                yield (self.env_key, name), value
+
+    def _start(self, entry: Mapping[str, Any]) -> dict[str, object]:
+        if not self.one_list:
+            return {"command": self.command, "args": self.arguments(entry.get("args"))}
+        words = entry.get("command")
+        return {"command": [self.command, *self.arguments(isinstance(words, list) and words[1:])]}
 
 
 def executable() -> str:
@@ -82,7 +83,7 @@ def environment(home: Path) -> dict[str, str]:
 
 def json_server(text: str, section: str, server: Server | None) -> str:
     if server is None:
-        return _without(text, [(section, NAME)])
+        return without(text, [(section, NAME)])
     text = jsonc.with_object(text)
     entry = jsonc.get(text, (section, NAME))
     if not isinstance(entry, dict):
@@ -131,45 +132,7 @@ def _toml_without(text: str, section: str) -> str:
         return expected
 
 
-def claude_hooks(text: str, server: Server | None) -> str:
-    if server is None:
-        return _without(text, [_with_group(text, address) for address, _ in _own_hooks(text)])
-    text = jsonc.with_object(text)
-    variables = [f"{name}={value}" for name, value in server.env.items() if name != hooks.BY_HOOK]
-    prefix = ["env", *variables] if variables else []
-    for name, event in hooks.EVENTS.items():
-        command = shlex.join([*prefix, server.command, "hook", name])
-        if present := [address for address, held in _own_hooks(text) if held == name]:
-            text = jsonc.put(text, (*present[0], "command"), command)
-            continue
-        seconds = round(event.seconds + HOOK_MARGIN_SECONDS)
-        matcher = {"matcher": event.matcher} if event.matcher else {}
-        group = {**matcher, "hooks": [{"type": "command", "command": command, "timeout": seconds}]}
-        text = jsonc.put(text, ("hooks", name, sys.maxsize), group)
-    return text
-
-
-def _own_hooks(text: str) -> Iterator[tuple[jsonc.Address, str]]:
-    for name in hooks.EVENTS:
-        groups = jsonc.get(jsonc.with_object(text), ("hooks", name))
-        for outer, group in _objects(groups):
-            for inner, hook in _objects(group.get("hooks")):
-                if OWN_HOOK.search(str(hook.get("command"))):
-                    yield ("hooks", name, outer, "hooks", inner), name
-
-
-def _with_group(text: str, hook: jsonc.Address) -> jsonc.Address:
-    """A group's only hook takes the group with it, and so its matcher."""
-    siblings = jsonc.get(text, hook[:-1])
-    return hook[:-2] if isinstance(siblings, list) and len(siblings) == 1 else hook
-
-
-def _objects(items: object) -> list[tuple[int, dict[str, Any]]]:
-    listed = enumerate(items if isinstance(items, list) else ())
-    return [(index, item) for index, item in listed if isinstance(item, dict)]
-
-
-def _without(text: str, addresses: list[jsonc.Address]) -> str:
+def without(text: str, addresses: list[jsonc.Address]) -> str:
     if jsonc.with_object(text) == text:
         for address in reversed(addresses):
             text = jsonc.delete(text, address)

@@ -7,6 +7,7 @@ import click
 
 from firsthand import config, model_api, repository
 from firsthand import home as homes
+from firsthand_gateway.agents import connection
 from firsthand_gateway.agents.registry import HOSTS, Host
 from firsthand_gateway.commands import adopt, output, setup_machine, setup_model, setup_team
 from firsthand_gateway.commands.mcp import PROFILE_HELP, PROFILES
@@ -65,7 +66,7 @@ def _command_for(host: Host) -> click.Command:
         home, here = homes.current(), Path.cwd()
         config.read(home)
         root = (repository.project(home, str(here)) or here) if project else None
-        changes = host.plan(home, root, remove=remove, profile=profile or "")
+        changes = connection.plan(host, home, root, remove=remove, profile=profile or "")
         for change in () if dry_run else changes:
             change.write()
         lines = [change_report(change.path, change.diff(), dry_run=dry_run) for change in changes]
@@ -93,7 +94,8 @@ def _outcome(host: Host, *, changed: bool, remove: bool, dry_run: bool) -> str:
     if remove:
         return f"Removed Firsthand from {host.title}. Memory is untouched."
     check = f" `{host.check}` shows it." if host.check else ""
-    return f"Connected {host.title}. It takes effect in its next session.{check}"
+    outcome = f"Connected {host.title}. It takes effect in its next session.{check}"
+    return "\n".join(filter(None, (outcome, host.consent)))
 
 
 def _offers(home: Path, host: Host, *, interactive: bool, backfill: bool) -> list[str]:
@@ -121,8 +123,8 @@ def _offers(home: Path, host: Host, *, interactive: bool, backfill: bool) -> lis
                 report = pipeline.ingest(home, files, pipeline.Options(), progress)
             say("\n".join(report.text()))
             return notes
-    later = "" if host.hooks else " Only Claude Code's hooks do this by themselves."
-    say(f"To backfill from Claude Code and Codex: firsthand ingest (--dry-run shows what).{later}")
+    later = "" if host.hooks else f" Those of {host.title} are not read."
+    say(f"To take in past conversations: firsthand ingest (--dry-run shows what).{later}")
     return notes
 
 

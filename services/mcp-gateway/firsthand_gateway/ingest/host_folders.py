@@ -1,11 +1,13 @@
 """Where each host keeps this user's files."""
 
+import json
 import os
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 
 def claude() -> Path:
@@ -41,6 +43,25 @@ def vscode() -> Path:
     if sys.platform == "darwin":
         return Path.home() / "Library/Application Support/Code/User"
     return (_named("XDG_CONFIG_HOME") or Path.home() / ".config") / "Code/User"
+
+
+def copilot_transcript(session: str) -> Path | None:
+    return copilot() / "session-state" / session / "events.jsonl" if _is_id(session) else None
+
+
+def cursor_transcript(session: str) -> Path | None:
+    pattern = f"projects/*/agent-transcripts/**/{session}.jsonl"
+    return next(cursor().glob(pattern), None) if _is_id(session) else None
+
+
+def vscode_workspace(transcript: Path) -> str:
+    """The folder that VS Code keeps this storage for. A remote one, or several, is not told."""
+    if transcript.parent.name == "transcripts":
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            described = json.loads((transcript.parents[2] / "workspace.json").read_bytes())
+            address = urlsplit(str(described["folder"]))
+            return unquote(address.path) if address.scheme == "file" else ""
+    return ""
 
 
 def slug(path: str) -> str:
@@ -81,6 +102,10 @@ def _with_slug(folder: Path, wanted: str, spell: Callable[[str], str]) -> Iterat
                 # A link whose name adds nothing to the slug could lead round in a circle.
                 if spelt != spell(str(folder)) or not child.is_symlink():
                     yield from _with_slug(child, wanted, spell)
+
+
+def _is_id(session: str) -> bool:
+    return bool(re.fullmatch(r"[\w-]{1,100}", session))
 
 
 def _named(variable: str) -> Path | None:

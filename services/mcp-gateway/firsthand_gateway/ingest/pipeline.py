@@ -62,6 +62,7 @@ def ingest(
             counts.extended += answer.extended
             counts.unchanged += answer.unchanged
             counts.suppressed += answer.suppressed
+            report.proposed += answer.proposed
             known.record(batch.finished)
 
         reading = Pass(home, known, options, report, progress)

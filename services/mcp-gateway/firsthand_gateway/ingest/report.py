@@ -47,6 +47,8 @@ class Report:
     files: Files = field(default_factory=Files)
     lines: Lines = field(default_factory=Lines)
     episodes: Episodes = field(default_factory=Episodes)
+    proposed: int = 0
+    """Tentative memories that were found with no model."""
     characters: int = 0
     estimated_tokens: int = 0
     """What extracting from the sent episodes would cost."""
@@ -92,3 +94,6 @@ class Report:
             yield f"Nothing was sent. It would be {self.estimate()}."
         else:
             yield f"Episodes: {episodes.added:,} added{rest}."
+        if self.proposed:
+            found = counted(self.proposed, "tentative memory", "tentative memories")
+            yield f"Proposed {found}, for you to confirm in `firsthand ui`."

@@ -1,5 +1,6 @@
 """Picks, out of all the commands that an agent ran, those that explain a fix."""
 
+import re
 from dataclasses import dataclass, field
 
 from firsthand.text.redaction import redact
@@ -13,6 +14,8 @@ REPAIR_COMMANDS = 4
 LONGEST_COMMAND = 400
 LONGEST_ERROR_LINE = 300
 ERROR_LINES = 8
+# Lines that a host, or the shortening, has added to a command's output.
+ADDED_LINE = re.compile(r"^(?:Exit code -?\d+|\[\d+ lines left out\])$\n?", re.MULTILINE)
 
 
 @dataclass
@@ -64,3 +67,7 @@ def brief_error(output: str) -> str:
         kept = named[:2] + named[2:][-2:] or lines[:2]
         lines = [*kept, f"[{len(lines) - len(kept) - 3} lines left out]", *lines[-3:]]
     return "\n".join(cut(line, LONGEST_ERROR_LINE) for line in lines)
+
+
+def error_to_recall(output: str) -> str:
+    return ADDED_LINE.sub("", brief_error(output)).strip()

@@ -3,8 +3,11 @@
 Readers and hooks share this, so it loads nothing but the standard library.
 """
 
+import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 
 # Names are in lower case.
 SHELL_TOOLS = {"bash", "powershell", "shell", "run_shell_command", "run_in_terminal"}
@@ -47,6 +50,9 @@ GEMINI_END = re.compile(
 COPILOT_END = re.compile(
     r"^(?:<[^<>\n]{0,200}with exit code (-?\d+)>|Command exited with code (-?\d+))$", re.MULTILINE
 )
+# A rollout's record of a command holds its output, which Codex cuts at 1 MB.
+ROLLOUT_END_BYTES = 2**22
+CODEX_STATUS = re.compile(rb'"exit_code": ?(-?\d{1,9})')
 
 
 def command_of(tool: str, given: object) -> str:
@@ -85,6 +91,16 @@ def copilot_outcome(result: str) -> tuple[str, int]:
     if not (ends := list(COPILOT_END.finditer(result))):
         return result, 0
     return result[: ends[-1].start()], int((ends[-1][1] or ends[-1][2])[:9])
+
+
+def codex_status(rollout: str, call: str) -> int:
+    """Codex tells a hook no exit status, but has written it to the rollout by then."""
+    with suppress(OSError, ValueError), Path(rollout).open("rb") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - ROLLOUT_END_BYTES, 0))
+        for line in file:
+            if f'"{call}"'.encode() in line and (status := CODEX_STATUS.search(line)):
+                return int(status[1])
+    return 0
 
 
 def _paths(given: object) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -20,8 +21,9 @@ from firsthand.errors import BadInput, FirsthandError, quoted
 from firsthand.process import launch
 from firsthand.rpc import context
 from firsthand.text.terminal import escaped
-from firsthand_gateway.agents import agent_folder, hooks, orientation
-from firsthand_gateway.mcp import tools
+from firsthand_gateway.agents import agent_folder, orientation
+from firsthand_gateway.agents.registry import BY_HOOK, HOST_VARIABLE
+from firsthand_gateway.mcp import handshake, tools
 from firsthand_gateway.operations.entry import Profile
 
 if TYPE_CHECKING:
@@ -39,9 +41,10 @@ class Session:
         self.profile = profile
         self.as_json = as_json
         self.operations = tools.offered(profile)
-        self.courier = orientation.Courier(lambda: orientation.fetch(self.client))
+        self.host, self.started = os.environ.get(HOST_VARIABLE, ""), time.time()
+        self.courier = orientation.Courier(lambda: orientation.fetch(self.client, host=self.host))
         # A JSON result is one object of its documented shape, with no room for anything else.
-        if as_json or Profile.MEMORY not in profile or os.environ.get(hooks.BY_HOOK):
+        if as_json or Profile.MEMORY not in profile or os.environ.get(BY_HOOK):
             self.courier.delivered = True
 
     @cached_property
@@ -75,7 +78,8 @@ class Session:
         for withheld in operation.cli_only:
             if withheld in arguments:
                 raise BadInput(f"`{withheld}` is for a person at the CLI.", "Leave it out.")
-        if name == "context" and not arguments.get("query"):
+        by_hook = orientation.comes_by_hook(homes.current(), self.host, self.started)
+        if by_hook or (name == "context" and not arguments.get("query")):
             self.courier.delivered = True
         # Only a tool that depends on memory anyway may wait for it.
         on_memory = operation.profile is Profile.MEMORY or name == "status"
@@ -120,8 +124,10 @@ def serve(profile: Profile, *, as_json: bool) -> None:
     )
 
     async def run() -> None:
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+        onward, relayed = anyio.create_memory_object_stream[handshake.Incoming]()
+        async with stdio_server() as (incoming, outgoing), anyio.create_task_group() as tasks:
+            tasks.start_soon(handshake.relay, incoming, onward)
+            await server.run(relayed, outgoing, server.create_initialization_options())
 
     warm_up = threading.Timer(WARM_UP_DELAY_SECONDS, session.warm_up)
     warm_up.daemon = True

@@ -35,8 +35,12 @@ def checked_budget(budget: int) -> int:
     return budget or DEFAULT_BUDGET
 
 
-def context(index: Corpus, request: Request, budget: int) -> ContextResponse:
+def context(
+    index: Corpus, request: Request, budget: int, known: Sequence[str] = ()
+) -> ContextResponse:
     if not request.text:
+        unknown = tuple(each for each in request.view.snapshot if each not in known)
+        request = replace(request, view=replace(request.view, snapshot=unknown))
         return orientation(Query(request, index.retriever(request.view.audiences), None), budget)
     found = search(index, request)
     response = _packed(entries(found), budget)

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from firsthand_gateway.ingest import host_folders, tool_calls
 from firsthand_gateway.ingest.markup import spoken
@@ -26,7 +24,7 @@ STILL_RUNNING = re.compile(r"<command with \w+: (\S{1,100}) is still running")
 class CopilotReader(Reader):
     def __init__(self, path: Path, tally: Tally) -> None:
         super().__init__(path, tally)
-        folder = _workspace(path)
+        folder = host_folders.vscode_workspace(path)
         self.place = Place(self.place.conversation, folder, unplaced=not folder)
         self._id = ""
         self._shells: dict[str, str] = {}
@@ -120,12 +118,3 @@ class CopilotReader(Reader):
             yield from self.answered(
                 string(response.get("question") or response.get("message")), answer
             )
-
-
-def _workspace(path: Path) -> str:
-    """The folder that VS Code keeps this storage for. A remote one, or several, is not told."""
-    with suppress(OSError, ValueError, IndexError):
-        described = embedded((path.parents[2] / "workspace.json").read_text())
-        address = urlsplit(string(described.get("folder")))
-        return unquote(address.path) if address.scheme == "file" else ""
-    return ""

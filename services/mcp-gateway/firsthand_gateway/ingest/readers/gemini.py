@@ -137,5 +137,5 @@ def _project(path: Path) -> str:
     """Older releases named the project's folder for a hash of its path, and kept no marker."""
     for folder in path.parents[1:3]:
         with suppress(OSError, ValueError):
-            return (folder / ".project_root").read_text().strip()
+            return (folder / ".project_root").read_text("utf-8").strip()
     return ""

@@ -18,6 +18,7 @@ from firsthand_gateway.service.joins import (
     backups,
     brief,
     episodes,
+    file_rules,
     midnight,
     path,
     reads,
@@ -41,6 +42,7 @@ def handlers(backends: Backends, outbox: Outbox) -> list[Handler]:
     return [
         GatewayService.status.to(partial(status.status, backends)),
         GatewayService.stale_memories.to(partial(reads.stale_memories, backends)),
+        GatewayService.file_rules.to(partial(file_rules.file_rules, backends, anchored)),
         MemoryService.remember.to(partial(writes.remember, backends, outbox)),
         CorrectionService.correct.to(partial(usage.correct, partial(writes.correct, backends))),
         MemoryService.episodes.to(partial(midnight.noting, backends, episodes.episodes)),

@@ -45,11 +45,11 @@ class Pending:
     shelf: _Shelf
     refresh: Future[bool] | None
 
-    def memories(self) -> tuple[tuple[Memory, ...], bool]:
+    def memories(self, seconds: float = GRACE_SECONDS) -> tuple[tuple[Memory, ...], bool]:
         """The cached memories, and whether the refresh finished in time."""
         if self.refresh is None:
             return (), True
-        wait([self.refresh], 0 if self.shelf.lagging else GRACE_SECONDS)
+        wait([self.refresh], 0 if self.shelf.lagging else seconds)
         current = self.refresh.done() and self.refresh.result()
         self.shelf.lagging = not current
         return self.shelf.held.memories, current

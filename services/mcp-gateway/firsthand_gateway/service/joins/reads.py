@@ -26,6 +26,7 @@ from firsthand.messages.review import (
 )
 from firsthand_gateway.service.backends import Backends
 from firsthand_gateway.service.joins.anchors import CheckedAnchor, Checkouts, check_anchors
+from firsthand_gateway.service.joins.brief import with_loaded
 
 LOWERED = (
     "Lead: its code has changed. Check it, then `correct` it (confirm, replace or invalidate)."
@@ -50,7 +51,8 @@ def recall(backends: Backends, request: RecallRequest) -> RecallResponse:
 
 
 def context(backends: Backends, request: ContextRequest) -> ContextResponse:
-    answer = backends.call(RecallService.context, request)
+    listener = with_loaded(backends, request.repo, request.listener)
+    answer = backends.call(RecallService.context, replace(request, listener=listener))
     found = check_anchors(backends, request.repo, answer.memories)
     return replace(answer, reasons=(*_warnings(found), *answer.reasons))
 
