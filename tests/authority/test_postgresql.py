@@ -12,12 +12,15 @@ import pytest
 from firsthand import postgresql
 from firsthand.errors import Corrupt, Refused, Unavailable
 from firsthand_authority import health
+from firsthand_authority.extraction import Extractor, queue
+from firsthand_authority.extraction.queue import Fact
 from firsthand_authority.server import store_path
 from firsthand_authority.storage import changes
 from firsthand_authority.storage.postgres import copying, moving, scrubbing
 from tests.authority.fixture import Authority, emptied, span
 from tests.authority.lived_in import answers, fill
 from tests.harness import eventually
+from tests.model_server import model_server
 
 
 @pytest.fixture
@@ -152,6 +155,29 @@ def test_a_lease_is_one_authoritys_until_it_ends_or_its_holder_dies(start, postg
             )
         with two.lease(["a", "b"]) as taken_over:
             assert taken_over == "a"
+
+
+def test_two_authorities_have_the_model_read_each_episode_once(start):
+    def extract_all(extractor):
+        while extractor.step() == 0:
+            pass
+
+    one, two = start("one"), start("two")
+    one.add_episodes([span(f"k{n}", f"Part {n} of the talk.") for n in range(8)])
+    with model_server({"summary": "A talk.", "facts": []}) as model, ThreadPoolExecutor() as pool:
+        for each in (one, two):
+            (each.home / "config.toml").write_text(model.config())
+        list(pool.map(extract_all, [Extractor(each.home, each.store) for each in (one, two)]))
+        assert (len(model.requests), queue.waiting(one.store)) == (8, [])
+
+
+def test_an_authority_that_lost_its_lease_adds_nothing_to_a_finished_episode(start):
+    slow, quick = start("slow"), start("quick")
+    slow.add_episodes([span("k", "The bell is broken.")])
+    pending = queue.next_pending(slow.store)
+    quick.extract(Fact(text="The bell is broken.", quote="bell"))
+    queue.complete(slow.store, pending, "", [Fact(text="The bell does not work.", quote="bell")])
+    assert slow.texts() == ["The bell is broken."]
 
 
 @pytest.mark.parametrize("committed", [False, True])

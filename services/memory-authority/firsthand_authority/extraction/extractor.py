@@ -22,6 +22,8 @@ from firsthand_authority.storage.store import Store
 
 FIRST_PAUSE_SECONDS = 5.0
 LONGEST_PAUSE_SECONDS = 900.0
+# Other authorities hold every lease, and one that dies sends no word.
+LEASED_PAUSE_SECONDS = 10.0
 # So many failures in a row point at the model, and must not use up the whole queue.
 FAILURES_BEFORE_PAUSING = 10
 FORMS = {"full": prompt.FORM, "short": short_prompt.FORM}
@@ -80,9 +82,17 @@ class Extractor:
             self._working_with, self._not_before, self._trouble = configuration, 0.0, ""
         if (waiting := self._not_before - time.monotonic()) > 0:
             return waiting
-        if model is None or (episode := queue.next_pending(self._store)) is None:
+        if model is None or not (queued := queue.waiting(self._store)):
             self._trouble = ""
             return None
+        with self._store.lease(queued) as leased:
+            if not leased:
+                return LEASED_PAUSE_SECONDS
+            # Another authority may have finished it since the queue was read.
+            episode = queue.next_pending(self._store, [leased])
+            return self._work_on(episode, model, settings) if episode else 0.0
+
+    def _work_on(self, episode: Pending, model: Model, settings: Settings) -> float:
         asker = Asker(model, FORMS[settings.prompt], self._budget, settings.daily_tokens)
         try:
             cause = self._extract(asker, episode)

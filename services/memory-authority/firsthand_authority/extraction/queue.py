@@ -20,10 +20,21 @@ from firsthand_authority.storage.transaction import Transaction
 from firsthand_authority.write import remember
 from firsthand_authority.write.remember import Fact
 
-__all__ = ["Fact", "Named", "Outcome", "Pending", "complete", "fail", "next_pending", "related"]
+__all__ = [
+    "Fact",
+    "Named",
+    "Outcome",
+    "Pending",
+    "complete",
+    "fail",
+    "next_pending",
+    "related",
+    "waiting",
+]
 
 # Short words are mostly grammar, and would match every memory.
 SHORTEST_TELLING_WORD = 4
+MOST_AUTHORITIES = 64
 
 
 @dataclass(frozen=True)
@@ -45,10 +56,17 @@ class Outcome:
     dropped: tuple[str, ...] = ()
 
 
-def next_pending(store: Store) -> Pending | None:
-    """The oldest episode that waits."""
+def waiting(store: Store) -> list[str]:
+    """The oldest episodes that wait, enough for each authority to find one without a lease."""
     with store.reading() as tx:
-        episode = episodes.next_pending(tx)
+        return episodes.oldest_pending(tx, MOST_AUTHORITIES)
+
+
+def next_pending(store: Store, among: Sequence[str] | None = None) -> Pending | None:
+    """The oldest episode that waits."""
+    ids = waiting(store)[:1] if among is None else among
+    with store.reading() as tx:
+        episode = next(filter(_waits, episodes.get(tx, ids)), None)
         if episode is None:
             return None
         return Pending(
@@ -78,7 +96,8 @@ def complete(store: Store, pending: Pending, summary: str, facts: Sequence[Fact]
     """Stores an episode's summary and facts together. A refused fact does not sink the others."""
     with store.writing() as tx:
         episode = _as_it_was(tx, pending)
-        if episode is None:
+        # Another authority has finished it, if this one's lease ran out.
+        if episode is None or not _waits(episode):
             return Outcome()
         stated, dropped = [], []
         for fact in facts:
@@ -110,6 +129,10 @@ def fail(store: Store, pending: Pending, cause: str) -> None:
                 attempts=episode.attempts + 1,
             )
             episodes.update(tx, episode, failed)
+
+
+def _waits(episode: Episode) -> bool:
+    return episode.standing == Standing.LIVE and episode.extraction == Extraction.PENDING
 
 
 def _as_it_was(tx: Transaction, pending: Pending) -> Episode | None:

@@ -91,13 +91,6 @@ def matching(
     )
 
 
-def next_pending(tx: Transaction) -> Episode | None:
-    found = tx.select(
-        Episode, f"WHERE {QUEUED} ORDER BY occurred_at LIMIT 1", state=Extraction.PENDING
-    )
-    return found[0] if found else None
-
-
 def oldest_pending(tx: Transaction, limit: int) -> list[str]:
     return tx.column(
         f"SELECT id FROM episodes WHERE {QUEUED} ORDER BY occurred_at LIMIT :limit",
