@@ -74,6 +74,14 @@ def pay(row, loads):
     "farm/plough.go": "package farm\nfunc Plough() {}\n",
     "farm/year.go": 'package farm\nimport "errors"\nfunc New() { Plough(errors.New("")) }\n',
     "farm/go.mod": "module farm\n",
+    "mill/mill.rb": """\
+class Stone; def initialize = 1; def grind = 1; end
+class Roller; def initialize = 1; def grind = 1; end
+def run(part) = part.grind
+run(Stone.new)
+run(Object.const_get(kind).new)
+Stone.new.grind # A new one.
+""",
     "web/OrderRow.vue": "<template><td/></template>",
     "web/List.vue": "<template><OrderRow/></template>",
     "web/list.pug": "order-row\n",
@@ -147,6 +155,12 @@ def test_callers_tell_of_a_use_that_is_no_call(shop):
 
 def test_a_call_of_a_base_may_run_the_override(shop):
     assert "shop/views.py:9" in places(shop.callers("Refund.settle", limit=50).mentions)
+
+
+def test_in_ruby_a_parameter_may_hold_another_type_and_new_may_build_any_class(shop):
+    assert places(shop.callers("Stone.grind").results) == ["mill/mill.rb:3", "mill/mill.rb:6"]
+    assert places(shop.callers("Roller.grind").mentions) == ["mill/mill.rb:3"]
+    assert places(shop.callers("Roller.initialize").mentions) == ["mill/mill.rb:5"]
 
 
 def test_a_components_file_stands_for_it_and_markup_may_spell_it_otherwise(shop):

@@ -57,6 +57,8 @@ def resolve(file: FileFacts, evaluator: Evaluator) -> Resolution:
 def _status(evaluator: Evaluator, file: FileFacts, index: int, links: list[_Link]) -> int:
     if not links:
         return graph.SETTLED if is_outside(evaluator, file, index) else graph.OPEN
+    if evaluator.rules.may_mean_more(file, file.expressions[index]):
+        return graph.OPEN
     return graph.LINKED if any(link[3] >= graph.RESOLVED for link in links) else graph.OPEN
 
 

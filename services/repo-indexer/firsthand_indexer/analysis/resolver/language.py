@@ -84,6 +84,10 @@ class Rules:
         """
         return False
 
+    def may_mean_more(self, file: FileFacts, expression: Expression) -> bool:
+        """Whether a resolved name may also run a namesake, and so stays a mention of those."""
+        return False
+
     def passes_on(self, evaluator: Evaluator, module: Module, name: str) -> bool:
         """Whether a wildcard import of the module brings the name."""
         return True

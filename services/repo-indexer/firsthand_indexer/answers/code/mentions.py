@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, compress
 from typing import NamedTuple, overload
 
 import numpy
@@ -28,7 +28,7 @@ from firsthand_indexer.navigation.reach import (
     with_members,
 )
 from firsthand_indexer.snapshot.view import View
-from firsthand_indexer.snapshot.words import PATIENCE_SECONDS, Spellings
+from firsthand_indexer.snapshot.words import PATIENCE_SECONDS, Form, Spellings
 
 DERIVATION = "spelling"
 # Below every guess that is an edge.
@@ -61,7 +61,10 @@ class Mentions(NamedTuple):
 
 def of(view: View, symbol: Symbol, listed: Iterable[Link]) -> Mentions:
     """The lines that spell a symbol's name and that nothing explains, but for those `listed`."""
-    return _search(view, [symbol], listed, [(symbol.name, _through_a_base(view, symbol), symbol)])
+    known = [(symbol.name, _through_a_base(view, symbol), symbol)]
+    if symbol.name == "initialize" and symbol.path.endswith(".rb"):
+        known.append(("new", _built_at_run_time(view), symbol))
+    return _search(view, [symbol], listed, known)
 
 
 def of_changes(view: View, changed: Sequence[Symbol], listed: Iterable[Link]) -> Mentions:
@@ -142,6 +145,14 @@ def _through_a_base(view: View, symbol: Symbol) -> Spellings:
     bases = view.symbols_of(overridden(view, symbol.id))
     uses = (link for base in bases if base.name == symbol.name for link in view.edges_in(base.id))
     return Spellings.at((e.path, e.line) for e in uses if e.kind in (CALLS, REFERENCES))
+
+
+def _built_at_run_time(view: View) -> Spellings:
+    """Ruby's `klass.new`, where the class is not known."""
+    view.read_words(PATIENCE_SECONDS)
+    found = view.words.find("new", in_large_files=False)
+    in_code = compress(found.places(), found.forms <= Form.USE_IN_CODE)
+    return Spellings.at(each for each in in_code if each[0].endswith((".rb", ".rake", ".erb")))
 
 
 class _Ranked(Sequence[Hit]):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from posixpath import commonpath, dirname, join, normpath
 
 from firsthand_indexer.analysis import facts
@@ -14,6 +15,8 @@ from firsthand_indexer.analysis.resolver.language import Rules
 from firsthand_indexer.analysis.resolver.values import EXTERNAL, Module, Named, Values, Variable
 
 from . import ancestry, inference, marks, messages
+
+_MOST_ALTERNATIVES = 24
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,26 @@ class RubyRules(Rules):
         return super().derivation(evaluator, file, index, target)
 
     def is_outside(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> bool:
-        """A method that overrides nothing of the project's is no mention of its own name."""
+        """A method that overrides nothing of the project's is no mention of its own name. Whether
+        a `new` is explained is said by the site of the class that it builds."""
+        if expression[:2] == (facts.MEMBER, "new"):
+            return True
         receiver = file.expressions[expression[2]] if expression[0] == facts.MEMBER else expression
         if receiver[0] == facts.CLASS_OF:
             receiver = file.expressions[receiver[2]]
         return bool(receiver[0] == facts.SUPER)
+
+    def may_mean_more(self, file: FileFacts, expression: Expression) -> bool:
+        """A parameter or an instance variable has the types that were seen, and perhaps others."""
+        is_sent = expression[0] == facts.MEMBER or expression[:2] == (facts.SPECIAL, marks.BUILT)
+        waiting = [expression[2]] if is_sent else []
+        for index in islice(waiting, _MOST_ALTERNATIVES):
+            operator, text, *operands = file.expressions[index]
+            if operator in (facts.UNION, facts.FIRST):
+                waiting += operands
+            elif operator == facts.SPECIAL and text.startswith((marks.FIELD, marks.PASSED)):
+                return True
+        return False
 
     def guesses(self, evaluator: Evaluator, file: FileFacts, expression: Expression) -> list[Named]:
         """Any method, attribute or alias of a rare name; a test's own only in that test's file."""
