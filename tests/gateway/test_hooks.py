@@ -20,6 +20,7 @@ from firsthand_gateway.agents.registry import BY_HOOK, HOOKS, HOST_VARIABLE, PRO
 from firsthand_gateway.ingest import backlog, discovery, worker
 from firsthand_gateway.mcp.server import Session
 from firsthand_gateway.operations.entry import Profile
+from firsthand_gateway.usage import counts
 from tests.harness import FIRSTHAND, commit, eventually, git, installed, write
 from tests.transcripts import Claude, Codex, Cursor
 
@@ -55,8 +56,10 @@ def test_a_prompt_gets_a_strong_memory_only_once(taught):
     told(taught, "SessionStart")
     assert told(taught, "UserPromptSubmit", prompt="Write a poem about spring") == ""
     assert told(taught, "UserPromptSubmit", prompt=f"<private>{PROBLEM}</private>") == ""
+    given = counts.totals(taught.home, "")[1]["given"].total()
     assert LESSON in told(taught, "UserPromptSubmit", prompt=PROBLEM)
     assert told(taught, "UserPromptSubmit", prompt=f"{PROBLEM}!") == ""
+    assert counts.totals(taught.home, "")[1]["given"].total() == given + 1
     assert LESSON in told(taught, "UserPromptSubmit", session="two", prompt=PROBLEM)
 
 
@@ -132,6 +135,9 @@ def test_cursor_runs_two_files_of_hooks_and_hears_each_thing_once(taught):
     assert both("SessionStart", "sessionStart") == ""
     # Cursor takes no answer to a prompt.
     assert both("UserPromptSubmit", "beforeSubmitPrompt", prompt=PROBLEM) == ""
+    both("UserPromptSubmit", "beforeSubmitPrompt", prompt="Write a poem about spring")
+    assert both("PostToolUse", "postToolUse", tool_name="Read") == ""
+    both("UserPromptSubmit", "beforeSubmitPrompt", prompt=f"{PROBLEM}!")
     assert both("PostToolUse", "postToolUse", tool_name="Read").count(LESSON) == 1
 
 

@@ -20,6 +20,7 @@ from firsthand_gateway.agents.registry import FIRST_HOST, HOOKS, Moment
 from firsthand_gateway.ingest import backlog
 
 if TYPE_CHECKING:
+    from firsthand.messages.memory import Memory
     from firsthand.messages.recall import BriefResponse
     from firsthand.rpc.connection import Peer
 
@@ -80,6 +81,7 @@ def prompt(call: Call, say: Say) -> None:
     with told.opened(call.home, call.session) as record:
         if not record.claim((Moment.PROMPT, call.prompt), time.time()):
             return
+        record.drop_held()
 
     def hold(text: str) -> None:
         with told.opened(call.home, call.session) as holding:
@@ -193,11 +195,11 @@ def _give(call: Call, say: Say, found: "BriefResponse", occasion: str) -> None:
         heading = (MEMORY_HEADING if strong else LEADS_HEADING).format(occasion)
         warnings = orientation.warnings(found.reasons, [*strong, *leads])
         say(injection.listed(heading, warnings, strong, leads))
+        _count(call, [*strong, *leads])
 
 
 def _give_rules(call: Call, say: Say, known: Sequence[str]) -> None:
     from firsthand.messages.gateway import FileRulesRequest, GatewayService
-    from firsthand_gateway.usage import counts
 
     request = FileRulesRequest(
         paths=call.edited, repo=call.repo, host=call.host, known=tuple(known)
@@ -212,7 +214,13 @@ def _give_rules(call: Call, say: Say, known: Sequence[str]) -> None:
     if shown:
         notes = [f"({more} more will come with the next edit.)"] if more else []
         say(injection.listed(RULES_HEADING, notes, shown))
-        counts.count(call.home, "given", (each.id for each in shown))
+        _count(call, shown)
+
+
+def _count(call: Call, given: Sequence["Memory"]) -> None:
+    from firsthand_gateway.usage import counts
+
+    counts.count(call.home, "given", (each.id for each in given))
 
 
 def run(arguments: Sequence[str]) -> NoReturn:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from firsthand import home as homes
+from firsthand_gateway.agents import orientation
 
 KEPT_SECONDS = 7 * 24 * 3600
 # A host that finds our hook in two of its files runs both, together or one after the other.
@@ -35,6 +36,13 @@ class Told:
         recent = {it: at for it, at in self.events.items() if abs(now - at) < SAME_EVENT_SECONDS}
         self.events = {name: now} | recent
         return name not in recent
+
+    def drop_held(self) -> None:
+        """The turn ended with no event that could carry it, so it was never told."""
+        self.memories = [each for each in self.memories if each not in self.held]
+        self.leads = [each for each in self.leads if each not in self.held]
+        self.owes_orientation |= orientation.HEADING in self.held
+        self.held = ""
 
     def forget(self) -> None:
         """The host has emptied the agent's context."""

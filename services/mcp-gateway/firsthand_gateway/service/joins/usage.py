@@ -82,8 +82,11 @@ class Usage:
         home, given = self._backends.home, _given(answer)
         if isinstance(answer, RecallResponse):
             counts.count(home, "verdict", [answer.verdict])
-        # A context with no query is the orientation.
-        if isinstance(answer, BriefResponse) or not request.query.strip():
+        if isinstance(answer, BriefResponse):
+            # A hook counts for itself, since it leaves some out.
+            counts.count(home, "given", () if request.listener else given)
+        elif not request.query.strip():
+            # This is the orientation.
             counts.count(home, "given", given)
         else:
             counts.count(home, "strong", (it for it in given if given[it] == Verdict.STRONG))
