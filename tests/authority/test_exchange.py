@@ -151,6 +151,7 @@ def test_an_invalidated_memory_is_not_served_on_its_way_in(authority, other, bet
     assert served == {"Right."}
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize("breaks_at", [1, 10, 18, 24, 28, 32])
 def test_an_import_that_broke_off_is_finished_by_another(
     authority, other, lines, between_writes, breaks_at

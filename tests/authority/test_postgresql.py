@@ -16,7 +16,7 @@ from firsthand_authority.extraction import Extractor, queue
 from firsthand_authority.extraction.queue import Fact
 from firsthand_authority.server import store_path
 from firsthand_authority.storage import changes
-from firsthand_authority.storage.postgres import copying, moving, scrubbing
+from firsthand_authority.storage.postgres import copying, database, moving, scrubbing
 from tests.authority.fixture import Authority, emptied, span
 from tests.authority.lived_in import answers, fill
 from tests.harness import eventually
@@ -32,8 +32,8 @@ def url(reused_database):
 def start(tmp_path, url):
     """Opens an authority on the one database, in the home of that name."""
     with ExitStack() as stack:
-        yield lambda name, database=url: stack.enter_context(
-            closing(Authority(tmp_path / name, database=database))
+        yield lambda name, url=url: stack.enter_context(
+            closing(Authority(tmp_path / name, database=url))
         )
 
 
@@ -43,9 +43,9 @@ def followed(authority, cursor):
 
 
 def test_both_back_ends_have_the_same_tables(start, other):
-    with other.store.reading() as file, start("one").store.reading() as database:
+    with other.store.reading() as file, start("one").store.reading() as tx:
         expected = {name: set(each.split(", ")) for name, each in copying.tables(file).items()}
-        rows = database.execute(
+        rows = tx.execute(
             """SELECT table_name, array_agg(format('"%s"', column_name))
             FROM information_schema.columns WHERE table_schema = 'firsthand'
                 AND table_name !~ '^state$|_words$' GROUP BY table_name"""
@@ -122,6 +122,18 @@ def test_the_feed_does_not_pass_a_write_that_commits_late(start, monkeypatch):
         meanwhile, cursor = followed(reader, cursor)
         go_on.set()
     assert meanwhile + followed(reader, cursor)[0] == ["Late.", "Early."]
+
+
+def test_a_frozen_authority_loses_its_turn_and_its_write(start, monkeypatch):
+    frozen, other = start("frozen"), start("other")
+    other.remember("Before.")
+    with pytest.raises(Unavailable), ExitStack() as stack:
+        with monkeypatch.context() as patch:
+            patch.setattr(database, "FROZEN_SECONDS", 0.3)
+            tx = stack.enter_context(frozen.store.writing())
+        tx.execute("DELETE FROM memories")
+        other.remember("Meanwhile.")
+    assert frozen.texts() == ["Before.", "Meanwhile."]
 
 
 def test_a_write_is_dated_after_that_of_an_authority_whose_clock_is_ahead(start):

@@ -20,7 +20,7 @@ from firsthand.process import launch
 from firsthand.rpc.connection import Peer
 from tests.gate.fixture import WORDS_ONLY
 from tests.harness import FIRSTHAND, eventually, installed
-from tests.team.conftest import free_address
+from tests.team.fixture import free_address
 
 SERVE = Path(__file__).parents[2] / "deploy/container/serve.sh"
 SHARED = "Deploys go through the blue gateway."
@@ -105,6 +105,7 @@ def test_setup_moves_the_store_and_never_shows_the_password(served):
     assert not (homes.memory_folder(served.machine.home) / "memory.sqlite3").exists()
     logs = "".join(each.read_text() for each in served.machine.home.glob("logs/*"))
     assert "s3cr3t" not in served.shown + logs
+    assert (served.machine.home / "config.toml").stat().st_mode & 0o077 == 0
 
 
 def test_a_database_that_is_refused_leaves_the_memory_where_it_was(machine, postgres):

@@ -143,7 +143,7 @@ def _move(home: Path, url: str, *, dry_run: bool, yes: bool) -> list[str]:
         return [f"This would move {plan}"] if is_new else []
     if not is_new:
         # Its password or its options may have changed.
-        configure(home, {"database": {"url": url}})
+        database.save(home, url)
         return []
     if not yes:
         output.confirm(f"This moves {plan}")

@@ -33,12 +33,19 @@ def is_new(home: Path, url: str) -> bool:
     return not present
 
 
+def save(home: Path, url: str, **settings: object) -> None:
+    """The URL may hold a password, so the file is first closed to other users."""
+    if config.path(home).exists():
+        config.path(home).chmod(0o600)
+    configure(home, {"database": {"url": url, **settings}})
+
+
 def move(home: Path, url: str) -> list[str]:
     """The authority does the work as it starts. A failure leaves the memory where it was."""
     file = homes.memory_folder(home) / "memory.sqlite3"
     had_file = file.exists()
     has_pgvector = _has_pgvector(url)
-    configure(home, {"database": {"url": url, **({} if has_pgvector else {"pgvector": False})}})
+    save(home, url, **({} if has_pgvector else {"pgvector": False}))
     try:
         _stop(home)
         with closing(Peer(home, homes.AUTHORITY)) as authority:
