@@ -75,6 +75,17 @@ def lists(
     return {term: np.frombuffer(packed, ENTRY) for term, packed in found}
 
 
+def first(database: Database, term: int, shelves: Sequence[int], most: int) -> list[int]:
+    """The oldest passages that have the term. It reads no more of a long list than that takes."""
+    query = """SELECT start FROM unnest($2::int8[]) AS wanted, LATERAL (
+            SELECT substr(entries, 1, $3::int4) AS start FROM postings
+            WHERE term = $1::int8 AND shelf = wanted ORDER BY block LIMIT $4
+        ) AS blocks"""
+    found = database.rows(query, term, list(shelves), most * ENTRY.itemsize, most)
+    entries = np.frombuffer(b"".join(start for (start,) in found), ENTRY)
+    return sorted(entries["passage"].tolist())[:most]
+
+
 def scores(
     found: Mapping[int, NDArray[np.void]], weights: Mapping[int, float], average_length: float
 ) -> tuple[NDArray[np.uint32], NDArray[np.float64]]:

@@ -34,6 +34,8 @@ class SharedRetriever:
         self._sizes: dict[int, int] = {shelf: size for shelf, size, _ in found}
         self._terms: dict[int, int] = {shelf: terms for shelf, _, terms in found}
         self._counts: dict[int, dict[int, int]] = {}
+        self._first_expected: list[str] = []
+        self._holders: dict[tuple[str, int, bool], list[int]] = {}
         self._rows: dict[str, Sequence[Any] | None] = {}
         self._records: dict[str, Record] = {}
         self._passages: dict[int, Passage | None] = {}
@@ -92,11 +94,17 @@ class SharedRetriever:
         return [(passage, scored[number]) for number, passage in self._fetched(scored).items()]
 
     def holding(self, term: str, most: int, among: Among) -> list[Passage]:
-        found = postings.lists(self._database, [keys.term(term)], self._shelves(among.episodes))
-        numbers = np.sort(found[keys.term(term)]["passage"]) if found else np.zeros(0, int)
+        is_narrowed = among.ids is not None or among.repository
+        wanted = self.count(term, episodes=among.episodes) if is_narrowed else most
+        if (key := (term, wanted, among.episodes)) not in self._holders:
+            shelves = self._shelves(among.episodes)
+            self._holders[key] = postings.first(self._database, keys.term(term), shelves, wanted)
+        numbers = np.array(self._holders[key], int)
         return list(self._fetched(numbers[self._allowed(numbers, among)][:most].tolist()).values())
 
     def expect(self, terms: Iterable[str]) -> None:
+        terms = list(terms)
+        self._first_expected = self._first_expected or terms
         self._expect(map(keys.term, terms))
 
     def count(self, term: str, *, episodes: bool = False) -> int:
@@ -106,6 +114,8 @@ class SharedRetriever:
         return specificity(self._count(keys.term(term), self._sizes), sum(self._sizes.values()))
 
     def openings(self, term: str) -> int:
+        # The first terms to be expected are the query's, and each will be asked about.
+        self._expect(map(keys.opening, (term, *self._first_expected)))
         return self._count(keys.opening(term), self._shelves(episodes=False))
 
     def unembedded(self, among: Among) -> int:
