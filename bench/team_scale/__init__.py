@@ -1,0 +1,1 @@
+"""A store of many memories in PostgreSQL, against a small one. See `__main__`."""
