@@ -27,6 +27,8 @@ def text(tool, **fields):
         ("router/trie/router.ts", "router.trie.router.Trie", "Trie"),
         ("compose.ts", "compose.compose", "compose"),
         ("orders.py", "orders", "(module)"),
+        ("src/shop/Cart.java", "shop.Cart", "Cart"),
+        ("src/shop/Cart.kt", "shop", "(module)"),
         ("lib/a.php", "App\\Order", "App\\Order"),
     ],
 )

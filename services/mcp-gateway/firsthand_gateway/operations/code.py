@@ -26,6 +26,8 @@ Result = TypeVar("Result", CodeResult, TestResult)
 
 # JSON has the longer text.
 LONGEST_TEXT = 110
+# In these a dotted name starts with a package, so a part that is the file's name is a class.
+NAMED_AFTER_A_CLASS = (".java", ".kt", ".cs", ".php")
 NO_MENTIONS = "No other line spells this name, except where its meaning is known."
 
 
@@ -43,6 +45,9 @@ def within_file(result: CodeResult | TestResult | SearchResult) -> str:
     """A dotted name without the part that its file's heading already gives."""
     folder, name = ["", *result.path.split("/")][-2:]
     stem = name.rpartition(".")[0] or name
+    is_class = stem[:1].isupper() and name.endswith(NAMED_AFTER_A_CLASS)
+    if is_class and result.symbol.rpartition(".")[2] == stem:
+        return stem
     for module in (f"{folder}.{stem}", stem, folder):
         _, found, rest = f".{result.symbol}.".partition(f".{module}.")
         if found:
