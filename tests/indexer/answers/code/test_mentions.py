@@ -73,6 +73,8 @@ def pay(row, loads):
     ".gitignore": "ignored.txt\n",
     "farm/plough.go": "package farm\nfunc Plough() {}\n",
     "farm/year.go": 'package farm\nimport "errors"\nfunc New() { Plough(errors.New("")) }\n',
+    "farm/alone.go": "package farm\nfunc alone(lonely int) {}\n",
+    "farm/alone.php": "<?php function alone($lonely) { $lonely = 1; }\n",
     "farm/go.mod": "module farm\n",
     "mill/mill.rb": """\
 class Stone; def initialize = 1; def grind = 1; end

@@ -159,8 +159,10 @@ def _tokens(walk: GoWalk, node: Node) -> Iterator[str]:
 def _parameters(walk: GoWalk, node: Node | None, scope: Scope) -> Iterator[tuple[str, int, bool]]:
     for each in parts(node):
         value = instance(walk, each.child_by_field_name("type"), scope)
-        names = [walk.text(name) for name in each.children_by_field_name("name")]
-        for name in names or [""]:
+        names = each.children_by_field_name("name")
+        for at in names:
+            walk.local(at)
+        for name in list(map(walk.text, names)) or [""]:
             yield name, value, each.type == "variadic_parameter_declaration"
 
 

@@ -210,6 +210,7 @@ def _assignment(walk: PhpWalk, node: Node, scope: PhpScope) -> int:
 def _assign(walk: PhpWalk, target: Node, value: int, docblock: str, scope: PhpScope) -> None:
     name = walk.text(target)
     if target.type == "variable_name":
+        walk.local(target)
         scope.names[name] = (types.documented(walk, docblock, "var", name, scope) or value, False)
     elif target.type == "by_ref":
         for each in parts(target):

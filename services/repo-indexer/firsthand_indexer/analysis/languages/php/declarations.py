@@ -234,6 +234,8 @@ def _parameter(walk: PhpWalk, node: Node, docblock: str, scope: PhpScope) -> int
         for at in node.children_by_field_name("name"):
             at = parts(at)[0] if at.type == "by_ref" else at
             _hold(_define(walk, scope.context.draft, at, "attribute", node), value, scope)
+    elif variable := node.child_by_field_name("name"):
+        walk.local(variable)
     is_variadic = node.type == "variadic_parameter"
     scope.names[name] = (types.array_of(walk, value) if is_variadic else value, False)
     return walk.add(facts.LABELLED, ("*" if is_variadic else "") + name.lstrip("$"), value)
