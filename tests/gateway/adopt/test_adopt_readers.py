@@ -157,6 +157,24 @@ def test_a_superseded_record_ends_when_its_heir_begins(old, new):
     assert not second.tentative
 
 
+@pytest.mark.parametrize("word", ["Partly", "Partially"])
+def test_a_record_that_is_superseded_in_part_still_holds(word):
+    status = f"{word} superseded by [2. Use Argon2](0002-argon2.md)"
+    first, _ = decided(
+        {
+            "0001-bcrypt.md": nygard(1, "Use bcrypt", status, "2023-01-05", "We use bcrypt."),
+            "0002-argon2.md": nygard(2, "Use Argon2", "Accepted", "2024-03-03", "We use Argon2."),
+        }
+    )
+    assert (first.valid_to, first.tentative) == (None, False)
+    assert first.text.endswith(f"Since then: {word} superseded by 2. Use Argon2")
+
+
+def test_a_table_of_contents_is_no_rule():
+    contents = "# Contents\n1. [Testing](#testing)\n2. [Style](#style)\n"
+    assert list(rules.read(note(contents), "AGENTS.md")) == []
+
+
 def test_only_what_was_chosen_is_a_decision():
     madr = (
         "---\nstatus: {}\ndate: 2024-01-02\n---\n# Queue\n## Considered Options\n* Kafka\n* Redis\n"
@@ -205,8 +223,9 @@ def test_commits_that_explain_and_reverts():
         f"Pool per worker{why}\n\nSigned-off-by: Author One <one@example.com>",
         "Fix typo\n\nCo-authored-by: Author One Two Three Four <one@example.com>",
         "Tidy (#4)\n\n* fix the first of the tests\n\n* fix the second of the tests",
+        f'Add mail (#5)\n\n* Revert "try SMTP"\n\nThis reverts commit {"9" * 40}.',
     ]
-    log = [commits.Commit(c * 40, NOW, "One", it) for c, it in zip("abcd", messages, strict=True)]
+    log = [commits.Commit(c * 40, NOW, "One", it) for c, it in zip("abcdf", messages, strict=True)]
     log.append(commits.Commit("e" * 40, NOW, "dependabot[bot]", f"Bump{why}"))
     assert [said for _, said in commits.explaining(log)] == [
         'Reverts commit bbbbbbbbbb (Pool per worker).\nRevert "Pool per worker"',

@@ -187,6 +187,21 @@ def test_a_decision_is_superseded_by_the_next(project):
     assert project.texts() == [old.text]
 
 
+def test_translations_are_left_out_and_a_skill_gives_no_rules(project):
+    kept = [
+        "README.md",
+        "docs/en/a.md",
+        "docs/it/own.md",
+        "ui/README.md",
+        ".agents/skills/s/AGENTS.md",
+    ]
+    copies = ["README.zh-CN.md", "docs/pt_BR/a.md", "de/README.md", "i18n/ja/pages/a.md"]
+    commit(project.root, {name: f"This page is in the file {name}" for name in kept + copies})
+    project.adopt()
+    assert sorted(each.split()[-1] for each in project.leads()) == sorted(kept)
+    assert project.texts() == [TABS, MOCKS]
+
+
 def test_docs_and_commits_are_leads_that_no_model_reads(project, tmp_path_factory):
     why = "Pool per worker\n\nThe pool ran dry under load, so each worker gets its own."
     sha = commit(project.root, {"pool.py": "", "README.md": "Workers start from cron."}, why)

@@ -38,6 +38,8 @@ PATTERNS = [(re.compile(rf"(|.*?/)(?:{each.pattern})"), each) for each in CONVEN
 # These are searched even when git ignores them.
 HOST_FOLDERS = (".claude/", ".cursor/")
 IMPORT = re.compile(r"(?<![\w`])@([\w./-]+\.md)\b")
+# A skill is often someone else's, and is loaded for one task. Its files are read as docs.
+IN_A_SKILL = re.compile(r"(?:^|/)\.\w+/skills/")
 EVERYWHERE = {"*", "**", "**/*"}
 
 
@@ -54,6 +56,8 @@ class Reach:
 
 def convention(name: str) -> tuple[str, Convention] | None:
     """The folder that a file governs, and the convention that it follows."""
+    if IN_A_SKILL.search(name):
+        return None
     matches = ((pattern.fullmatch(name), each) for pattern, each in PATTERNS)
     return next(((found[1], each) for found, each in matches if found), None)
 

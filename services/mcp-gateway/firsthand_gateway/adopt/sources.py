@@ -11,7 +11,7 @@ from pathlib import Path
 
 from firsthand.errors import BadInput
 from firsthand.text.private import without_private
-from firsthand_gateway.adopt import rule_files
+from firsthand_gateway.adopt import rule_files, translations
 from firsthand_gateway.adopt.checkout import Checkout
 from firsthand_gateway.adopt.readers import auto_memory, commits, decisions, docs, exported, rules
 from firsthand_gateway.adopt.readers.other_markup import AS_MARKDOWN
@@ -81,6 +81,10 @@ class Survey:
         records = [name for name in others if MAY_BE_A_RECORD.search(name)]
         yield self._source(DECISIONS, records, self._decisions)
         written = [name for name in others if not (name in records or NOT_A_DOC.search(name))]
+        every = set(written)
+        written = [name for name in written if not translations.is_one(name, every)]
+        if "docs" not in self.skipped and (copies := len(every) - len(written)):
+            self.problems.append(f"Translations of docs, which are not read: {copies:,}.")
         written.sort(key=lambda name: (name.count("/"), name))
         sizes = accumulate(sum(_status(self.checkout.root / name)[:1]) for name in written)
         taken = [name for name, size in zip(written, sizes, strict=True) if size <= MOST_DOC_BYTES]

@@ -55,12 +55,14 @@ def log(root: Path) -> list[Commit]:
     return commits
 
 
-def changed_files(root: Path, shas: Sequence[str]) -> dict[str, list[str]]:
+def changed_files(
+    root: Path, shas: Sequence[str], seconds: float = GIT_SECONDS
+) -> dict[str, list[str]]:
     if not shas:
         return {}
     options = ("--no-walk=unsorted", "--stdin", "--name-only", "--no-renames", "-z")
     listing = ("log", *options, "--diff-merges=first-parent", "--format=%x01%H")
-    found = git(root, *listing, stdin="\n".join(shas), seconds=GIT_SECONDS)
+    found = git(root, *listing, stdin="\n".join(shas), seconds=seconds)
     entries = (entry.split("\0") for entry in found.split("\x01")[1:])
     return {sha: [name.lstrip("\n") for name in names if name.strip()] for sha, *names in entries}
 
@@ -74,15 +76,19 @@ def explaining(commits: Sequence[Commit]) -> Iterator[tuple[Commit, str]]:
         remarks = []
         if revert := undone.get(commit.sha):
             remarks.append(f"Reverted on {revert.date:%Y-%m-%d}, by commit {revert.sha[:10]}.")
+        is_revert = bool(re.match(r"(?i)revert\b", message))
         for sha in REVERTS.findall(message):
             earlier = by_start.get(sha[:7])
+            # A squashed pull request may have made and reverted a commit that never landed.
+            if not (earlier or is_revert):
+                continue
+            is_revert = True
             remarks.append(
                 f"Reverts commit {sha[:10]}{f' ({earlier.subject})' if earlier else ''}."
             )
             # A revert that was itself reverted undoes nothing.
             if earlier and not revert:
                 undone.setdefault(earlier.sha, commit)
-        is_revert = REVERTS.search(message) or re.match(r"(?i)revert\b", message)
         if is_revert or (_explains(message) and not BOT.search(commit.author)):
             said = shortened(REVERTS.sub("", message).strip(), LONGEST_MESSAGE)
             yield commit, "\n".join((*remarks[:FILES_NAMED], re.sub(r"\n{3,}", "\n\n", said)))
@@ -102,7 +108,7 @@ def passage(commit: Commit, message: str, files: Sequence[str]) -> Passage:
 
 def _explains(message: str) -> bool:
     """It has a body of its own, or a reason in its subject. Release notes only list changes."""
-    subject, _, body = message.partition("\n")
+    subject, _, body = REVERTS.sub("", message).partition("\n")
     if RELEASE.search(subject) and len(re.findall(r"(?m)^ *[-*] ", body)) > 2:
         return False
     if re.match(r"Merge (?:pull request|(?:remote-tracking )?branch)", subject):

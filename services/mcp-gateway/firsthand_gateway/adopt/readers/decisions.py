@@ -44,7 +44,7 @@ BY = re.compile(r"(?:super[sc]eded|replaced|obsoleted)[^\n]*?\bby\b([^\n]*)", re
 OF = re.compile(r"^[-+*_>|( \t]*(?:accepted\W+)?(?:super[sc]edes|replaces)\b([^\n]*)", re.I | re.M)
 NUMBER = re.compile(r"(?:adr|dr|rfc)?[-_ #]*(\d{1,8})(?!\d)", re.IGNORECASE)
 TEMPLATE = re.compile(r"template|^(?:readme|index)\.", re.IGNORECASE)
-LINK = re.compile(r"\[([^\]\n]+)\]\([^)\n]*\)")
+LINK = re.compile(r"!?\[([^\]\n]+)\]\([^)\n]*\)")
 LINK_TEXT = r"\1"
 # In characters. The whole record is the memory's episode.
 LONGEST_DECISION = 2_800
@@ -86,7 +86,7 @@ def record(note: Note, path: str) -> Record | None:
         *([f"Why: {shortened(reason, LONGEST_REASON)}"] if reason else []),
         f"{verdict}{f' ({day(date)})' if date else ''}.",
     ]
-    if changed := re.search(r"(?i)part(?:ia)?ly super[sc]eded|amended by", written):
+    if changed := re.search(r"(?i)part(?:ial)?ly super[sc]eded|amended by", written):
         text.append(
             f"Since then: {LINK.sub(LINK_TEXT, written[changed.start() :]).splitlines()[0]}"
         )
@@ -138,7 +138,7 @@ def _meaning(written: str) -> Status:
     """A status that is not understood is taken for a proposal, which is never STRONG."""
     # Links and the records that this one replaces have words of their own.
     own = LINK.sub("", OF.sub(lambda found: found[0].removesuffix(found[1]), written))
-    own = "\n".join(line for line in own.split("\n") if not re.match(r"(?i)\W*part(ia)?ly", line))
+    own = "\n".join(line for line in own.split("\n") if not re.match(r"(?i)\W*part(ial)?ly", line))
     for status, words in STATUS_WORDS.items():
         if re.search(rf"\b(?:{words})\b", own, re.IGNORECASE):
             return status

@@ -32,7 +32,7 @@ CONTINUES = re.compile(
 # What hosts write at the top of a new file; lines that only import, link or mark up.
 SAYS_NOTHING = re.compile(
     r"This (?:file|document) provides guidance (?:to|for) [^\n]*"
-    r"|(?:\s*(?:@\S+|</?[\w-]+>|[-+*]? ?!?\[[^\]\n]*\]\([^)\n]*\)))+"
+    r"|(?:\s*(?:@\S+|</?[\w-]+>|(?:[-+*]|\d+[.)])? ?!?\[[^\]\n]*\]\([^)\n]*\)))+"
 )
 FILE_TITLE = re.compile(r"\W*(?:claude|agents|gemini|memory)(?:\W*|(?:\.local)?\.md\b.*)", re.I)
 # Items of at most this many words, after a lead-in, are the parts of one sentence.

@@ -25,6 +25,7 @@ from firsthand.messages.review import (
     ReviewService,
 )
 from firsthand_gateway.service.backends import Backends
+from firsthand_gateway.service.joins import commit_leads
 from firsthand_gateway.service.joins.anchors import CheckedAnchor, Checkouts, check_anchors
 from firsthand_gateway.service.joins.brief import with_loaded
 
@@ -39,9 +40,11 @@ def recall(backends: Backends, request: RecallRequest) -> RecallResponse:
     strong = (answer.memory,) if answer.memory else ()
     facts = answer.entity.facts if answer.entity else ()
     found = check_anchors(backends, request.repo, (*strong, *answer.leads, *facts))
+    leads, gone = commit_leads.anchored(backends, request.repo, answer.leads)
     answer = replace(
         answer,
-        reasons=(*_warnings(found), *answer.reasons),
+        leads=leads,
+        reasons=(*_warnings(found), *gone, *answer.reasons),
         entity=answer.entity and with_checkouts(backends, request.repo, answer.entity),
     )
     # What was true at an earlier date is no less so because the code has changed since.
