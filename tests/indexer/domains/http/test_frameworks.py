@@ -225,6 +225,21 @@ def test_trpc(check):
     )
 
 
+def test_trpc_under_the_adapter_of_another_package(check):
+    files = {
+        "root.ts": """
+            function find() {}
+            export const root = t.router({ byId: procedure.query(find) })
+        """,
+        "hooks.server.ts": """
+            import { root } from "./root"
+            import { createTRPCHandle } from "trpc-sveltekit"
+            export const handle = createTRPCHandle({ router: root, url: "/rpc" })
+        """,
+    }
+    check(files, "GET /rpc/byId -> find")
+
+
 def test_spring(check):
     files = {
         "src/main/resources/application.yml": "server:\n  servlet:\n    context-path: /shop\n",

@@ -15,7 +15,7 @@ from firsthand_indexer.domains.http.tracing.tracer import MAX_DEPTH
 from firsthand_indexer.domains.http.tracing.values import UNKNOWN, Invocation, Value, text, texts
 
 PROCEDURES = {"query": "GET", "subscription": "GET", "mutation": "POST"}
-_ADAPTERS = ("fetchRequestHandler", "createNextApiHandler", "createExpressMiddleware", "trpcServer")
+# These adapters are a whole server, so without a stated path they have none.
 _SERVERS = ("createHTTPServer", "createHTTPHandler")
 
 
@@ -24,7 +24,7 @@ def _read(trace: Trace) -> Iterator[Declaration]:
     inner = {id(part) for each in made for _, part in _walk(each, "")}
     served = list(_served(trace))
     for router in (each for each in made if id(each) not in inner):
-        prefixes = [prefix for each, prefix in served if each is router]
+        prefixes = [prefix for each, prefix in served if each is router and prefix != UNKNOWN]
         for name, part in _walk(router, ""):
             if isinstance(part, Invocation) and part.name in PROCEDURES:
                 for prefix in prefixes or [UNKNOWN]:
@@ -47,13 +47,14 @@ def _walk(router: Value, name: str) -> Iterator[tuple[str, Value]]:
 
 
 def _served(trace: Trace) -> Iterator[tuple[Value, str]]:
-    """Each router that an adapter is given, and the adapter's path."""
-    for call in trace.named(*_ADAPTERS, *_SERVERS):
+    """Each router that an adapter is given, and its path. Every adapter takes it as `router`."""
+    for call in (each for each in trace.calls if _parts(each.option("router"))):
         users = (each for each in trace.named("use") if call in each.arguments)
         in_file = re.search(r"pages(/api.*)/\[", call.path)
         stated = [
             call.option("endpoint"),
             call.option("basePath"),
+            call.option("url"),
             *(each.argument(0) for each in users),
         ]
         found = [*texts(stated), *(in_file.groups() if in_file else ())]
@@ -69,7 +70,8 @@ def _served(trace: Trace) -> Iterator[tuple[Value, str]]:
 FRAMEWORK = Framework(
     "tRPC",
     SCRIPTS,
-    rb"@trpc/server|TRPCRouter|rocedure\s*\.(?:input|query|mutation|use|meta|output)|outer\(\{",
+    rb"@trpc/server|TRPCRouter|rocedure\s*\.(?:input|query|mutation|use|meta|output)|outer\(\{"
+    rb"|from ['\"]trpc-",
     marks=rb"@trpc/server|outer[:,(]",
     read=_read,
     calls=frozenset({"router", "createTRPCRouter", "mergeRouters", *PROCEDURES}),
