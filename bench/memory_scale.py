@@ -1,6 +1,9 @@
 """Times writes and entity lookups in a small store and a large one, in turns.
 
 Usage: python -m bench.memory_scale [--memories 100000]
+
+The two installations take turns for 200 rounds, through the gateway. Half of each store is
+twenty-word notes, and half is moves of 100 services.
 """
 
 import argparse

@@ -1,6 +1,34 @@
 """Runs every fault, each on a new installation, and prints one table.
 
 Usage: python -m bench.faults [--minutes 10] [--models] [SCENARIO...]
+
+Each scenario has a new home, and a copy of the installed click as its repository. Six agents use
+the Python client, each about five times a second in one domain: code, rooms, `remember`,
+`episodes`, `recall` or `status`. In `soak` each of 32 agents mixes them, with edits and Cypher, and
+pauses for 1 to 2 s between calls. In `rush` they store nothing and pause for 0.05 to 0.15 s, so
+growth there is a leak or a cache that fills with use. Without `--models` the gate matches words
+only; with it, a run takes about 35 minutes. The exit status is 1 if a row fails.
+
+A row passes when all of these hold:
+- No other domain fails, no answer is wrong, no error is `INTERNAL`, and every tool works again
+  within 30 s. The indexer's own domains are code, Cypher and rooms; the graph's, code and Cypher;
+  the authority's and the store's, `remember`, `episodes` and `recall`; the gate's and its cache's,
+  `recall`; the disk's, the writes; and the gateway's, all.
+- Every call returns within its deadline and 0.5 s.
+- Every acknowledged memory is in an export, and every acknowledged message in its room.
+- Of five periods, a service's median memory with its workers grows by at most 5% from the second,
+  when its threads and caches exist, to the fifth.
+- An idle service uses at most 1% of a core over 30 s, once the gate has caught up.
+
+Corruption overwrites every second 4 KB block after the first. In the store it hits the database and
+not the journal, from which `restore` replays the writes since the backup. The disk is a 64 MB tmpfs
+in a private mount namespace, refilled every 5 ms; where there is no such namespace, its row says
+so.
+
+A limit holds when the error, the answer or `status` names it within 20 s, and all processes
+together grow by less than 1,500 MB. `excesses.py` lists those that are tried. Not tried are the
+review page's request size, and bounds on the product's own work that refuse nothing, such as steps
+of inference, a commit's listed files, `covers` edges and the proxy's kept exchanges.
 """
 
 import argparse

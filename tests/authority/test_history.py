@@ -115,7 +115,7 @@ class Arrivals(Machine):
             assert history(other) == history(self.authority)
 
 
-class Amendments(Machine):
+class Corrections(Machine):
     """The model: a stack of states, of which undo gives back the one below."""
 
     def __init__(self):
@@ -207,5 +207,5 @@ class Amendments(Machine):
 
 
 TestArrivals = Arrivals.TestCase
-TestAmendments = Amendments.TestCase
-TestArrivals.settings = TestAmendments.settings = settings(max_examples=20, stateful_step_count=25)
+TestCorrections = Corrections.TestCase
+TestArrivals.settings = TestCorrections.settings = settings(max_examples=20, stateful_step_count=25)

@@ -53,7 +53,7 @@ _DECLARATIONS = (
 )
 
 
-class _Site(NamedTuple):
+class _Use(NamedTuple):
     """A name in a file that imports the package."""
 
     link: Link  # Without a target. Its detail is what the name is a member of.
@@ -61,8 +61,8 @@ class _Site(NamedTuple):
     owners: frozenset[str]  # The imported names that what it is a member of was made from.
 
 
-_Sites = Mapping[str, Sequence[_Site]]
-_SCANNED: WeakKeyDictionary[Snapshot, dict[tuple[str, tuple[str, ...]], _Sites]] = (
+_Uses = Mapping[str, Sequence[_Use]]
+_SCANNED: WeakKeyDictionary[Snapshot, dict[tuple[str, tuple[str, ...]], _Uses]] = (
     WeakKeyDictionary()
 )
 
@@ -133,7 +133,7 @@ def _root(symbol: Symbol, package: Package, view: View) -> str:
     return package.name
 
 
-def _confidence(site: _Site, symbol: Symbol, parent: Symbol, view: View) -> float:
+def _confidence(site: _Use, symbol: Symbol, parent: Symbol, view: View) -> float:
     if parent.kind in CLASS_KINDS:
         is_its_own = parent.name in site.owners or (site.is_imported and symbol.kind in CLASS_KINDS)
         return IMPORTED if is_its_own else BY_NAME if site.link.detail else 0
@@ -149,10 +149,10 @@ def _confidence(site: _Site, symbol: Symbol, parent: Symbol, view: View) -> floa
     return BY_NAME if any(rivals) and not is_apart else IMPORTED
 
 
-def _sites(view: View, root: str, extensions: tuple[str, ...]) -> _Sites:
+def _sites(view: View, root: str, extensions: tuple[str, ...]) -> _Uses:
     known = _SCANNED.setdefault(view.snapshot, {})
     if (root, extensions) not in known:
-        found: dict[str, list[_Site]] = {}
+        found: dict[str, list[_Use]] = {}
         for path in sorted(each for each in view.sources if each.endswith(extensions)):
             if root.encode() in (source := _source(view, path)):
                 for name, site in _in_file(view, path, source, root):
@@ -168,7 +168,7 @@ def _source(view: View, path: str) -> bytes:
         return b""
 
 
-def _in_file(view: View, path: str, source: bytes, root: str) -> Iterator[tuple[str, _Site]]:
+def _in_file(view: View, path: str, source: bytes, root: str) -> Iterator[tuple[str, _Use]]:
     pattern = _STATEMENTS.get("." + path.rpartition(".")[2], _SCRIPT).replace(
         "ROOT", re.escape(root)
     )
@@ -209,4 +209,4 @@ def _in_file(view: View, path: str, source: bytes, root: str) -> Iterator[tuple[
         link = Link(holder.id, "", kind, CODE, "", 0, path, line, owner, column)
         is_imported = owner in bound if owner else is_open or name in bound
         owners = frozenset({bound.get(owner, owner), *made.get(owner, ())})
-        yield name if owner else bound.get(name, name), _Site(link, is_imported, owners)
+        yield name if owner else bound.get(name, name), _Use(link, is_imported, owners)
