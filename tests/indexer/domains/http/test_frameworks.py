@@ -368,6 +368,47 @@ def test_rails(check):
     assert "config/routes.rb:4 (`devise_for` adds a library's routes)" in app.requests().notes[0]
 
 
+def test_a_prefix_that_a_function_returns(check):
+    files = {
+        "Cargo.toml": '[package]\nname = "shop"',
+        "src/base.rs": """
+            const VERSION: &str = "v1";
+            pub fn base() -> String { format!("/api/{VERSION}") }
+        """,
+        "src/main.rs": """
+            mod base;
+            use actix_web::{web, App};
+            async fn add() {}
+            fn main() {
+                App::new().service(web::scope(&base::base()).route("/a", web::put().to(add)));
+            }
+        """,
+        "main.go": """
+            package main
+            import "github.com/gin-gonic/gin"
+            func root() string { return "/v2" }
+            func ping(c *gin.Context) {}
+            func main() { gin.New().Group(root()).GET("/ping", ping) }
+        """,
+    }
+    check(files, "PUT /api/v1/a -> add\nGET /v2/ping -> ping")
+
+
+def test_a_server_that_only_tests_use_has_no_routes(check):
+    server = """
+        import express from "express"
+        function list(req, res) {}
+        export const router = express().get("/%s", list)
+    """
+    files = {
+        "mocks/bank.ts": server % "accounts",
+        "pay.test.ts": 'import { router } from "./mocks/bank"',
+        "fixtures/routes.ts": server % "matches",
+        "main.ts": 'import { router } from "./fixtures/routes"',
+    }
+    check(files, "GET /matches -> list")
+
+
 def test_axum_and_actix(check):
     files = {
         "a/src/main.rs": """

@@ -61,7 +61,12 @@ def _tokens(lowering: Lowering, node: Node) -> Term:
     named = [each for each in parts if each[2:] and each[1].type == "="]
     arguments = tuple(lowering.term(each[-1]) for each in parts if each and each not in named)
     keywords = {text(each[0]): lowering.term(each[-1]) for each in named}
-    return Call(shared.inner(lowering, node), arguments, keywords, line_of(node))
+    callee = shared.inner(lowering, node)
+    if isinstance(callee, Name) and callee.name == "format" and parts[0]:
+        # `format!("/{NAME}")` takes the name from the scope around it.
+        captured = re.findall(r"\{([A-Za-z_]\w*)[:}]", text(parts[0][0]))
+        keywords = {name: Name(name, line_of(node), 0) for name in captured} | keywords
+    return Call(callee, arguments, keywords, line_of(node))
 
 
 def _generic(lowering: Lowering, node: Node) -> Term:

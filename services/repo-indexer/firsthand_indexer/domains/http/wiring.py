@@ -10,6 +10,7 @@ from firsthand_indexer.analysis.outline.reading import Outline, outline
 from firsthand_indexer.domains.protocol import Sources
 from firsthand_indexer.model.generated import is_generated
 from firsthand_indexer.navigation.roles import Role, role_of
+from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.syntax.text import source_of
 
 from .frameworks.listed import FRAMEWORKS
@@ -18,10 +19,13 @@ from .tracing.tracer import Tracer
 from .tracing.values import Invocation, Parameter, Thing
 
 # Raise this when outlines change, so that cached ones are thrown away.
-VERSION = 3
+VERSION = 4
 # A larger JavaScript file is a library's copy or a bundle.
 LARGEST_SCRIPT = 200_000
 PATHS_REMEMBERED = 100_000
+# A function that returns a path may give a router its prefix.
+_RETURNS_PATH = rb"""(?:return |format!\(|=> )(?:\w+\.Sprintf\(|[f$])?["'`]/"""
+_STAND_INS = re.compile(r"(?:^|/)_*(?:fixtures?|mocks?|fakes?|testdata|testutils?)_*/")
 
 EXTENSIONS = tuple({extension for each in FRAMEWORKS for extension in each.extensions})
 CONFIGS = re.compile("|".join(each.configs for each in FRAMEWORKS))
@@ -77,7 +81,7 @@ def gather(sources: Sources) -> Wiring:
     }
     outlines: dict[str, Outline] = {}
     for extension, code in own_code(sources).items():
-        own = [path for path in code if not is_test_path(path)]
+        own = [path for path in code if not is_test_path(path) and not _is_stand_in(path, view)]
         signs = (
             e.signs for e in FRAMEWORKS if extension in e.extensions and isinstance(e.signs, bytes)
         )
@@ -86,6 +90,15 @@ def gather(sources: Sources) -> Wiring:
             outlines |= sources.extract(read_outline, own, version=VERSION, containing=pattern)
     placed = {path for e in FRAMEWORKS if e.files for path in e.files(view, texts[e.name])}
     return Wiring(outlines, texts, frozenset(placed))
+
+
+def _is_stand_in(path: str, view: View) -> bool:
+    """A server that stands in for another in tests. A folder's name alone does not say so."""
+    if not _STAND_INS.search(path):
+        return False
+    users = {edge.path for each in view.symbols_in(path) for edge in view.edges_in(each.id)}
+    outside = [each for each in users if not _STAND_INS.search(each)]
+    return bool(outside) and all(map(is_test_path, outside))
 
 
 def trace(sources: Sources, wiring: Wiring) -> Tracer:
@@ -137,6 +150,5 @@ def _own_calls(extension: str, kind: type = object) -> frozenset[str]:
 def _marks(extension: str) -> re.Pattern[bytes]:
     own = (each for each in FRAMEWORKS if extension in each.extensions)
     marks = (each.signs if each.marks is None else each.marks for each in own)
-    return re.compile(
-        b"|".join(each for each in marks if each and isinstance(each, bytes)) or b"(?!)"
-    )
+    stated = (each for each in marks if each and isinstance(each, bytes))
+    return re.compile(b"|".join([*stated, _RETURNS_PATH]))
