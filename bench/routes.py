@@ -18,6 +18,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import structlog
+from structlog.dev import plain_traceback
 
 from firsthand_indexer.domains.config.domain import ConfigDomain
 from firsthand_indexer.domains.http import paths
@@ -96,7 +97,10 @@ def main() -> None:
     parser.add_argument("paths", nargs="+", type=Path)
     parser.add_argument("--models", action="store_true")
     given = parser.parse_args()
-    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
+    structlog.configure(
+        processors=[structlog.dev.ConsoleRenderer(exception_formatter=plain_traceback)],
+        wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING),
+    )
     roots = [each.resolve() for each in given.paths]
     if given.what == "cost":
         for root in roots:

@@ -409,6 +409,21 @@ def test_a_server_that_only_tests_use_has_no_routes(check):
     check(files, "GET /matches -> list")
 
 
+def test_long_chains_of_imports_and_of_unknown_values(check):
+    step = 'import base from "./step{}"\nexport default base\nfetch(base + "/nowhere")'
+    files = {f"step{n:03}.ts": step.format(f"{n + 1:03}") for n in range(200)}
+    files["step200.ts"] = 'export default "/far"'
+    calls = (f'export function f{n}() {{ client.get("/other/{n}") }}' for n in range(200))
+    files["client.ts"] = "let client\n" + "\n".join(calls)
+    files["main.ts"] = """
+        import express from "express"
+        function list(req, res) {}
+        express().get("/orders", list)
+        function load() { fetch("/orders") }
+    """
+    check(files, "GET /orders -> list", "GET /orders <- load")
+
+
 def test_axum_and_actix(check):
     files = {
         "a/src/main.rs": """

@@ -265,5 +265,5 @@ def _held(view: View, path: str, requests: list[Request]) -> Iterator[Request]:
 def _drawn_on(tracer: Tracer, path: str) -> list[str]:
     found = [path]
     for each in found:
-        found += tracer.files[each].reads - set(found)
+        found += tracer.files[each].reads - set(found) if each in tracer.files else ()
     return found

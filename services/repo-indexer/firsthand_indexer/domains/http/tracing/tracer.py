@@ -28,6 +28,9 @@ from .values import MORE, UNKNOWN, Closure, Invocation, Parameter, Scope, Thing,
 # These bound the work on recursive or generated code; wiring by hand stays far below them.
 MAX_DEPTH = 12
 MAX_FOLLOWED_CALLS = 20_000
+# One file's value may wait for another's, and that for a third. Past this depth it stays unknown,
+# and its file is read in its own turn, so that no chain of imports can use up Python's stack.
+MAX_NESTING = 40
 
 _DATA_KINDS = frozenset({"variable", "constant", "attribute", "property"})
 
@@ -64,6 +67,7 @@ class Tracer:
         self.context = _Context()
         self._outline = outline
         self._followed = 0
+        self._nesting = 0
 
     def follows(self, call: Invocation) -> bool:
         """Whether to read the function that is called."""
@@ -96,6 +100,8 @@ class Tracer:
         if reader:
             reader.reads.add(path)
         if path not in self.files:
+            if self._nesting >= MAX_NESTING:
+                return File(path, {})
             edges = self.view.edges_of(path)
             resolved = {(e.line, e.column): e for e in edges if e.confidence >= RESOLVED}
             file = self.files[path] = File(path, resolved)
@@ -105,7 +111,7 @@ class Tracer:
 
     def try_functions(self, file: File) -> None:
         """An application factory, or `main`, is called by nothing in the repository."""
-        while file.untried:
+        while file.untried and self._nesting < MAX_NESTING:
             closure = file.untried.pop(0)
             if id(closure.function) not in self.called:
                 if not self.context.stack:
@@ -122,10 +128,12 @@ class Tracer:
     @contextmanager
     def _in(self, context: _Context) -> Iterator[None]:
         outer, self.context = self.context, context
+        self._nesting += 1
         try:
             yield
         finally:
             self.context = outer
+            self._nesting -= 1
 
     def _run(self, body: Iterable[Term], file: File, scope: Scope) -> Value:
         """The value that the statements return."""
