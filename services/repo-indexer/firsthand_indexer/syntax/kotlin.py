@@ -23,10 +23,9 @@ _REJECTED = (
     (re.compile(rb"\bclass \w+(?:<[^{}()]*>)?(\s+" + _MODIFIERS + rb")constructor\b"), b""),
     # A class body that ends on the line of its last member.
     (re.compile(rb"[^\s{,;>]( )\}"), b";"),
-    # A guard in `when`, context parameters, and a string with several dollars before it.
+    # A guard in `when`, and context parameters.
     (re.compile(rb"^\s*!?is [\w.<>*, ]+ (if)\b[^\n]*->", re.MULTILINE), b","),
     (re.compile(rb"(?<![\w.])(context\([^()\n]*\))\s+(?=[a-z@])"), b""),
-    (re.compile(rb'(\$\$+)"'), b""),
     # A name that is a modifier elsewhere, or begins like a keyword.
     (
         re.compile(rb"(?<![\w@])(?=(?:" + _SOFT_KEYWORDS + rb")(?: ?[=:.,)\]\[?{!&|]|[(\d_]))(\w)"),
@@ -42,12 +41,19 @@ _REJECTED = (
     (re.compile(rb"(@[\w.]+)\s+(?:\w+ )?[gs]et\("), b""),
     (re.compile(rb"\w(\?)::"), b""),
     (re.compile(rb"= (\[\])"), b"_"),
+    # A comma after the last type argument, and an annotation of one.
+    (re.compile(rb"(,)\s*>"), b""),
+    (re.compile(rb"[<,]\s*((?:@[\w.]++(?:\([^()\n]*\))? *)+)\s*[A-Z]"), b""),
 )
+# In a string with several dollars before it, a single one is only a character.
+_DOLLARS = re.compile(rb'\$\$+(?:"""(?s:.*?)"""|"(?:\\.|[^"\\\n])*")')
 _TYPE_ARGUMENTS = re.compile(
     rb"(?<=\w)<[A-Z][\w.,?* <>]*>(?=\(| ?\{)|(?<=\w)<(?:[a-z]\w*\.)+[A-Z][\w.,?* <>]*>(?=\(| ?\{)"
 )
 _AS_INDEX = bytes.maketrans(b"<>?*", b"[] _")
 _ANNOTATED = re.compile(rb"^[ \t]*@[\w.]+\(", re.MULTILINE)
+_BRACKETED = re.compile(rb'\((?:"(?:\\.|[^"\\])*"|\([^()]*\)|[^"()])*+\)')
+_CLASS_BODY = re.compile(rb"\b(?:class|interface|object) (\w+) \{\s*?([ \t])")
 
 
 def _code(source: bytes) -> bytes:
@@ -63,10 +69,22 @@ def _code(source: bytes) -> bytes:
 
 
 def accepted(source: bytes) -> bytes:
+    source = _DOLLARS.sub(lambda found: found[0].replace(b"$", b" "), source)
     text, code = bytearray(source), _code(source)
     for pattern, replacement in _REJECTED:
         for found in pattern.finditer(code):
             text[found.start(1) : found.end(1)] = replacement.ljust(len(found[1]))
+    return bytes(text)
+
+
+def with_classes(source: bytes, root: Node) -> bytes:
+    """Without an error, the grammar takes an annotated `class A {…}` for a call with a lambda. Its
+    body gets a semicolon first, as only an enum's can have, and readers take either body."""
+    text = bytearray(source)
+    for found in _CLASS_BODY.finditer(source):
+        name = root.descendant_for_byte_range(*found.span(1))
+        if name and name.parent and name.parent.type.endswith("_expression"):
+            text[found.start(2)] = ord(";")
     return bytes(text)
 
 
@@ -85,3 +103,9 @@ def unambiguous(source: bytes, root: Node) -> bytes:
                 rb"\S", b" ", source[listed.start_byte : listed.end_byte]
             )
     return bytes(text)
+
+
+def arguments_at(source: bytes, start: int) -> bytes:
+    """An annotation's arguments in their brackets, for a reader that needs those left out."""
+    found = _BRACKETED.match(source, start)
+    return found[0] if found else b""

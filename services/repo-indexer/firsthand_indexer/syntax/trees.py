@@ -13,6 +13,9 @@ from .repairs import REPAIRS
 _MAX_INDENTS = 300
 _INDENT = re.compile(rb"\n(?:[ \t]|\\\n)+")
 _WIDE_INDENT = re.compile(rb"\n[ \t\\\n]{36}")
+# For what a grammar misreads without an error. Mending one annotation can shift the fault to the
+# one before it, so that is tried again.
+_REREADINGS = {"kotlin": (kotlin.with_classes, *[kotlin.unambiguous] * 2, kotlin.with_classes)}
 
 
 class Unparsable(Exception):
@@ -28,9 +31,11 @@ def parse(name: str, source: bytes) -> Node:
         second = _parsed(name, repaired)
         if not second.has_error or first_error(second).start_byte > first_error(root).start_byte:
             root, source = second, repaired
-    if name == "kotlin" and (repaired := kotlin.unambiguous(source, root)) != source:
-        second = _parsed(name, repaired)
-        return second if root.has_error or not second.has_error else root
+    for reread in _REREADINGS.get(name, ()):
+        if (repaired := reread(source, root)) != source:
+            second = _parsed(name, repaired)
+            if root.has_error or not second.has_error:
+                root, source = second, repaired
     return root
 
 

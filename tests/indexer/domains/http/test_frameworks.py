@@ -1,5 +1,7 @@
 """A small application for each shape's frameworks, and every endpoint that it declares."""
 
+import pytest
+
 GO = {"go.mod": "module example.com/shop"}
 
 
@@ -238,6 +240,35 @@ def test_trpc_under_the_adapter_of_another_package(check):
         """,
     }
     check(files, "GET /rpc/byId -> find")
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        '@RestController\n@RequestMapping("/a")\nclass A',
+        '@RequestMapping("/a")\n@RestController\nopen class A',
+        '@RestController\n@RequestMapping("/a")\n@Tag(name = T)\nclass A',
+        '@RestController\n@RequestMapping("/a")\nclass A(@Value($$"${b:#{null}}") val b: Int)',
+        '@RestController\n@RequestMapping("/a")\nclass A(val b: Map<@Size(max = 1) K, @Valid V,>)',
+    ],
+)
+def test_controllers_that_kotlins_grammar_misreads(check, heading):
+    body = ' {\n  @GetMapping("/x")\n  fun f() = 1\n}\n\ndata class B(val x: Int)\n'
+    check({"A.kt": f"package p\n{heading}{body}"}, "GET /a/x -> A.f")
+
+
+def test_asp_net_takes_a_word_in_either_case(check):
+    files = {
+        "Search.cs": """
+            [Route("api/[controller]")]
+            public class SearchController : ControllerBase {
+                [HttpGet("search")] public string All() => "";
+                [HttpGet("{id}")] public string One() => "";
+            }
+        """,
+        "find.ts": 'function find() { fetch("/api/search/search") }',
+    }
+    check(files, requested="GET /api/Search/search <- find")
 
 
 def test_spring(check):

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
+from firsthand_indexer.syntax.kotlin import arguments_at
 from firsthand_indexer.syntax.literals import text
+from firsthand_indexer.syntax.trees import parse
 
 from . import lowering as shared
 from .lowering import Lowering, Rule, line_of, of_type, rules_for
@@ -29,6 +31,10 @@ def _heading(lowering: Lowering, node: Node) -> tuple[tuple[Term, ...], tuple[st
 
 def _annotation(lowering: Lowering, node: Node) -> Term:
     named = shared.last(lowering, node)
+    if not isinstance(named, Call) and (left_out := arguments_at(lowering.source, node.end_byte)):
+        alone = b"\n" * node.start_point.row + b"f" + left_out + b"\n"
+        call = shared.inner(Lowering(alone, RULES, None), parse("kotlin", alone))
+        named = replace(call, callee=named) if isinstance(call, Call) else named
     return named if isinstance(named, Call) else Call(named, (), {}, line_of(node))
 
 
@@ -40,7 +46,8 @@ def _type(lowering: Lowering, node: Node) -> Term:
 def _class(lowering: Lowering, node: Node) -> Term:
     named, (annotations, modifiers) = node.child_by_field_name("name"), _heading(lowering, node)
     bases = lowering.terms(_inside(node, "delegation_specifiers", "delegation_specifier"))
-    members = _inside(node, "primary_constructor", "class_parameters") + _inside(node, "class_body")
+    members = _inside(node, "primary_constructor", "class_parameters")
+    members += _inside(node, "class_body") + _inside(node, "enum_class_body")
     kinds = (each.type for each in node.children if each.type == "interface")
     return Class(
         text(named),

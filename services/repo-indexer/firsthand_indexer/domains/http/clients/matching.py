@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import islice, product
 from typing import NamedTuple
 
 from firsthand_indexer.domains.http import paths
@@ -22,6 +23,8 @@ COMPUTED_BASE = 0.8
 ONE_GUESS = 0.6  # One endpoint fits, if something that the source does not state is so.
 SEVERAL = 0.5
 OTHER_HOST = 0.4
+
+MAX_SPELLINGS = 64
 
 # Stands for what is computed inside a path. Every kind of parameter takes it.
 _ANY_VALUE = "1"
@@ -83,8 +86,11 @@ class Matcher:
             for key in _keys(route):
                 self._by_key.setdefault(key, []).append(route)
         self._has_formats = any(each.framework == "Rails" for each in endpoints.most_specific_first)
-        ignoring_case = (e for e in endpoints.most_specific_first if e.framework == "ASP.NET")
-        self._any_case = {e.lower(): e for route in ignoring_case for e in route.pattern.split("/")}
+        # ASP.NET ignores a path's case, so these are the ways in which its routes spell a word.
+        self._cases: dict[str, set[str]] = {}
+        for route in (e for e in endpoints.most_specific_first if e.framework == "ASP.NET"):
+            for word in route.pattern.split("/"):
+                self._cases.setdefault(word.lower(), set()).add(word)
         self._web = cache(self._over_http)
 
     def links(self, requests: Iterable[Request]) -> list[Link]:
@@ -126,12 +132,14 @@ class Matcher:
         path, has_base, is_foreign = _address(url)
         # Rails lets every path end in a format.
         spellings = [path, *([_FORMAT.sub("", path)] if self._has_formats else ())]
-        if self._any_case:
-            spellings.append("/".join(self._any_case.get(e.lower(), e) for e in path.split("/")))
-        found = (
-            way for each in spellings for way in self._ways(method, each, has_base, may_have_base)
+        words = (sorted(self._cases.get(each.lower(), [each])) for each in path.split("/"))
+        spellings += map("/".join, islice(product(*words), MAX_SPELLINGS))
+        ways = (self._ways(method, e, has_base, may_have_base) for e in dict.fromkeys(spellings))
+        routes, confidence, doubt = max(
+            filter(None, (next((way for way in each if way[0]), None) for each in ways)),
+            key=lambda way: (way[1], paths.specificity(way[0][0].pattern)),
+            default=((), 0.0, ""),
         )
-        routes, confidence, doubt = next((each for each in found if each[0]), ((), 0.0, ""))
         if not method:
             confidence, doubt = min(confidence, ONE_GUESS), "its method is computed"
         if is_foreign:
