@@ -33,6 +33,18 @@ PROTO = """
 """
 
 
+def test_a_path_that_is_added_to(check):
+    files = {
+        "a.ts": 'function a(id) { let url = "/api/orders"; url += `/${id}`; fetch(url) }',
+        "b.go": """
+            package b
+            import "net/http"
+            func b() { url := "/api/orders"; url += "/latest"; http.Get(url) }
+        """,
+    }
+    check(SERVER | files, requested="GET /api/orders/{id} <- a\nGET /api/orders/latest <- b")
+
+
 def test_javascripts_clients(check):
     files = {
         "api.ts": """

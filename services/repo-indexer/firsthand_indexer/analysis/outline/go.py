@@ -15,7 +15,8 @@ def _assignment(lowering: Lowering, node: Node) -> Term:
     targets = children(node, "left") or node.children_by_field_name("name")
     values = children(node, "right") or children(node, "value")
     pairs = zip(lowering.terms(targets), lowering.terms(values), strict=False)
-    return Block(tuple(Assign(name, value) for name, value in pairs if isinstance(name, Name)))
+    named = ((name, value) for name, value in pairs if isinstance(name, Name))
+    return Block(tuple(shared.assigned(node, name, value) for name, value in named))
 
 
 def _declaration(lowering: Lowering, node: Node) -> Term:

@@ -141,7 +141,12 @@ def conditional(lowering: Lowering, node: Node) -> Term:
 
 def assignment(lowering: Lowering, node: Node) -> Term:
     target, value = lowering.field(node, "left"), lowering.field(node, "right")
-    return Assign(target, value) if isinstance(target, Name) else value
+    return assigned(node, target, value) if isinstance(target, Name) else value
+
+
+def assigned(node: Node, target: Name, value: Term, annotation: str = "") -> Assign:
+    appends = text(node.child_by_field_name("operator")) == "+="
+    return Assign(target, Joined((target, value)) if appends else value, annotation)
 
 
 def name(lowering: Lowering, node: Node) -> Term:

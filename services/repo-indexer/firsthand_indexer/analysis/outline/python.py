@@ -28,9 +28,7 @@ def _assignment(lowering: Lowering, node: Node) -> Term:
     target, value = lowering.field(node, "left"), lowering.field(node, "right")
     if not isinstance(target, Name):
         return value
-    if node.type == "augmented_assignment":
-        value = Joined((target, value))
-    return Assign(target, value, text(node.child_by_field_name("type")))
+    return shared.assigned(node, target, value, text(node.child_by_field_name("type")))
 
 
 def _function(lowering: Lowering, node: Node) -> Term:

@@ -6,7 +6,7 @@ from firsthand_indexer.syntax.literals import text
 
 from . import lowering as shared
 from .lowering import Lowering, Rule, children, line_of, of_type, rules_for
-from .terms import Assign, Call, Class, Function, Items, Loop, Name, Record, Term, Text, text_of
+from .terms import Call, Class, Function, Items, Loop, Name, Record, Term, Text, text_of
 
 
 def _symbol(_lowering: Lowering, node: Node) -> Term:
@@ -54,7 +54,7 @@ def _class(lowering: Lowering, node: Node) -> Term:
 def _assignment(lowering: Lowering, node: Node) -> Term:
     target, value = lowering.field(node, "left"), lowering.field(node, "right")
     target = target.callee if isinstance(target, Call) else target
-    return Assign(target, value) if isinstance(target, Name) else value
+    return shared.assigned(node, target, value) if isinstance(target, Name) else value
 
 
 def _hash(lowering: Lowering, node: Node) -> Term:

@@ -186,7 +186,7 @@ RULES: dict[str, Rule] = {
     **rules_for(
         "variable_declarator field_definition public_field_definition enum_assignment", _declarator
     ),
-    "assignment_expression": shared.assignment,
+    **rules_for("assignment_expression augmented_assignment_expression", shared.assignment),
     "ternary_expression": shared.conditional,
     "member_expression": shared.member("object", "property"),
     "call_expression": _call,
