@@ -51,6 +51,14 @@ def test_an_invitation_works_once_and_expires(team):
     assert not [secret for secret in (first, late, token) if secret[4:].encode() in stored]
 
 
+def test_a_pasted_token_or_invitation_is_not_stored(team):
+    team.found()
+    bob = team.add("bob")
+    word = addresses.Invitation(team.card.address, "ab" * 32, invite(team, "cyd")).text()
+    bob.remember(f"Run firsthand join {word} or use {bob.token} there.")
+    assert bob.texts() == {"Run firsthand join [REDACTED] or use [REDACTED] there."}
+
+
 def test_a_rotated_revoked_or_removed_token_stops_working(team):
     team.found()
     old = team.add("bob")
@@ -142,6 +150,8 @@ def test_only_the_pinned_certificate_is_trusted(team, tmp_path):
         assert refusal.value.reason == "WRONG_CERTIFICATE"
     with pytest.raises(Unavailable):
         asks(team, replace(team.card, pinned=other), token)
+    with pytest.raises(Refused, match="another certificate"):
+        certificates.check_server(replace(team.card, pinned=other))
     with pytest.raises(BadInput, match="not a certificate and its key"):
         certificates.check(certificates.files(tmp_path)[0], certificates.files(team.home)[1])
 

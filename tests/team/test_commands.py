@@ -2,6 +2,7 @@
 
 from tests.harness import eventually
 from tests.team.fixture import free_address
+from tests.transcripts import Claude
 
 SHARED = "Deploys go through the blue gateway."
 OWNERS = "The owner's review is on the quince calendar."
@@ -37,6 +38,15 @@ def test_a_team_from_its_setup_to_a_members_leaving(machine):
         found = ann.recall("walrus service invoices")
         assert "member='ann'" in repr(found)
         assert "needs the role admin" in laptop.error("member", "list")
+        assert "You are ann (writer)" in laptop.cli("doctor").stdout
+
+        transcript = Claude().user("Why does the okapi job hang?").agent("Its lock is never freed.")
+        laptop.text("ingest", transcript.save(laptop.home / "talk.jsonl"))
+        assert not owner.episodes(query="okapi").episodes
+        exported = laptop.text("export")
+        assert "okapi" in exported
+        assert SHARED not in exported
+        assert laptop.json("purge", "--containing", "okapi job", "-y")["episodes"] == 1
 
         assert laptop.json("share", "--earlier", "-y")["memories"] == 1
         assert EARLIER in texts(owner)

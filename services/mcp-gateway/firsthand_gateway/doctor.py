@@ -11,11 +11,12 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
-from firsthand import __version__, config, model_api, repository
+from firsthand import __version__, config, membership, model_api, repository
 from firsthand import home as homes
 from firsthand.errors import FirsthandError
 from firsthand.messages.lifecycle import ServiceState, ServiceStatus
 from firsthand.messages.store import CheckStoreRequest, CheckStoreResponse, StoreService
+from firsthand.messages.team import GetMembershipRequest, MembershipService
 from firsthand.process import launch, logs, systemd
 from firsthand.rpc.connection import Peer
 from firsthand_gateway.agents import connection
@@ -24,9 +25,11 @@ from firsthand_gateway.deploy import memory_merge, tunnel, units
 from firsthand_gateway.ingest import ledger
 from firsthand_gateway.service import outbox
 from firsthand_gateway.service.joins.status import describe
+from firsthand_gateway.team import certificates
 from firsthand_gateway.wording import counted, day
 
 OLD_BACKUP = timedelta(days=7)
+CERTIFICATE_NOTICE = timedelta(days=14)
 LOW_DISK_BYTES = 500 * 10**6
 LINGERING = Path("/var/lib/systemd/linger")
 
@@ -56,6 +59,10 @@ class Machine:
         return config.server(self.home).host
 
     @cached_property
+    def team(self) -> config.Team:
+        return config.team(self.home)
+
+    @cached_property
     def served(self) -> set[str]:
         """The services that laptops rely on, and cannot start."""
         deployment = config.deployment(self.home)
@@ -79,7 +86,7 @@ class Machine:
 
 def examine(machine: Machine) -> list[Finding]:
     try:
-        config.identity(machine.home), config.deployment(machine.home), machine.host
+        config.identity(machine.home), config.deployment(machine.home), machine.host, machine.team
     except FirsthandError as error:
         return [Finding("config", Level.PROBLEM, str(error), "Correct it, and run this again.")]
     findings = [Finding("config", Level.OK, str(config.path(machine.home)))]
@@ -114,8 +121,10 @@ def _permissions(machine: Machine) -> Found:
 def _services(machine: Machine) -> Found:
     for name, status in machine.services.items():
         remote = launch.is_remote(machine.home, name)
-        where = f" on {machine.host}" if remote else ""
-        if status.state is ServiceState.UNREACHABLE:
+        where = f" on {config.memory_host(machine.home)}" if remote else ""
+        if status.state is ServiceState.UNREACHABLE and remote and machine.team.joined:
+            yield Level.PROBLEM, f"{name} does not answer{where}.", status.detail
+        elif status.state is ServiceState.UNREACHABLE:
             fix = f"Mend the tunnel, or run `firsthand up`{where}."
             restart = f"Run `firsthand down`, then `up`; see {logs.path(machine.home, name)}."
             yield Level.PROBLEM, f"{name} does not answer{where}.", fix if remote else restart
@@ -135,7 +144,8 @@ def _units(machine: Machine) -> Found:
     if not systemd.control("show-environment"):
         yield Level.PROBLEM, "systemd's user manager does not answer.", "loginctl enable-linger"
         return
-    role = units.SERVER if machine.served else units.LAPTOP
+    server = units.TEAM if machine.team.listen else units.SERVER
+    role = server if machine.served else units.LAPTOP
     installed = units.installed(role, machine.home)
     failed = [name for name in installed if systemd.control("is-failed", name)]
     for name in failed:
@@ -179,6 +189,23 @@ def _tunnel(machine: Machine) -> Found:
         yield Level.PROBLEM, detail, "firsthand setup laptop"
 
 
+def _team(machine: Machine) -> Found:
+    if address := machine.team.joined:
+        certificates.check_server(membership.read(machine.home))
+        with closing(Peer(machine.home, homes.AUTHORITY)) as authority:
+            me = authority.call(MembershipService.get_membership, GetMembershipRequest())
+        yield Level.OK, f"You are {me.name} ({me.role}) on the team at {address}.", ""
+    if listen := machine.team.listen:
+        if describe(machine.home, homes.PORT).state is ServiceState.READY:
+            yield Level.OK, f"The team's port listens on {listen}.", ""
+        else:
+            yield Level.PROBLEM, "The team's port is closed.", "firsthand up"
+        end = certificates.check(*certificates.files(machine.home))
+        if end - machine.now < CERTIFICATE_NOTICE:
+            fix = "Renew it, and run `firsthand setup team`."
+            yield Level.WARNING, f"Its certificate expires on {day(end)}.", fix
+
+
 def _models(machine: Machine) -> Found:
     gate = machine.services[homes.GATE]
     if gate.state is ServiceState.READY:
@@ -187,7 +214,7 @@ def _models(machine: Machine) -> Found:
         yield Level.WARNING, "Recall's models are loading.", "`firsthand up` waits for them."
     elif gate.state is ServiceState.STOPPED:
         yield Level.OK, "Recall's models load with the gate; `firsthand up` tries them.", ""
-    if not machine.host:
+    if not config.memory_host(machine.home):
         model = model_api.configured(machine.home)
         used = f"{model.settings.name} at {model.settings.host}" if model else "no model API"
         yield Level.OK, f"Extraction and prose answers use {used}.", ""
@@ -273,6 +300,7 @@ CHECKS: dict[str, Callable[[Machine], Found]] = {
     "units": _units,
     "versions": _versions,
     "tunnel": _tunnel,
+    "team": _team,
     "models": _models,
     "store": _store,
     "backup": _backup,

@@ -29,7 +29,7 @@ from firsthand_gateway.service.backends import Backends
 REMOTE_SECONDS = 5.0
 FIRST_RETRY_SECONDS = 1.0
 LONGEST_RETRY_SECONDS = 15.0
-MENDABLE = ("STORE_UNUSABLE", "STORE_TOO_NEW", "BAD_CONFIG", "HOME_UNUSABLE")
+MENDABLE = ("STORE_UNUSABLE", "STORE_TOO_NEW", "BAD_CONFIG", "HOME_UNUSABLE", "NOT_THE_OWNER")
 QUEUED = "Memory is unreachable. This is safe in the outbox, and will arrive with today's time."
 
 log = structlog.get_logger()

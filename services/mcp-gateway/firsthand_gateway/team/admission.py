@@ -53,6 +53,7 @@ class Admission:
         self._crowd = Crowd()
         # Only tokens that the team gave out, so strangers cannot make it grow.
         self._heard: dict[bytes, _Heard] = {}
+        self._reported: set[str] = set()
 
     def identify(self, token: str, address: str) -> Principal:
         """A token that has been seen here is no guess, so failures beside it do not lock it out."""
@@ -67,7 +68,10 @@ class Admission:
         if wait := self._requests.take(found.member if found.role else found.digest):
             raise too_many(f"requests by {found.member}", wait)
         if not found.role:
-            self._audit(found.member, f"an ended token, from {address}")
+            # A removed member's outbox goes on trying, and once says all there is to say.
+            if found.digest not in self._reported:
+                self._reported.add(found.digest)
+                self._audit(found.member, f"an ended token, from {address}")
             raise Unauthenticated(
                 "This token no longer works: its member was removed, or it was revoked or rotated.",
                 "Ask an admin for an invitation, or run `firsthand leave`.",

@@ -59,7 +59,8 @@ def make(home: Path, address: str) -> None:
     write_atomically(cert, made.public_bytes(pem))
 
 
-def check(cert: Path, key: Path) -> None:
+def check(cert: Path, key: Path) -> datetime:
+    """Returns when it expires."""
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(cert, key, password="")
         end = _first(cert.read_bytes()).not_valid_after_utc
@@ -71,6 +72,7 @@ def check(cert: Path, key: Path) -> None:
         ) from error
     if end < datetime.now(UTC):
         raise BadInput(f"{cert} expired on {end:%Y-%m-%d}.", "Renew it.", reason="BAD_CERTIFICATE")
+    return end
 
 
 def fingerprint(pem: bytes) -> str:
@@ -93,16 +95,7 @@ def card_for(address: str, pin: str) -> Card:
 
     A certificate that this machine's authorities vouch for is not pinned, so it can be renewed.
     """
-    unchecked = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    unchecked.check_hostname, unchecked.verify_mode = False, ssl.CERT_NONE
-    try:
-        shown = _shown(address, unchecked)
-    except OSError as error:
-        raise Unavailable(
-            f"Cannot reach the team at {address}: {error.strerror or error}.",
-            "The invitation is not used up. Check the network, and `firsthand up` on the server.",
-            reason="MEMORY_UNREACHABLE",
-        ) from error
+    shown = _look_at(address)
     if pin and hashlib.sha256(shown).hexdigest() != pin:
         raise Refused(
             f"{address} shows another certificate than the invitation pins, so nothing was sent.",
@@ -122,6 +115,30 @@ def card_for(address: str, pin: str) -> Card:
         )
     pem = ssl.DER_cert_to_PEM_cert(shown)
     return Card(address, name_in(pem.encode()), pem)
+
+
+def check_server(card: Card) -> None:
+    """Says why a call fails, which gRPC reports only as a server that is out of reach."""
+    shown = _look_at(card.address)
+    if card.pinned and shown != ssl.PEM_cert_to_DER_cert(card.pinned):
+        raise Refused(
+            f"{card.address} shows another certificate than the one that this machine pinned.",
+            "If an admin has replaced it, ask for a new invitation and run `firsthand join`.",
+            reason="WRONG_CERTIFICATE",
+        )
+
+
+def _look_at(address: str) -> bytes:
+    unchecked = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    unchecked.check_hostname, unchecked.verify_mode = False, ssl.CERT_NONE
+    try:
+        return _shown(address, unchecked)
+    except OSError as error:
+        raise Unavailable(
+            f"Cannot reach the team at {address}: {error.strerror or error}.",
+            "Check the network, and `firsthand doctor` on the server; then try again.",
+            reason="MEMORY_UNREACHABLE",
+        ) from error
 
 
 def _first(pem: bytes) -> x509.Certificate:

@@ -42,7 +42,7 @@ def closed(tx: Transaction, member: str) -> frozenset[str]:
 def restricted_container() -> Denied:
     return Denied(
         "That container is restricted to other members.",
-        "An admin can let you in with `firsthand member grant`; or use another scope.",
+        "Use another scope, or ask an admin for `firsthand member grant` or `member open`.",
         reason="RESTRICTED_CONTAINER",
     )
 

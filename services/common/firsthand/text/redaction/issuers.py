@@ -40,6 +40,7 @@ SHAPES = re.compile(
     r"|\w{36}NRAL\b"  # New Relic
     r"|\d{15,16}\|[\w-]{27,40}"  # Facebook
     r"|s\.(?=[A-Za-z]*\d)[A-Za-z\d]{24}(?![\w(])"  # Vault before 1.10
+    r"|fh[it]_[\w-]{60,}"  # A team's invitations and tokens
     r"|oy2[a-z\d]{43}\b"  # NuGet
     r"|S[UAO][A-Z2-7]{56}\b"  # NATS
     r"|access_token\$production\$\w{16}\$\w{32}"  # Braintree

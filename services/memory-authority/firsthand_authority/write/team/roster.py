@@ -12,7 +12,7 @@ from firsthand_authority.access.repositories import CONTAINER, Joins
 from firsthand_authority.derive import repositories
 from firsthand_authority.model.team import OWNER, Member
 from firsthand_authority.read.team import spelt
-from firsthand_authority.storage import audit, episodes, team
+from firsthand_authority.storage import audit, changes, episodes, team
 from firsthand_authority.storage import repositories as stored
 from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
@@ -142,6 +142,8 @@ def _hand_over(tx: Transaction, name: str, *, is_theirs: bool) -> tuple[str, ...
 def set_aside(tx: Transaction, name: str) -> None:
     """Under a name that no member can have."""
     sharing.move_all(tx, members.private(name), members.private(f"{name} (until {tx.now})"))
+    # A gate that is behind must not answer from the copy in which it still had the old name.
+    changes.new_epoch(tx)
 
 
 def _checked_role(role: Role) -> Role:
