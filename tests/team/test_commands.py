@@ -1,5 +1,12 @@
 """A team as people run it: by the commands, with real processes and real TLS."""
 
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+from firsthand import home as homes
+from firsthand.process import launch
+from firsthand_gateway.ingest import backlog
+from tests.authority.fixture import Authority
 from tests.harness import eventually
 from tests.team.fixture import free_address
 from tests.transcripts import Claude
@@ -9,16 +16,23 @@ OWNERS = "The owner's review is on the quince calendar."
 EARLIER = "The staging database is called marmot."
 
 
+def stored(machine):
+    """Its store, without starting its services."""
+    return closing(Authority(machine.home, datetime.now(UTC) - timedelta(seconds=5)))
+
+
 def texts(client, **reader):
     return {each.text for each in client.list_memories(**reader).memories}
 
 
 def test_a_team_from_its_setup_to_a_members_leaving(machine):
     server, laptop = machine("server"), machine("laptop")
-    with server.client() as owner, laptop.client() as ann:
+    with stored(server) as owner, stored(laptop) as ann:
         owner.remember(SHARED)
-        owner.remember(OWNERS, scope="user")
+        owner.remember(OWNERS, scope="user", user="default")
         ann.remember(EARLIER)
+
+    backlog.add(laptop.home, str(laptop.home / "from-before.jsonl"))
 
     address = free_address()
     assert "--yes" in server.error("setup", "team", "--listen", address)
@@ -29,6 +43,7 @@ def test_a_team_from_its_setup_to_a_members_leaving(machine):
     invitation = server.json("member", "add", "ann", "--role", "writer")["invitation"]
     joined = laptop.json("join", "-", "-y", input=f"{invitation}\r\n")
     assert (joined["member"], joined["shared"]) == ("ann", 0)
+    assert not list(laptop.home.glob("ingest/backlog/*"))
     assert "has been used" in laptop.error("join", invitation, "-y")
 
     with server.client() as owner, laptop.client() as ann:
@@ -55,12 +70,14 @@ def test_a_team_from_its_setup_to_a_members_leaving(machine):
         laptop.text("token", "rotate")
         assert (laptop.home / "keys/team.json").read_text() != before
 
-        server.text("down")
+        # The gateway would open the port again.
+        for service in (homes.GATEWAY, homes.PORT):
+            launch.stop(server.home, service)
         assert ann.remember("Written while the server was away.").queued
         server.cli("up")
         eventually(lambda: "Written while the server was away." in texts(owner))
 
     laptop.text("leave", "-y")
     assert not server.json("member", "list")["members"][0]["machines"]
-    with laptop.client() as alone:
+    with stored(laptop) as alone:
         assert texts(alone) == {EARLIER}

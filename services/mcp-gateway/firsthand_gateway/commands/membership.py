@@ -64,7 +64,8 @@ def join(invitation: str, sharing: bool, yes: bool, as_json: bool) -> None:
     changed = [] if config.team(home).joined else keep_transcripts_private(home)
     # Stopped on both sides of the change, in case an agent starts a service in between.
     stop_all(home)
-    earlier.set_aside(home)
+    if not config.team(home).joined:
+        earlier.set_aside(home)
     configure(home, {"identity": {"machine": machine}, "team": {"joined": given.address}})
     stop_all(home)
     notes = [f"Joined the team at {given.address} as {made.member} ({made.role}).", *changed]
@@ -83,7 +84,10 @@ def leave(yes: bool, as_json: bool) -> None:
     home = homes.current()
     address = _joined(home)
     if not yes:
-        output.confirm(f"This machine will stop using the memory of the team at {address}.")
+        output.confirm(
+            f"This machine will stop using the memory of the team at {address}. Your private "
+            "scope stays there; `export --own` and `purge --own` work only before you leave."
+        )
     notes = [f"Left the team at {address}."]
     try:
         with suppress(Unauthenticated):

@@ -19,14 +19,17 @@ from firsthand.process import launch
 from firsthand.rpc.connection import Peer
 from firsthand_gateway.adopt import state
 
+# The repositories that are followed, and the transcripts that wait, would be sent unasked.
+SENDING = (state.FOLDER, "ingest")
+
 
 def folder(home: Path) -> Path:
     return home / "before-team"
 
 
 def set_aside(home: Path) -> None:
-    """Services must have stopped. A repository that was still followed would be sent at once."""
-    for name in (homes.memory_folder(home).name, state.FOLDER):
+    """Services must have stopped."""
+    for name in (homes.memory_folder(home).name, *SENDING):
         if (home / name).exists() and not (folder(home) / name).exists():
             (home / name).rename(homes.folder(home, folder(home).name) / name)
 
@@ -34,8 +37,9 @@ def set_aside(home: Path) -> None:
 def bring_back(home: Path) -> bool:
     """Services must have stopped. Returns whether there was a store."""
     had_store = homes.memory_folder(folder(home)).exists()
-    shutil.rmtree(home / state.FOLDER, ignore_errors=True)
-    for name in (homes.memory_folder(home).name, state.FOLDER):
+    for name in SENDING:
+        shutil.rmtree(home / name, ignore_errors=True)
+    for name in (homes.memory_folder(home).name, *SENDING):
         if (folder(home) / name).exists() and not (home / name).exists():
             (folder(home) / name).rename(home / name)
     return had_store
