@@ -136,6 +136,7 @@ async def test_an_agent_uses_the_tools_as_its_member_and_no_further(served):
         assert "marmot" not in await said(ci, "episodes", query="walrus", user="bot")
         assert "quince" not in await said(ci, "recall", query="review of the blue gateway")
         assert "failed: `remember` needs the role writer" in await said(ci, "remember", text="No.")
+        assert "failed: A mark" in await said(bot, "correct", action="helpful", id="m_any")
         assert "failed: There is no tool" in await said(bot, "callers", symbol="main")
 
 

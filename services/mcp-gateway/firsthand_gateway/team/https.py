@@ -19,7 +19,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.applications import Starlette
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
@@ -111,7 +111,7 @@ class _Site:
                 Route("/healthz", self._health),
                 Route("/metrics", self._metrics),
             ],
-            exception_handlers={FirsthandError: self._refusal},
+            exception_handlers={FirsthandError: self._refusal, ClientDisconnect: _gone},
             lifespan=lambda _: self._mcp.run(),
         )
 
@@ -172,6 +172,11 @@ class _Site:
         self._admission.http_refusals.labels(int(status)).inc()
         headers = {"WWW-Authenticate": "Bearer"} if status == HTTPStatus.UNAUTHORIZED else {}
         return Response(jsonform.dumps(error), status, headers, "application/json")
+
+
+async def _gone(_request: Request, _error: Exception) -> Response:
+    """A caller that leaves in the middle of its request is not worth a traceback."""
+    return Response(status_code=HTTPStatus.BAD_REQUEST)
 
 
 def _credentials(request: Request) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from typing import Any
 
 from firsthand.errors import BadInput, quoted
 from firsthand.messages.common import Caller, Repository
+from firsthand.messages.corrections import CorrectAction
 from firsthand.messages.memory import RememberRequest
 from firsthand.messages.recall import AskResponse, ContextResponse, RecallResponse
 from firsthand.repository import normalise_remote
@@ -44,6 +45,11 @@ class Agent:
             if withheld in arguments:
                 raise BadInput(f"`{withheld}` is for a person at the CLI.", "Leave it out.")
         request = operation.request(arguments)
+        if getattr(request, "action", None) in (CorrectAction.HELPFUL, CorrectAction.WRONG):
+            raise BadInput(
+                "A mark on an answer is kept on the agent's own machine, and so not here.",
+                "Use `invalidate` or `replace` for a memory that is wrong.",
+            )
         return operation.text(request, self.call(operation.method, request), as_json=False)
 
     def call(self, method: Unary[Request, Response], request: Request) -> Response:
