@@ -57,6 +57,10 @@ def test_a_plain_pattern_is_proposed_with_its_quote(excerpt, proposed):
         f"{FAILED}\n\nCommand: apt-get install gnuplot\n\nCommand: make clean\n\nAgent: Done.",
         f"{FAILED}\n\nCommand: apt-get install gnuplot\n\nCommand: make report",
         f"{FAILED}\n\nCommand: SKIP_PLOTS=1 make report\n\nAgent: Done.",
+        "User: Remember that we have now read the first half.",
+        CURED.replace("make report", "mv a.txt out/"),
+        CURED.replace("apt-get install gnuplot", "source env.sh && make plots"),
+        f"{FAILED}\n\nCommand: git add plot.py && make report\n\nAgent: Done.",
         f"{FAILED}\n\nCommand: [edited report.py]\n\nCommand: make report\n\nAgent: Done.",
     ],
 )

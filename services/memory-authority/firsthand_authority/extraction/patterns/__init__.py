@@ -1,6 +1,7 @@
 """Finds the lessons that take no model to see. The patterns read English, and prefer silence.
 
-Their word lists were shaped on the development set of `firsthand eval-extraction`.
+Their word lists were shaped on the development set of `firsthand eval-extraction`, and on that
+of bench/proposals.py.
 """
 
 from firsthand_authority.extraction import turns

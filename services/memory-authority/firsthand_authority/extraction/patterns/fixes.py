@@ -40,12 +40,18 @@ CHECKER = _words(
     r"\b(?:ruff|flake8|pylint|black|isort|mypy|pyright|ty check|eslint|prettier|biome|tsc|clippy"
     r"|rubocop|gofmt|vet|fmt|lint|format|type-?check|pre-commit|git (?:commit|add|push|checkout))\b"
 )
+# These fail over the files of the moment, and nobody runs the same one again.
+ONE_OFF = re.compile(
+    r"(?:(?:git|sudo) )?(?:mv|cp|rm|rmdir|mkdir|ls|cd|cat|head|tail|sed|find|grep|rg) "
+)
+# It enters an environment for the command after it, and changes nothing that lasts.
+ACTIVATION = re.compile(r"^(?:(?:source|export|\.) [^&;]+&& *)+")
 SLIP = re.compile(
     r"SyntaxError|IndentationError|NameError|ReferenceError|error\[E\d+\]|error (?:TS|CS)\d+"
     r"|could not compile|cannot find symbol|undefined: |cannot import name|not implemented"
 )
 OWN_SLIP = _words(
-    r"\b(?:my (?:mistake|bad|change|edit|test|new)|typo|as expected|oops"
+    r"\b(?:my (?:mistake|bad|change|edit|test|new)|typo|as expected|oops|exist yet"
     r"|i(?: a|['’])m \w+ing|i (?:just|forgot|missed|broke|accidentally|introduced))\b"
 )
 SETS_UP = _words(
@@ -70,7 +76,7 @@ CHANGED = _words(
     r"|mov|fix)(?:e|ed)?\b|\bfixed\b"
 )
 # It tells what was done, where "Let me look" does not.
-DID = _words(r"\bi(?:['’]ve| have)? (?:set|\w+ed|made|put)\b")
+DID = _words(r"\bi(?:['’]ve| have)? (?:set|\w+[^\We]ed|made|put)\b")
 # From the most telling kind of line to the least.
 ERROR_LINES = (
     re.compile(r"\w(?:Error|Exception)\b:? \S"),
@@ -99,6 +105,8 @@ def _proposal(said: Sequence[Turn], failure: int, success: int, excerpt: str) ->
     command, error = _bare(said[failure].text), said[failure + 1].text
     if len(command) > LONGEST_COMMAND or "\n" in command or "left out]" in command:
         return None
+    if ONE_OFF.match(command):
+        return None
     between = said[failure + 2 : success]
     after = said[success + 1]
     told = " ".join(turn.text for turn in between if turn.speaker == "Agent")
@@ -108,7 +116,8 @@ def _proposal(said: Sequence[Turn], failure: int, success: int, excerpt: str) ->
     if added := _addition(said[failure].text, said[success].text):
         # An option may only narrow the run, unless the error or the agent asks for it.
         unasked = added.startswith("--") and added.split()[0].split("=")[0] not in error + told
-        if unasked or EVASION.search(added):
+        is_idle = added.endswith("&&") and not (ACTIVATION.match(added) or _sets_up(added))
+        if unasked or is_idle or EVASION.search(added):
             return None
         cure = f"It passed as `{_bare(said[success].text)}`."
     elif not (cure := _cure(command, between, cause, f"{told} {after.text}")):
@@ -147,7 +156,8 @@ def _cure(command: str, between: Sequence[Turn], cause: str, told: str) -> str:
 
 def _sets_up(command: str) -> bool:
     is_brief = len(command) <= LONGEST_COMMAND and "\n" not in command
-    return is_brief and bool(SETS_UP.search(command)) and not CHECKER.search(command)
+    rest = ACTIVATION.sub("", command)
+    return is_brief and bool(SETS_UP.search(rest)) and not CHECKER.search(rest)
 
 
 def _addition(failed: str, passed: str) -> str | None:

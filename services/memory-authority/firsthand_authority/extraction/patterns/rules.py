@@ -58,7 +58,8 @@ POINTS_BACK = _words(
 )
 PASSING = _words(
     r"\b(?:(?:this|that|these|those) (?:ones?|time|task|change|files?|function|line|pr|session"
-    r"|case)|(?:right|just) now|today|yet|above|below)\b|[:,]$|\.\.\.$|…$"
+    r"|case)|(?:right|just) now|(?:ve|have) (?:now|just)|today|yet|above|below)\b"
+    r"|[:,]$|\.\.\.$|…$"
 )
 # What follows a line such as "Here is the ticket:" was written by someone else.
 PASTE = _words(
