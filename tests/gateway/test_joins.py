@@ -3,12 +3,14 @@
 import os
 import shutil
 import signal
+from functools import partial
 
 import pytest
 
 from firsthand.home import AUTHORITY, INDEXER
 from firsthand.process import launch
 from tests.harness import commit, eventually, git, installed, write
+from tests.transcripts import Claude
 
 PRICES = """\
 def round_half_even(cents):
@@ -146,6 +148,19 @@ def test_a_memory_stored_before_the_index_is_anchored_later(site, repo):
     list(client.index())
     assert eventually(lambda: client.defs("round_half_even").remembered)[0].id == memory
     assert [each.memory.id for each in client.stale_memories().memories] == [memory]
+
+
+def test_a_code_answer_leaves_out_a_proposal_until_it_is_confirmed(
+    site, client, repo, tmp_path_factory
+):
+    log = Claude(cwd=repo).user("Never call round_half_even on a float.").agent("Understood.")
+    site.text("ingest", log.save(tmp_path_factory.mktemp("logs") / "a.jsonl"))
+    (proposal,) = (it for it in client.list_memories().memories if it.tentative)
+    ask = partial(client.defs, "round_half_even")
+    eventually(lambda: ask() and client.get_memory(proposal.id).memory.anchors)
+    assert remembered(ask) == []
+    client.correct("confirm", proposal.id)
+    assert [each for each, _ in remembered(ask)] == [proposal.id]
 
 
 def test_an_anchor_that_missed_the_indexer_gets_its_fingerprint_unasked(site, client):

@@ -68,6 +68,8 @@ def _anchored_to(
     likely = (
         replace(memory, anchors=tuple(each for each in memory.anchors if _may_be(each, places)))
         for memory in memories
+        # Nobody asked, and nobody has confirmed it.
+        if not memory.tentative
     )
     found = [
         each
