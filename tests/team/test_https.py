@@ -14,7 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from firsthand import home as homes
 from firsthand.messages.common import Anchor, Repository
-from firsthand.messages.memory import MemoryService, RememberRequest
+from firsthand.messages.memory import EpisodesRequest, MemoryService, RememberRequest
 from firsthand.messages.team import AccessRequest, InviteRequest, TeamService
 from firsthand.process import launch
 from firsthand.rpc.connection import Peer
@@ -110,14 +110,14 @@ def test_setup_moves_the_store_and_never_shows_the_password(served):
 
 def test_a_database_that_is_refused_leaves_the_memory_where_it_was(machine, postgres):
     server = machine("server")
-    server.text("remember", SHARED)
+    authority = Peer(server.home, homes.AUTHORITY)
+    authority.call(MemoryService.remember, RememberRequest(text=SHARED))
     setup = ("setup", "team", "--listen", free_address(), "-y", "--database")
     assert "Cannot reach the database" in server.error(*setup, postgres.url("missing"))
     with postgres.database("ENCODING LATIN1 TEMPLATE template0") as latin:
         assert "encoding LATIN1" in server.error(*setup, latin)
     assert "database" not in (server.home / "config.toml").read_text()
-    with server.client() as client:
-        assert [each.text for each in client.list_memories().memories] == [SHARED]
+    assert authority.call(MemoryService.episodes, EpisodesRequest()).total == 1
 
 
 @pytest.mark.anyio
@@ -191,13 +191,18 @@ def test_metrics_count_calls_and_name_nobody(served):
     assert "monitor" not in text
 
 
-def test_health_follows_the_database(served, postgres):
+def test_health_follows_the_database_and_a_write_waits_for_it(served, postgres):
     postgres.stop()
     try:
         eventually(lambda: served.get("/healthz").status_code == 503)
+        with served.machine.client() as client:
+            assert client.remember("Written while it was away.").queued
     finally:
         postgres.start()
     eventually(lambda: served.get("/healthz").status_code == 200)
+    with served.machine.client() as client:
+        (arrived,) = eventually(lambda: client.list_memories(query="written away").memories)
+    assert arrived.source_count == 1
 
 
 def test_every_route_but_health_needs_a_working_token(served):

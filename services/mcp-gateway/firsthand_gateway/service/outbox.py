@@ -54,11 +54,13 @@ class Outbox:
     def send(self, request: RememberRequest) -> RememberResponse:
         """Takes a request whose `caller` is filled in."""
         request = replace(request, request_id=request.request_id or str(uuid.uuid4()))
-        if not launch.is_remote(self._home, homes.AUTHORITY):
-            return self._backends.call(MemoryService.remember, request)
+        is_remote = launch.is_remote(self._home, homes.AUTHORITY)
+        seconds = REMOTE_SECONDS if is_remote else None
         try:
-            return self._backends.call(MemoryService.remember, request, REMOTE_SECONDS)
-        except Unavailable:
+            return self._backends.call(MemoryService.remember, request, seconds)
+        except Unavailable as error:
+            if not (is_remote or error.reason == "DATABASE_UNAVAILABLE"):
+                raise
             self._keep(request)
         self._wake.set()
         return RememberResponse(queued=True, notes=(QUEUED,))
