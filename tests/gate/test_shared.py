@@ -144,16 +144,20 @@ def test_every_search_gives_what_the_embedded_copy_gives(copy, monkeypatch):
 def test_a_small_scope_and_a_small_repository_are_found_beside_an_indexed_one(copy, monkeypatch):
     monkeypatch.setattr(hnsw, "SMALLEST_INDEXED", 100)
     copy.put(*(fact(f"g{n}", f"{n} " + "x" * 20, repository="busy") for n in range(400)))
-    copy.put(fact("mine", "Private.", "one"), fact("rare", "Elsewhere.", repository="quiet"))
+    quiet = [f"Elsewhere {number}." for number in range(40)]
+    copy.put(fact("mine", "Private.", "one", repository="busy"))
+    copy.put(*(fact(text, text, repository="quiet") for text in quiet))
     store = copy.search("global", "one")
     hnsw.build_missing(copy.database)
     assert [is_valid for _, is_valid in copy.database.rows(hnsw.INDEXES)] == [True]
+    assert owners(store.nearest(Hashed().of("Private."), 1, MEMORIES)) == ["mine"]
+    # A search that may hardly look around stands for an index that is far larger.
     copy.database.rows("SET hnsw.max_scan_tuples = 1")
     copy.database.rows("SET hnsw.ef_search = 5")
-    assert owners(store.nearest(Hashed().of("Private."), 1, MEMORIES)) == ["mine"]
-    near = Hashed().of("Elsewhere.") * 0.1 + Hashed().of("7 " + "x" * 20)
-    near = near - 0.5 * (near @ Hashed().of("Elsewhere.") - 0.1) * Hashed().of("Elsewhere.") * 2
-    assert "rare" in owners(store.nearest(near, 5, Among(repository="quiet")))
+    for vector in map(Hashed().of, WORDS):
+        cosines = {text: Hashed().of(text) @ vector for text in quiet}
+        expected = sorted(quiet, key=cosines.get, reverse=True)[:2]
+        assert owners(store.nearest(vector, 2, Among(repository="quiet"))) == expected
     copy.database.rows("SELECT pg_stat_force_next_flush()")
     scans = "SELECT idx_scan FROM pg_stat_user_indexes WHERE indexrelname LIKE 'near%'"
     eventually(lambda: copy.database.rows(scans)[0][0])

@@ -17,9 +17,11 @@ SMALLEST_INDEXED = 5_000
 # pgvector indexes none longer.
 MOST_DIMENSIONS = 4_000
 SESSION = """SET hnsw.ef_search = 200; SET hnsw.iterative_scan = relaxed_order;
-    SET hnsw.max_scan_tuples = 2000"""
+    SET hnsw.max_scan_tuples = 20000; SET hnsw.scan_mem_multiplier = 4"""
 INDEXES = f"""SELECT relname::text, indisvalid FROM pg_index JOIN pg_class ON oid = indexrelid
     WHERE indrelid = '{SCHEMA}.vectors'::regclass AND relname LIKE 'near%'"""
+PLACED = """SELECT coalesce(sum(passages), 0) FROM places
+    WHERE shelf = $1 AND place = ANY(ARRAY['', $2])"""
 
 log = structlog.get_logger()
 
@@ -39,8 +41,10 @@ def nearest(
 
     found = []
     for shelf, size in sizes.items():
+        if repository and size >= SMALLEST_INDEXED:
+            ((size,),) = database.rows(PLACED, shelf, repository)
         near = search(shelf, is_exact=False) if size >= SMALLEST_INDEXED else []
-        # An index comes back short when few of its passages pass the filter.
+        # An index comes back short when few of the passages near the vector pass the filter.
         found += near if len(near) == count else search(shelf, is_exact=True)
     return [passage for distance, passage in sorted(found)[:count] if distance < 0]
 

@@ -28,6 +28,14 @@ CREATE TABLE shelves (
     terms bigint NOT NULL
 );
 
+-- How many of a shelf's passages hold in each repository, which decides how to search them.
+CREATE TABLE places (
+    shelf bigint NOT NULL,
+    place text NOT NULL,
+    passages bigint NOT NULL,
+    PRIMARY KEY (shelf, place)
+);
+
 CREATE TABLE records (
     id text COLLATE "C" PRIMARY KEY,
     shelf bigint NOT NULL,

@@ -108,6 +108,7 @@ class _Writer:
         self._unembedded: list[tuple[object, ...]] = []
         self._more_passages: Counter[int] = Counter()
         self._more_terms: Counter[int] = Counter()
+        self._more_placed: Counter[tuple[int, str]] = Counter()
 
     def _take(self, ids: list[str]) -> dict[_Stored, list[int]]:
         """Deletes these records, and returns the passages that they leave behind."""
@@ -126,9 +127,14 @@ class _Writer:
         self._passages.append((number, stored.owner, shelf, list(stored.places), stored.body))
         self._unembedded.append((number, shelf, keys.holds_episodes(shelf), len(text)))
         self._postings.add(number, shelf, terms, opening)
-        self._more_passages[shelf] += 1
-        self._more_terms[shelf] += len(terms)
+        self._count(stored, len(terms), 1)
         return number
+
+    def _count(self, stored: _Stored, terms: int, sign: int) -> None:
+        self._more_passages[stored.shelf] += sign
+        self._more_terms[stored.shelf] += sign * terms
+        for place in stored.places:
+            self._more_placed[stored.shelf, place] += sign
 
     def _finish(self, unused: dict[_Stored, list[int]], removed: Sequence[str]) -> None:
         connection = self._connection
@@ -147,6 +153,11 @@ class _Writer:
                 terms = shelves.terms + excluded.terms""",
             totals,
         )
+        connection.cursor().executemany(
+            """INSERT INTO places VALUES ($1, $2, $3) ON CONFLICT (shelf, place)
+                DO UPDATE SET passages = places.passages + excluded.passages""",
+            [(*key, more) for key, more in self._more_placed.items() if more],
+        )
         self._begin()
 
     def _remove_passages(self, unused: dict[_Stored, list[int]]) -> None:
@@ -156,8 +167,7 @@ class _Writer:
                 _, terms, opening = orjson.loads(stored.body)
                 numbers.append(number)
                 self._postings.remove(number, stored.shelf, terms, opening)
-                self._more_passages[stored.shelf] -= 1
-                self._more_terms[stored.shelf] -= len(terms)
+                self._count(stored, len(terms), -1)
         # The first waits for a gate that is embedding one of them, so the second sees its vector.
         order = {"unembedded": "passage", "vectors": "passage", "passages": "number"}
         for table, column in order.items() if numbers else ():
