@@ -6,6 +6,7 @@
 `replay` applies only the first source file of real commits, and counts the commit's other files
 that `impact` names. `break` makes functions fail, one at a time, and runs the whole suite: with
 pytest, `go test` or `node --test`, which must pass beforehand. Both work on a copy.
+SUITE_PYTHON names the interpreter that has a Python suite's dependencies.
 """
 
 import argparse
@@ -91,7 +92,7 @@ def failing(root: Path, suffix: str, slow: set[str]) -> set[str]:
     """Python's and Go's tests by name, and Node's by file."""
     command = {
         ".py": [
-            sys.executable,
+            os.environ.get("SUITE_PYTHON", sys.executable),
             "-Bm",
             "pytest",
             "-q",

@@ -4,8 +4,9 @@
     python -m bench.search commits CLONE... [--codegraph PROGRAM]
 
 A row of ISSUES is `{id, release, query, path}`, and each RELEASE is a folder named for a `release`.
-A third of the rows, chosen by a hash of the id, took no part in fitting the weights. For `commits`,
-a clone is cut 400 commits back, and the subjects of later commits are the queries.
+Its title alone is asked too. For `commits`, a clone is cut 400 commits back, and the subjects of
+later commits are the queries. Only the first page of an answer counts. Times are the client's, and
+CPU is that of the indexer and the gateway, or of codegraph's command with its start.
 """
 
 import argparse
@@ -16,7 +17,6 @@ import shutil
 import subprocess
 import tempfile
 import time
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -24,8 +24,12 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import psutil
+
 from bench.index import CODEGRAPH_QUIET
 from firsthand import Client
+from firsthand.home import GATEWAY, INDEXER
+from firsthand.process import launch
 from firsthand_indexer.analysis.parsing import language_of
 from firsthand_indexer.navigation.roles import Role, role_of
 from tests.harness import git, installed
@@ -44,17 +48,21 @@ class Case(NamedTuple):
     for_the_peer: bool
 
 
-Outcome = tuple[bool, bool, float]  # Right first, right among the first files, and the seconds.
+class Outcome(NamedTuple):
+    first: bool
+    early: bool
+    seconds: float
+    cpu: float
 
 
 def issue_cases(issues: Path, source: Path, root: Path) -> Iterator[Case]:
     shutil.copytree(source, root, symlinks=True)
     for row in map(json.loads, issues.read_text().splitlines()):
         if row["release"] == source.name and (root / row["path"]).exists():
-            part = "fitted" if zlib.crc32(row["id"].encode()) % 3 else "unseen"
+            project = source.name.rpartition("-")[0]
             title = row["query"].strip().partition("\n")[0]
-            yield Case(f"issues, {part}", row["query"][:20_000], {row["path"]}, True)
-            yield Case(f"titles, {part}", title, {row["path"]}, False)
+            yield Case(f"issues, {project}", row["query"][:20_000], {row["path"]}, True)
+            yield Case(f"titles, {project}", title, {row["path"]}, False)
 
 
 def commit_cases(source: Path, root: Path) -> Iterator[Case]:
@@ -75,11 +83,18 @@ def commit_cases(source: Path, root: Path) -> Iterator[Case]:
             count += 1
 
 
-def outcome(find: Callable[[str], Sequence[str]], case: Case) -> Outcome:
-    started = time.perf_counter()
+def cpu_seconds(processes: Sequence[psutil.Process]) -> float:
+    """With that of their finished children."""
+    return sum(sum(each.cpu_times()[:4]) for each in processes)
+
+
+def outcome(
+    find: Callable[[str], Sequence[str]], case: Case, processes: Sequence[psutil.Process]
+) -> Outcome:
+    started, used = time.perf_counter(), cpu_seconds(processes)
     files = list(dict.fromkeys(find(case.query)))
     first, early = (not case.files.isdisjoint(files[:n]) for n in (1, FILES_COUNTED))
-    return first, early, time.perf_counter() - started
+    return Outcome(first, early, time.perf_counter() - started, cpu_seconds(processes) - used)
 
 
 def searched(client: Client, query: str) -> list[str]:
@@ -116,21 +131,26 @@ def main() -> None:
             with firsthand.client(root) as client:
                 client.history()
                 client.search(query="ready")
-                own = [outcome(partial(searched, client), case) for case in cases]
+                running = (launch.running(firsthand.home, name) for name in (INDEXER, GATEWAY))
+                services = [psutil.Process(each.pid) for each in running]
+                own = [outcome(partial(searched, client), case, services) for case in cases]
             if options.codegraph:
                 codegraph(options.codegraph.absolute(), root, "init", "-y")
             for case, ours in zip(cases, own, strict=True):
                 outcomes[case.group, "search"].append(ours)
                 if options.codegraph and case.for_the_peer:
                     find = partial(explored, options.codegraph.absolute(), root)
-                    outcomes[case.group, "codegraph"].append(outcome(find, case))
+                    outcomes[case.group, "codegraph"].append(
+                        outcome(find, case, [psutil.Process()])
+                    )
                     if options.mode == "commits":
                         outcomes[case.group, "search, the same queries"].append(ours)
-    print("| Queries | Tool | Count | First | In five | Median ms | Slowest |\n" + "|---" * 7 + "|")
+    print("| Queries | Tool | Count | First | In five | Median ms | Slowest | Median CPU | Most |")
+    print("|---" * 9 + "|")
     for (group, tool), found in sorted(outcomes.items()):
-        first, early, seconds = zip(*found, strict=True)
+        first, early, *clocks = zip(*found, strict=True)
         cells = (group, tool, len(found), sum(first), sum(early))
-        times = (round(1000 * each) for each in (median(seconds), max(seconds)))
+        times = (round(1000 * pick(each)) for each in clocks for pick in (median, max))
         print("|", " | ".join(map(str, (*cells, *times))), "|")
 
 
