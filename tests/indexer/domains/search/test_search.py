@@ -155,6 +155,15 @@ def test_a_long_body_is_cut_around_the_line_that_matches(trees, tmp_path):
     assert f"long.py:1-{first - 1}, long.py:{last + 1}-1002 " in found.source_note
 
 
+def test_a_matching_test_speaks_for_the_file_of_its_name(trees, tmp_path):
+    code = "def apply(amount):\n    return amount\n"
+    test = "def test_a_parcel_came_back_damaged():\n    run('amount')\n"
+    write(tmp_path, {"coupons.py": code, "refunds.py": code, "tests/test_refunds.py": test})
+    view = view_of(trees, tmp_path, "search")
+    first = search(view, SearchRequest(query="wrong amount for a damaged parcel")).results[0]
+    assert (first.path, "path like the matching tests'" in first.why) == ("refunds.py", True)
+
+
 def test_words_that_nothing_has_are_said(ask):
     assert ask("zeppelin").results == ()
     assert ask("refund zeppelin").notes == ("No searched file has: zeppelin.",)

@@ -40,6 +40,7 @@ FIXED_REASONS = {
     "quoted": "same phrase",
     "phrase": "adjacent words",
     "file_mentioned": "the query names its file",
+    "path_of_tests": "path like the matching tests'",
 }
 
 

@@ -33,6 +33,10 @@ class File:
     owners: NDArray[np.int32]
     """Each line's passage, from 0."""
 
+    def path_terms(self) -> list[int]:
+        """Without the extension."""
+        return terms_of(self.path.rpartition(".")[0] or self.path)
+
     def occurrences(self) -> tuple[NDArray[np.uint32], Numbers]:
         """Its terms in order, and the line of each, from 0."""
         terms = np.frombuffer(self.scan.terms, np.uint32)
@@ -78,7 +82,7 @@ class Index:
         self.paths: Postings = (
             earlier.paths
             if earlier and earlier.numbers == self.numbers
-            else Postings.of_texts([terms_of(_stem(file.path)) for file in self.files])
+            else Postings.of_texts([file.path_terms() for file in self.files])
         )
         self.path_lengths = self.paths.lengths(len(self.files))
 
@@ -104,6 +108,15 @@ class Index:
     def roles(self) -> NDArray[np.str_]:
         """By file."""
         return np.array([file.role for file in self.files], str)
+
+    @cached_property
+    def kinds(self) -> NDArray[np.str_]:
+        """By passage."""
+        return np.array([kind for file in self.files for kind in file.kinds], str)
+
+    @cached_property
+    def functions(self) -> NDArray[np.bool_]:
+        return np.isin(self.kinds, list(CALLABLE_KINDS))
 
     @cached_property
     def by_file_name(self) -> Mapping[str, Sequence[str]]:
@@ -146,7 +159,3 @@ def _names(symbols: Sequence[Symbol]) -> list[list[int]]:
     """A member is also known by its class's name."""
     classes = {each.id: each.name for each in symbols if each.kind in CLASS_KINDS}
     return [terms_of(f"{classes.get(each.parent, '')} {each.name}") for each in symbols]
-
-
-def _stem(path: str) -> str:
-    return path.rpartition(".")[0] or path

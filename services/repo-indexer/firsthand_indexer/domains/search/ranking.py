@@ -15,37 +15,36 @@ from firsthand_indexer.domains.search.query import Query
 from firsthand_indexer.domains.search.signals import Signals
 from firsthand_indexer.navigation.roles import Role
 
-# Fitted to put the changed file first, on 60 issues of four Python projects and 400 commit subjects
-# of Flask, Scrapy, Gin and Hono (docs/benchmarks.md). That says little about the order within a
-# file, so `whole_name`, `quoted`, `exact`, `named`, `frame`, `linked` and `tested` are choices.
+# Fitted to put the changed file and function first, on 169 issues of four Python and two Java
+# projects and on commit subjects of Flask, Scrapy, Gin, chi and Hono (docs/benchmarks.md). Few of
+# those are a bare name, trace, message or route, so `whole_name`, `quoted`, `exact`, `frame` and
+# `linked` are choices.
 OF_A_PASSAGE = {
-    "text": 1.3,
-    "title": 0.3,
-    "name": 0.8,
-    "name_in_title": 0.3,
+    "text": 2.0,
+    "title": 0.7,
+    "name": 1.0,
     "whole_name": 3.0,
     "phrase": 1.3,
     "quoted": 4.0,
     "exact": 6.0,
-    "named": 0.4,
+    "named": 0.7,
     "frame": 0.6,
     "linked": 2.0,
-    "tested": 0.3,
+    "tested": 0.4,
     "called": 1.1,
 }
 OF_ITS_FILE = {
     "file_text": 1.2,
     "file_title": 1.7,
-    "file_names": 0.3,
     "file_named": 1.0,
     "file_mentioned": 1.3,
-    "path": 1.0,
+    "path": 0.7,
     "path_in_title": 1.0,
+    "path_of_tests": 1.2,
     "commits": 1.4,
-    "activity": 0.6,
-    "file_size": 1.4,
 }
-WEIGHTS = OF_A_PASSAGE | OF_ITS_FILE
+WHATEVER_THE_QUERY = {"activity": 0.4, "file_size": 1.0, "function": 0.7}
+WEIGHTS = OF_A_PASSAGE | OF_ITS_FILE | WHATEVER_THE_QUERY
 
 # The rest are choices. Prose matches a query's words more easily than code does.
 ROLE_FACTORS = {Role.TEST: 0.6, Role.DOCS: 0.5, Role.EXAMPLE: 0.6, Role.CONFIG: 0.7}
@@ -90,7 +89,7 @@ def wanted(index: Index, paths: Collection[str] | None, kind: str) -> NDArray[np
         return passages
     if not (kinds := next(filter(None, map(KINDS.get, spellings)), None)):
         raise BadInput(f"`kind` is {quoted(kind)}.", f"Use: {', '.join([*Role, *KINDS])}.")
-    passages &= np.array([each in kinds for file in index.files for each in file.kinds], bool)
+    passages &= np.isin(index.kinds, list(kinds))
     return passages
 
 

@@ -1,6 +1,6 @@
 """The evidence that a passage is what a query is about. Each signal scores every passage."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, pairwise
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from firsthand_indexer.domains.search.captions import Captions
 from firsthand_indexer.domains.search.index import Index
-from firsthand_indexer.domains.search.postings import Postings, Scores, best, bm25
+from firsthand_indexer.domains.search.postings import Scores, best, bm25
 from firsthand_indexer.domains.search.query import Query
 from firsthand_indexer.domains.search.references import frames, named_files, named_symbols
 from firsthand_indexer.domains.search.words import terms_of
@@ -21,6 +21,7 @@ from firsthand_indexer.snapshot.view import View
 # These bound the work, and were not fitted.
 FILES_FOR_PHRASES = 60
 VOTERS = 20
+TEST_FILES = 15
 MOST_EDGES = 200
 # The project's own code sets a signal's scale, unless something else matches this much better.
 OUTSIDE_LEAD = 2.0
@@ -38,9 +39,10 @@ class Signals:
         self, view: View, index: Index, captions: Captions, query: Query, wanted: NDArray[np.bool_]
     ) -> None:
         self._view, self._index, self._captions, self._query = view, index, captions, query
-        self._roles = index.roles[index.file_of]
+        self._tests = (index.roles == Role.TEST)[index.file_of]
+        self._code = (index.roles == Role.CODE)[index.file_of]
         self._wanted = wanted
-        self._central = wanted & (self._roles == Role.CODE)
+        self._central = wanted & self._code
         self.reasons: dict[str, dict[int, str]] = {}
         """By signal and passage, in words."""
 
@@ -58,11 +60,6 @@ class Signals:
         return self._scaled(bm25(index.names.matches(self._query.weights), index.name_lengths))
 
     @cached_property
-    def name_in_title(self) -> Scores:
-        index = self._index
-        return self._scaled(bm25(index.names.matches(self._query.title), index.name_lengths))
-
-    @cached_property
     def whole_name(self) -> Scores:
         """Its name holds most of what the first line says."""
         worths = {term: self._index.rarity(term) for term in self._query.title}
@@ -73,16 +70,11 @@ class Signals:
 
     @cached_property
     def file_text(self) -> Scores:
-        return self._of_files(self._index.text, self._query.weights, self._index.file_lengths)
+        return self._of_files(self._query.weights)
 
     @cached_property
     def file_title(self) -> Scores:
-        return self._of_files(self._index.text, self._query.title, self._index.file_lengths)
-
-    @cached_property
-    def file_names(self) -> Scores:
-        index = self._index
-        return self._of_files(index.names, self._query.title, index.by_file(index.name_lengths))
+        return self._of_files(self._query.title)
 
     @cached_property
     def path(self) -> Scores:
@@ -91,6 +83,18 @@ class Signals:
     @cached_property
     def path_in_title(self) -> Scores:
         return self._of_paths(self._query.title)
+
+    @cached_property
+    def path_of_tests(self) -> Scores:
+        """Its path is like those of the tests that match. Tests speak as a report of a bug does."""
+        index, matches = self._index, np.zeros(len(self._index.files))
+        np.maximum.at(matches, index.file_of, (self.text + self.title) * self._tests)
+        shares = _unit(matches) ** 4
+        weights: dict[int, float] = defaultdict(float)
+        for number in best(shares, TEST_FILES):
+            for term in set(index.files[number].path_terms()):
+                weights[term] += shares[number]
+        return self._of_paths(weights) * ~self._tests
 
     @cached_property
     def phrase(self) -> Scores:
@@ -146,14 +150,14 @@ class Signals:
     @cached_property
     def tested(self) -> Scores:
         """Tests that match the query use it. That says more where no code matches as well."""
-        votes = self._used_by("tested", self._roles == Role.TEST, "used by the matching test")
+        votes = self._used_by("tested", self._tests, "used by the matching test")
         shortfall = 1 - float(self.text.max(initial=0, where=self._central))
         return votes * (1 + ONLY_IN_TESTS * shortfall)
 
     @cached_property
     def called(self) -> Scores:
         """Code that matches the query uses it."""
-        return self._used_by("called", self._roles == Role.CODE, "used by")
+        return self._used_by("called", self._code, "used by")
 
     @cached_property
     def linked(self) -> Scores:
@@ -185,6 +189,11 @@ class Signals:
     @cached_property
     def file_size(self) -> Scores:
         return self._scaled(self._spread(np.log1p(self._index.file_lengths)))
+
+    @cached_property
+    def function(self) -> Scores:
+        """A change is more often to a function than to a class's or a module's own lines."""
+        return self._index.functions.astype(np.float64)
 
     @cached_property
     def _raw_text(self) -> Scores:
@@ -227,9 +236,9 @@ class Signals:
     def _spread(self, by_file: Scores) -> Scores:
         return by_file[self._index.file_of]
 
-    def _of_files(self, field: Postings, weights: Mapping[int, float], lengths: Scores) -> Scores:
-        matches = field.matches(weights, self._index.file_of)
-        return self._scaled(self._spread(bm25(matches, lengths)))
+    def _of_files(self, weights: Mapping[int, float]) -> Scores:
+        matches = self._index.text.matches(weights, self._index.file_of)
+        return self._scaled(self._spread(bm25(matches, self._index.file_lengths)))
 
     def _of_paths(self, weights: Mapping[int, float]) -> Scores:
         index = self._index
@@ -265,7 +274,7 @@ class Signals:
                 share = used[symbol.id] / (1 + view.spread(symbol.id)) ** 0.5 / len(used) ** 0.25
                 if symbol.id != voter:
                     votes.append((symbol, match[passage] ** 2 * share, why))
-        return self._scaled(self._voted(signal, votes) * (self._roles != Role.TEST))
+        return self._scaled(self._voted(signal, votes) * ~self._tests)
 
 
 def _unit(scores: Scores) -> Scores:
