@@ -14,6 +14,7 @@ from firsthand_indexer.analysis.facts import CALLABLE_KINDS, MEMBER_KINDS
 from firsthand_indexer.analysis.parsing import language_of
 from firsthand_indexer.model.nodes import CODE, Link
 from firsthand_indexer.model.symbols import (
+    ID_SEPARATOR,
     IMPLEMENTS,
     IMPORTS,
     INHERITS,
@@ -22,6 +23,7 @@ from firsthand_indexer.model.symbols import (
     Symbol,
 )
 from firsthand_indexer.navigation import reach, runners
+from firsthand_indexer.navigation.reach import Reached
 from firsthand_indexer.navigation.roles import Role, role_of
 from firsthand_indexer.snapshot.code_view import innermost
 from firsthand_indexer.snapshot.view import View
@@ -31,6 +33,10 @@ from firsthand_indexer.snapshot.words import PATIENCE_SECONDS, Form
 IMPLICIT = 0.3
 # Looking a name up costs about a millisecond, so only the nearest members' names are.
 MOST_NAMES = 400
+# In Django, a walk that gets this far on guesses ends at nearly every test, ten seconds later.
+MOST_GUESSED = 3000
+# The derivation of a test that is listed only because the walk was given up.
+NOT_RULED_OUT = "not_ruled_out"
 # The derivations of this walk's own edges that can lead to a test, in words.
 UNNAMED = {"set_up": "is set up by", "loaded": "loads", "spelling": "spells", "owner": "holds"}
 
@@ -53,6 +59,9 @@ class Tested:
         self._names: dict[tuple[str, str], list[Link]] = {}
         self._crossed: dict[str, list[Link]] = defaultdict(list)
         starts = reach.starts_of(symbols, dangling)
+        self._likely = set(starts)
+        self._guessed = 0
+        self._not_followed: set[str] = set()
         self._users = reach.users_of(view, starts)
         view.read_words(PATIENCE_SECONDS)
         found = reach.reached(view, reach.walk(starts, self._step, followed=0))
@@ -60,6 +69,7 @@ class Tested:
         tests.sort(key=lambda each: each.confidence < reach.FOLLOWED)
         self.tests = [reach.itself(each) for each in symbols if each.is_test] + tests
         self._test_ids = {each.symbol.id for each in self.tests}
+        self.tests += self._not_ruled_out()
 
     def commands(self, measured: Sequence[Symbol]) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Those that run only the surest tests, if that saves much, and those that run them all."""
@@ -82,7 +92,26 @@ class Tested:
     def tests_among(self, nodes: Iterable[str]) -> set[str]:
         return self._test_ids.intersection(nodes)
 
+    def may_be_run(self, nodes: Set[str]) -> bool:
+        """Whether any test may run one of the nodes."""
+        found = self.reached_from(nodes)
+        return not (found.isdisjoint(self._test_ids) and found.isdisjoint(self._not_followed))
+
+    def _not_ruled_out(self) -> Iterator[Reached]:
+        """Every other test in the languages where the walk was given up."""
+        paths = {node.partition(ID_SEPARATOR)[0] for node in self._not_followed}
+        kinds = set(map(runners.runner_of, paths))
+        for path in sorted(self._view.sources) if kinds else ():
+            for each in self._symbols_in(path) if runners.runner_of(path) in kinds else ():
+                if each.is_test and each.id not in self._test_ids:
+                    yield Reached(each, 1, IMPLICIT, _implicit(each.id, each, NOT_RULED_OUT))
+
     def _step(self, node: str) -> Iterator[tuple[str, Link]]:
+        if node not in self._likely:
+            self._guessed += 1
+            if self._guessed > MOST_GUESSED:
+                self._not_followed.add(node)
+                return iter(())
         links = [link for _, link in self._users(node)]
         if symbol := self._view.symbol(node):
             # To import a name is not to run it.
@@ -91,6 +120,8 @@ class Tested:
             if not symbol.is_test:
                 links += list(self._unnamed_uses(symbol, links))
         self._crossed[node] = links
+        if node in self._likely:
+            self._likely.update(each.source for each in links if each.confidence >= reach.FOLLOWED)
         return ((link.source, link) for link in links)
 
     def _unnamed_uses(self, symbol: Symbol, named: Sequence[Link]) -> Iterator[Link]:

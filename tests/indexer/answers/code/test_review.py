@@ -9,6 +9,7 @@ from firsthand_indexer.answers.code.impact import impact
 from firsthand_indexer.domains.coverage.tests import tests as chosen_tests
 from firsthand_indexer.domains.git.domain import GitDomain
 from firsthand_indexer.domains.http.domain import HttpDomain
+from firsthand_indexer.navigation import tested
 from tests.harness import commit, git, write
 from tests.indexer.indexing import indexer, view_of
 
@@ -270,6 +271,16 @@ def test_a_method_that_a_library_may_call_is_tested_by_the_users_of_its_class(sh
     write(shop.root, {"loader.py": loader, "tests/test_loader.py": tests})
     assert names(shop.tests(symbol="get_source").results) == {"test_direct", "test_by_the_library"}
     assert names(shop.tests(symbol="Plain.read").results) == {"test_direct"}
+
+
+def test_a_walk_that_is_given_up_rules_out_no_test(shop, monkeypatch):
+    monkeypatch.setattr(tested, "MOST_GUESSED", 0)
+    shop.edit("other):\n        return self", "other):\n        return other")
+    answer = shop.tests()
+    assert names(answer.results) == {"test_tax", "test_sum", "test_half"}
+    assert answer.results[0].evidence.startswith("not ruled out")
+    assert not shop.review().findings["untested"]
+    assert shop.tests(symbol="lonely").results == ()
 
 
 def test_a_removed_method_of_a_common_name_is_not_blamed_for_every_namesake(shop):

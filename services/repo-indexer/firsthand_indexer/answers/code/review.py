@@ -122,7 +122,7 @@ class Review:
         starts, tested = {each.id for each in (symbol, *members)}, self._tested
         likely = tested.reached_from(starts, reach.FOLLOWED)
         tests = len(tested.tests_among(likely)) or self._measured[symbol.id]
-        possible = tests or len(tested.tests_among(tested.reached_from(starts)))
+        possible = tests or tested.may_be_run(starts)
         ends = [(link.source, link.target) for link in self._related if link.confidence >= UNSURE]
         nodes = _by_prefix([b if a in likely else a for a, b in ends if likely & {a, b}])
         runs = symbol.kind in CALLABLE_KINDS or any(each.kind in CALLABLE_KINDS for each in members)

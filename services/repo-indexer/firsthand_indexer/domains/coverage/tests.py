@@ -15,7 +15,7 @@ from firsthand_indexer.navigation.changes import dangling, revisions
 from firsthand_indexer.navigation.changes.symbols import changes
 from firsthand_indexer.navigation.reach import Reached, with_members
 from firsthand_indexer.navigation.roles import Role, role_of
-from firsthand_indexer.navigation.tested import UNNAMED, Tested
+from firsthand_indexer.navigation.tested import NOT_RULED_OUT, UNNAMED, Tested
 from firsthand_indexer.snapshot import symbol_names
 from firsthand_indexer.snapshot.view import View
 
@@ -130,6 +130,9 @@ def _reachable(view: View, reached: Reached) -> TestResult:
     test, link = reached.symbol, reached.link
     steps = f", {reached.depth} steps away" if reached.depth > 1 else ""
     how = UNNAMED.get(link.derivation, link.kind)
+    evidence = f"{how} {view.label(link.target)}{steps}" if reached.depth else "it is in the change"
+    if link.derivation == NOT_RULED_OUT:
+        evidence = "not ruled out, since too much code may lead there"
     return TestResult(
         symbol=test.symbol,
         path=test.path,
@@ -137,7 +140,5 @@ def _reachable(view: View, reached: Reached) -> TestResult:
         domain=CODE,
         derivation="reachable",
         confidence=reached.confidence,
-        evidence=f"{how} {view.label(link.target)}{steps}"
-        if reached.depth
-        else "it is in the change",
+        evidence=evidence,
     )

@@ -94,7 +94,7 @@ class Signals:
         for number in best(shares, TEST_FILES):
             for term in set(index.files[number].path_terms()):
                 weights[term] += shares[number]
-        return self._of_paths(weights) * ~self._tests
+        return np.where(self._tests, 0, self._of_paths(weights))
 
     @cached_property
     def phrase(self) -> Scores:
