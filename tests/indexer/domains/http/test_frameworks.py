@@ -271,6 +271,17 @@ def test_asp_net_takes_a_word_in_either_case(check):
     check(files, requested="GET /api/Search/search <- find")
 
 
+def test_a_router_is_known_by_the_type_of_the_parameter_that_takes_it(check):
+    source = """
+        package main
+        import ("github.com/labstack/echo/v5"; "example.com/kit")
+        func list(c *echo.Context) {}
+        func wire(e *echo.Echo) { e.Group("/user").GET("s", list) }
+        func main() { var _ echo.Echo; wire(kit.Server()) }
+    """
+    check({**GO, "main.go": source}, "GET /users -> list")
+
+
 def test_spring(check):
     files = {
         "src/main/resources/application.yml": "server:\n  servlet:\n    context-path: /shop\n",

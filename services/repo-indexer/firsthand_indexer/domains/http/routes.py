@@ -100,6 +100,8 @@ def _says_something(pattern: str) -> bool:
 def _declared(route: Route, prefix: str, framework: Framework, view: View) -> DeclaredRoute:
     is_root = route.pattern == "/" and not framework.keeps_slash
     pattern = paths.join(prefix, "" if is_root else route.pattern)
+    if not (framework.adds_slash or route.pattern.startswith("/")):
+        pattern = prefix + route.pattern
     at = route.at
     if found := handlers.resolve(route.handler, view):
         handler, confidence, doubt = found.symbol.id, found.confidence, ""

@@ -102,12 +102,12 @@ GIN = Framework(
 ECHO = Framework(
     "echo",
     (".go",),
-    _CAPITALS + rb"echo\.(?:New|Echo|Group)\b",
+    _CAPITALS + rb"echo\.(?:New|Echo\b|Group\b)",
     builder=Builder(
         {
             **verbs(str.upper, handler=(1,)),
             **dict.fromkeys(("Add", "Match"), Adds(path=(1,), handler=(2,), methods=(0,))),
-            "echo.New": APPLICATION,
+            **dict.fromkeys(("echo.New", "echo.NewWithConfig"), APPLICATION),
             "Any": Adds(handler=(1,)),
             "Group": Groups(),
         },
@@ -115,6 +115,7 @@ ECHO = Framework(
         ("labstack/echo",),
         r"echo\.(?:(Echo)|Group)\b",
     ),
+    adds_slash=False,
 )
 
 CHI = Framework(

@@ -134,7 +134,8 @@ class _Routers:
 
     def _by_surroundings(self, builder: Builder, router: Thing) -> int:
         is_made = isinstance(router, Invocation)
-        if re.search(builder.types, router.name if is_made else router.declaration or router.name):
+        named = (router.name, router.annotation) if is_made else [router.declaration or router.name]
+        if any(re.search(builder.types, each) for each in named):
             return BY_TYPE
         if router.package and not is_made:
             if not self._is_foreign(builder, router) and not router.package.startswith("."):

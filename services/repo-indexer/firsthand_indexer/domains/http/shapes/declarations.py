@@ -192,3 +192,5 @@ class Framework:
     """Files that are read because of where they are."""
     keeps_slash: bool = True
     """Whether `/` under the prefix `/a` is `/a/`, and not `/a`."""
+    adds_slash: bool = True
+    """Whether `b` under the prefix `/a` is `/a/b`, and not `/ab`."""

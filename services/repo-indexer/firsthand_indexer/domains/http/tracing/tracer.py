@@ -387,6 +387,9 @@ class Tracer:
                 parameter = Parameter(name, closure.path, closure.line, of=closure)
                 parameter.annotation = types.get(name, "")
                 names[name] = unknown(parameter)
+            elif isinstance(made := names[name], Invocation):
+                # A parameter's type says what an unknown function has made.
+                made.annotation = made.annotation or types.get(name, "")
         with self._in(replace(self.context, stack=(*self.context.stack, function))):
             scope = closure.scope.new_child(names)
             return self._run(function.body, self.files[closure.path], scope)
