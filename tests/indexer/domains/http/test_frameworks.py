@@ -248,7 +248,7 @@ def test_trpc_under_the_adapter_of_another_package(check):
         '@RestController\n@RequestMapping("/a")\nclass A',
         '@RequestMapping("/a")\n@RestController\nopen class A',
         '@RestController\n@RequestMapping("/a")\n@Tag(name = T)\nclass A',
-        '@RestController\n@RequestMapping("/a")\nclass A(@Value($$"${b:#{null}}") val b: Int)',
+        '@RestController\n@RequestMapping(value = ["/a"])\nclass A(@Value($$"${#{b}}") val b: B)',
         '@RestController\n@RequestMapping("/a")\nclass A(val b: Map<@Size(max = 1) K, @Valid V,>)',
     ],
 )

@@ -63,8 +63,8 @@ def _function(lowering: Lowering, node: Node) -> Term:
     named, (annotations, _) = node.child_by_field_name("name"), _heading(lowering, node)
     parameters = [p for p in _inside(node, "function_value_parameters") if p.type == "parameter"]
     return Function(
-        text(named),
-        tuple(text(each.children[0]) for each in parameters),
+        lowering.written(named),
+        tuple(lowering.written(each.children[0]) for each in parameters),
         lowering.body(node, next(iter(_inside(node, "function_body")), None)),
         line_of(named or node),
         annotations,
@@ -96,7 +96,7 @@ def _call(lowering: Lowering, node: Node) -> Term:
     given = [each.named_children for each in _inside(node, "value_arguments")]
     arguments = tuple(lowering.term(each[0]) for each in given if len(each) == 1)
     arguments += lowering.terms(_inside(node, "annotated_lambda"))
-    keywords = {text(each[0]): lowering.term(each[-1]) for each in given if each[1:]}
+    keywords = {lowering.written(e[0]): lowering.term(e[-1]) for e in given if e[1:]}
     if isinstance(callee, Call) and not of_type(node, "value_arguments"):
         return replace(callee, arguments=(*callee.arguments, *arguments))
     return Call(callee, arguments, keywords, getattr(callee, "line", line_of(node)))

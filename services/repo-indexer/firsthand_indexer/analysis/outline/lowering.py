@@ -77,7 +77,11 @@ class Lowering:
     def name(self, node: Node, owner: Term = None) -> Name:
         start = node.start_byte
         before = self.source[start - node.start_point.column : start]
-        return Name(text(node), line_of(node), len(before.decode(errors="replace")), owner)
+        return Name(self.written(node), line_of(node), len(before.decode(errors="replace")), owner)
+
+    def written(self, node: Node | None) -> str:
+        """A name as the source has it. A repair may have given the tree another."""
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
 
 
 def line_of(node: Node) -> int:
