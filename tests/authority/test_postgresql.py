@@ -1,5 +1,6 @@
 """What only the PostgreSQL back end does. The other files' tests run on it too."""
 
+import random
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -10,10 +11,12 @@ import psycopg
 import pytest
 
 from firsthand import postgresql
-from firsthand.errors import Corrupt, Refused, Unavailable
+from firsthand.errors import BadInput, Corrupt, Refused, Unavailable
 from firsthand_authority import health
+from firsthand_authority.access import limits
 from firsthand_authority.extraction import Extractor, queue
 from firsthand_authority.extraction.queue import Fact
+from firsthand_authority.model.records import Tombstone
 from firsthand_authority.server import store_path
 from firsthand_authority.storage import changes
 from firsthand_authority.storage.postgres import copying, database, moving, scrubbing
@@ -303,3 +306,17 @@ def test_long_and_odd_text_is_stored_as_sqlite_stores_it(start, other):
     for text in odd:
         assert authority.texts(query=text) == other.texts(query=text)
         assert authority.texts(entity=text) == other.texts(entity=text) != []
+
+
+def test_the_longest_names_fit_an_index_and_a_longer_key_is_not_retried(start):
+    authority, chance = start("one"), random.Random(0)
+
+    def noise(size):
+        return "".join(chr(chance.randrange(0x20000, 0x2A000)) for _ in range(size))
+
+    name, reader = noise(limits.NAME), {"container": noise(limits.NAME)}
+    authority.remember("Long.", subject=name, scope="container", **reader)
+    authority.correct("add_alias", name, alias=(alias := noise(limits.NAME)), **reader)
+    authority.correct("remove_alias", name, alias=alias, **reader)
+    with pytest.raises(BadInput, match="too long"), authority.store.writing() as tx:
+        tx.insert(Tombstone(noise(1_000), tx.now))

@@ -85,6 +85,13 @@ def _meaning(url: str, error: psycopg.Error) -> FirsthandError | None:
             "Name the primary server, and a role that owns the database.",
             reason="STORE_UNUSABLE",
         )
+    # psycopg counts it as operational, but trying again would never help.
+    if isinstance(error, errors.ProgramLimitExceeded):
+        return BadInput(
+            f"A name or a key is too long for PostgreSQL ({cause}).",
+            "Shorten it.",
+            reason="TOO_LONG",
+        )
     if isinstance(error, psycopg.OperationalError | errors.IdleInTransactionSessionTimeout):
         return Unavailable(
             f"Cannot reach the database {shown(url)}: {cause}.",
