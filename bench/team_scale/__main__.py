@@ -19,8 +19,9 @@ from pathlib import Path
 
 from bench import gate
 from bench.team_scale import measures, stores
+from firsthand_gate.replica import snapshot
 from firsthand_gate.settings import Settings
-from tests.harness import commit, installed
+from tests.harness import commit, eventually, installed
 
 SMALL = 10_000
 STEPS = ("fill", "embedded", "move", "measure")
@@ -35,6 +36,17 @@ def show(sizes, rows):
 
 def by_name(columns):
     return {name: [column[name] for column in columns] for name in columns[0]}
+
+
+def embedded(sizes, installations):
+    saved = installations[-1].home / "gate/catalog.pickle"
+    saved.unlink(missing_ok=True)
+    print("A first start, which reads the whole feed:")
+    show(sizes, by_name(list(map(measures.start, installations))))
+    if sizes[-1] >= snapshot.CHANGES_BETWEEN:
+        eventually(saved.exists, seconds=600)
+        print(f"A later one, from a snapshot of {saved.stat().st_size / 1e6:.0f} MB:")
+        show(sizes, by_name(list(map(measures.start, installations))))
 
 
 def measure(folder, sizes, installations, database, models):
@@ -76,7 +88,7 @@ def main():
                 for size, each in zip(sizes, installations, strict=True):
                     stores.fill(each.home, size, models)
             elif step == "embedded":
-                show(sizes[::2], by_name([measures.start(each) for each in installations[::2]]))
+                embedded(sizes[::2], installations[::2])
             elif step == "move":
                 for size, each in zip(sizes, installations, strict=True):
                     stores.move(each, database, f"store_{size}")

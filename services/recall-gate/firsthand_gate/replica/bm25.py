@@ -3,6 +3,8 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from copy import copy
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,10 +25,16 @@ def saturation(repeats: ArrayLike, lengths: ArrayLike, average: float) -> NDArra
 
 class Lexicon:
     def __init__(self) -> None:
-        self._rows: dict[str, array[int]] = defaultdict(lambda: array("i"))
+        self._rows: dict[str, array[int]] = defaultdict(partial(array, "i"))
         self._terms: list[tuple[str, ...]] = []
         self._lengths = array("i")
         self._most_repeats = array("i")
+
+    def __copy__(self) -> "Lexicon":
+        made = Lexicon()
+        vars(made).update({name: copy(part) for name, part in vars(self).items()})
+        made._rows.update({term: rows[:] for term, rows in self._rows.items()})
+        return made
 
     def append(self, terms: Sequence[str]) -> None:
         row = len(self._terms)

@@ -4,6 +4,8 @@ import threading
 from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from copy import copy
+from typing import Any
 
 import numpy as np
 
@@ -38,6 +40,21 @@ class Catalog:
         """For each row, the number of its audience and repositories."""
         self._is_episode = bytearray()
         self._is_embedded = bytearray()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, lock=threading.RLock())
+
+    def without_vectors(self) -> "Catalog":
+        """A copy that later changes leave alone. It shares the records, which never change."""
+        made = Catalog()
+        vars(made).update({name: copy(part) for name, part in self.__getstate__().items()})
+        made.about = defaultdict(set, {entity: set(ids) for entity, ids in self.about.items()})
+        made.space, made.vectors, made.rows_restored = "", Matrix(), 0
+        made._is_embedded = bytearray(len(self.texts))
+        return made
 
     def put_memory(self, fed: FeedMemory) -> None:
         self._put(records.of(fed), records.passages_of(fed))

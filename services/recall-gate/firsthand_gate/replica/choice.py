@@ -11,16 +11,19 @@ from firsthand.rpc.methods import Transport
 from firsthand_gate.models.loader import Loader
 from firsthand_gate.replica.embedded import EmbeddedReplica
 from firsthand_gate.replica.protocols import Replica
+from firsthand_gate.replica.snapshot import Snapshot
 from firsthand_gate.replica.vector_cache import Cache
 
 
 def replica(home: Path, feed: Transport, loader: Loader, on_change: Callable[[], None]) -> Replica:
-    cache, database = homes.folder(home, "gate") / "cache.db", config.Database()
+    folder, database = homes.folder(home, "gate"), config.Database()
+    cache, snapshot = folder / "cache.db", Snapshot(folder / "catalog.pickle")
     # The authority reports a bad table, and a copy in memory follows any store.
     with suppress(FirsthandError):
         database = config.database(home)
     if not (database.url and database.pgvector):
-        return EmbeddedReplica(Cache(cache), feed, loader, on_change)
+        return EmbeddedReplica(Cache(cache), snapshot, feed, loader, on_change)
     from firsthand_gate.replica.postgres.shared import SharedReplica
 
+    snapshot.discard()
     return SharedReplica(database.url, cache, feed, loader, on_change)

@@ -1,4 +1,4 @@
-"""The default replica: the whole store in the gate's memory, and its vectors in a file too."""
+"""The default replica: the whole store in the gate's memory, and in files for the next start."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -11,6 +11,7 @@ from firsthand_gate.replica.catalog import Catalog
 from firsthand_gate.replica.follower import Follower, Reached
 from firsthand_gate.replica.index import Index
 from firsthand_gate.replica.protocols import Uncompared
+from firsthand_gate.replica.snapshot import Snapshot
 from firsthand_gate.replica.vector_cache import Cache, digest
 
 LOOKED_UP_TOGETHER = 1000
@@ -18,16 +19,23 @@ LOOKED_UP_TOGETHER = 1000
 
 class EmbeddedReplica:
     def __init__(
-        self, cache: Cache, feed: Transport, loader: Loader, on_change: Callable[[], None]
+        self,
+        cache: Cache,
+        snapshot: Snapshot,
+        feed: Transport,
+        loader: Loader,
+        on_change: Callable[[], None],
     ) -> None:
         self._cache, self._loader, self._on_change = cache, loader, on_change
         self._follower = Follower(feed, Catalog(), self._apply, self._store_changed)
+        self._snapshot, self._applied = snapshot, self._follower.reached
         self._catalog: Catalog | None = None
         self._unchecked: list[str] = []
         self._rows_seen = 0
 
     def run(self) -> None:
-        self._follower.run()
+        self._applied = self._snapshot.load()
+        self._follower.run(self._applied.cursor)
 
     def stop(self) -> None:
         self._follower.stop()
@@ -43,10 +51,13 @@ class EmbeddedReplica:
 
     def embed_backlog(self) -> Iterator[None]:
         index = self._index()
-        if (models := index.models) is None:
+        if models := index.models:
+            index.restore(models)
+        if (reached := self._follower.reached).is_whole:
+            self._snapshot.save_if_due(reached)
+        if models is None:
             return
         catalog = index.catalog
-        index.restore(models)
         with catalog.lock:
             live, episodes = catalog.live(), catalog.episodes()
         waiting = [*index.unembedded(live & episodes), *index.unembedded(live & ~episodes)][::-1]
@@ -99,9 +110,14 @@ class EmbeddedReplica:
         return Index(self._follower.reached.copy, self._cache, loader.models, loader.status.detail)
 
     def _apply(self, asked: FeedCursor, page: ChangesResponse) -> Reached[Catalog]:
-        before, cursor = self._follower.reached, page.cursor or FeedCursor()
+        before, cursor = self._applied, page.cursor or FeedCursor()
         if cursor.epoch != asked.epoch:
             before = Reached(Catalog())
+            self._snapshot.discard(cursor.epoch)
+        elif page.head < asked.position:
+            # An older copy of the store's file has been put back, so the catalog knows too much.
+            self._applied = Reached(Catalog())
+            return self._applied
         catalog = before.copy
         with catalog.lock:
             for record_id in page.removed:
@@ -110,7 +126,8 @@ class EmbeddedReplica:
                 catalog.put_memory(memory)
             for episode in page.episodes:
                 catalog.put_episode(episode)
-        return Reached(catalog, cursor, page.head, before.is_whole or not page.more)
+        self._applied = Reached(catalog, cursor, page.head, before.is_whole or not page.more)
+        return self._applied
 
     def _store_changed(self, became_whole: bool) -> None:
         if became_whole:

@@ -76,7 +76,9 @@ class Follower(Generic[Copy]):
         self._wanted = threading.Event()
         self._is_stopped = False
 
-    def run(self) -> None:
+    def run(self, start: FeedCursor | None = None) -> None:
+        """`start` is where the copy already is. Readers see it once the authority has agreed."""
+        self._next = start or FeedCursor()
         while not self._is_stopped:
             self._wanted.clear()
             try:

@@ -1,4 +1,4 @@
-"""The gate's only file: vectors by model and text, so that a restart embeds nothing again.
+"""A file of vectors by model and text, so that a restart embeds nothing again.
 
 It holds hashes of texts and no text. Losing it costs only time, so a damaged one is replaced,
 and a write that fails is let go.
