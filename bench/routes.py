@@ -16,6 +16,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import structlog
 from structlog.dev import plain_traceback
@@ -25,6 +26,7 @@ from firsthand_indexer.domains.http import paths
 from firsthand_indexer.domains.http.domain import HttpDomain
 from firsthand_indexer.domains.protocol import Domain, Sources
 from firsthand_indexer.domains.schema.domain import SchemaDomain
+from firsthand_indexer.jobs.extraction import Extractor, Files, Job
 from firsthand_indexer.snapshot.contribution import Contribution
 from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.workspace.registry import WorkTrees
@@ -84,8 +86,15 @@ def cost(root: Path) -> None:
 
         return type(kind.__name__, (kind,), {"refresh": refresh})
 
+    def in_this_thread(_self: Extractor, job: Job, files: Files, _count: int) -> list[object]:
+        """A worker's time would be counted for nobody."""
+        return [{key: job.function(key[0], content) for key, content in files}]
+
     started = time.process_time()
-    with indexed(root, list(map(timed, DOMAINS))):
+    with (
+        patch.object(Extractor, "_in_workers", in_this_thread),
+        indexed(root, list(map(timed, DOMAINS))),
+    ):
         rest = time.process_time() - started - sum(spent.values())
     shares = ", ".join(f"{name} {seconds / rest:.1%}" for name, seconds in sorted(spent.items()))
     print(f"{root.name}: code {rest:.1f} s; {shares}")
