@@ -1,11 +1,11 @@
 """How many secrets redaction misses, and how much harmless text it changes, on others' text.
 
     python -m bench.redaction --gitleaks config/gitleaks.toml --noseyparker CHECKOUT \
-        --credsweeper CHECKOUT --kingfisher CHECKOUT --prose FOLDER --code FOLDER... \
-        [--baseline OLD_REDACTION.py]
+        --credsweeper CHECKOUT --kingfisher CHECKOUT --trufflehog CHECKOUT \
+        --prose FOLDER --code FOLDER... [--baseline OLD_REDACTION.py]
 
 The secrets are other scanners' rules and samples, taken at their word, though some are ids or
-placeholders. The rules were developed on the first three. Kingfisher's examples are held out, so
+placeholders. The rules were developed on the first four. TruffleHog's tests are held out, so
 `--show` prints the failures of every set but that one.
 """
 
@@ -27,7 +27,7 @@ from firsthand.text.storable import storable
 
 # CredSweeper also reports things that are not secrets.
 NOT_SECRETS = re.compile(r"UUID|Salt|Nonce|\bID\b|Bucket|Domain|Multi|PEM|JKS|PKCS")
-HELD_OUT = "missed: Kingfisher's examples"
+HELD_OUT = "missed: TruffleHog's tests"
 ON_TOPIC = re.compile(r"passw|secret|token|\bkeys?\b|_key|credential|cookie|authoriz", re.I)
 SOURCES = {".py", ".go", ".java", ".kt", ".cs", ".rb", ".rs", ".php", ".ts", ".js"}
 CLASSES = {
@@ -99,6 +99,13 @@ def kingfisher(folder):
                     yield example, found[1 if any(found.groups()[:1]) else 0]
 
 
+def trufflehog(folder):
+    """The cases of its detectors' tests that spell out both a text and one secret in it."""
+    case = re.compile(r'input: +`([^`]*)`,\s+want: +\[\]string\{\s*"([^"\\]+)",?\s*\}')
+    for path in sorted(folder.glob("pkg/detectors/**/*_test.go")):
+        yield from ((text, key) for text, key in case.findall(path.read_text()) if key in text)
+
+
 def credsweeper(folder, report):
     """The lines of its samples in which its tests expect a credential."""
     lines = {}
@@ -140,7 +147,8 @@ def fails(redactor, text, secret):
 
 def main():
     options = argparse.ArgumentParser(description=__doc__)
-    for name in ("gitleaks", "noseyparker", "credsweeper", "kingfisher", "prose", "baseline"):
+    scanners = ("gitleaks", "noseyparker", "credsweeper", "kingfisher", "trufflehog")
+    for name in (*scanners, "prose", "baseline"):
         options.add_argument(f"--{name}", type=Path, required=name != "baseline")
     options.add_argument("--code", type=Path, nargs="+", required=True)
     options.add_argument("--show", action="store_true")
@@ -153,7 +161,8 @@ def main():
         "missed: Nosey Parker's examples": noseyparker(given.noseyparker),
         "missed: CredSweeper, code": credsweeper(given.credsweeper, "output"),
         "missed: CredSweeper, documents": credsweeper(given.credsweeper, "doc"),
-        HELD_OUT: kingfisher(given.kingfisher),
+        "missed: Kingfisher's examples": kingfisher(given.kingfisher),
+        HELD_OUT: trufflehog(given.trufflehog),
         "changed: prose": prose(given.prose),
         "changed: code": code(given.code),
     }

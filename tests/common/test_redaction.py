@@ -9,6 +9,9 @@ RANDOM = "Zq7xK2mW9vB4nT6yH1cR8dL3fJ5gP0sA2eU4"
 PEM = "-----BEGIN RSA PRIVATE" + " KEY-----"
 
 SECRETS = [
+    ("Use the weather key {} until Friday.", "7c1e9a4b" + "03fd5826" * 3),
+    ("POST to https://ci.example.com/hooks/{}", "7c1e9a4b" + "03fd5826" * 3),
+    ("admin:$2b$12${}", "Kq8Zt4Lw0.Rv7Nx2Hb5Jd/" + "9Ym3Pc6Tf1Ws"),
     ("use {} for the API", "sk-" + RANDOM),
     ("use {}.", "sk-ant-" + "api03-" + RANDOM),
     ("({})", "ghp_" + RANDOM),
@@ -102,6 +105,8 @@ SECRETS = [
 ]
 
 ORDINARY = [
+    "The cache key 7c1e9a4b03fd582603fd582603fd5826 is stale.",
+    "It is in src/hooks/useOrganizationMembershipList/index.ts.",
     "commit 9fceb02d0ae598e95dc970b74767f19372d61af8 and 123e4567-e89b-12d3-a456-426614174000",
     "set max_tokens=4096, token_limit: 128000 and password_encryption=scram-sha-256",
     "password=None, token = get_token(), secret: my-tls-cert, password: str",

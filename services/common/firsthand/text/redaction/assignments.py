@@ -75,6 +75,7 @@ LINE_END = re.compile(r"[ \t]*(?:$|#|\r)", re.MULTILINE)
 COMMAND_GOES_ON = re.compile(r"`|[ \t]*$| +[-\\|&]| \S*[./:]\w", re.MULTILINE)
 CLAUSE_END = re.compile(r"[.,;)]?[ \t]*$|[.,;] ", re.MULTILINE)
 DESCRIPTION = re.compile(r"[A-Za-z-]+(?:ed|ing|ly|ble|ive|ous|less|ful|al|ten|ent|ant|ory|only)")
+LONG_RUN = re.compile(r"[A-Za-z\d]{24,}")
 SLUG = re.compile(r"[a-z\d]+(?:[-_/:.][a-z\d]+)+")
 PHRASE = re.compile(r"[A-Za-z]{3,}(?:-[A-Za-z]{3,}){3,}")
 MESSAGE = re.compile(r"(?i:.*pass(?:word|phrase))|[A-Z]\w* [a-z]|.*[.:?…]$")
@@ -199,7 +200,12 @@ def _is_sure(link: re.Match[str], name: str, start: int, end: int, *, quoted: bo
 def _is_random_key(found: Assignment) -> bool:
     explicit = found.sure and ("_" in found.name or found.quoted)
     shortest = values.SHORTEST_KEY if explicit else SHORTEST_UNNAMED_KEY
-    if len(found.value) < shortest or (found.link == "space" and not found.sure):
+    if found.link == "space" and not found.sure:
+        # "The weather key 5f4d…", where nothing but its length and place says what it is.
+        return found.name.lower().endswith("key") and bool(
+            LONG_RUN.fullmatch(found.value) and values.is_key(found.value)
+        )
+    if len(found.value) < shortest:
         return False
     return values.is_key(found.value) or (explicit and values.is_strong(found.value))
 

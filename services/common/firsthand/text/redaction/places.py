@@ -29,6 +29,11 @@ def _is_encoded(value: str) -> bool:
     return is_key(value) or is_chosen(value) or (value.endswith("=") and _is_given(value))
 
 
+def _is_one_run(value: str) -> bool:
+    """A webhook's address is its key. A folder of hooks has words and a webhook's id has dashes."""
+    return any(len(part) >= 24 and part.isalnum() and is_random(part) for part in value.split("/"))
+
+
 def _is_paired_password(value: str) -> bool:
     return is_strong(value) or (is_chosen(value) and bool(re.fullmatch(r"[A-Za-z]{4,}\d+", value)))
 
@@ -78,7 +83,14 @@ PLACES = (
     _after("hooks.slack.com/", r"(?:services|workflows|triggers)/([\w/]{20,})"),
     _after("discord.com/api/webhooks/|discordapp.com/api/webhooks/", r"\d+/([\w-]{20,})"),
     _after(".office.com/webhook", r"(?:b2)?/([\w@/-]{40,})"),
+    _after("/hooks/|/webhook/|/webhooks/", r"(?:\w{1,12}/){0,2}([\w/-]{24,})", _is_one_run),
     _after("?sig|&sig|-signature", r"(?:nature)?=([\w%+/=-]{20,})"),
+    # A password's hash as crypt(3) writes it, from which a weak password can be found.
+    _after(
+        "$1$|$2a$|$2b$|$2y$|$5$|$6$|$y$|$apr1$|$argon2i|$argon2d",
+        r"(?:[\w=,./]{0,40}\$){0,4}([\w./+]{22,256})",
+        is_random,
+    ),
     # Go's MySQL driver, Oracle, and a line of .pgpass.
     Place(("@tcp(", "@unix("), re.compile(r":([^\s:]{1,100}?)@(?:tcp|unix)\("), _is_given, True),
     _after("sqlplus |jdbc:oracle:thin:|expdp |impdp ", r"(?:-\w+ )?\w{1,60}/([^\s@]{1,100})"),
