@@ -1,6 +1,6 @@
 // Prints each call that javac resolves in a repository, as the rows that bench/calls.py reads.
 //
-//     java bench/truth/JavaCalls.java REPOSITORY > truth.jsonl
+//     java -Xss64m bench/truth/JavaCalls.java REPOSITORY > truth.jsonl
 //
 // Dependencies need not be present: a call that javac cannot resolve has no row.
 import com.sun.source.tree.*;

@@ -165,3 +165,21 @@ class Old extends TestCase { public void testAdds() {} }
 def test_a_long_chain_is_resolved_to_its_end():
     chain = ".f() //> calls p.A.f\n" * 200
     check(f"--- A.java\npackage p;\nclass A {{ A f() {{ return this\n{chain}; }} }}\n")
+
+
+def test_an_array_is_an_object_and_no_iterable():
+    check(
+        """
+--- A.java
+package p;
+class A {
+    void put(Iterable<?> items) {}
+    void put(Object one) {}
+    void run(String[] names, java.util.List<String> list) {
+        put(names); //> calls p.A.put#2
+        put(list); //> calls p.A.put
+    }
+}
+""",
+        overloads=True,
+    )

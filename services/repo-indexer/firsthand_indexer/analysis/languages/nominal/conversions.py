@@ -65,6 +65,8 @@ class Conversions:
             return min(SUBTYPE, self.fit(bounds, (wanted,), depth + 1))
         if type(given) is not Instance:
             return MAYBE
+        if name == types.ARRAY and wanted_name == "Iterable" and self.language == marks.JAVA:
+            return NO  # The prelude makes it one only so that a loop finds its items.
         if seen := types.seen_as(evaluator, given, wanted.of):
             best = EXACT if types.is_same(given.of, wanted.of) else SUBTYPE
             return min(best, self._arguments(seen, wanted.of, depth))
