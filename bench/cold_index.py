@@ -3,9 +3,9 @@
     python -m bench.cold_index REPOSITORY... --codegraph PROGRAM
 
 Firsthand has two rows: until questions about code are answered, and until `index` returns, which is
-after routes, requests and tables too. Both count from stopped services and an empty home. codegraph
-runs `init -y`. On a machine with other work, trust the ratio of CPU. `bench.index` measures the
-rest, and says how to get Django and codegraph.
+after routes and tables too. Both count from stopped services and an empty home. codegraph runs
+`init -y`. On a machine with other work, trust the ratio of CPU. `bench.index` measures the rest,
+and says how to get Django and codegraph.
 """
 
 import argparse

@@ -20,8 +20,8 @@ from firsthand_gateway.operations.status import repo_lines
 def index(path: str, repo: str, as_json: bool) -> None:
     """Index the repository that holds PATH (default: the working directory).
 
-    Returns when code, declared routes and SQL files can be queried; history follows in the
-    background.
+    Returns when code, declared routes and SQL files can be queried. History, and in a large
+    repository the code that requests those routes, follow in the background.
     """
     outcome = None
     # The gateway would start the indexer only once it had started itself.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -20,6 +21,7 @@ from firsthand.messages.common import State
 from firsthand.rpc.methods import Handler
 from firsthand_indexer.answers.across import uses
 from firsthand_indexer.answers.code import impact, reading, requested, sites, text
+from firsthand_indexer.answers.lookup.shortfall import shortfall
 from firsthand_indexer.answers.unread.notes import noted
 from firsthand_indexer.model.nodes import CONFIG, ENDPOINT, HTTP, TABLE
 from firsthand_indexer.navigation.changes import revisions
@@ -41,15 +43,16 @@ def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
     def with_requests(query: Callable[[View, Use], CodeAnswer], request: Use) -> CodeAnswer:
         """Only a question about a handler waits for the requests in the latest saves."""
         view = trees.view(request.repo)
-        if view.contribution(HTTP).state is State.STALE and requested.is_handler(
-            view, request.symbol
-        ):
+        is_stale = view.contribution(HTTP).state is State.STALE
+        if is_served := is_stale and requested.is_handler(view, request.symbol):
             view = trees.view(request.repo, (HTTP,), IMPACT_PATIENCE_SECONDS)
         if request.across:
             view = trees.view(request.repo, (HTTP, CONFIG))
         found = answer(trees, view, request, query)
         if found.target and found.target.symbol.startswith(ENDPOINT):
-            view = trees.view(request.repo)
+            view, is_served = trees.view(request.repo), True
+        if is_served and view.contribution(HTTP).state is State.STALE:
+            found = replace(found, notes=(*found.notes, shortfall(view, HTTP)))
         return uses.with_uses(crossings(trees, view, request.across), request, found)
 
     def find_callees(request: CallsRequest) -> CodeAnswer:

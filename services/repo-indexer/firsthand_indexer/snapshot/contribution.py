@@ -46,6 +46,8 @@ class Contribution:
     """Code edges that replace all of a file's parsed ones, until it is resolved again."""
     captions: Sequence[Caption] = ()
     border: Border = Border()
+    unfinished: bool = False
+    """It is enough for `index` to return. Answers take it for stale, and the rest is read next."""
 
     @cached_property
     def nodes_by_id(self) -> Mapping[str, Node]:

@@ -125,8 +125,9 @@ class Runner:
                 self._changed.notify_all()
             return self._requested
 
-    def has_served(self, number: int) -> bool:
-        return self._served >= number or self._closed
+    def has_served(self, number: int, *, in_part: bool = False) -> bool:
+        is_enough = in_part and self.contribution.unfinished
+        return self._served >= number or is_enough or self._closed
 
     def close(self) -> None:
         with self._changed:
@@ -143,12 +144,15 @@ class Runner:
                 if self._closed:
                     return
                 log.exception("refresh failed", domain=self.name)
-                contribution, refined = _marked(earlier, State.PARTIAL, _cause(error)), False
+                last = replace(earlier, unfinished=False)
+                contribution, refined = _marked(last, State.PARTIAL, _cause(error)), False
             behind = _marked(contribution, State.STALE, contribution.cause)
             differs = (contribution.nodes, contribution.links) != (earlier.nodes, earlier.links)
             differs |= contribution.border is not earlier.border
             with self._changed:
-                self.contribution, self._behind, self._served = contribution, behind, number
+                self.contribution, self._behind = contribution, behind
+                if not contribution.unfinished:
+                    self._served = number
                 if differs or refined:
                     self._tree.rejoin()
                 self._changed.notify_all()

@@ -146,7 +146,7 @@ class WorkTrees:
             raise _failed(tree)
         waited_for = [each.name for each in self._domains if not each.background]
         reading = Progress(activity="Reading routes and SQL")
-        yield from _progress(tree.hurry_domains(waited_for), lambda: reading)
+        yield from _progress(tree.hurry_domains(waited_for, in_part=True), lambda: reading)
         if tree.backlog.closed:
             raise Unavailable("The index was closed meanwhile.", "Run it again.")
         status.record(tree)

@@ -110,14 +110,17 @@ class WorkTree:
                 self.backlog.add(Events(anything=True))
             return self.backlog.hurry()
 
-    def hurry_domains(self, names: Collection[str]) -> Callable[[float], bool]:
+    def hurry_domains(
+        self, names: Collection[str], *, in_part: bool = False
+    ) -> Callable[[float], bool]:
         """Gives a way to wait some seconds for the refreshes that are due now, not later ones."""
         due = {each: each.hurry() for each in self._runners if each.name in names}
 
         def wait(seconds: float) -> bool:
             with self.changed:
                 return self.changed.wait_for(
-                    lambda: all(each.has_served(number) for each, number in due.items()), seconds
+                    lambda: all(each.has_served(n, in_part=in_part) for each, n in due.items()),
+                    seconds,
                 )
 
         return wait

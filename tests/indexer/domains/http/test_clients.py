@@ -1,7 +1,11 @@
 """The `requests` edges, from the code that makes a call to the endpoint that it reaches."""
 
+import threading
 from textwrap import dedent
 
+from firsthand_indexer.domains.http import domain
+from firsthand_indexer.domains.http.clients.finder import Finder
+from firsthand_indexer.server import code
 from tests.harness import write
 from tests.indexer.answers.graph.asking import asking
 
@@ -267,3 +271,24 @@ def test_answers_cross_the_wire(tmp_path, home):
             "real.Real.GetCart",
             "cart_pb2_grpc.CartServicer.GetCart",
         ]
+
+
+def test_in_a_large_repository_index_returns_before_requests_and_answers_say_so(
+    tmp_path, monkeypatch
+):
+    may_trace, trace = threading.Event(), Finder.requests
+    monkeypatch.setattr(Finder, "requests", lambda *given: may_trace.wait() and trace(*given))
+    monkeypatch.setattr(domain, "SOURCES_FOR_ROUTES_FIRST", 2)
+    monkeypatch.setattr(code, "IMPACT_PATIENCE_SECONDS", 0.5)
+    files = {"server.py": dedent(SERVER["server.py"]), "a.ts": 'fetch("/shop/stock")'}
+    write(tmp_path / "shop", files)
+    with asking(tmp_path / "home", tmp_path / "shop") as asker:
+        *_, last = asker.trees.index(str(asker.root))
+        assert last.repo.domains["http"].state == "stale"
+        early = asker.handlers["Callers"](asker.request("callers", ["server.shop"], {}))
+        assert early.total == 0
+        assert domain.STILL_TRACING in early.notes[-1]
+        may_trace.set()
+        late = asker.callers("server.shop")
+        assert [each.path for each in late.results] == ["a.ts"]
+        assert domain.STILL_TRACING not in " ".join(late.notes)

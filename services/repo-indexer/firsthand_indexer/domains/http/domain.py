@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
@@ -32,6 +33,9 @@ _NONE = Endpoints()
 # Several handlers serve the endpoint, as when two services each have a `/health`.
 SHARED_ENDPOINT = 0.6
 BORDERS_REMEMBERED = 256
+# From so many source files, tracing requests takes seconds, and the routes are given first.
+SOURCES_FOR_ROUTES_FIRST = 500
+STILL_TRACING = "The code that makes requests is still being read. Ask again shortly."
 
 
 class Facts(NamedTuple):
@@ -59,6 +63,7 @@ class HttpDomain(Domain):
         self._matcher = Matcher(_NONE)
         self._finder = Finder()
         self._last = Contribution()
+        self._has_begun = False
         self._joined: _Joined | None = None
 
     def wants(self, path: str) -> bool:
@@ -72,9 +77,11 @@ class HttpDomain(Domain):
             self._matcher = Matcher(self._endpoints)
         found = self._endpoints
         declaring = {(each.path, each.line) for each in now.routes}
+        unfinished = not self._has_begun and len(sources.view.sources) >= SOURCES_FOR_ROUTES_FIRST
+        self._has_begun = True
         requests = [
             each
-            for each in self._finder.requests(sources, found)
+            for each in (() if unfinished else self._finder.requests(sources, found))
             if (each.path, each.line) not in declaring
             or each.method in (RPC, JOB)
             or each.client == "fetch"
@@ -91,6 +98,8 @@ class HttpDomain(Domain):
                 border=Border(now.routes, _unanswered(requests, links, found)),
                 facts=facts,
             )
+        if unfinished:
+            return replace(self._last, cause=STILL_TRACING, unfinished=True)
         return self._last
 
     def live_nodes(self, view: View) -> Iterable[Node]:
