@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.indexer.analysis.marked import check, symbols
+from tests.indexer.analysis.marked import check, resolved, symbols
 
 
 def test_java_and_kotlin_call_each_other():
@@ -139,3 +139,32 @@ class S : FunSpec({
 """)
     tests = [name for name, each in found.items() if each.is_test]
     assert tests == ["p.T.adds up", "p.S.sorts", "p.S.counts"]
+
+
+def test_a_bases_arguments_see_the_constructors_properties():
+    check("""
+--- a.kt
+package p
+class Holder { fun mark() = 1 }
+open class Base(n: Int)
+class Block(private val holder: Holder) : Base( //> calls p.Base, references p.Holder
+    holder.mark() //> calls p.Holder.mark, references p.Block.holder
+)
+""")
+
+
+def test_an_actual_overrides_its_expect_so_that_calls_of_the_one_may_run_the_other():
+    files = resolved("""
+--- commonMain/a.kt
+package p
+expect fun encode(text: String): String
+fun encode(text: String, times: Int) = text
+--- jvmMain/a.kt
+package p
+actual fun encode(text: String) = text
+--- other/a.kt
+package q
+fun encode(text: String) = text
+""")
+    edges = [each for each in files["jvmMain/a.kt"].edges if each.kind == "overrides"]
+    assert [each.target for each in edges] == ["commonMain/a.kt::encode"]

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from firsthand_indexer.model import symbols
 
 # Raise this when facts or their resolution change, so that cached ones are thrown away.
-FACTS_VERSION = 11
+FACTS_VERSION = 12
 
 # An expression is `(operator, text, *operands)`; an operand is an index into the file's table.
 Expression = tuple[Any, ...]

@@ -48,7 +48,7 @@ def handlers(trees: WorkTrees, cleanup: ExitStack) -> Sequence[Handler]:
             view = trees.view(request.repo, (HTTP,), IMPACT_PATIENCE_SECONDS)
         if request.across:
             view = trees.view(request.repo, (HTTP, CONFIG))
-        found = answer(trees, view, request, query)
+        found: CodeAnswer = answer(trees, view, request, query)
         if found.target and found.target.symbol.startswith(ENDPOINT):
             view, is_served = trees.view(request.repo), True
         if is_served and view.contribution(HTTP).state is State.STALE:

@@ -127,14 +127,13 @@ def _object_literal(walk: Reader, node: Node, place: Place) -> int:
 def _class_body(walk: Reader, node: Node, draft: Draft, head: Place) -> None:
     """A primary constructor's parameters are seen by initializers, and not by functions."""
     body = declaring.members(walk, draft, head)
-    initial = body.inner()
+    initial, before = body.inner(), head.inner()
     if primary := child(node, "primary_constructor"):
         draft.value = declaring.signature(
-            walk, facts.UNKNOWN, _class_parameters(walk, primary, body, initial)
+            walk, facts.UNKNOWN, _class_parameters(walk, primary, body, initial, before)
         )
     # A base's arguments see the parameters and the class's static side.
-    before = head.inner()
-    before.names = dict(initial.names)
+    before.names |= initial.names
     before.context = mark(
         walk, marks.IN_CLASS, marks.STATIC_SIDE, walk.add(facts.DEFINITION, draft.key), head.context
     )
@@ -147,7 +146,9 @@ def _class_body(walk: Reader, node: Node, draft: Draft, head: Place) -> None:
         walk.visit(each, initial if is_initial else body)
 
 
-def _class_parameters(walk: Reader, primary: Node, body: Place, initial: Place) -> list[int]:
+def _class_parameters(
+    walk: Reader, primary: Node, body: Place, initial: Place, before: Place
+) -> list[int]:
     found = []
     for each in children(child(primary, "class_parameters"), "class_parameter"):
         if (at := child(each, "identifier")) is None:
@@ -167,6 +168,7 @@ def _class_parameters(walk: Reader, primary: Node, body: Place, initial: Place) 
         )
         if draft:
             draft.value = stated
+            before.names[draft.name] = (walk.add(facts.DEFINITION, draft.key), True)
     return found
 
 

@@ -30,6 +30,14 @@ def overridden(evaluator: Evaluator, member: Named, base: Named) -> list[Named]:
     return [each for each in found if _may_override(evaluator, definition, each)]
 
 
+def has_same_parameters(evaluator: Evaluator, one: Named, other: Named) -> bool:
+    """By their number, since a platform may give a parameter's type through an alias."""
+    pair = (one, other)
+    if any(each.definition.kind not in facts.CALLABLE_KINDS for each in pair):
+        return all(each.definition.kind not in facts.CALLABLE_KINDS for each in pair)
+    return len({len(signatures.overload(evaluator, each).parameters) for each in pair}) == 1
+
+
 def _overrides(own: Overload, above: Overload) -> bool:
     """A parameter of a variable's type, or of none that is known, may be any other's."""
     mine, theirs = signatures.identity(own), signatures.identity(above)

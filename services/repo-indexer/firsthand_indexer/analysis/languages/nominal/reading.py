@@ -151,7 +151,10 @@ def bind(walk: Reader, at: Node | None, value: int, place: Place) -> None:
 def name(walk: Reader, node: Node, place: Place, site: int = facts.REFERENCE_SITE) -> int:
     text = word(walk, node)
     if binding := place.find(text):
-        walk.local(node)
+        if binding[1]:
+            walk.site(facts.REFERENCE_SITE, binding[0], place.owner, node)
+        else:
+            walk.local(node)
         return binding[0]
     index = mark(walk, marks.NAME, text, place.context)
     walk.site(site, index, place.owner, node)

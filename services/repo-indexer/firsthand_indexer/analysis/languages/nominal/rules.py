@@ -11,7 +11,7 @@ from firsthand_indexer.analysis.resolver.evaluator import Evaluator
 from firsthand_indexer.analysis.resolver.guesses import MAX_CANDIDATES, MAX_NAMESAKES
 from firsthand_indexer.analysis.resolver.index import Reader
 from firsthand_indexer.analysis.resolver.values import EXTERNAL, Instance, Named, Shape, Values
-from firsthand_indexer.model.symbols import CONFIDENCE, USES_FIXTURE, Edge, symbol_id
+from firsthand_indexer.model.symbols import CONFIDENCE, OVERRIDES, USES_FIXTURE, Edge, symbol_id
 
 from . import callees, candidates, marks, members, overloads, overrides, signatures, types
 from .names import Projects
@@ -120,7 +120,9 @@ class NominalRules(Projects):
         return is_stated and types.name_of(evaluator, owner) not in ("", types.TOP)
 
     def more_edges(self, evaluator: Evaluator, file: FileFacts) -> Iterator[Edge]:
-        """From each test to what its class and that class's ancestors run before it."""
+        """From each test to what its class and that class's ancestors run before it, and from
+        Kotlin's `actual` to its `expect`."""
+        yield from self._to_expected(evaluator, file)
         fixtures: dict[str, list[Named]] = {}
         for test in file.definitions:
             if not test.flags & facts.TEST:
@@ -130,6 +132,21 @@ class NominalRules(Projects):
             source, place = symbol_id(file.path, test.key), (test.line, test.column)
             for each in fixtures[test.parent]:
                 yield Edge(source, each.id, USES_FIXTURE, *place, "fixture", CONFIDENCE["fixture"])
+
+    def _to_expected(self, evaluator: Evaluator, file: FileFacts) -> Iterator[Edge]:
+        reader = evaluator.reader
+        for own in (each for each in file.definitions if each.flags & marks.PLATFORM):
+            actual, place = Named(file.path, own.key, (), file, own), (own.line, own.column)
+            for each in reader.named(file.language, own.name):
+                is_its_twin = (
+                    not each.definition.flags & marks.PLATFORM
+                    and each.file is not file
+                    and each.definition.parent == own.parent
+                    and self.module_name(reader, each.file) == self.module_name(reader, file)
+                )
+                if is_its_twin and overrides.has_same_parameters(evaluator, actual, each):
+                    confidence = CONFIDENCE["import"]
+                    yield Edge(actual.id, each.id, OVERRIDES, *place, "import", confidence)
 
 
 def _fixtures(evaluator: Evaluator, file: FileFacts, key: str) -> list[Named]:
