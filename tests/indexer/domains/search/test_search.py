@@ -164,6 +164,11 @@ def test_a_matching_test_speaks_for_the_file_of_its_name(trees, tmp_path):
     assert (first.path, "path like the matching tests'" in first.why) == ("refunds.py", True)
 
 
+def test_every_equal_match_of_one_file_is_on_some_page(trees, tmp_path):
+    write(tmp_path, {"a.py": "".join(f"def step{n}():\n    land(zeppelin)\n" for n in range(25))})
+    assert search(view_of(trees, tmp_path, "search"), SearchRequest(query="zeppelin")).total == 25
+
+
 def test_words_that_nothing_has_are_said(ask):
     assert ask("zeppelin").results == ()
     assert ask("refund zeppelin").notes == ("No searched file has: zeppelin.",)

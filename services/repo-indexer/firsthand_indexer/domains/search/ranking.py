@@ -51,6 +51,8 @@ ROLE_FACTORS = {Role.TEST: 0.6, Role.DOCS: 0.5, Role.EXAMPLE: 0.6, Role.CONFIG: 
 LAST = (Role.TEST, Role.VENDORED, Role.GENERATED)
 # Each further result from one file counts for this much less, so that a page shows several files.
 REPEAT_FACTOR = 0.85
+# It falls no further after this many, or a large file's other matches would be on no page.
+MOST_REPEATS = 4
 # A passage that scores less than this share of the best is no result.
 WEAKEST_SHARE = 0.35
 MOST_RESULTS = 10_000
@@ -108,7 +110,7 @@ def rank(index: Index, query: Query, signals: Signals, among: NDArray[np.bool_])
     passages = best(scores * strong, MOST_RESULTS)
     files = index.file_of[passages]
     exact = values["exact"][passages] > 0
-    repeats = np.where(exact, 0, _earlier_equals(files))
+    repeats = np.where(exact, 0, _earlier_equals(files).clip(max=MOST_REPEATS))
     scores = scores[passages] * REPEAT_FACTOR**repeats
     last = np.isin(index.roles[files], [each for each in LAST if each not in asked]) & ~exact
     order = np.lexsort((-scores, last))
