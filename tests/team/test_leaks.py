@@ -7,11 +7,9 @@ PostgreSQL, and `LEAK_SEEDS=100` runs more lives than CI does.
 
 import os
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
-
-import pytest
 
 from firsthand.errors import BadInput, Denied, FirsthandError, NotFound, Refused, Unauthenticated
 from firsthand.messages.public import INTERNAL, METHODS
@@ -153,6 +151,8 @@ class TeamLife(Life):
 
     def change_access(self, who, _named):
         group = {who.audience("container")} if who.container else self.state.group(who.repository)
+        if not group:
+            return
         place = {"container": who.container} if who.container else {}
         method = self.chance.choice(
             [TeamService.grant] * 3 + [TeamService.revoke, TeamService.open_container]
@@ -193,9 +193,10 @@ TOGETHER = {
 }
 
 
-def check_every_rpc(life, showed):
+def check_rpcs(life, methods, showed):
+    # One that has shown no text yet is asked more often.
     unproven = [it for it in ASKED if not showed[it.name] and it.name not in SILENT]
-    for method in ASKED + unproven * 2:
+    for method in methods + unproven * 3:
         who = life.someone()
         claimed = Who(life.chance.choice([*ROLES]), who.repository, who.container)
         request = request_for(method, life, claimed)
@@ -226,8 +227,7 @@ def live(seed, team, other, showed):
         before = replace(life, granted={it: {*names} for it, names in life.granted.items()})
         who, answered = life.step_together()
         assert found(repr(answered)) <= words(before.visible(who) + life.visible(who)), seed
-        if step % ASKED_EVERY == 0:
-            check_every_rpc(life, showed)
+        check_rpcs(life, ASKED if step % ASKED_EVERY == 0 else [], showed)
         check_nothing_is_lost(life)
     log = team.owner.call(TeamService.read_audit, ReadAuditRequest(limit=1000))
     assert log.entries
@@ -239,14 +239,14 @@ def live(seed, team, other, showed):
     assert history(other) == history(team.owner), seed
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_nothing_crosses_a_scope_on_a_team(home, seed, request):
+def test_nothing_crosses_a_scope_on_a_team(home, postgres):
     showed = Counter()
-    database = request.getfixturevalue("database_url") if seed % 2 else ""
-    with (
-        serving(home / "team", LAVISH, database=database, with_gate=True) as team,
-        closing(Authority(home / "other")) as other,
-    ):
-        live(seed, team, other, showed)
-    # An RPC that showed no text was not tested by this life.
-    assert sum(map(bool, showed.values())) >= len({it.name for it in ASKED} - SILENT) * 2 / 3
+    for seed in SEEDS:
+        with (
+            postgres.database() if seed % 2 else nullcontext("") as database,
+            serving(home / f"team{seed}", LAVISH, database=database, with_gate=True) as team,
+            closing(Authority(home / f"other{seed}")) as other,
+        ):
+            live(seed, team, other, showed)
+    # An RPC that never showed any text was not asked properly, and so was not tested.
+    assert not {it.name for it in ASKED if not showed[it.name]} - SILENT
