@@ -108,7 +108,7 @@ def opened(settings: Settings, memo: str) -> Index:
 
 def main():
     options = parser(__doc__)
-    options.add_argument("sets", nargs="*", metavar="SET", help="default: the held-out set")
+    options.add_argument("sets", nargs="*", metavar="SET", help="default: the held-out sets")
     options.add_argument("--graft", type=Path, help="score Graft's own test, kept in this folder")
     options.add_argument("--crowd", type=int, default=0, help="other memories and episodes to add")
     options.add_argument("--alone", action="store_true", help="one memory in the store at a time")

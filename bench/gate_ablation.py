@@ -1,9 +1,10 @@
 """Says what each signal and each mismatch rule earns, on sets that its weights were not fitted on.
 
-Usage: python -m bench.gate_ablation [FOLDER...] [--memo FILE]
+Usage: python -m bench.gate_ablation [FOLDER...] [--memo FILE] [--only PART]
 """
 
 from collections import Counter
+from dataclasses import replace
 from unittest.mock import patch
 
 import numpy as np
@@ -12,37 +13,61 @@ from bench import gate, gate_fit, gate_sets
 from bench.gate_rules import fit
 from firsthand_gate.answers import recall
 from firsthand_gate.settings import Settings
+from firsthand_gate.text.shapes import Shape
 from firsthand_gate.text.wording import Wording
 from firsthand_gate.verdict import mismatches, objections
 
-PRECISION = 0.93
 FOLDS = 4
 
 
-def cross_validated(examples, names) -> tuple[float, int]:
-    """The log loss, and the right STRONGs that can be had at `PRECISION`."""
-    sets, scored = list(dict.fromkeys(name for name, _ in examples)), []
-    for fold in range(FOLDS):
-        unseen = sets[fold::FOLDS]
-        rule = fit([choice for name, choice in examples if name not in unseen], names)
-        scored += [
-            (rule.odds(c.options[0], c.shape), c.right[0]) for n, c in examples if n in unseen
+def log_loss(examples, names, options) -> float:
+    """The mean, with each example scored by weights that were fitted without its set."""
+    folds, total = list(dict.fromkeys(each.fold for each in examples)), 0.0
+    for at in range(FOLDS):
+        unseen = folds[at::FOLDS]
+        rule = fit([each for each in examples if each.fold not in unseen], names, **options)
+        for each in (each for each in examples if each.fold in unseen):
+            odds = np.array([rule.odds(option, each.shape) for option in each.options])
+            total += np.logaddexp.reduce([0, *odds]) - odds @ each.right / max(sum(each.right), 1)
+    return total / len(examples)
+
+
+def signals(title, examples, names, options) -> None:
+    whole = log_loss(examples, names, options)
+    print(f"{title}: log loss {whole:.4f} on {len(examples)} examples. Without each, it rises by:")
+    rises = {
+        name: log_loss(examples, [each for each in names if each != name], options) - whole
+        for name in names
+    }
+    if "shape_penalty" in options:
+        rises["(shapes)"] = log_loss(examples, names, {}) - whole
+        no_tasks = [
+            replace(e, shape=Shape.REPORT) if e.shape is Shape.TASK else e for e in examples
         ]
-    odds, right = np.array(sorted(scored, reverse=True)).T
-    hits = np.cumsum(right)
-    reached = hits[hits / np.arange(1, len(hits) + 1) >= PRECISION]
-    return np.logaddexp(0, np.where(right, -odds, odds)).mean(), int(reached.max(initial=0))
+        rises["(the task words)"] = log_loss(no_tasks, names, options) - whole
+    for name in sorted(rises, key=rises.get, reverse=True):
+        print(f"  {name:20}{rises[name] / whole:8.1%}", flush=True)
 
 
-def signals(index, sets) -> None:
-    examples = gate_fit.support_examples(
-        gate_fit.observe(gate_fit.with_rules(index, quick_support=gate_fit.CERTAIN), sets)
-    )
-    names = list(examples[0][1].options[0])
-    print(f"{len(examples)} best candidates. Without each signal: log loss, right at {PRECISION}")
-    for left_out in ("nothing", *names):
-        loss, right = cross_validated(examples, [each for each in names if each != left_out])
-        print(f"  {left_out:16}{loss:8.4f}{right:6}")
+def support(index, sets) -> None:
+    certain = gate_fit.with_rules(index, quick_support=gate_fit.CERTAIN)
+    examples = gate_fit.support_examples(gate_fit.observe(certain, sets))
+    signals("Support", examples, list(examples[0].options[0]), gate_fit.SUPPORT_FIT)
+
+
+def relevance(index, sets) -> None:
+    examples, _ = gate_fit.order_examples(gate_fit.observe(index, sets))
+    signals("Relevance", examples, gate_fit.RELEVANCE, gate_fit.RELEVANCE_FIT)
+
+
+def pairs(index, sets) -> None:
+    ours = [each for each in sets if each.name in gate_sets.DEVELOPMENT]
+    plain = [[q for q in each.queries if not (q.store or q.as_of)][:1] for each in ours]
+    one_query = [replace(each, queries=q) for each, q in zip(ours, plain, strict=True)]
+    near = gate_fit.near_pairs(gate_fit.observe(index, one_query))
+    for name, wanted in gate_fit.LINKS.items():
+        examples = gate_fit.pair_examples(near, wanted)
+        signals(f"One memory {name}", examples, list(near[0][2]), gate_fit.PAIRS_FIT)
 
 
 def rules(index, sets) -> None:
@@ -67,14 +92,18 @@ def rules(index, sets) -> None:
         print(f"  {name:26}{''.join(f'{cell:5}' for cell in cells)}")
 
 
+PARTS = {each.__name__: each for each in (support, relevance, pairs, rules)}
+
+
 def main() -> None:
     options = gate.parser(__doc__)
     options.add_argument("folders", nargs="*", metavar="FOLDER")
+    options.add_argument("--only", choices=PARTS)
     given = options.parse_args()
     index = gate.opened(Settings(multilingual=given.multilingual), given.memo)
     sets = list(map(gate_sets.load, (*gate_sets.DEVELOPMENT, *given.folders)))
-    signals(index, sets)
-    rules(index, sets)
+    for name in [given.only] if given.only else PARTS:
+        PARTS[name](index, sets)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ verdict comes from the read path that is served.
 
 import json
 import zlib
-from dataclasses import astuple, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -24,14 +24,21 @@ from firsthand_gate.verdict import pairs
 
 RELEVANCE = ("similarity", "generic", "share", "bm25", "bm25_share", "exact", "quoted", "is_rule")
 RERANKED = ("similarity", "answers", "answers_in_crowd", "similarity_in_crowd")
-FROM_MODELS = ("residue", "gap", "entailment", "contradiction", "same_report")
-# The share of unrelated queries that are to fall under the `relevant` threshold.
-UNRELATED_MISSED = 0.89
-# What an example counts for: one of our own make, and one in a store of a single memory.
-OWN_MAKE_WEIGHT = 0.7
+FROM_MODELS = ("residue", "gap", "answers", "span", "same_report", "entailment", "contradiction")
+RELEVANCE_FIT = {"shape_penalty": 5.0}
+SUPPORT_FIT = {"shape_penalty": 10.0}
+PAIRS_FIT = {"penalty": 1.0}
+LINKS = {"agrees": "repeats", "opposes": "contradicts"}
+# The share of unrelated queries of our own make that are to fall under the `relevant` threshold.
+UNRELATED_MISSED = 0.87
+# What a right and a wrong best memory count for, by kind of set. Our own make is the largest and
+# has the most near misses. Among many short facts, a wrong STRONG is the hardest to notice.
+WEIGHTS = {"own make": (0.7, 0.5), "team": (1, 3)}
+USUAL_WEIGHTS = (1, 1.7)
+# What an example counts for in a store of a single memory.
 ALONE_WEIGHT = 0.3
-# A wrong STRONG on other people's text costs this many lost ones.
-WRONG_WEIGHT = 1.7
+# In log-odds: a verdict from the embedder alone is the less precise, so it is given less readily.
+QUICK_CAUTION = 0.3
 CERTAIN = Rule({"bias": 9})
 
 
@@ -45,8 +52,14 @@ def observe(index, sets) -> list[gate.Asked]:
     return [each for labelled in sets for each in gate.ask(index, labelled)]
 
 
-def fit_order(asked) -> dict[str, Rule]:
-    """Near misses are left out: their nearest memory is a fair lead."""
+def without_near_misses(labelled):
+    """They teach nothing about relevance, since the nearest memory is a fair lead."""
+    kept = [each for each in labelled.queries if each.answer or each.category == "unrelated"]
+    return replace(labelled, queries=tuple(kept))
+
+
+def order_examples(asked) -> tuple[list[Choice], list[Choice]]:
+    """For relevance, and for reranking."""
     choices, reranked = [], []
     for each in (each for each in asked if not each.found.query.limits):
         fitting = [c for c in each.found.ranked if c.is_embedded and not c.handicap]
@@ -54,58 +67,62 @@ def fit_order(asked) -> dict[str, Rule]:
         for kept, listed in ((choices, fitting), (reranked, read)):
             right = [each.is_right(c.memory) for c in listed]
             if any(right) or (listed and kept is choices and each.trial.category == "unrelated"):
-                kept.append(Choice([c.signals for c in listed], right, each.found.query.shape))
-    relevance = fit(choices, RELEVANCE)
+                signals = [c.signals for c in listed]
+                kept.append(Choice(signals, right, each.found.query.shape, fold=fold(each)))
+    return choices, reranked
+
+
+def fit_order(asked) -> dict[str, Rule]:
+    choices, reranked = order_examples(asked)
+    relevance = fit(choices, RELEVANCE, **RELEVANCE_FIT)
     unrelated = [
         max(relevance.odds(option, choice.shape) for option in choice.options)
         for choice in choices
-        if not any(choice.right)
+        if not any(choice.right) and choice.fold in gate_sets.OWN_MAKE
     ]
     least = Settings().change.relevant
     by = np.log(least / (1 - least)) - np.quantile(unrelated, UNRELATED_MISSED)
     return {
         "relevance": shifted(relevance, float(by)),
-        "reranked": fit(reranked, RERANKED, by_shape=False, may_be_none=False),
+        "reranked": fit(reranked, RERANKED, may_be_none=False),
     }
 
 
-def fit_pairs(asked) -> dict[str, Rule]:
-    """Every two near memories of a set are an example. Unless it links them, they are neither."""
+def near_pairs(asked) -> list[tuple]:
+    """Every two near memories of a set, with their signals and the set's link between them."""
     found = {}
-    for each in {
+    for name, each in {
         e.labelled.name: e for e in asked if not (e.trial.store or e.trial.as_of)
-    }.values():
+    }.items():
         query = each.found.query
         for stored in each.labelled.memories:
             memory = lineage.readable(query, stored.id)
             if lineage.holds(memory, query.request.at):
                 for other, signals in pairs.measured(query, query.models, memory):
                     key = frozenset((memory.id, other.id))
-                    found[each.labelled.name, key] = (
-                        memory,
-                        other,
-                        signals,
-                        each.labelled.pairs.get(key),
-                    )
+                    found[name, key] = memory, other, signals, each.labelled.pairs.get(key)
+    return list(found.values())
 
-    def rules(examples, suffix=""):
+
+def pair_examples(near, wanted) -> list[Choice]:
+    return [
+        Choice([signals], [link == wanted], weight=1 + (link == wanted), fold=str(at % 4))
+        for at, (*_, signals, link) in enumerate(near)
+    ]
+
+
+def fit_pairs(asked) -> dict[str, Rule]:
+    def rules(near, suffix=""):
         return {
-            name + suffix: fit(
-                [
-                    Choice([signals], [link == wanted], weight=1 + (link == wanted))
-                    for *_, signals, link in examples
-                ],
-                list(examples[0][2]),
-                by_shape=False,
-                penalty=1.0,
-            )
-            for name, wanted in (("agrees", "repeats"), ("opposes", "contradicts"))
+            name + suffix: fit(pair_examples(near, wanted), list(near[0][2]), **PAIRS_FIT)
+            for name, wanted in LINKS.items()
         }
 
-    cheap, verifier = rules(list(found.values()), "_unverified"), asked[0].index.models.verifier
+    near, verifier = near_pairs(asked), asked[0].index.models.verifier
+    cheap = rules(near, "_unverified")
     verified = [
         (one, other, {**signals, **pairs.inferred(verifier, one, other)}, link)
-        for one, other, signals, link in found.values()
+        for one, other, signals, link in near
         if max(rule(signals) for rule in cheap.values()) >= pairs.WORTH_VERIFYING
     ]
     return cheap | rules(verified)
@@ -118,30 +135,30 @@ def fold(asked: gate.Asked) -> str:
     return name if is_ours else f"{name} {zlib.crc32(asked.trial.id.encode()) % 4}"
 
 
-def support_examples(asked) -> list[tuple[str, Choice]]:
-    """Each with its fold."""
+def support_examples(asked) -> list[Choice]:
     examples = []
     for each in (each for each in asked if each.found.decision.signals):
-        is_right, name = each.is_right(each.found.best.memory), each.labelled.name
-        weight = OWN_MAKE_WEIGHT if name in gate_sets.OWN_MAKE else 1 if is_right else WRONG_WEIGHT
+        is_right = each.is_right(each.found.best.memory)
+        weight = WEIGHTS.get(each.labelled.kind, USUAL_WEIGHTS)[not is_right]
         weight *= ALONE_WEIGHT if len(each.trial.store) == 1 else 1
-        choice = Choice([each.found.decision.signals], [is_right], each.found.query.shape, weight)
-        examples.append((fold(each), choice))
+        signals, shape = each.found.decision.signals, each.found.query.shape
+        examples.append(Choice([signals], [is_right], shape, weight, fold(each)))
     return examples
 
 
 def fit_support(examples, without="") -> dict[str, Rule]:
-    choices = [choice for name, choice in examples if name != without]
+    choices = [choice for choice in examples if choice.fold != without]
     names = list(choices[0].options[0])
+    quick = fit(choices, [each for each in names if each not in FROM_MODELS], **SUPPORT_FIT)
     return {
-        "quick_support": fit(choices, [each for each in names if each not in FROM_MODELS]),
-        "support": fit(choices, names),
+        "quick_support": shifted(quick, -QUICK_CAUTION),
+        "support": fit(choices, names, **SUPPORT_FIT),
     }
 
 
 def observe_support(index, sets):
-    """With the verifier asked about every best candidate, however unlikely."""
-    singles = [gate_sets.alone(each) for each in sets if each.name in gate_sets.DEVELOPMENT]
+    """With the models asked about every best candidate, however unlikely."""
+    singles = [gate_sets.alone(each) for each in sets if each.name in gate_sets.FITTED_ALONE]
     return observe(with_rules(index, quick_support=CERTAIN), [*sets, *singles])
 
 
@@ -180,13 +197,13 @@ def main() -> None:
     names = gate_sets.FOR_MULTILINGUAL if given.multilingual else gate_sets.DEVELOPMENT
     sets = list(map(gate_sets.load, (*names, *given.folders)))
 
-    asked = observe(index, sets)
+    asked = observe(index, list(map(without_near_misses, sets)))
     rules = fit_order(asked) | fit_pairs([e for e in asked if e.labelled.name in names])
     asked = observe_support(with_rules(index, **rules), sets)
     examples = support_examples(asked)
     rules |= fit_support(examples)
     document = {
-        "models": list(map(download.pinned, astuple(settings.model_names)[:3])),
+        "models": list(map(download.pinned, settings.model_names.in_order)),
         "fitted_on": [each.name for each in sets],
         "rules": {name: rule.weights for name, rule in rules.items()},
     }

@@ -5,6 +5,7 @@ import json
 import sqlite3
 from dataclasses import astuple
 from functools import cached_property
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from firsthand_gate.models.protocols import Inference, Models
 
 
 class Memo:
-    """Stands in for all three models, which it loads only when it lacks an output."""
+    """Stands in for the models, which it loads only when it lacks an output."""
 
     def __init__(self, settings, path):
         self._settings, self._names = settings, settings.model_names
@@ -27,14 +28,15 @@ class Memo:
         return sentence_transformers.load(self._settings)
 
     def models(self) -> Models:
-        embedder, reranker, verifier = astuple(self._names)[:3]
+        embedder, reranker, verifier, reader = self._names.in_order
         [(chance, is_multilingual)] = self._outputs(
             f"{embedder} traits", [""], lambda _: [(self._real.chance, self._real.is_multilingual)]
         )
         return Models(
             self,
-            self if reranker else None,
+            self._scorer("reranker") if reranker else None,
             self if verifier else None,
+            self._scorer("reader") if reader else None,
             space=embedder,
             chance=float(chance),
             is_multilingual=bool(is_multilingual),
@@ -48,9 +50,14 @@ class Memo:
 
         return self._outputs(self._names.embedder + " query" * as_query, texts, run)
 
-    def score(self, pairs):
-        found = self._outputs(self._names.reranker, pairs, lambda p: self._real.reranker.score(p))
-        return [float(each[0]) for each in found]
+    def _scorer(self, job):
+        def run(missing):
+            return getattr(self._real, job).score(missing)
+
+        def score(pairs):
+            return [row.item() for row in self._outputs(getattr(self._names, job), pairs, run)]
+
+        return SimpleNamespace(score=score)
 
     def infer(self, pairs):
         def run(missing):

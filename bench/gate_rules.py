@@ -9,7 +9,6 @@ from firsthand_gate.models.calibration import Rule
 from firsthand_gate.text.shapes import Shape
 
 PENALTY = 2.0
-SHAPE_PENALTY = 5.0
 
 
 @dataclass(frozen=True)
@@ -20,19 +19,22 @@ class Choice:
     right: list[bool]
     shape: str = ""
     weight: float = 1.0
+    fold: str = ""
+    """Examples that are left out together."""
 
 
-def fit(choices, names, *, by_shape=True, may_be_none=True, penalty=PENALTY) -> Rule:
+def fit(choices, names, *, shape_penalty=None, may_be_none=True, penalty=PENALTY) -> Rule:
     """A conditional logit, in which "none of them" scores zero."""
     names = ["bias", *names]
     rows = [(at, option, choice) for at, choice in enumerate(choices) for option in choice.options]
     values = np.array([[{**option, "bias": 1}.get(n, 0) for n in names] for _, option, _ in rows])
     mean, spread = values.mean(axis=0), values.std(axis=0)
     mean[0], spread[spread == 0] = 0, 1
-    shapes = ["", *(Shape if by_shape else ())]
+    shapes = ["", *(Shape if shape_penalty else ())]
     masks = [np.array([shape in ("", choice.shape) for *_, choice in rows]) for shape in shapes]
     design = np.hstack([(values - mean) / spread * mask[:, None] for mask in masks])
-    penalties = np.repeat([penalty, *[SHAPE_PENALTY] * (len(shapes) - 1)], len(names))
+    penalties = np.repeat([penalty, *[shape_penalty] * (len(shapes) - 1)], len(names))
+    penalties[:: len(names)] = PENALTY
     penalties[0] = 0.01
     group, weights = np.array([at for at, *_ in rows]), np.array([c.weight for c in choices])
     wanted = np.array([y / (sum(c.right) or 1) * c.weight for c in choices for y in c.right])

@@ -19,9 +19,12 @@ from firsthand_gateway.commands.evaluate import read_memories, read_queries
 
 DATA = Path(__file__).parent / "data" / "gate"
 OWN_MAKE = ("web", "devices", "data", "notes", "systems", "product")
-DEVELOPMENT = (*OWN_MAKE, "lessons", "commits", "team", "changes")
+LESSONS = ("lessons", "commits", "apps")
+DEVELOPMENT = (*OWN_MAKE, *LESSONS, "team", "changes")
 FOR_MULTILINGUAL = ("web", "product", "lessons", "commits", "team", "changes", "translated")
-HELD_OUT = ("libraries",)
+# These are also asked with one memory in the store, as a new user has.
+FITTED_ALONE = ("web", "product", "commits", "team")
+HELD_OUT = ("platforms", "libraries")
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
 SHORTEST_PARAGRAPH, LONGEST_PARAGRAPH = 100, 400
 
@@ -38,7 +41,8 @@ class LabelledSet:
 
     @property
     def kind(self) -> str:
-        return "own make" if self.name in OWN_MAKE else self.name
+        kinds = dict.fromkeys(OWN_MAKE, "own make") | dict.fromkeys(LESSONS, "real repositories")
+        return kinds.get(self.name, self.name)
 
     def pose(
         self, index: Index, mode: Mode = Mode.BALANCED, stakes: Stakes = Stakes.CHANGE

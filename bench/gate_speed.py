@@ -26,8 +26,8 @@ from firsthand.process import launch
 from firsthand.rpc.connection import Peer
 from tests.harness import installed
 
-MEMORIES = 60
-QUERIES = 64
+MEMORIES = 40
+QUERIES = 32
 AGENTS = 32
 IDLE_SECONDS = 2
 
@@ -37,9 +37,16 @@ class Side:
         installation.text("up")
         self.gateway = Peer(installation.home, homes.GATEWAY, start=False)
         self.gate = psutil.Process(launch.running(installation.home, homes.GATE).pid)
+        self.others = [
+            psutil.Process(launch.running(installation.home, name).pid)
+            for name in (homes.GATEWAY, homes.AUTHORITY)
+        ]
 
     def cpu(self):
         return sum(self.gate.cpu_times()[:2])
+
+    def all_cpu(self):
+        return self.cpu() + sum(sum(each.cpu_times()[:2]) for each in self.others)
 
     def take_in(self, memories):
         """The gate's CPU seconds for each, until it has nothing left to do."""
@@ -76,8 +83,12 @@ def measure(sides, labelled):
         rows["a recall, mean CPU ms"].append((side.cpu() - cpu) / len(queries) * 1000)
         rows["resident memory, MB"].append(side.gate.memory_info().rss / 1e6)
     for side in sides:
+        cpu = side.all_cpu()
         with ThreadPoolExecutor(AGENTS) as agents:
-            took = list(agents.map(side.recall, queries))
+            took = list(agents.map(side.recall, queries * 2))
+        rows["that, CPU ms a recall, all services"].append(
+            (side.all_cpu() - cpu) / len(took) * 1000
+        )
         rows[f"{AGENTS} agents, 95th percentile ms"].append(statistics.quantiles(took, n=20)[-1])
         rows["resident memory after that, MB"].append(side.gate.memory_info().rss / 1e6)
     return rows

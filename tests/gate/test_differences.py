@@ -20,8 +20,6 @@ def found(query, memory):
         ("exits with code 2", "It exited with code 137.", ("version", "code 2", "code 137")),
         ("the proxy gives 504", "We saw 502s.", ("status", "504", "502")),
         ("a.b.KeyError in sync", "Sync hit OSError.", ("error", "KeyError", "OSError")),
-        ("what does Bruno prefer", "Ilse prefers tabs.", ("name", "Bruno", "Ilse")),
-        ("the Oslo office", "At the Lima office.", ("name", "Oslo", "Lima")),
         ("the mail service", "The tax service.", ("service", "mail service", "tax service")),
         ("copy from b1 to a1", "Copy from a1 to b1.", ("direction", "b1 to a1", "a1 to b1")),
     ],

@@ -50,7 +50,7 @@ def test_callers_that_wait_share_one_pass_and_its_failure():
 @pytest.mark.parametrize("is_multilingual", [False, True])
 def test_each_built_in_choice_of_models_has_its_calibration(is_multilingual):
     names = settings.Settings(multilingual=is_multilingual).model_names
-    pinned = tuple(map(download.pinned, (names.embedder, names.reranker, names.verifier)))
+    pinned = tuple(map(download.pinned, names.in_order))
     assert calibration.nearest(pinned).models == pinned
 
 

@@ -81,7 +81,20 @@ def test_a_difference_makes_a_lead_and_lets_the_fitting_memory_pass(memory):
     )
     staging = memory.add("On staging the upload limit is 5 MB.")
     assert memory.given("What is the upload limit on staging?") == ("STRONG", [staging])
-    assert memory.given("What is the upload limit?")[0] == "WEAK"
+    answer = memory.recall("What is the upload limit?")
+    assert answer.verdict == "WEAK" and "does not say which environment" in answer.reasons[0]
+
+
+def test_a_question_needs_its_answer_and_not_only_its_subject(memory):
+    stored = memory.add("The finance team closes the books on the third working day of the month.")
+    assert memory.given("When does the finance team close the books?") == ("STRONG", [stored])
+    assert memory.given("Which software does the finance team close the books in?")[0] == "WEAK"
+
+
+def test_a_result_does_not_depend_on_what_shares_its_pass(index):
+    embed = index.models.embedder.embed
+    alone, together = embed(["nightly export"])[0], embed([FIX, "nightly export"])[1]
+    assert alone == pytest.approx(together, abs=1e-3)
 
 
 def test_symptom_and_applies_to_are_checked(memory):
@@ -235,10 +248,11 @@ def test_a_lesson_stored_twice_is_one_answer_with_both_sources(memory):
     assert [each.id for each in compared.duplicates] == [one]
 
 
-def test_a_repeat_that_the_verifier_cannot_confirm_does_no_harm(memory):
+def test_two_instructions_to_do_one_thing_agree(memory):
     memory.add("Run the database migrations before you start the web server.")
     memory.add("Always apply database migrations before starting the web server.")
-    assert memory.given("do migrations go before the web server starts?")[0] == "STRONG"
+    answer = memory.recall("do migrations go before the web server starts?")
+    assert (answer.verdict, len(answer.agreeing)) == ("STRONG", 1)
 
 
 def test_a_contradiction_is_found_linked_and_settled(memory):

@@ -11,6 +11,7 @@ RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 MULTILINGUAL_EMBEDDER = "ibm-granite/granite-embedding-97m-multilingual-r2"
 MULTILINGUAL_RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 VERIFIER = "cross-encoder/nli-deberta-v3-xsmall"
+READER = "deepset/tinyroberta-squad2"
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,14 @@ class ModelNames:
     embedder: str = ""
     reranker: str = ""
     verifier: str = ""
+    reader: str = ""
     query_prefix: str | None = None
     passage_prefix: str | None = None
+
+    @property
+    def in_order(self) -> tuple[str, ...]:
+        """As a calibration lists them."""
+        return self.embedder, self.reranker, self.verifier, self.reader
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,7 @@ class Settings:
     """From when there were two embedders. It stands for `embedder` if that is left out."""
     reranker: str | None = None
     verifier: str = VERIFIER
+    reader: str = READER
     query_prefix: str | None = None
     passage_prefix: str | None = None
     judge: bool = False
@@ -84,6 +92,7 @@ class Settings:
             embedder,
             reranker if self.reranker is None else self.reranker,
             self.verifier,
+            self.reader,
             self.query_prefix,
             self.passage_prefix,
         )

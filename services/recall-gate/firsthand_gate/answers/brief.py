@@ -14,9 +14,10 @@ from firsthand_gate.retrieval.readiness import prepare
 from firsthand_gate.retrieval.request import Request
 from firsthand_gate.text import passages, shapes
 
-# Nobody asked, so a lead must be this much more relevant than one that `recall` would give. That
-# does not hold for a task, which shares few words with the rule that governs it.
-EXTRA_RELEVANCE = 0.2
+# Nobody asked, so a lead must be this much more relevant than one that `recall` would give. Less is
+# asked of a task, which shares few words with the rule that governs it.
+EXTRA_RELEVANCE = 0.25
+EXTRA_FOR_TASK = 0.05
 # Leads after the first must also be within this of it, in log-odds.
 FURTHEST_BEHIND = 2.0
 
@@ -63,9 +64,8 @@ def parts(prompt: str) -> list[str]:
 
 def _fitting(found: recall.Search) -> Iterator[Candidate]:
     """What is about something else, matched by words alone, or is tentative, is not offered."""
-    least = found.query.request.thresholds.relevant + EXTRA_RELEVANCE * (
-        found.query.shape is not shapes.Shape.TASK
-    )
+    extra = EXTRA_FOR_TASK if found.query.shape is shapes.Shape.TASK else EXTRA_RELEVANCE
+    least = found.query.request.thresholds.relevant + extra
     fit = [e for e in found.relevant if e.is_embedded and not (e.mismatches or e.record.is_episode)]
     fit = [each for each in fit if not each.memory.tentative]
     for each in fit[: recall.MOST_LEADS + 1]:

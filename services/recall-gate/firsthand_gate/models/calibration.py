@@ -37,7 +37,7 @@ class Rule:
 @dataclass(frozen=True)
 class Calibration:
     models: tuple[str, ...]
-    """The embedder, the reranker and the verifier, each with its revision."""
+    """The embedder, the reranker, the verifier and the reader, each with its revision."""
     rules: Mapping[str, Rule]
 
 

@@ -29,8 +29,10 @@ OPSET = 17
 RUNTIME_DOMAIN = "com.microsoft"
 # Weights use 7 of their 8 bits, because larger products overflow on x86 without VNNI.
 LARGEST_WEIGHT = 63
-# Of two lengths, so that the trace includes the handling of padding.
-SAMPLES = ("A short text.", "A longer text, which says more than the first one does.")
+# The first two are traced. They differ in length, so that the trace handles padding.
+SAMPLES = ("Where is it?", "It is in the second drawer from the top.", "Tea is at four. " * 20)
+# As a share of the result. Rounding to 8 bits makes a few hundredths.
+LARGEST_ERROR = 0.25
 
 
 class Traced(torch.nn.Module):  # type: ignore[misc]
@@ -69,14 +71,14 @@ def convert(role: str, source: str, target: Path) -> None:
     model: Any
     if role == "embedder":
         model, labels = SentenceTransformer(source, **options), []
-        graph = _exported(model, list(SAMPLES), "sentence_embedding")
     elif role == "reader":
         model, labels = Reader(source), ["answers"]
-        graph = _exported(model, [(text, text) for text in SAMPLES], "scores")
     else:
         model = CrossEncoder(source, **options)
         labels = [name.lower() for _, name in sorted(model.config.id2label.items())]
-        graph = _exported(model, [(text, text) for text in SAMPLES], "scores")
+    output = "scores" if labels else "sentence_embedding"
+    samples: list[Any] = [(SAMPLES[0], text) for text in SAMPLES] if labels else list(SAMPLES)
+    graph = _exported(model.eval(), samples[:2], output)
     _quantize(graph)
     # Weights in a file of their own are mapped, so only the words in use take up memory.
     onnx.save(graph, target / network.GRAPH, save_as_external_data=True, location="weights")
@@ -85,6 +87,12 @@ def convert(role: str, source: str, target: Path) -> None:
     tokenizer.enable_padding(pad_id=model.tokenizer.pad_token_id)
     tokenizer.save(str(target / network.TOKENIZER), pretty=False)
     (target / network.TRAITS).write_text(json.dumps(asdict(Traits(labels, model.prompts))))
+    # A trace keeps only the branches that it took, so try another number and length of texts.
+    with torch.inference_mode():
+        wanted = model(model.preprocess(samples))[output].numpy().reshape(len(samples), -1)
+    error = np.linalg.norm(network.Network(target, threads=1).run(samples) - wanted)
+    if not error <= LARGEST_ERROR * np.linalg.norm(wanted):
+        raise ValueError("it gives other results on ONNX Runtime")
 
 
 def _exported(model: Any, samples: list[Any], output: str) -> onnx.ModelProto:

@@ -76,6 +76,8 @@ def converted(source: Path, role: Role, on_start: Callable[[], None]) -> Path:
     from filelock import FileLock
     from huggingface_hub import cached_assets_path
 
+    if not any(source.glob("*.json")):
+        raise OSError("it has no config.json")
     files = sorted(path for path in source.resolve().iterdir() if path.is_file())
     state = [FORMAT, role, *((str(path), path.stat().st_mtime_ns) for path in files)]
     name = hashlib.sha256(repr(state).encode()).hexdigest()[:16]
@@ -90,8 +92,10 @@ def converted(source: Path, role: Role, on_start: Callable[[], None]) -> Path:
 
 
 def _convert(source: Path, role: Role, target: Path) -> None:
-    draft = target.with_suffix(".draft")
-    shutil.rmtree(draft, ignore_errors=True)
+    # A conversion can outlive the gate that started it, so no two write to one folder.
+    for abandoned in target.parent.glob(f"{target.name}.draft*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    draft = target.with_suffix(f".draft{os.getpid()}")
     draft.mkdir()
     command = [sys.executable, "-P", "-m", "firsthand_gate.models.conversion", role]
     done = subprocess.run([*command, source, draft], capture_output=True, text=True, check=False)

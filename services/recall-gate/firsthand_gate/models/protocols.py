@@ -55,6 +55,8 @@ class Models:
     embedder: Embedder
     reranker: Reranker | None
     verifier: Verifier | None
+    reader: Reranker | None
+    """Scores a question and a passage by whether some words of the passage are the answer."""
     space: str
     """Names the embedder's vectors. Those of two spaces do not compare."""
     chance: float

@@ -1,4 +1,4 @@
-"""The embedder, the reranker and the verifier: sentence-transformers models, run locally."""
+"""The embedder, the reranker, the verifier and the reader, which run on this machine."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -85,7 +85,7 @@ class LocalVerifier:
 
 def load(settings: Settings, report: Callable[[Progress], None] = lambda _: None) -> Models:
     wanted = settings.model_names
-    names = tuple(map(download.pinned, (wanted.embedder, wanted.reranker, wanted.verifier)))
+    names = tuple(map(download.pinned, wanted.in_order))
     name = names[0]
 
     def opened(role: Role) -> Network:
@@ -99,6 +99,7 @@ def load(settings: Settings, report: Callable[[Progress], None] = lambda _: None
         embedder = _embedder(name, opened("embedder"), wanted.query_prefix, wanted.passage_prefix)
         reranker = LocalReranker(opened("pairs")) if (name := names[1]) else None
         verifier = LocalVerifier(opened("pairs")) if (name := names[2]) else None
+        reader = LocalReranker(opened("reader")) if (name := names[3]) else None
     # The hub, its HTTP client, the runtime and the tokenizers each fail in ways of their own.
     except Exception as error:
         said = (str(error).strip().splitlines() or [type(error).__name__])[0][:200].rstrip(".")
@@ -113,6 +114,7 @@ def load(settings: Settings, report: Callable[[Progress], None] = lambda _: None
         embedder,
         reranker,
         verifier,
+        reader,
         space=f"{names[0]} {embedder.passage_prefix}".strip(),
         chance=embedder.chance,
         is_multilingual=embedder.is_multilingual or settings.multilingual,
@@ -121,5 +123,5 @@ def load(settings: Settings, report: Callable[[Progress], None] = lambda _: None
     )
 
 
-_network = lru_cache(maxsize=3)(Network)
+_network = lru_cache(maxsize=4)(Network)
 _embedder = lru_cache(maxsize=1)(LocalEmbedder)

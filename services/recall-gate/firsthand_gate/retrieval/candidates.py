@@ -54,6 +54,8 @@ class Candidate:
     """Why it is about something other than what was asked."""
     handicap: float = 0.0
     """Taken from `odds` in ordering, so that a memory that fits passes one that does not."""
+    favour: float = 0.0
+    """Added to `odds` only in deciding whether it is relevant enough to be shown."""
 
     @property
     def is_embedded(self) -> bool:
@@ -69,7 +71,7 @@ class Candidate:
         return self.odds - self.handicap
 
     def reaches(self, least: float) -> bool:
-        return probability(self.odds) >= least or bool(self.exact)
+        return probability(self.odds + self.favour) >= least or bool(self.exact)
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,7 @@ TASK_WORDS = """
     upgrade use write
 """
 TASK_VERBS = frozenset(TASK_WORDS.split())
+INSTRUCTING = TASK_VERBS | {"always", "never", "don't"}
 MOST_KEYWORDS = 3
 # A longer text that happens to end in a question mark is a report.
 LONGEST_QUESTION = 240
@@ -82,6 +83,10 @@ def of(text: str) -> Shape:
     if len(words) <= MOST_KEYWORDS:
         return Shape.KEYWORDS
     return Shape.TASK if words[0].lower() in TASK_VERBS else Shape.REPORT
+
+
+def is_instruction(text: str) -> bool:
+    return text.partition(" ")[0].lower() in INSTRUCTING
 
 
 def without_frames(text: str) -> str:

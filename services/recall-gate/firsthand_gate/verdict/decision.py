@@ -8,14 +8,17 @@ from firsthand_gate.models.calibration import Signals, probability
 from firsthand_gate.retrieval.candidates import Candidate
 from firsthand_gate.retrieval.query import Query
 from firsthand_gate.text import terms
-from firsthand_gate.verdict import features, objections, pairs
+from firsthand_gate.text.wording import Wording
+from firsthand_gate.verdict import features, mismatches, objections, pairs
 
 # In log-odds: what it adds that a second memory says the same.
 AGREEMENT = 0.5
 # A rival nearer than this, in log-odds, is hard to tell from the best.
 CLOSE = 1.0
-# With less support than this from words and vectors, the verifier could not make it STRONG.
-WORTH_VERIFYING = 0.1
+# One nearer than this may be the same fact, for another environment or platform.
+TWIN = 2.0
+# With less support than this from words and vectors, no closer reading could make it STRONG.
+WORTH_VERIFYING = 0.03
 UNMATCHED_SHOWN = 5
 
 
@@ -43,16 +46,30 @@ def decide(query: Query, best: Candidate, rivals: Sequence[Candidate]) -> Decisi
     if (models := query.models) is None or not best.is_embedded or is_barred:
         return Decision(opposing=opposing)
     rivals = [each for each in rivals if each.memory not in (*agreeing, *opposing)]
+    if unsaid := _unsaid_setting(best, rivals):
+        return Decision(doubt=unsaid, opposing=opposing)
     signals, rules = features.from_words(query, best, rivals), models.calibration.rules
     odds = rules["quick_support"].odds(signals, query.shape)
     is_careful = query.request.effort.reranked and probability(odds) >= WORTH_VERIFYING
-    if is_careful and models.reranker and models.verifier:
+    if is_careful and models.reranker and models.verifier and models.reader:
         signals = {**signals, **features.from_models(query, models, best)}
         odds = rules["support"].odds(signals, query.shape)
     support = probability(odds + AGREEMENT * bool(agreeing))
     is_close = rivals and best.merit - rivals[0].merit < CLOSE
     doubt = "others match about as well" if is_close else _unmatched(query, best)
     return Decision(support, doubt, agreeing, opposing, signals)
+
+
+def _unsaid_setting(best: Candidate, rivals: Sequence[Candidate]) -> str:
+    """With a limit for staging and one for production, neither answers "what is the limit?"."""
+    for rival in rivals:
+        if not rival.handicap and best.merit - rival.merit < TWIN:
+            ours, theirs = (
+                Wording(f"{e.passage.text} {e.memory.applies_to}") for e in (best, rival)
+            )
+            for each in mismatches.in_setting(ours, theirs):
+                return f"the query does not say which {each.what}: {each.asked} or {each.stored}"
+    return ""
 
 
 def _unmatched(query: Query, best: Candidate) -> str:

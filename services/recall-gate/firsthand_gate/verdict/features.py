@@ -10,11 +10,10 @@ from dataclasses import asdict
 from firsthand.messages.memory import Kind
 from firsthand_gate.models.calibration import Signals
 from firsthand_gate.models.protocols import Models
-from firsthand_gate.retrieval.candidates import RULES, Candidate, messages
+from firsthand_gate.retrieval.candidates import RULES, Candidate
 from firsthand_gate.retrieval.query import Query
 from firsthand_gate.text import passages, terms
-from firsthand_gate.text.shapes import Shape
-from firsthand_gate.text.wording import Wording
+from firsthand_gate.text.shapes import QUESTIONS, Shape
 
 # In log-odds: what chance gives, against which a candidate with no rival is measured, and the
 # lead past which a longer one decides nothing more.
@@ -29,39 +28,47 @@ USUAL_ENTAILMENT = -4.0
 
 def from_words(query: Query, best: Candidate, rivals: Sequence[Candidate]) -> Signals:
     """The signals that cost no model call."""
-    share, opening = best.signals["share"], passages.opening(best.passage.text)
     has_same_error = best.is_quoted or any(each in query.wording.errors for each in best.exact)
     is_one_case = best.memory.kind not in RULES and not has_same_error
+    opening = terms.terms(passages.opening(best.passage.text))
     words, left = list(filter(terms.token_terms, query.message.tokens)), unmatched(query, best)
+    lead = best.merit - max([CHANCE_ODDS, *(each.merit for each in rivals)])
     nearest = max(
         [CHANCE_SIMILARITY, *(e.signals.get("similarity", 0) for e in rivals if not e.handicap)]
     )
     return {
         "relevance": best.odds,
-        "lead": min(best.merit - max([CHANCE_ODDS, *(e.merit for e in rivals)]), LONGEST_LEAD),
+        "lead": math.log1p(min(max(lead, 0), LONGEST_LEAD)),
         "margin": math.sqrt(max(best.signals["similarity"] - nearest, 0)),
-        "share": share,
-        "word_pairs": math.log1p(query.shared_pairs(best.passage.terms)),
+        "length": math.log1p(len(query.message.terms)),
         # Its setting word for word, and then something that it does not say: a near miss.
-        "echo": _repeated(query, opening) * (1 - share) if is_one_case else 0.0,
+        "echo": _repeated(query, opening) * (1 - best.signals["share"]) if is_one_case else 0.0,
         # What a question asks for stands first, as in "which port".
         "first_left": float(any(word in left for word in words[:1])),
         "identifier_left": float(any(map(terms.is_identifier, left))),
-        "other_error": float(not best.exact and bool(messages(opening) or Wording(opening).errors)),
         "is_fix": float(best.memory.kind is Kind.FIX),
         "other_language": float(bool(query.language)),
     }
 
 
 def from_models(query: Query, models: Models, best: Candidate) -> Signals:
-    """The verifier reads a sentence or two well, and the reranker a long report."""
-    signals = {"entailment": USUAL_ENTAILMENT, "contradiction": 0.0, "same_report": 0.0}
-    if query.shape is Shape.LONG_REPORT and models.reranker:
-        [signals["same_report"]] = models.reranker.score([(query.gist, best.passage.text)])
+    """The reader takes a question, the reranker a long report, and the verifier any other query."""
+    signals = {
+        "answers": max(best.signals.get("answers", 0), 0),
+        "span": 0.0,
+        "same_report": 0.0,
+        "entailment": USUAL_ENTAILMENT,
+        "contradiction": 0.0,
+    }
+    asked, stored, is_english = query.gist, best.passage.text, not query.language
+    if query.shape in QUESTIONS:
+        if models.reader and is_english:
+            [signals["span"]] = models.reader.score([(asked, stored)])
+    elif query.shape is Shape.LONG_REPORT and models.reranker:
+        [signals["same_report"]] = models.reranker.score([(asked, stored)])
     # A plan that contradicts a rule is just when the rule is wanted, so rules are not tested.
-    elif models.verifier and best.memory.kind not in RULES and not query.language:
-        [inferred] = models.verifier.infer([(best.passage.text, query.gist)])
-        signals |= asdict(inferred)
+    elif models.verifier and is_english and best.memory.kind not in RULES:
+        signals |= asdict(models.verifier.infer([(stored, asked)])[0])
     return {**_residue(query, models, best), **signals}
 
 
@@ -94,8 +101,8 @@ def _residue(query: Query, models: Models, best: Candidate) -> Signals:
     }
 
 
-def _repeated(query: Query, opening: str) -> float:
-    """How much of the memory's opening clause the query repeats word for word."""
-    weights = {term: query.weight(term) for term in terms.terms(opening)}
+def _repeated(query: Query, stored: Sequence[str]) -> float:
+    """How much of these terms of the memory the query repeats, by weight."""
+    weights = {term: query.weight(term) for term in stored}
     repeated = sum(weight for term, weight in weights.items() if term in query.wording.terms)
     return repeated / (sum(weights.values()) or 1)

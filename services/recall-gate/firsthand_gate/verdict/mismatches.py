@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from firsthand_gate.text import rarity, terms, versions
+from firsthand_gate.text import terms, versions
 from firsthand_gate.text.wording import Wording
 
 # Spellings of one thing share a line.
@@ -28,7 +28,6 @@ SYSTEMS = (
     "android",
     "ios iphone iphones ipad ipados",
 )
-ARTICLES = ("the", "a", "an", "our", "my")
 # The word before one of these says which one is meant: the billing service, the EU region.
 NAMED_THING = re.compile(
     r"\bthe ([\w-]+) (service|environment|cluster|region|host|table|topic|queue|bucket)\b", re.I
@@ -39,9 +38,6 @@ OTHER_ENVIRONMENT = re.compile(r"\b(?:in|on|for) (?:the|our) ([\w-]+) environmen
 ROUTE = re.compile(
     r"\bfrom (?:the |an? |our )?(\S+)(?: \S+){0,2}? (?:in)?to (?:the |an? |our )?(\S+)"
 )
-SAME_START = 6
-# A sentence's first word has a capital anyway. One this rare is taken for a name.
-NAME_RARITY = 0.45
 
 
 @dataclass(frozen=True)
@@ -92,8 +88,8 @@ def _routes(query: Wording, memory: Wording) -> Iterator[Difference]:
     def routes(text: str) -> list[tuple[str, str]]:
         return [(a.strip(".,;:?!`"), b.strip(".,;:?!`")) for a, b in ROUTE.findall(text.lower())]
 
-    stored = routes(memory.text)
     for start, end in routes(query.text):
+        stored = routes(memory.text)
         if (start, end) not in stored and (end, start) in stored:
             yield Difference("direction", f"{start} to {end}", f"{end} to {start}")
 
@@ -109,14 +105,16 @@ def _statuses(query: Wording, memory: Wording) -> Iterator[Difference]:
             {code[0] for code in found if not versions.UNIT.match(text[code.end() :].lstrip("s"))}
         )
 
-    asked, stored = codes(query.text), codes(memory.text)
-    if asked and stored and not set(asked) & set(stored):
+    if (
+        (asked := codes(query.text))
+        and (stored := codes(memory.text))
+        and not set(asked) & set(stored)
+    ):
         yield Difference("status", ", ".join(asked), ", ".join(stored))
 
 
 def _errors(query: Wording, memory: Wording) -> Iterator[Difference]:
-    asked, stored = query.errors, memory.errors
-    if asked and stored and not set(asked) & set(stored):
+    if (asked := query.errors) and (stored := memory.errors) and not set(asked) & set(stored):
         yield Difference("error", asked[-1], stored[0])
 
 
@@ -128,45 +126,9 @@ def _things(query: Wording, memory: Wording) -> Iterator[Difference]:
             if terms.token_terms(name) and not other.has(name)
         }
 
-    stored = named(memory, query)
     for sort, asked in named(query, memory).items():
-        if sort in stored:
+        if sort in (stored := named(memory, query)):
             yield Difference(sort, asked, stored[sort])
-
-
-def _substitutes(query: Wording, memory: Wording) -> Iterator[Difference]:
-    """Two proper names with one neighbour: "the Lisbon office" and "the Frankfurt office"."""
-
-    def slots(wording: Wording, other: Wording) -> Iterator[tuple[str, str]]:
-        tokens = ["", *wording.tokens, ""]
-        for before, word, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
-            if not (word.isalpha() and terms.token_terms(word)) or other.has(word):
-                continue
-            is_proper = word.istitle() and (
-                f"{before} {word}" in wording.text
-                if before
-                else rarity.of(terms.stem(word)) >= NAME_RARITY
-            )
-            if is_proper or (word.islower() and not rarity.is_word(word)):
-                if before and before.lower() not in ARTICLES:
-                    yield f"{terms.stem(before)} _", word
-                if terms.token_terms(after):
-                    yield f"_ {terms.stem(after)}", word
-
-    asked = list(slots(query, memory))
-    stored = dict(slots(memory, query)) if asked else {}
-    for slot, word in asked:
-        if slot in stored and not _are_one(word, stored[slot]):
-            yield Difference("name", word, stored[slot])
-
-
-def _are_one(word: str, other: str) -> bool:
-    """Irregular forms of one word, or two spellings on one line of a list."""
-    ours, theirs = Wording(word), Wording(other)
-    are_listed = any(
-        ours.listed(table).keys() & theirs.listed(table) for table in (ENVIRONMENTS, SYSTEMS)
-    )
-    return are_listed or word[:SAME_START] == other[:SAME_START]
 
 
 Rule = Callable[[Wording, Wording], Iterable[Difference]]
@@ -181,5 +143,4 @@ RULES: dict[str, Rule] = {
     "status": _statuses,
     "error": _errors,
     "things": _things,
-    "substitutes": _substitutes,
 }

@@ -25,9 +25,11 @@ NAMED_TYPES = (
 # about, and for this repository's memory to pass another's.
 MISMATCH_HANDICAP = 2.0
 ELSEWHERE_HANDICAP = 2.0
+# In log-odds. Chance matches come from every repository alike, so where there are several, a faint
+# match in the caller's own is less likely to be chance.
+HOME_FAVOUR = 0.8
 # A word is taken for a name once this many memories use it as one.
 NAME_MENTIONS = 2
-SHORTEST_NAME = 4
 # A fix that has this much of a pasted error has the same one, even without quotation marks.
 SAME_MESSAGE_PAIRS = 4
 SAME_MESSAGE_SHARE = 0.5
@@ -35,7 +37,15 @@ SAME_MESSAGE_SHARE = 0.5
 
 def mark(query: Query, ranked: Sequence[Candidate]) -> list[Candidate]:
     """Marks the candidates that are about something else, which lets a fitting one pass them."""
-    return candidates.in_order(_marked(query, each) for each in ranked)
+    here = query.request.view.repository
+    has_others = any(not each.record.holds_in(here) for each in ranked)
+    marked = (_marked(query, each) for each in ranked)
+    return candidates.in_order(
+        replace(each, favour=HOME_FAVOUR)
+        if has_others and here in each.record.repositories
+        else each
+        for each in marked
+    )
 
 
 def against(query: Query, candidate: Candidate) -> tuple[str, ...]:
@@ -110,12 +120,7 @@ def _other_name(query: Query, candidate: Candidate, stored: Wording) -> Iterator
     names = {name.casefold() for each in named for name in (each.name, *each.aliases)}
 
     def is_name(word: str) -> bool:
-        if word.casefold() in (*names, candidate.memory.subject.casefold()):
-            return True
-        is_plain = word.isalpha() and word.islower() and len(word) >= SHORTEST_NAME
-        if not is_plain or word in terms.STOP_WORDS or rarity.is_word(word):
-            return False
-        return query.store.count(terms.stem(word)) >= NAME_MENTIONS
+        return word.casefold() in (*names, candidate.memory.subject.casefold())
 
     ours = [word for word in query.message.tokens if not stored.has(word) and is_name(word)]
     theirs = [word for word in stored.tokens if is_name(word)] if ours else []

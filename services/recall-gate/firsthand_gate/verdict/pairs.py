@@ -13,7 +13,7 @@ from firsthand_gate.replica.records import Record
 from firsthand_gate.replica.retriever import MEMORIES, Passage
 from firsthand_gate.retrieval import lineage
 from firsthand_gate.retrieval.query import Query
-from firsthand_gate.text import languages, terms
+from firsthand_gate.text import languages, shapes, terms
 from firsthand_gate.text.wording import Wording
 from firsthand_gate.verdict import mismatches
 
@@ -21,7 +21,7 @@ NEIGHBOURS = 6
 LEAST_SIMILARITY = 0.35
 # The least chances. An outdated STRONG does more harm than a needless second lead.
 AGREES = 0.3
-OPPOSES = 0.3
+OPPOSES = 0.25
 PLAINLY_OPPOSES = 0.7
 # The verifier reads a pair only if its words and vectors alone give it this chance.
 WORTH_VERIFYING = 0.1
@@ -132,9 +132,9 @@ def inferred(verifier: Verifier, one: Memory, other: Memory) -> Signals:
 
 
 def _verified(rules: Mapping[str, Rule], other: Memory, signals: Signals) -> Neighbour:
-    if signals["most_entailment"] > max(signals["most_contradiction"], 0):
-        is_mutual = signals["least_entailment"] > 0
-        return Neighbour(other, agrees=is_mutual or rules["agrees"](signals) >= AGREES)
+    is_compatible = signals["most_contradiction"] < max(signals["most_entailment"], 0)
+    if is_compatible and (signals["least_entailment"] > 0 or rules["agrees"](signals) >= AGREES):
+        return Neighbour(other, agrees=True)
     chance = rules["opposes"](signals)
     is_flat = signals["places"] <= 1 and signals["least_contradiction"] >= FLAT_CONTRADICTION
     # The verifier misses some: "cut every Wednesday" and "cut daily" are compatible to it.
@@ -155,7 +155,9 @@ def _share_subject(one: Memory, other: Memory) -> bool:
         # "Room 101" and "Room 102".
         return first[1] == second[1] or not all(LABEL.match(each.text) for each in (one, other))
     is_named = first[0] in terms.terms(other.text) or second[0] in terms.terms(one.text)
-    return is_named or first[1] != second[1]
+    # An instruction opens with a verb, and has no subject to differ in.
+    is_instruction = any(shapes.is_instruction(each.text) for each in (one, other))
+    return is_named or is_instruction or first[1] != second[1]
 
 
 def _words(text: str) -> list[str]:
