@@ -11,7 +11,7 @@ PEM = "-----BEGIN RSA PRIVATE" + " KEY-----"
 SECRETS = [
     ("Use the weather key {} until Friday.", "7c1e9a4b" + "03fd5826" * 3),
     ("POST to https://ci.example.com/hooks/{}", "7c1e9a4b" + "03fd5826" * 3),
-    ("admin:$2b$12${}", "Kq8Zt4Lw0.Rv7Nx2Hb5Jd/" + "9Ym3Pc6Tf1Ws"),
+    ("The row has $2b$12${}", "Kq8Zt4Lw0.Rv7Nx2Hb5Jd/" + "9Ym3Pc6Tf1Ws"),
     ("use {} for the API", "sk-" + RANDOM),
     ("use {}.", "sk-ant-" + "api03-" + RANDOM),
     ("({})", "ghp_" + RANDOM),
