@@ -196,7 +196,7 @@ TOGETHER = {
 def check_rpcs(life, methods, showed):
     # One that has shown no text yet is asked more often.
     unproven = [it for it in ASKED if not showed[it.name] and it.name not in SILENT]
-    for method in methods + unproven * 3:
+    for method in methods + unproven * (20 // (len(unproven) or 1) + 1):
         who = life.someone()
         claimed = Who(life.chance.choice([*ROLES]), who.repository, who.container)
         request = request_for(method, life, claimed)
