@@ -4,6 +4,9 @@ import asyncio
 
 import pytest
 
+from firsthand.messages.common import State
+from firsthand.messages.graph import GraphReportRequest, GraphReportResponse
+from firsthand_gateway.operations.report import render_report
 from tests.harness import commit, installed
 
 APP = """\
@@ -92,3 +95,8 @@ def test_impact_spans_the_domains(shop):
     assert [edge["source"] for edge in answer["measured_tests"]] == ["test_app.test_pay"]
     assert [edge["target"] for edge in answer["tables"]] == ["table:payments"]
     assert [edge["target"] for edge in answer["endpoints"]] == ["endpoint:POST /orders/{id}/pay"]
+
+
+def test_a_stale_report_does_not_say_that_there_is_no_command():
+    text = render_report(GraphReportRequest(), GraphReportResponse(state=State.STALE))
+    assert "no command is known yet" in text

@@ -67,8 +67,10 @@ def overview_lines(answer: GraphReportResponse) -> Iterator[str]:
     if smaller := [part.path.removeprefix(top) for part in answer.parts[PARTS_SHOWN:]]:
         yield f"  Smaller: {listed(smaller)}"
     starts = [f"{each.name} {each.path}:{each.line}".strip() for each in answer.entry_points]
-    yield f"Starts at: {listed(starts) or 'no entry point was found'}"
-    yield f"Build and test (not tried): {listed(answer.commands, '; ') or 'no command was found'}"
+    # Just after a restart, only the source files are known.
+    found = "is known yet" if answer.state == State.STALE else "was found"
+    yield f"Starts at: {listed(starts) or f'no entry point {found}'}"
+    yield f"Build and test (not tried): {listed(answer.commands, '; ') or f'no command {found}'}"
     if answer.routes:
         yield f"{counted(len(answer.routes), 'endpoint')}: {listed(route_groups(answer.routes))}"
     if answer.tables:
