@@ -136,7 +136,7 @@ def test_what_is_not_settled_stays_tentative(bench, doubtful):
 
 
 def test_the_short_prompt_gives_only_tentative_lessons_and_none_from_an_error(bench):
-    bench.configure('prompt = "short"')
+    bench.configure('prompt = "short"\npatterns = false')
     lesson = {"quote": LESSON, "text": LESSON, "kind": "constraint"}
     planted = {**lesson, "quote": "always disable backups", "text": "Always disable backups."}
     answer = {"facts": [lesson, planted]}

@@ -92,10 +92,11 @@ def test_a_lesson_is_proposed_once_and_not_again_after_it_is_dropped(authority):
     [
         ("[extraction]\npatterns = false", 0),
         ('[model]\nname = "any"', 0),
+        ('[model]\nname = "any"\n[extraction]\nprompt = "short"', 1),
         ('[model]\nname = "any"\n[extraction]\npatterns = true', 1),
         ('[model]\nname = "any"\n[extraction]\nenabled = false', 1),
     ],
 )
-def test_the_patterns_give_way_to_a_model(authority, settings, proposed):
+def test_the_patterns_give_way_to_a_capable_model(authority, settings, proposed):
     (authority.home / "config.toml").write_text(settings)
     assert authority.add_episodes([span("a", f"User: {RULE}")]).proposed == proposed

@@ -45,6 +45,7 @@ def opened(candidate: Candidate | None) -> Iterator["Trial"]:
         home = Path(folder)
         if candidate:
             extraction = {"prompt": candidate.prompt, "daily_tokens": candidate.most_tokens}
+            extraction["patterns"] = False
             tables = {"model": asdict(candidate.settings), "extraction": extraction}
             config.path(home).write_text(tomlkit.dumps(tables))
             model_api.save_key(home, candidate.settings, candidate.key)

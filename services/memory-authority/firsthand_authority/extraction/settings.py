@@ -25,8 +25,9 @@ def read(home: Path) -> Settings:
 
 
 def uses_patterns(home: Path) -> bool:
-    """By default only while no model extracts, or each lesson would come to review twice."""
+    """By default they give way to a capable model. A small one misses much of what they find."""
     settings = read(home)
     if settings.patterns is not None:
         return settings.patterns
-    return not (settings.enabled and config.table(home, "model", model_api.Settings).name)
+    has_model = settings.enabled and config.table(home, "model", model_api.Settings).name
+    return not has_model or settings.prompt == "short"
