@@ -1,6 +1,6 @@
 """Times one store on SQLite and on PostgreSQL, in turns, and its move from one to the other.
 
-Usage: python -m bench.postgresql [--memories 20000]
+Usage: python -m bench.postgresql [--memories 6000]
 
 The store is `bench.memory_scale`'s. The authority runs in this process, so gRPC is left out. The
 server is started here, on a Unix socket, with fsync on. Each call's figure is a median.
@@ -69,7 +69,7 @@ def row(name, seconds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--memories", type=int, default=20_000)
+    parser.add_argument("--memories", type=int, default=6_000)
     size = parser.parse_args().memories
     with (
         tempfile.TemporaryDirectory() as folder,
