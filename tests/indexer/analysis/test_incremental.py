@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from firsthand_indexer.analysis.parsing import is_config, parse
+from firsthand_indexer.analysis.resolver.index import Change, Index, Reader, fingerprints
 from tests.indexer.analysis.marked import project_of, split
 
 
@@ -163,3 +164,13 @@ def test_a_configuration_matters_only_when_its_roots_change():
     session = Session(FILES)
     assert not session.save("pyproject.toml", "[project]\nname = 'jobs'")
     assert session.save("pyproject.toml", "[tool.pytest]\npythonpath = ['a']") == set(FILES)
+
+
+def test_a_change_finds_each_question_among_many_and_no_other():
+    reader = Reader(Index([]))
+    questions = [("file", str(number)) for number in range(400)]
+    for each in questions[::2]:
+        reader.ask(each)
+    reader.leave_unresolved("python", "save")
+    changes = (Change(frozenset(), frozenset([each])) for each in fingerprints(questions))
+    assert [each.affects("a.py", reader.reads()) for each in changes] == [True, False] * 200

@@ -12,7 +12,7 @@ import re
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from firsthand_indexer.model import symbols
@@ -78,6 +78,7 @@ _TEST_PATH = re.compile(
 )
 
 
+@lru_cache(maxsize=1 << 16)
 def is_test_path(path: str) -> bool:
     return _TEST_PATH.search(path) is not None
 

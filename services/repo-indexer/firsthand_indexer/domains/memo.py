@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from firsthand import __version__
@@ -76,12 +75,12 @@ class Memo(Generic[Result]):
 def _is_current(known: _Known, view: View, path: str) -> bool:
     if path in view.sources:
         return known.digest == view.digest(path)
-    return known.stamp == stamp_at(view.root / path)
+    return known.stamp == stamp_at(f"{view.root}/{path}")
 
 
 def _read(file: str, *, is_parsed: bool) -> tuple[bytes, _Known] | None:
     """A parsed file is known to be current by its digest, and needs no stamp."""
-    stamp = None if is_parsed else stamp_at(Path(file))
+    stamp = None if is_parsed else stamp_at(file)
     try:
         content = read_file(file)
     except OSError:

@@ -200,10 +200,10 @@ class Listing:
         )
 
 
-def stamp_at(path: Path) -> Stamp:
+def stamp_at(path: Path | str) -> Stamp:
     """Empty when nothing is there."""
     try:
-        return stamp_of(path.stat())
+        return stamp_of(os.stat(path))  # noqa: PTH116 (making a Path costs more than the call)
     except OSError:
         return ()
 

@@ -10,9 +10,9 @@ from __future__ import annotations
 import sys
 import zlib
 from array import array
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from operator import methodcaller
 from typing import Any, TypeVar
 
@@ -24,8 +24,8 @@ from .values import Named
 Question = tuple[str, ...]
 T = TypeVar("T")
 
-# Up to here, searching the bytes for each question beats unpacking them.
-_MAX_SEARCHED_QUESTIONS = 24
+# A binary search for one question costs about as much as unpacking so many.
+_STEPS_OF_A_SEARCH = 24
 
 _WORD = array("I").itemsize
 
@@ -63,14 +63,13 @@ class Change:
         """Whether a file whose resolution had these `reads` must be resolved again."""
         if path in self.paths:
             return True
-        if len(self.questions) > _MAX_SEARCHED_QUESTIONS:
-            return not self.questions.isdisjoint(memoryview(reads).cast("I"))
-        # A match across two numbers is as rare, and as harmless, as a collision.
-        return any(map(reads.__contains__, self._needles))
-
-    @cached_property
-    def _needles(self) -> list[bytes]:
-        return list(map(_packed, self.questions))
+        numbers = memoryview(reads).cast("I")
+        if len(self.questions) * _STEPS_OF_A_SEARCH >= len(numbers):
+            return not self.questions.isdisjoint(numbers)
+        first, last = 1 + numbers[0], len(numbers) - 1  # The questions asked, which are sorted.
+        return any(
+            numbers[min(bisect_left(numbers, each, first), last)] == each for each in self.questions
+        )
 
 
 def ancestors(path: str) -> Iterator[str]:

@@ -67,7 +67,7 @@ class HttpDomain(Domain):
         self._joined: _Joined | None = None
 
     def wants(self, path: str) -> bool:
-        return path.endswith((*wiring.EXTENSIONS, ".mdx")) or bool(wiring.CONFIGS.search(path))
+        return path.endswith((*wiring.EXTENSIONS, ".mdx")) or wiring.is_config(path)
 
     def refresh(self, sources: Sources) -> Contribution:
         before, self._declared = self._declared, routes.declared(sources, self._declared)

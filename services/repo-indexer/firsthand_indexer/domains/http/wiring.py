@@ -62,6 +62,11 @@ def own_code(sources: Sources) -> dict[str, list[str]]:
 
 
 @lru_cache(maxsize=PATHS_REMEMBERED)
+def is_config(path: str) -> bool:
+    return CONFIGS.search(path) is not None
+
+
+@lru_cache(maxsize=PATHS_REMEMBERED)
 def _is_own(path: str) -> bool:
     return not (is_generated(path) or path.endswith(".min.js") or role_of(path) is Role.VENDORED)
 
@@ -73,7 +78,7 @@ def read_text(_path: str, content: bytes) -> str:
 def gather(sources: Sources) -> Wiring:
     """Routes that tests declare for themselves are no part of the application."""
     view = sources.view
-    configs = [path for path in sources.files if CONFIGS.search(path)]
+    configs = list(filter(is_config, sources.files))
     read = sources.extract(read_text, configs, version=VERSION)
     texts = {
         each.name: {path: text for path, text in read.items() if re.search(each.configs, path)}
