@@ -17,7 +17,7 @@ OVERRIDES = "overrides"
 USES_FIXTURE = "uses_fixture"
 
 # How an edge was derived, and how far that is trusted. These rank the derivations; they are not
-# fitted probabilities. docs/benchmarks.md has the share of each that a compiler agrees with.
+# fitted probabilities. `bench.calls` gives the share of each that a compiler agrees with.
 CONFIDENCE = {
     "scope": 1.0,
     "import": 0.95,
