@@ -1,8 +1,8 @@
 """Routes and tables beside a framework's own lists, and what reading them costs.
 
-    python bench/routes.py routes REPO LIST   LIST has a line `METHOD /path` for each route
-    python bench/routes.py tables REPO LIST   LIST has a line `table` or `table.column` for each
-    python bench/routes.py cost REPO...       each domain's CPU time, as a share of the code's
+    python -m bench.routes routes REPO LIST   LIST has a line `METHOD /path` for each route
+    python -m bench.routes tables REPO LIST   LIST has a line `table` or `table.column` for each
+    python -m bench.routes cost REPO...       each domain's CPU time, as a share of the code's
 
 Routes are compared without their parameters' names and their final slashes. With `--models`, SQL
 files and migrations are left out, so that the ORM's models alone are judged.
