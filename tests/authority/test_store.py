@@ -229,6 +229,7 @@ def test_the_second_format_parts_spellings_that_the_first_had_folded(authority, 
             connection.execute("ALTER TABLE episodes DROP COLUMN member")
             for table in re.findall(r"CREATE TABLE (\w+)", third):
                 connection.execute(f"DROP TABLE {table}")
+        first_format.setattr("firsthand_authority.storage.team.owner", lambda _: "")
         backup = authority.backup().path
     other.now = authority.now
     other.restore(backup)

@@ -173,7 +173,7 @@ def install(home: Path, role: units.Role) -> Outcome:
             raise Unavailable("A unit did not start.", "See `journalctl --user -u 'firsthand-*'`.")
         outcome.notes += [f"Enabled and started {', '.join(role.enabled)}.", LINGER]
         return outcome
-    resident = () if role is units.LAPTOP else role.services
+    resident = () if role.name == units.LAPTOP.name else role.services
     configure(home, {"deployment": {"jobs": role.jobs, "resident": resident}}, drop=["deployment"])
     for service in (*resident, homes.GATEWAY):
         launch.ensure(home, service)

@@ -103,7 +103,11 @@ SQLITE = [
     "CREATE TABLE [a] ([x] INT); ALTER TABLE [a] ADD y; ALTER TABLE a ADD COLUMN [z] BIG INT",
     "CREATE TABLE a (unlogged INT, tablespace TEXT)",
 ]
-MIGRATIONS = sorted(Path(__file__).parents[4].glob("services/**/0001_*.sql"))
+MIGRATIONS = sorted(
+    each
+    for each in Path(__file__).parents[4].glob("services/**/0001_*.sql")
+    if each.parent.name != "postgres"
+)
 
 
 @pytest.mark.parametrize("script", [*SQLITE, *MIGRATIONS], ids=lambda each: str(each)[-60:])
