@@ -1,9 +1,11 @@
 """The saved catalog: a start goes on from it, and it never outlives what it is a copy of."""
 
 import shutil
+import threading
 
 import pytest
 
+from firsthand.messages.lifecycle import ServiceState
 from firsthand.messages.store import PurgeRequest, PurgeService
 from firsthand_gate.replica import snapshot
 from firsthand_gate.replica.catalog import Catalog
@@ -48,6 +50,15 @@ def test_a_file_from_before_a_purge_is_never_served(home, saved):
     saved.write_bytes(earlier)
     with running(home, WORDS_ONLY) as memory:
         assert (texts(memory, "xyzzyplugh"), saved.exists()) == ([], False)
+
+
+def test_a_gate_is_not_ready_while_it_loads_the_file(home, saved, monkeypatch):
+    may_load, load = threading.Event(), snapshot.Snapshot.load
+    monkeypatch.setattr(snapshot.Snapshot, "load", lambda self: may_load.wait() and load(self))
+    with running(home, WORDS_ONLY) as memory:
+        state = memory.state().state
+        may_load.set()
+        assert (state, memory.loaded().state().state) == (ServiceState.LOADING, ServiceState.READY)
 
 
 def test_a_damaged_file_costs_only_time(home, saved):

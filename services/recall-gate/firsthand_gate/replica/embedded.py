@@ -97,7 +97,9 @@ class EmbeddedReplica:
         self._cache.keep_only(kept)
 
     def percent_read(self) -> int | None:
-        return self._follower.reached.percent_read
+        reached = self._follower.reached
+        is_loading = not reached.cursor.epoch and self._snapshot.exists()
+        return 0 if is_loading else reached.percent_read
 
     def percent_embedded(self) -> int:
         return self._follower.reached.copy.percent_embedded()

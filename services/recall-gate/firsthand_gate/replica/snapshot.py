@@ -30,6 +30,9 @@ class Snapshot:
         self._saved = FeedCursor()
         """The epoch that may be saved, and how much of it has been."""
 
+    def exists(self) -> bool:
+        return self._path.exists()
+
     def load(self) -> Reached[Catalog]:
         """An empty catalog, unless this release saved one."""
         try:
