@@ -143,9 +143,18 @@ class Trial:
                 assert time.monotonic() < deadline, error
                 time.sleep(0.5 + member.chance.random())
             else:
-                marks = set(MARK.findall(repr(answer)))
-                self.count(FAULTS[3], sum(not self.sent[each].is_for(member) for each in marks))
+                self._look_for_leaks(member, request, answer)
                 return answer
+
+    def _look_for_leaks(self, member, request, answer):
+        """A reason may repeat a word of the query, which the member typed. Nothing else may."""
+        shown = repr(answer)
+        for mark in set(MARK.findall(shown)):
+            if not self.sent[mark].is_for(member):
+                is_typed = mark in MARK.findall(getattr(request, "query", ""))
+                is_echo = is_typed and mark not in MARK.findall(repr(replace(answer, reasons=())))
+                self.count("reasons that repeat the query" if is_echo else FAULTS[3])
+                print(f"{member.name} was shown {mark} for {request}: {shown}", flush=True)
 
 
 @contextmanager
