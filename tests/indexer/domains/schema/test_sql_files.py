@@ -29,6 +29,11 @@ def replayed(content):
     return catalog.merged([changes.replay(read.changes)]).tables
 
 
+def test_if_exists_may_follow_the_name():
+    script = "DROP TABLE a IF EXISTS; CREATE TABLE a (x INT); CREATE TABLE b (x INT);"
+    assert list(replayed(f"{script} DROP TABLE b IF EXISTS CASCADE")) == ["a"]
+
+
 @pytest.mark.parametrize(
     "content",
     [

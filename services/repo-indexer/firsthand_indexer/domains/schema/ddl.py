@@ -53,6 +53,7 @@ _INERT_CLAUSES = (
     r"AUTOINCREMENT(?=\s*\))",
     r"NOT\s+DEFERRABLE\b(?:\s+INITIALLY\s+\w+)?",
     r"NO\s+INHERIT\b",
+    r"IF\s+EXISTS(?=\s*$|\s+CASCADE\s*$)",  # H2 and HSQLDB put it after the name.
     r"NULLS\s+(?:NOT\s+)?DISTINCT\b",
     rf"TABLESPACE\s+{_WORD}(?=$|\s+WHERE\b)",
     r"USING\s+(?:BTREE|HASH)(?=\s+ON\s+(?!DELETE|UPDATE))",
