@@ -20,33 +20,30 @@ from firsthand_gate.verdict import mismatches, objections
 FOLDS = 4
 
 
-def log_loss(examples, names, options) -> float:
-    """The mean, with each example scored by weights that were fitted without its set."""
-    folds, total = list(dict.fromkeys(each.fold for each in examples)), 0.0
+def scored(examples, names, options) -> np.ndarray:
+    """The mean log loss, and how often a right option is first, with each set left out in turn."""
+    folds, loss, firsts = list(dict.fromkeys(each.fold for each in examples)), 0.0, 0
     for at in range(FOLDS):
         unseen = folds[at::FOLDS]
         rule = fit([each for each in examples if each.fold not in unseen], names, **options)
         for each in (each for each in examples if each.fold in unseen):
             odds = np.array([rule.odds(option, each.shape) for option in each.options])
-            total += np.logaddexp.reduce([0, *odds]) - odds @ each.right / max(sum(each.right), 1)
-    return total / len(examples)
+            loss += np.logaddexp.reduce([0, *odds]) - odds @ each.right / max(sum(each.right), 1)
+            firsts += each.right[odds.argmax()]
+    return np.array([loss / len(examples), firsts])
 
 
 def signals(title, examples, names, options) -> None:
-    whole = log_loss(examples, names, options)
-    print(f"{title}: log loss {whole:.4f} on {len(examples)} examples. Without each, it rises by:")
-    rises = {
-        name: log_loss(examples, [each for each in names if each != name], options) - whole
-        for name in names
-    }
+    loss, firsts = whole = scored(examples, names, options)
+    print(f"{title}: {len(examples)} examples, log loss {loss:.4f}, {firsts:.0f} right first.")
+    without = {n: scored(examples, [e for e in names if e != n], options) for n in names}
     if "shape_penalty" in options:
-        rises["(shapes)"] = log_loss(examples, names, {}) - whole
-        no_tasks = [
-            replace(e, shape=Shape.REPORT) if e.shape is Shape.TASK else e for e in examples
-        ]
-        rises["(the task words)"] = log_loss(no_tasks, names, options) - whole
-    for name in sorted(rises, key=rises.get, reverse=True):
-        print(f"  {name:20}{rises[name] / whole:8.1%}", flush=True)
+        without["(shapes)"] = scored(examples, names, {})
+        plain = [replace(e, shape=Shape.REPORT) if e.shape is Shape.TASK else e for e in examples]
+        without["(the task words)"] = scored(plain, names, options)
+    for name in sorted(without, key=lambda name: -without[name][0]):
+        rise, gain = without[name] - whole
+        print(f"  without {name:18}{rise / loss:+8.1%}{gain:+6.0f}", flush=True)
 
 
 def support(index, sets) -> None:

@@ -22,8 +22,9 @@ from firsthand_gate.retrieval import lineage
 from firsthand_gate.settings import Settings
 from firsthand_gate.verdict import pairs
 
-RELEVANCE = ("similarity", "generic", "share", "bm25", "bm25_share", "exact", "quoted", "is_rule")
-RERANKED = ("similarity", "answers", "answers_in_crowd", "similarity_in_crowd")
+RELEVANCE = ("similarity", "generic", "share", "bm25", "bm25_share", "quoted", "is_rule")
+RELEVANCE += ("other_language",)
+RERANKED = ("similarity", "generic", "share", "answers", "answers_in_crowd", "similarity_in_crowd")
 FROM_MODELS = ("residue", "gap", "answers", "span", "same_report", "entailment", "contradiction")
 RELEVANCE_FIT = {"shape_penalty": 5.0}
 SUPPORT_FIT = {"shape_penalty": 10.0}
@@ -32,12 +33,19 @@ LINKS = {"agrees": "repeats", "opposes": "contradicts"}
 # The share of unrelated queries of our own make that are to fall under the `relevant` threshold.
 UNRELATED_MISSED = 0.87
 # What a right and a wrong best memory count for, by kind of set. Our own make is the largest and
-# has the most near misses. Among many short facts, a wrong STRONG is the hardest to notice.
-WEIGHTS = {"own make": (0.7, 0.5), "team": (1, 3)}
-USUAL_WEIGHTS = (1, 1.7)
+# has the most near misses, and the translated set is the smallest.
+# Among many short facts, a wrong STRONG is the hardest to notice.
+WEIGHTS = {
+    "own make": (0.7, 0.35),
+    "real repositories": (1, 2.1),
+    "team": (1, 3),
+    "translated": (2, 4),
+}
+USUAL_WEIGHTS = (1, 1)
 # What an example counts for in a store of a single memory.
 ALONE_WEIGHT = 0.3
-# In log-odds: a verdict from the embedder alone is the less precise, so it is given less readily.
+# In log-odds, taken from the support. A verdict from the embedder alone is the less precise.
+CAUTION = 0.15
 QUICK_CAUTION = 0.3
 CERTAIN = Rule({"bias": 9})
 
@@ -123,16 +131,16 @@ def fit_pairs(asked) -> dict[str, Rule]:
     verified = [
         (one, other, {**signals, **pairs.inferred(verifier, one, other)}, link)
         for one, other, signals, link in near
-        if max(rule(signals) for rule in cheap.values()) >= pairs.WORTH_VERIFYING
+        if pairs.is_worth_verifying(max(rule(signals) for rule in cheap.values()), signals)
     ]
     return cheap | rules(verified)
 
 
 def fold(asked: gate.Asked) -> str:
-    """A further set may be the only one of its kind, so it is left out a quarter at a time."""
+    """A set that is the only one of its kind is left out a quarter at a time."""
     name = asked.labelled.name
-    is_ours = (gate_sets.DATA / name).is_dir()
-    return name if is_ours else f"{name} {zlib.crc32(asked.trial.id.encode()) % 4}"
+    has_kin = asked.labelled.kind != name
+    return name if has_kin else f"{name} {zlib.crc32(asked.trial.id.encode()) % 4}"
 
 
 def support_examples(asked) -> list[Choice]:
@@ -152,7 +160,7 @@ def fit_support(examples, without="") -> dict[str, Rule]:
     quick = fit(choices, [each for each in names if each not in FROM_MODELS], **SUPPORT_FIT)
     return {
         "quick_support": shifted(quick, -QUICK_CAUTION),
-        "support": fit(choices, names, **SUPPORT_FIT),
+        "support": shifted(fit(choices, names, **SUPPORT_FIT), -CAUTION),
     }
 
 

@@ -35,6 +35,7 @@ IDLE_SECONDS = 2
 class Side:
     def __init__(self, installation):
         installation.text("up")
+        self.failures = []
         self.gateway = Peer(installation.home, homes.GATEWAY, start=False)
         self.gate = psutil.Process(launch.running(installation.home, homes.GATE).pid)
         self.others = [
@@ -64,7 +65,7 @@ class Side:
         try:
             self.gateway.call(RecallService.recall, RecallRequest(query=query))
         except FirsthandError as error:
-            print(f"  a recall failed: {error.reason}")
+            self.failures.append(error.reason)
         return (time.perf_counter() - began) * 1000
 
 
@@ -86,11 +87,10 @@ def measure(sides, labelled):
         cpu = side.all_cpu()
         with ThreadPoolExecutor(AGENTS) as agents:
             took = list(agents.map(side.recall, queries * 2))
-        rows["that, CPU ms a recall, all services"].append(
-            (side.all_cpu() - cpu) / len(took) * 1000
-        )
+        rows["CPU ms for each, in all services"].append((side.all_cpu() - cpu) / len(took) * 1000)
         rows[f"{AGENTS} agents, 95th percentile ms"].append(statistics.quantiles(took, n=20)[-1])
         rows["resident memory after that, MB"].append(side.gate.memory_info().rss / 1e6)
+        rows["recalls that failed"].append(len(side.failures))
     return rows
 
 
@@ -106,7 +106,7 @@ def main():
         rows = measure([Side(then), Side(now)], gate_sets.load(given.set))
     print(f"{'':36}{'release':>10}{'now':>10}{'ratio':>8}   (load {os.getloadavg()[0]:.1f})")
     for name, (old, new) in rows.items():
-        print(f"{name:36}{old:10.0f}{new:10.0f}{new / old:8.2f}")
+        print(f"{name:36}{old:10.0f}{new:10.0f}{new / (old or 1):8.2f}")
 
 
 if __name__ == "__main__":

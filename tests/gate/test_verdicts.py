@@ -181,6 +181,32 @@ def test_a_proposal_is_a_lead_that_no_hook_gives_until_it_is_confirmed(memory):
     assert told() == [proposal.memory.id]
 
 
+@pytest.mark.parametrize(
+    ("then", "now", "query"),
+    [
+        (
+            "The app is built with React Native.",
+            "We rewrote the app in Flutter.",
+            "What is the app built with?",
+        ),
+        (
+            "Error reports go to Sentry.",
+            "Errors are tracked in Rollbar.",
+            "Where do error reports go?",
+        ),
+        (
+            "Ingrid owns the billing dashboard.",
+            "Pavel owns the billing dashboard.",
+            "Who owns the billing dashboard?",
+        ),
+    ],
+)
+def test_a_later_memory_is_shown_though_it_does_not_say_what_it_replaces(memory, then, now, query):
+    memory.add(then, valid_from="2026-01-05")
+    new = memory.add(now, valid_from="2026-06-05")
+    assert new in memory.given(query)[1]
+
+
 def test_a_prompt_brings_up_the_rule_that_governs_it(memory):
     rule = memory.add(
         "The tests wipe every table of the database that they run against.", kind="constraint"

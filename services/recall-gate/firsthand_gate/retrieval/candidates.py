@@ -184,7 +184,7 @@ def _candidate(query: Query, found: Found, backdrop: Backdrop) -> Candidate | No
     words |= frozenset(_entity_terms(query, record))
     quoted = [each for each in messages(passage.text, memory.symptom) if query.wording.quotes(each)]
     exact = (*_identifiers(query, record, words), *quoted)
-    signals = {"share": query.share(words), "exact": float(bool(exact))}
+    signals = {"share": query.share(words)}
     if query.models and (similarity := query.similarity(passage)) is not None:
         bm25 = max(backdrop.bm25.scores.get(each, 0) for each in passages)
         signals |= {
@@ -194,6 +194,7 @@ def _candidate(query: Query, found: Found, backdrop: Backdrop) -> Candidate | No
             "quoted": float(bool(quoted)),
             "bm25": math.log1p(bm25),
             "bm25_share": bm25 / max(backdrop.bm25.scores.values(), default=1),
+            "other_language": float(bool(query.language)),
             "is_rule": float(memory.kind in RULES or memory.kind is Kind.PROCEDURE),
         }
         odds = query.models.calibration.rules["relevance"].odds(signals, query.shape)

@@ -1,5 +1,6 @@
 """Decides whether the best candidate can be acted on, and says what stands against it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -13,8 +14,11 @@ from firsthand_gate.verdict import features, mismatches, objections, pairs
 
 # In log-odds: what it adds that a second memory says the same.
 AGREEMENT = 0.5
-# A rival nearer than this, in log-odds, is hard to tell from the best.
+# In log-odds: a rival nearer than the first cannot be told from the best, and nearer than the
+# second is hard to, which rules STRONG out only if the rival is the later.
+TIED = 0.5
 CLOSE = 1.0
+CROWDED = "others match about as well"
 # One nearer than this may be the same fact, for another environment or platform.
 TWIN = 2.0
 # With less support than this from words and vectors, no closer reading could make it STRONG.
@@ -46,8 +50,11 @@ def decide(query: Query, best: Candidate, rivals: Sequence[Candidate]) -> Decisi
     if (models := query.models) is None or not best.is_embedded or is_barred:
         return Decision(opposing=opposing)
     rivals = [each for each in rivals if each.memory not in (*agreeing, *opposing)]
+    lead = best.merit - rivals[0].merit if rivals else math.inf
     if unsaid := _unsaid_setting(best, rivals):
         return Decision(doubt=unsaid, opposing=opposing)
+    if lead < (CLOSE if rivals and pairs.is_later(rivals[0].memory, best.memory) else TIED):
+        return Decision(doubt=CROWDED, opposing=opposing)
     signals, rules = features.from_words(query, best, rivals), models.calibration.rules
     odds = rules["quick_support"].odds(signals, query.shape)
     is_careful = query.request.effort.reranked and probability(odds) >= WORTH_VERIFYING
@@ -55,8 +62,7 @@ def decide(query: Query, best: Candidate, rivals: Sequence[Candidate]) -> Decisi
         signals = {**signals, **features.from_models(query, models, best)}
         odds = rules["support"].odds(signals, query.shape)
     support = probability(odds + AGREEMENT * bool(agreeing))
-    is_close = rivals and best.merit - rivals[0].merit < CLOSE
-    doubt = "others match about as well" if is_close else _unmatched(query, best)
+    doubt = CROWDED if lead < CLOSE else _unmatched(query, best)
     return Decision(support, doubt, agreeing, opposing, signals)
 
 

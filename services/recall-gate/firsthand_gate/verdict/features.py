@@ -24,6 +24,8 @@ CHANCE_SIMILARITY = 0.25
 NO_RESIDUE = 0.4
 # What the verifier says of a right answer, as a rule: compatible, and not entailed.
 USUAL_ENTAILMENT = -4.0
+# A fix says that a problem is over, which the verifier can take for a firm denial that it happens.
+FIXED_CONTRADICTION = 2.5
 
 
 def from_words(query: Query, best: Candidate, rivals: Sequence[Candidate]) -> Signals:
@@ -69,6 +71,8 @@ def from_models(query: Query, models: Models, best: Candidate) -> Signals:
     # A plan that contradicts a rule is just when the rule is wanted, so rules are not tested.
     elif models.verifier and is_english and best.memory.kind not in RULES:
         signals |= asdict(models.verifier.infer([(stored, asked)])[0])
+        if best.memory.kind is Kind.FIX:
+            signals["contradiction"] = min(signals["contradiction"], FIXED_CONTRADICTION)
     return {**_residue(query, models, best), **signals}
 
 

@@ -25,11 +25,18 @@ OPPOSES = 0.25
 PLAINLY_OPPOSES = 0.7
 # The verifier reads a pair only if its words and vectors alone give it this chance.
 WORTH_VERIFYING = 0.1
+# Or if it is this near, and one of the two has other words in only one place.
+SWAP_SIMILARITY = 0.45
 MOST_VERIFIED = 3
 CERTAIN = 0.9
 # Log-odds of contradiction, both ways round.
 FLAT_CONTRADICTION = 2.0
+# Both ways round, too: enough to show a later memory that also bears on the query.
+SOME_CONTRADICTION = 0.5
+# Under this, the verifier is sure that there is none, however alike the words are.
+NO_CONTRADICTION = -2.0
 CLAIM_CHARACTERS = 300
+STATEMENT_CHARACTERS = 80
 CHANGE = re.compile(
     r"^We \w+ed\b|\b(?:now|no longer|any ?more|instead|as of|used to|these days|moved|migrated"
     r"|switched|replaced|changed|renamed|raised|lowered|increased|reduced|dropped|removed|retired"
@@ -77,12 +84,20 @@ def neighbours(
     likely.sort(key=lambda each: each[0], reverse=True)
     found = []
     for chance, other, signals in likely[:MOST_VERIFIED]:
-        if verifier and chance >= WORTH_VERIFYING:
-            found.append(_verified(rules, other, {**signals, **inferred(verifier, memory, other)}))
+        is_suspect = other.id in (among or ()) and _may_replace(other, memory, signals)
+        if verifier and (is_suspect or is_worth_verifying(chance, signals)):
+            read = {**signals, **inferred(verifier, memory, other)}
+            found.append(_verified(rules, other, read, is_suspect=is_suspect))
         else:
             # To take an opposite for a repeat would make a wrong STRONG, so none is taken for one.
             found.append(Neighbour(other, opposes=rules["opposes_unverified"](signals) >= OPPOSES))
     return [each for each in found if each.agrees or each.opposes]
+
+
+def is_worth_verifying(chance: float, signals: Signals) -> bool:
+    """A memory that tells of a change often shares few words with the one that it outdates."""
+    is_swap = signals["places"] <= 1 and signals["similarity"] >= SWAP_SIMILARITY
+    return is_swap or chance >= WORTH_VERIFYING / (1 + 2 * signals["change"])
 
 
 def is_later(one: Memory, other: Memory) -> bool:
@@ -131,14 +146,24 @@ def inferred(verifier: Verifier, one: Memory, other: Memory) -> Signals:
     }
 
 
-def _verified(rules: Mapping[str, Rule], other: Memory, signals: Signals) -> Neighbour:
+def _may_replace(later: Memory, memory: Memory, signals: Signals) -> bool:
+    """Whether both are one short statement, and the later has other words in one place."""
+    is_short = max(len(later.text), len(memory.text)) <= STATEMENT_CHARACTERS
+    return is_short and is_later(later, memory) and signals["places"] <= 1 and not signals["fixes"]
+
+
+def _verified(
+    rules: Mapping[str, Rule], other: Memory, signals: Signals, *, is_suspect: bool
+) -> Neighbour:
     is_compatible = signals["most_contradiction"] < max(signals["most_entailment"], 0)
     if is_compatible and (signals["least_entailment"] > 0 or rules["agrees"](signals) >= AGREES):
         return Neighbour(other, agrees=True)
     chance = rules["opposes"](signals)
     is_flat = signals["places"] <= 1 and signals["least_contradiction"] >= FLAT_CONTRADICTION
     # The verifier misses some: "cut every Wednesday" and "cut daily" are compatible to it.
-    opposes = chance >= OPPOSES or rules["opposes_unverified"](signals) >= PLAINLY_OPPOSES
+    is_plain = rules["opposes_unverified"](signals) >= PLAINLY_OPPOSES
+    opposes = chance >= OPPOSES or (is_plain and signals["most_contradiction"] > NO_CONTRADICTION)
+    opposes = opposes or (is_suspect and signals["least_contradiction"] >= SOME_CONTRADICTION)
     return Neighbour(other, opposes=opposes, contradicts=is_flat and chance >= CERTAIN)
 
 
@@ -189,17 +214,15 @@ def _from_words(
     words = [set(ours.terms), set(theirs.terms)]
     query.store.expect(words[0] | words[1])
     shared = sum(map(query.weight, sorted(words[0] & words[1])))
-    sizes = sorted(sum(map(query.weight, sorted(each))) or 1 for each in words)
+    size = min(sum(map(query.weight, sorted(each))) or 1 for each in words)
     texts = ours.text, theirs.text
     first, second = map(_words, texts)
     numbers = [set(NUMBER.findall(text)) for text in texts]
     later = [a for a, b in ((one, other), (other, one)) if not is_later(b, a)]
     return {
-        "overlap": shared / sizes[0],
-        "mutual_overlap": shared / sizes[1],
-        "size": min(sizes[0], 12),
+        "overlap": shared / size,
+        "size": min(size, 12),
         "same_subject": float(first[:1] == second[:1]),
-        "two_subjects": float(words[1].isdisjoint(first[:1]) and words[0].isdisjoint(second[:1])),
         "places": min(_places(first, second), _places(second, first), 3),
         "change": float(any(map(announces_change, later))),
         "negation": float(bool(NEGATION.search(texts[0])) != bool(NEGATION.search(texts[1]))),
