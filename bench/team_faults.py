@@ -154,7 +154,8 @@ class Trial:
                 is_typed = mark in MARK.findall(getattr(request, "query", ""))
                 is_echo = is_typed and mark not in MARK.findall(repr(replace(answer, reasons=())))
                 self.count("reasons that repeat the query" if is_echo else FAULTS[3])
-                print(f"{member.name} was shown {mark} for {request}: {shown}", flush=True)
+                if not is_echo:
+                    print(f"{member.name} was shown {mark} for {request}: {shown}", flush=True)
 
 
 @contextmanager
