@@ -34,7 +34,7 @@ GENERIC = frozenset(
 )
 # How alike two stems must be, by difflib's ratio, to be worth a person's look.
 ALIKE = 0.85
-WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+WORD = re.compile(rf"[{UNSPACED}]|[^\s\0{UNSPACED}]+")
 EDGES = "\"'`“”‘’()[]{}<>,;:!?，。？！"
 LONGEST_NAME_IN_WORDS = 6
 PROSE_WORD = re.compile(r"""["'(“‘]*[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?"')”’。]*""")
