@@ -88,6 +88,10 @@ def memory_folder(home: Path) -> Path:
     return home / "memory"
 
 
+def store_file(home: Path) -> Path:
+    return memory_folder(home) / "memory.sqlite3"
+
+
 def membership_file(home: Path) -> Path:
     """A member's token, and the certificate that they trust."""
     return home / "keys" / "team.json"

@@ -87,7 +87,8 @@ WAKING = (
 
 
 def store_path(home: Path) -> Path:
-    return homes.folder(home, homes.memory_folder(home).name) / "memory.sqlite3"
+    homes.folder(home, homes.memory_folder(home).name)
+    return homes.store_file(home)
 
 
 def open_store(home: Path, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> Store:

@@ -42,7 +42,7 @@ def save(home: Path, url: str, **settings: object) -> None:
 
 def move(home: Path, url: str) -> list[str]:
     """The authority does the work as it starts. A failure leaves the memory where it was."""
-    file = homes.memory_folder(home) / "memory.sqlite3"
+    file = homes.store_file(home)
     had_file = file.exists()
     has_pgvector = _has_pgvector(url)
     save(home, url, **({} if has_pgvector else {"pgvector": False}))

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from firsthand.errors import Unavailable
+from firsthand.errors import Refused, Unavailable
 from firsthand.rpc import context
 from firsthand_authority.storage.transaction import Transaction
 
@@ -104,6 +104,15 @@ class Store(ABC):
 def patience() -> float:
     """The seconds that the present call can wait, and still say why it gave up."""
     return max(0, min(context.current().remaining() - 1, 3600))
+
+
+def too_new(place: Path | str, found: int, known: int) -> Refused:
+    return Refused(
+        f"{place} is from a newer release (format {found}; this one reads up to {known}), "
+        "and was left untouched.",
+        "Upgrade Firsthand.",
+        reason="STORE_TOO_NEW",
+    )
 
 
 def busy() -> Unavailable:

@@ -8,6 +8,7 @@ from psycopg import errors
 from firsthand.errors import Refused
 from firsthand_authority.storage import changes
 from firsthand_authority.storage.postgres.transaction import Connection, Transaction
+from firsthand_authority.storage.store import too_new
 
 SCHEMA = "firsthand"
 OLDEST_SERVER = 16
@@ -41,12 +42,7 @@ def format_of(connection: Connection, place: str) -> int:
 
 def checked(found: int, place: str) -> int:
     if found > FORMAT:
-        raise Refused(
-            f"{place} is from a newer release (format {found}; this one reads up to {FORMAT}), "
-            "and was left untouched.",
-            "Upgrade Firsthand.",
-            reason="STORE_TOO_NEW",
-        )
+        raise too_new(place, found, FORMAT)
     return found
 
 

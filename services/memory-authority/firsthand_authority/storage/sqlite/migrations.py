@@ -5,8 +5,9 @@ import uuid
 from importlib import resources
 from pathlib import Path
 
-from firsthand.errors import Corrupt, Refused
+from firsthand.errors import Corrupt
 from firsthand_authority.model import names
+from firsthand_authority.storage.store import too_new
 
 MIGRATIONS = ("0001_initial", "0002_repositories_and_spellings", "0003_team")
 FORMAT = len(MIGRATIONS)
@@ -26,12 +27,7 @@ def format_of(connection: sqlite3.Connection, path: Path) -> int:
             reason="NOT_A_STORE",
         )
     if version > FORMAT:
-        raise Refused(
-            f"{path} is from a newer release (format {version}; this one reads up to {FORMAT}), "
-            "and was left untouched.",
-            "Upgrade Firsthand.",
-            reason="STORE_TOO_NEW",
-        )
+        raise too_new(path, version, FORMAT)
     return int(version)
 
 
