@@ -31,7 +31,11 @@ def parse(name: str, source: bytes) -> Node:
         second = _parsed(name, repaired)
         if not second.has_error or first_error(second).start_byte > first_error(root).start_byte:
             root, source = second, repaired
+    tried: dict[object, bytes] = {}
     for reread in _REREADINGS.get(name, ()):
+        if tried.get(reread) is source:
+            continue
+        tried[reread] = source
         if (repaired := reread(source, root)) != source:
             second = _parsed(name, repaired)
             if root.has_error or not second.has_error:
