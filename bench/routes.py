@@ -26,7 +26,7 @@ from firsthand_indexer.domains.http import paths
 from firsthand_indexer.domains.http.domain import HttpDomain
 from firsthand_indexer.domains.protocol import Domain, Sources
 from firsthand_indexer.domains.schema.domain import SchemaDomain
-from firsthand_indexer.jobs.extraction import Extractor, Files, Job
+from firsthand_indexer.jobs.extraction import Extractor, Files, Job, _apply
 from firsthand_indexer.snapshot.contribution import Contribution
 from firsthand_indexer.snapshot.view import View
 from firsthand_indexer.workspace.registry import WorkTrees
@@ -88,7 +88,7 @@ def cost(root: Path) -> None:
 
     def in_this_thread(_self: Extractor, job: Job, files: Files, _count: int) -> list[object]:
         """A worker's time would be counted for nobody."""
-        return [{key: job.function(key[0], content) for key, content in files}]
+        return [_apply(job.function, files)]
 
     started = time.process_time()
     with (

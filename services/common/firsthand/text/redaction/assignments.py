@@ -170,6 +170,10 @@ def _bare_end(text: str, start: int, end: int) -> int:
     return start + len(text[start:end].removesuffix("**").rstrip(".,;:)]}\\"))
 
 
+def _line_before(text: str, start: int) -> str:
+    return text[max(start - 40, 0) : start].rpartition("\n")[2]
+
+
 def _is_sure(link: re.Match[str], name: str, start: int, end: int, *, quoted: bool) -> bool:
     text, constant = link.string, name.isupper() and "_" in name
     if name.lower() in ("pass", "pw", "pat") and not (quoted or link[0] == "="):
@@ -179,7 +183,7 @@ def _is_sure(link: re.Match[str], name: str, start: int, end: int, *, quoted: bo
             return True
         case "colon":
             # `db_password: word` is configuration, where "the password: has expired" is prose.
-            before = text[max(start - 40, 0) : start].rpartition("\n")[2]
+            before = _line_before(text, start)
             labelled = not re.search(r"\w $", before) or len(before.split()) < 2
             whole_line = LINE_END.match(text, end) and (labelled or "_" in name)
             goes_on = re.match(r" [a-z]", text[end : end + 2])
@@ -190,7 +194,7 @@ def _is_sure(link: re.Match[str], name: str, start: int, end: int, *, quoted: bo
             if name.startswith("-") and not re.search(r"no-|ask-|stdin", name):
                 return quoted or bool(COMMAND_GOES_ON.match(text, end))
             # A line of its own, as in Gradle's `password "…"`.
-            before = text[max(start - 40, 0) : start].rpartition("\n")[2]
+            before = _line_before(text, start)
             if quoted and not before.strip() and LINE_END.match(text, end + 1):
                 return text[end] != "`"
             return text.endswith(("ENV ", "setenv "), 0, start) or name == "requirepass"

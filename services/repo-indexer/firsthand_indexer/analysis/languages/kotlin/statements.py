@@ -25,7 +25,6 @@ from firsthand_indexer.analysis.languages.nominal.reading import (
 
 _VARIABLES = ("variable_declaration", "multi_variable_declaration")
 _JUMPS = ("return", "throw", "continue", "break", "error(")
-_TESTED_TYPES = ("user_type", "nullable_type")
 
 
 def parameters(walk: Reader, function: Node, place: Place) -> list[int]:
