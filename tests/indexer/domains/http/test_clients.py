@@ -49,6 +49,21 @@ def test_a_path_that_is_added_to(check):
     check(SERVER | files, requested="GET /api/orders/{id} <- a\nGET /api/orders/latest <- b")
 
 
+def test_a_path_that_another_operator_changes_is_not_taken_for_its_operand(check):
+    files = {
+        "c.py": """
+            import requests
+            def changed(url):
+                url /= "/shop/stock"
+                requests.get(url)
+            def replaced(url):
+                url = "/depot/stock"
+                requests.get(url)
+        """
+    }
+    check(SERVER | files, requested="GET /depot/stock <- replaced")
+
+
 def test_javascripts_clients(check):
     files = {
         "api.ts": """

@@ -149,8 +149,13 @@ def assignment(lowering: Lowering, node: Node) -> Term:
 
 
 def assigned(node: Node, target: Name, value: Term, annotation: str = "") -> Assign:
-    appends = text(node.child_by_field_name("operator")) == "+="
-    return Assign(target, Joined((target, value)) if appends else value, annotation)
+    operator = text(node.child_by_field_name("operator"))
+    if operator in ("+=", ".="):
+        value = Joined((target, value))
+    elif operator not in ("", "=", ":=", "||=", "??="):
+        # After `path /= "a"` the path is not "a", and is not known.
+        value = Block(flattened((value,)))
+    return Assign(target, value, annotation)
 
 
 def name(lowering: Lowering, node: Node) -> Term:

@@ -19,7 +19,7 @@ from .tracing.tracer import Tracer
 from .tracing.values import Invocation, Parameter, Thing
 
 # Raise this when outlines change, so that cached ones are thrown away.
-VERSION = 4
+VERSION = 5
 # A larger JavaScript file is a library's copy or a bundle.
 LARGEST_SCRIPT = 200_000
 PATHS_REMEMBERED = 100_000
