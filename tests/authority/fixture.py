@@ -1,7 +1,10 @@
 """An authority in this process, with a clock that the test moves."""
 
+import tempfile
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 from firsthand import config, postgresql
 from firsthand.messages.common import Caller, Repository
@@ -38,6 +41,19 @@ def emptied(url):
             script.append("UPDATE firsthand.state SET latest = '', lineage = '', moved_from = ''")
             connection.execute(";".join(script))
     return url
+
+
+@contextmanager
+def fresh(database=""):
+    """An empty store, for each example of a property test."""
+    with (
+        tempfile.TemporaryDirectory() as home,
+        closing(Authority(Path(home), database=database and emptied(database))) as authority,
+    ):
+        if not database:
+            with authority.store.writer() as connection:
+                connection.execute("PRAGMA synchronous = OFF")
+        yield authority
 
 
 class Authority(Calls):

@@ -13,6 +13,7 @@ from firsthand.messages.common import Anchor, Caller, Repository
 from firsthand.messages.memory import MemoryService, RememberRequest
 from firsthand_authority.extraction import queue
 from firsthand_authority.extraction.queue import Fact
+from firsthand_authority.storage.sqlite import database as sqlite
 from tests.authority.fixture import span
 
 WORD = r"zq\d{4}x"
@@ -236,7 +237,7 @@ class Life:
             self.authority.restore(path)
 
     def damage_and_restore(self, _who, _named):
-        if self.past:
+        if self.past and isinstance(self.authority.store, sqlite.Store):
             with self.authority.store.closed():
                 self.authority.store.path.write_bytes(b"\x01" * 5_000)
             assert self.authority.restore().lost == ""

@@ -32,8 +32,8 @@ def reply(*facts):
 
 
 class Bench(Authority):
-    def __init__(self, home, server):
-        super().__init__(home, NOW)
+    def __init__(self, home, server, database):
+        super().__init__(home, NOW, database)
         self.server, self.today = server, NOW
         self.extractor = self.restarted()
         self.configure()
@@ -61,9 +61,9 @@ class Bench(Authority):
 
 
 @pytest.fixture
-def bench(home):
+def bench(home, database):
     with model_server(reply()) as server:
-        made = Bench(home, server)
+        made = Bench(home, server, database)
         yield made
         made.store.close()
 

@@ -1,16 +1,20 @@
 """Random histories, held against a model that is too simple to be wrong."""
 
-import tempfile
-from contextlib import closing, contextmanager
 from itertools import groupby
-from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from firsthand.errors import BadInput, NotFound, Refused
-from tests.authority.fixture import Authority, day
+from tests.authority.fixture import day, fresh
 
 SERVICES = ("billing", "ledger")
 HOSTS = ("atlas", "borg", "cleo")
@@ -23,14 +27,6 @@ picks = st.integers(0, 50)
 
 def date(month):
     return f"2026-{month:02}-01"
-
-
-@contextmanager
-def fresh():
-    with tempfile.TemporaryDirectory() as home, closing(Authority(Path(home))) as authority:
-        with authority.store.writer() as connection:
-            connection.execute("PRAGMA synchronous = OFF")
-        yield authority
 
 
 def history(authority):
@@ -50,9 +46,9 @@ def history(authority):
 
 
 class Machine(RuleBasedStateMachine):
-    def __init__(self):
+    def __init__(self, database):
         super().__init__()
-        self._opened = fresh()
+        self._opened = fresh(database)
         self.authority = self._opened.__enter__()
         self.mirror, self.cursor = {}, None
 
@@ -72,8 +68,8 @@ class Machine(RuleBasedStateMachine):
 class Arrivals(Machine):
     """The model: the latest statements of an exclusive relation hold, and all of any other."""
 
-    def __init__(self):
-        super().__init__()
+    def __init__(self, database):
+        super().__init__(database)
         self.said = []
         self.exclusive = {"deployed_on"}
 
@@ -118,8 +114,8 @@ class Arrivals(Machine):
 class Corrections(Machine):
     """The model: a stack of states, of which undo gives back the one below."""
 
-    def __init__(self):
-        super().__init__()
+    def __init__(self, database):
+        super().__init__(database)
         self.stack = []
         self.beliefs = []
         for month, service in enumerate(SERVICES * 2, 1):
@@ -206,6 +202,8 @@ class Corrections(Machine):
         super().teardown()
 
 
-TestArrivals = Arrivals.TestCase
-TestCorrections = Corrections.TestCase
-TestArrivals.settings = TestCorrections.settings = settings(max_examples=20, stateful_step_count=25)
+@pytest.mark.parametrize("machine", [Arrivals, Corrections])
+def test_a_random_history_agrees_with_its_model(machine, database):
+    # A step takes several times longer on PostgreSQL.
+    limits = settings(max_examples=6 if database else 20, stateful_step_count=25)
+    run_state_machine_as_test(lambda: machine(database), settings=limits)

@@ -1,8 +1,6 @@
 import io
 import json
-import tempfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -10,7 +8,7 @@ from hypothesis import strategies as st
 
 from firsthand.errors import BadInput, Refused
 from firsthand_gateway.commands.store import parts
-from tests.authority.fixture import Authority
+from tests.authority.fixture import Authority, fresh
 from tests.authority.lived_in import fill
 from tests.fuzzing import damaged, mutated
 
@@ -22,9 +20,9 @@ def lines(tmp_path_factory):
         return authority.exported()
 
 
-def check(content):
+def check(content, database):
     """Nothing is imported, or the store is sound and can show and export all that it took."""
-    with tempfile.TemporaryDirectory() as home, closing(Authority(Path(home))) as authority:
+    with fresh(database) as authority:
         authority.now = authority.now.replace(year=2027)
         empty = authority.exported()
         try:
@@ -45,12 +43,12 @@ def check(content):
 
 @settings(max_examples=10)
 @given(st.data())
-def test_a_damaged_export_is_imported_whole_or_not_at_all(lines, data):
-    check(data.draw(damaged("\n".join(lines).encode())))
+def test_a_damaged_export_is_imported_whole_or_not_at_all(lines, database, data):
+    check(data.draw(damaged("\n".join(lines).encode())), database)
 
 
 @settings(max_examples=25)
 @given(st.data())
-def test_an_export_with_odd_values_is_imported_whole_or_not_at_all(lines, data):
+def test_an_export_with_odd_values_is_imported_whole_or_not_at_all(lines, database, data):
     records = data.draw(mutated([json.loads(line) for line in lines]))
-    check("\n".join(map(json.dumps, records)).encode())
+    check("\n".join(map(json.dumps, records)).encode(), database)

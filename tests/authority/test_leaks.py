@@ -1,13 +1,14 @@
 """After each random step, no RPC gives a caller text that they may not see, or that was purged.
 
 It calls every RPC that the authority and the gate serve, with requests made from their fields, so a
-new one is covered unless it is excused below. `LEAK_SEEDS=100` runs more lives than CI does.
+new one is covered unless it is excused below. Odd seeds run on PostgreSQL, and `LEAK_SEEDS=100`
+runs more lives than CI does.
 """
 
 import os
 import re
 from collections import Counter
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import fields
 
 from firsthand import home as homes
@@ -45,11 +46,11 @@ WITHOUT_TEXT = {
 
 
 @contextmanager
-def serving(home):
+def serving(home, database):
     """The authority, and every handler of it and of a gate that follows it."""
     home.mkdir(parents=True)
     (home / "config.toml").write_text(WORDS_ONLY)
-    with closing(Authority(home)) as authority:
+    with closing(Authority(home, database=database)) as authority:
         own = authority_server.handlers(home, authority.store)
         # tests/team asks these, since this store is no team's.
         own = [it for it in own if not it.method.service.endswith(OF_A_TEAM)]
@@ -116,14 +117,15 @@ def check_nothing_is_lost_or_left(life):
     listed = found(repr(authority.everything(user=who.user, container=who.container)))
     sure = {item for item in life.state.visible(who) if item.id[0] == "m"} - life.doubtful
     assert words(sure) <= listed <= words(life.state.visible(who)), life.seed
-    files = authority.store.path.parent.glob("memory.*")
+    # test_purge.py looks into PostgreSQL's files, which takes a checkpoint each time.
+    files = authority.store.folder.glob("memory.*")
     on_disk = found("".join(each.read_bytes().decode("latin-1") for each in files))
     assert on_disk <= words(life.state.items), life.seed
 
 
-def live(seed, folder, showed):
+def live(seed, folder, database, showed):
     with (
-        serving(folder / "one") as (authority, handlers),
+        serving(folder / "one", database) as (authority, handlers),
         closing(Authority(folder / "two")) as two,
     ):
         life = Life(authority, seed)
@@ -141,10 +143,11 @@ def live(seed, folder, showed):
         assert history(two) == history(authority), seed
 
 
-def test_nothing_leaks_and_nothing_is_lost(home):
+def test_nothing_leaks_and_nothing_is_lost(home, postgres):
     showed = Counter()
     for seed in SEEDS:
-        live(seed, home / str(seed), showed)
+        with postgres.database() if seed % 2 else nullcontext("") as database:
+            live(seed, home / str(seed), database, showed)
     # An RPC that never showed any text was not asked properly, and so was not tested.
     silent = {name for name, times in showed.items() if not times} - WITHOUT_TEXT
     assert not silent, "Teach `request_for` to ask these, or list them in WITHOUT_TEXT."
