@@ -1,14 +1,18 @@
 """Connects to the PostgreSQL of `[database]`, and keeps its password out of every message."""
 
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import psycopg
 from psycopg import errors
 from psycopg.conninfo import conninfo_to_dict
 
 from firsthand.errors import BadInput, Exhausted, FirsthandError, Refused, Unavailable
+
+Connection = psycopg.Connection[Any]
+Result = TypeVar("Result")
 
 SCHEMES = ("postgresql://", "postgres://")
 SECRETS = ("password", "sslpassword")
@@ -20,6 +24,55 @@ DEFAULTS = {
     "keepalives_count": "4",
     "tcp_user_timeout": "30000",
 }
+
+
+class Pool:
+    """Keeps connections for reuse.
+
+    psycopg's own pool connects in the background, so its caller would get a timeout in place of the
+    reason: a wrong password, a store of a newer format or a missing extension.
+    """
+
+    def __init__(self, connect: Callable[[], Connection]) -> None:
+        self._connect = connect
+        self._lock = threading.Lock()
+        self._idle: list[Connection] = []
+
+    @contextmanager
+    def lent(self, first: Callable[[Connection], Result]) -> Iterator[tuple[Connection, Result]]:
+        """A connection, and the result of its `first` use, which must be safe to repeat."""
+        with self._lock:
+            kept = self._idle.pop() if self._idle else None
+        connection = kept or self._connect()
+        try:
+            try:
+                result = first(connection)
+            except psycopg.OperationalError:
+                if not (kept and kept.broken):
+                    raise
+                # It was from before a restart, and so are the others.
+                self.close()
+                connection = self._connect()
+                result = first(connection)
+            yield connection, result
+        finally:
+            self._keep(connection)
+
+    def close(self) -> None:
+        """Closes the idle connections. The pool can still be used."""
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for connection in idle:
+            connection.close()
+
+    def _keep(self, connection: Connection) -> None:
+        try:
+            connection.rollback()
+        except psycopg.Error:
+            connection.close()
+        else:
+            with self._lock:
+                self._idle.append(connection)
 
 
 def parameters(url: str) -> dict[str, str]:
@@ -46,7 +99,7 @@ def shown(url: str) -> str:
     return f"postgresql://{user}{parts.get('host', '')}{port}/{parts.get('dbname', '')}"
 
 
-def connect(url: str, application: str, **options: Any) -> psycopg.Connection[Any]:
+def connect(url: str, application: str, **options: Any) -> Connection:
     """A connection in autocommit mode. `application` is its name in pg_stat_activity."""
     given: dict[str, Any] = {**DEFAULTS, "application_name": application, **parameters(url)}
     with explained(url):

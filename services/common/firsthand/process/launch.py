@@ -22,7 +22,7 @@ from firsthand import config
 from firsthand import home as homes
 from firsthand.errors import Refused, Unavailable
 from firsthand.process import systemd
-from firsthand.version import __version__
+from firsthand.version import __version__, is_older
 
 START_SECONDS = 30.0
 STOP_SECONDS = 10.0
@@ -170,13 +170,9 @@ def _wait(condition: Callable[[], bool], seconds: float) -> bool:
     return True
 
 
-def _release(version: str) -> list[int]:
-    return [int(part) for part in version.split(".")[:3] if part.isdigit()]
-
-
 def _outdated(home: Path, service: str) -> bool:
     process = running(home, service)
-    return process is not None and _release(process.version) < _release(__version__)
+    return process is not None and is_older(process.version, __version__)
 
 
 def _stderr_path(home: Path, service: str) -> Path:

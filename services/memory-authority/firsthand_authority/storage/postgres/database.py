@@ -10,17 +10,19 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import psycopg
 
 from firsthand import postgresql
+from firsthand.postgresql import Connection
 from firsthand_authority.model.records import Episode, Extraction
 from firsthand_authority.model.timestamps import moment, stamp
 from firsthand_authority.storage import changes, store
 from firsthand_authority.storage.postgres import copying, migrations, moving, scrubbing
 from firsthand_authority.storage.postgres.listener import CHANNEL, QUEUED, Listener
-from firsthand_authority.storage.postgres.transaction import Connection, Transaction
+from firsthand_authority.storage.postgres.transaction import Transaction
 from firsthand_authority.storage.sqlite import files
 from firsthand_authority.storage.store import TICK, busy, patience
 
@@ -65,8 +67,8 @@ class Store(store.Store):
         super().__init__(former.parent, clock)
         self._url, self._former = url, former
         self._readers = threading.BoundedSemaphore(READERS)
+        self._pool = postgresql.Pool(self._connect)
         # `_state` guards these.
-        self._idle: list[Connection] = []
         self._listener: Listener | None = None
         self._on_queued: list[Callable[[], None]] = []
 
@@ -161,11 +163,9 @@ class Store(store.Store):
     def close(self) -> None:
         with self._state:
             listener, self._listener = self._listener, None
-            idle, self._idle = self._idle, []
         if listener:
             listener.stop()
-        for connection in idle:
-            connection.close()
+        self._pool.close()
 
     def _listen(self) -> None:
         with self._state:
@@ -179,29 +179,14 @@ class Store(store.Store):
     @contextmanager
     def _begun(self, begin: str, wait: str) -> Iterator[tuple[Connection, datetime]]:
         """A connection in a transaction, and the time of the latest write."""
-        connection = None
         with postgresql.explained(self._url):
             try:
-                while True:
-                    with self._state:
-                        kept = self._idle.pop() if self._idle else None
-                    connection = kept or self._connect()
-                    try:
-                        latest = self._begin(connection, begin, wait)
-                        break
-                    except psycopg.OperationalError:
-                        # One that was kept may be from before a restart. Nothing is done yet.
-                        if not (kept and kept.broken):
-                            raise
-                        kept.close()
-                yield connection, latest
+                with self._pool.lent(partial(self._begin, begin, wait)) as begun:
+                    yield begun
             except psycopg.errors.LockNotAvailable:
                 raise busy() from None
-            finally:
-                if connection:
-                    self._keep(connection)
 
-    def _begin(self, connection: Connection, begin: str, wait: str) -> datetime:
+    def _begin(self, begin: str, wait: str, connection: Connection) -> datetime:
         cursor = connection.execute(
             f"{begin}; {_lock_timeout()}; {wait}; SELECT format, latest FROM state"
         )
@@ -212,15 +197,6 @@ class Store(store.Store):
         migrations.checked(found, self.place)
         latest = moment(written) if written else self._latest
         return latest if latest - self.clock() < CLOCK_SKEW else self._latest
-
-    def _keep(self, connection: Connection) -> None:
-        try:
-            connection.rollback()
-        except psycopg.Error:
-            connection.close()
-        else:
-            with self._state:
-                self._idle.append(connection)
 
     def _link(self, purpose: str) -> Connection:
         return postgresql.connect(

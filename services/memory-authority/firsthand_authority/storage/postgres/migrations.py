@@ -6,8 +6,9 @@ from importlib import resources
 from psycopg import errors
 
 from firsthand.errors import Refused
+from firsthand.postgresql import Connection
 from firsthand_authority.storage import changes
-from firsthand_authority.storage.postgres.transaction import Connection, Transaction
+from firsthand_authority.storage.postgres.transaction import Transaction
 from firsthand_authority.storage.store import too_new
 
 SCHEMA = "firsthand"

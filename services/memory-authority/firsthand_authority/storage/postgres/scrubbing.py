@@ -4,8 +4,8 @@ import time
 
 from psycopg import errors
 
+from firsthand.postgresql import Connection
 from firsthand_authority.storage.postgres.migrations import SCHEMA
-from firsthand_authority.storage.postgres.transaction import Connection
 from firsthand_authority.storage.store import STILL_READ
 
 # Rewriting a table keeps everyone out of it. This much takes some seconds.

@@ -9,13 +9,12 @@ from typing import Any
 import psycopg
 
 from firsthand.errors import BadInput
+from firsthand.postgresql import Connection
 from firsthand_authority.model.timestamps import Stamp
 from firsthand_authority.storage import transaction
 from firsthand_authority.storage.postgres import terms
 from firsthand_authority.storage.transaction import Dangling, Rows
 from firsthand_authority.storage.words import Query
-
-Connection = psycopg.Connection[Any]
 
 # Each is a pattern of the shared SQL, and what PostgreSQL is given in its place.
 SPELLINGS = (

@@ -28,8 +28,7 @@ class SharedCorpus:
     why_no_models: str
 
     def retriever(self, audiences: Collection[str]) -> SharedRetriever:
-        shelves = [*_shelves(audiences, episodes=False), *_shelves(audiences, episodes=True)]
-        has_vectors = self.models is not None
+        shelves, has_vectors = _all_shelves(audiences), self.models is not None
         return SharedRetriever(self.database, shelves, self.reading, has_vectors=has_vectors)
 
     def embed_recent(self, audiences: Collection[str]) -> None:
@@ -42,8 +41,7 @@ class SharedCorpus:
                 pass
 
     def embed_all(self, audiences: Collection[str]) -> Iterator[tuple[int, int]]:
-        shelves = [*_shelves(audiences, episodes=False), *_shelves(audiences, episodes=True)]
-        total = 0
+        shelves, total = _all_shelves(audiences), 0
         while self.models and (left := self.database.rows(COUNTED.format("shelf"), shelves)[0][0]):
             total = max(total, left)
             yield total - left, total
@@ -59,6 +57,10 @@ class SharedCorpus:
         if self.models and not embedding.embed_batch(self.database, self.models, numbers):
             time.sleep(POLL_SECONDS)
         return bool(self.database.rows(COUNTED.format("passage"), numbers)[0][0])
+
+
+def _all_shelves(audiences: Collection[str]) -> list[int]:
+    return [*_shelves(audiences, episodes=False), *_shelves(audiences, episodes=True)]
 
 
 def _shelves(audiences: Collection[str], *, episodes: bool) -> list[int]:

@@ -1,7 +1,6 @@
 """A gate's connections to PostgreSQL. The first to connect makes the tables."""
 
 import os
-import re
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -14,9 +13,8 @@ from psycopg import errors
 
 from firsthand import postgresql
 from firsthand.errors import Refused, Unavailable
-from firsthand.version import __version__
-
-Connection = psycopg.Connection[Any]
+from firsthand.postgresql import Connection
+from firsthand.version import __version__, is_older
 
 SCHEMA = "firsthand_gate"
 LAYOUT = 1
@@ -46,8 +44,7 @@ class Database:
         """`session` is run on each new connection."""
         self._url, self._session = url, session
         self._room = threading.BoundedSemaphore(CONNECTIONS)
-        self._lock = threading.Lock()
-        self._idle: list[Connection] = []
+        self._pool = postgresql.Pool(self._connect)
 
     def rows(self, query: str, *values: object) -> list[Any]:
         """Runs one statement, which must be safe to repeat."""
@@ -67,39 +64,21 @@ class Database:
             yield connection if is_ours else None
 
     def close(self) -> None:
-        with self._lock:
-            idle, self._idle = self._idle, []
-        for connection in idle:
-            connection.close()
+        self._pool.close()
 
     @contextmanager
     def _lent(self, query: str, values: Sequence[object]) -> Iterator[tuple[Connection, list[Any]]]:
         with self._room, postgresql.explained(self._url):
-            with self._lock:
-                kept = self._idle.pop() if self._idle else None
-            connection = kept or self._connect()
             try:
-                try:
-                    found = fetch(connection, query, *values)
-                except psycopg.OperationalError:
-                    if not (kept and kept.broken):
-                        raise
-                    # It was from before a restart, and so are the others.
-                    self.close()
-                    connection = self._connect()
-                    found = fetch(connection, query, *values)
-                yield connection, found
+                with self._pool.lent(lambda connection: fetch(connection, query, *values)) as lent:
+                    yield lent
             except errors.UndefinedTable:
-                connection.close()
+                # A new connection makes them.
                 self.close()
                 raise Unavailable(
                     "The gates' tables were dropped, and are being made again; this is not a MISS.",
                     "Try again shortly.",
                 ) from None
-            finally:
-                if not connection.closed:
-                    with self._lock:
-                        self._idle.append(connection)
 
     def _connect(self) -> Connection:
         name = f"firsthand-gate {os.getpid()}"
@@ -120,7 +99,7 @@ class Database:
         if not self._use_extension(connection):
             return False
         layout, release = self._made_by(connection)
-        return layout == LAYOUT and _numbers(release) >= _numbers(__version__)
+        return layout == LAYOUT and not is_older(release, __version__)
 
     def _prepare(self, connection: Connection) -> None:
         if not self._use_extension(connection):
@@ -138,13 +117,13 @@ class Database:
             connection.execute(f"DROP SCHEMA IF EXISTS {SCHEMA} CASCADE; CREATE SCHEMA {SCHEMA}")
             connection.execute(files(__package__).joinpath("layout.sql").read_text())
             connection.execute("INSERT INTO state VALUES ($1, $2)", (LAYOUT, __version__))
-        elif _numbers(release) < _numbers(__version__):
+        elif is_older(release, __version__):
             again = "UPDATE state SET release = $1, epoch = '', position = 0, is_whole = false"
             connection.execute(again, (__version__,))
 
     def _use_extension(self, connection: Connection) -> bool:
         for version, schema in fetch(connection, EXTENSION):
-            if _numbers(version) < _numbers(OLDEST_PGVECTOR):
+            if is_older(version, OLDEST_PGVECTOR):
                 raise Refused(
                     f"The database has pgvector {version}, and the gate needs {OLDEST_PGVECTOR}.",
                     f"Upgrade it, and run `ALTER EXTENSION vector UPDATE`. {WITHOUT}",
@@ -179,7 +158,3 @@ def copy(connection: Connection, table: str, types: str, rows: Sequence[Iterable
             stream.set_types(types.split())
             for row in rows:
                 stream.write_row(tuple(row))
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(part) for part in re.findall(r"\d+", version)]

@@ -9,10 +9,11 @@ from pgvector import HalfVector
 from psycopg import RawServerCursor
 
 from firsthand import disposable
+from firsthand.postgresql import Connection
 from firsthand_gate.models.protocols import Models, Vector
 from firsthand_gate.replica import recent
 from firsthand_gate.replica.postgres import hnsw
-from firsthand_gate.replica.postgres.database import Connection, Database, copy, fetch
+from firsthand_gate.replica.postgres.database import Database, copy, fetch
 from firsthand_gate.replica.vector_cache import Cache, digest
 
 # The vectors go to another embedder only when no gate has had theirs loaded for this long.

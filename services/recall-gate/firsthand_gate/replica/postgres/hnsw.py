@@ -9,8 +9,9 @@ from collections.abc import Mapping
 import structlog
 from pgvector import HalfVector
 
+from firsthand.postgresql import Connection
 from firsthand_gate.models.protocols import Vector
-from firsthand_gate.replica.postgres.database import INDEXING, SCHEMA, Connection, Database, fetch
+from firsthand_gate.replica.postgres.database import INDEXING, SCHEMA, Database, fetch
 
 # Comparing this many vectors takes about as long as a search of an index.
 SMALLEST_INDEXED = 5_000

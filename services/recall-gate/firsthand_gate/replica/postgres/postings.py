@@ -12,9 +12,10 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from firsthand.postgresql import Connection
 from firsthand_gate.replica.bm25 import saturation
 from firsthand_gate.replica.postgres import keys
-from firsthand_gate.replica.postgres.database import Connection, Database, fetch
+from firsthand_gate.replica.postgres.database import Database, fetch
 
 ENTRY = np.dtype([("passage", "<u4"), ("repeats", "<u2"), ("length", "<u2")])
 PACKED = struct.Struct("<IHH")
