@@ -16,6 +16,7 @@ from firsthand.messages.lifecycle import ServiceState
 from firsthand.messages.memory import Episode, Memory
 from firsthand.messages.recall import GateCacheService, SweepCacheRequest
 from firsthand.messages.store import PurgeRequest, PurgeService
+from firsthand.messages.team import FoundTeamRequest, TeamService
 from firsthand_gate import server as gate_server
 from firsthand_gate.replica.catalog import Catalog
 from firsthand_gate.replica.index import Index
@@ -265,22 +266,34 @@ def test_two_gates_with_models_see_each_write_and_link_a_conflict(home, database
         eventually(lambda: first.get_memory(said).memory.conflicts == (other,))
 
 
-def test_a_purge_leaves_no_byte_in_the_gates_files(home, postgres, database_url):
-    with running(home, in_database(database_url) + WORDS_ONLY) as memory:
-        memory.add("The hatch opens with xyzzyplugh.")
+@pytest.mark.parametrize(
+    ("method", "rereadings"), [(PurgeService.purge, 1), (TeamService.purge_own, 0)]
+)
+def test_a_purge_leaves_no_byte_in_the_gates_files(
+    home, postgres, database_url, method, rereadings
+):
+    settings = f'{in_database(database_url)}{WORDS_ONLY}[identity]\nuser = "one"\n'
+    with running(home, settings) as memory:
+        memory.call(TeamService.found_team, FoundTeamRequest())
+        memory.add("The hatch opens with xyzzyplugh.", scope="user")
         memory.add("The door opens with keptword.")
         assert memory.given("xyzzyplugh")[1]
-        memory.call(PurgeService.purge, PurgeRequest(containing="xyzzyplugh"))
+        with psycopg.connect(database_url) as connection:
+            ((first,),) = connection.execute("SELECT reading FROM firsthand_gate.state")
+        memory.call(method, PurgeRequest(containing="xyzzyplugh"))
+        assert memory.given("xyzzyplugh") == ("MISS", [])
         memory.call(GateCacheService.sweep_cache, SweepCacheRequest())
         with postgres.superuser() as connection:
             connection.execute("CHECKPOINT")
         with psycopg.connect(database_url) as connection:
+            ((last,),) = connection.execute("SELECT reading FROM firsthand_gate.state")
             ((folder,),) = connection.execute(
                 "SELECT oid FROM pg_database WHERE datname = current_database()"
             )
         files = (postgres.folder / f"data/base/{folder}").iterdir()
         left = b"".join(path.read_bytes() for path in files)
     assert (b"keptword" in left, b"xyzzyplugh" in left) == (True, False)
+    assert last - first == rereadings
 
 
 def test_lost_connections_and_dropped_tables_are_never_a_miss(home, database_url, monkeypatch):

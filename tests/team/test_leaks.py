@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from firsthand.errors import BadInput, Denied, FirsthandError, NotFound, Refused, Unauthenticated
+from firsthand.messages.feed import FeedCursor
 from firsthand.messages.public import INTERNAL, METHODS
 from firsthand.messages.store import PurgeRequest
 from firsthand.messages.team import ReadAuditRequest, TeamService
@@ -218,8 +219,26 @@ def check_nothing_is_lost(life):
     assert words(it for it in life.visible(who) if it.id[0] == "m") <= listed, (life.seed, who)
 
 
+class Mirror:
+    """A follower of the feed that goes on after a member's purge, as gates in PostgreSQL do."""
+
+    def __init__(self, authority):
+        self.authority, self.cursor, self.held = authority, FeedCursor(), {}
+
+    def follow(self):
+        page = self.authority.changes(self.cursor, may_continue=True)
+        assert not page.more
+        if page.cursor.epoch != self.cursor.epoch and not page.continues:
+            self.held = {}
+        self.cursor = page.cursor
+        self.held |= {each.memory.id: each for each in page.memories}
+        self.held |= {each.episode.id: each for each in page.episodes}
+        self.held = {key: each for key, each in self.held.items() if key not in page.removed}
+        return self.held
+
+
 def live(seed, team, other, showed):
-    life = TeamLife(team.owner, seed, team=team)
+    life, mirror = TeamLife(team.owner, seed, team=team), Mirror(team.owner)
     for _ in range(STEPS_ALONE):
         life.step_alone()
     life.found_team()
@@ -229,6 +248,7 @@ def live(seed, team, other, showed):
         assert found(repr(answered)) <= words(before.visible(who) + life.visible(who)), seed
         check_rpcs(life, ASKED if step % ASKED_EVERY == 0 else [], showed)
         check_nothing_is_lost(life)
+        assert mirror.follow() == Mirror(team.owner).follow(), seed
     log = team.owner.call(TeamService.read_audit, ReadAuditRequest(limit=1000))
     assert log.entries
     assert not found(repr(log)), seed

@@ -160,6 +160,24 @@ def test_a_member_exports_and_purges_their_own_scope_and_no_more(team, tmp_path)
     assert TALK.excerpt in excerpts(team.further("dee"))
 
 
+def test_a_members_purge_costs_a_follower_only_that_members_scope(team):
+    team.found()
+    bob = team.add("bob")
+    bob.remember("The heronry key is in the vault.")
+    gone, kept = (bob.remember(f"My key is in the {it}.", scope="user").id for it in ("tin", "jar"))
+    before = team.owner.changes().cursor
+    purge_own(bob, id=gone)
+    first = team.owner.changes(before, may_continue=True, limit=1)
+    assert (first.cursor.epoch, first.continues) == (before.epoch, False)
+    page = team.owner.changes(before, may_continue=True)
+    assert (page.continues, page.cursor) == (True, team.owner.changes().cursor)
+    assert ([each.memory.id for each in page.memories], gone in page.removed) == ([kept], True)
+    assert page.cursor.epoch != before.epoch
+    assert team.owner.changes(before) == team.owner.changes()
+    team.owner.purge(id=kept)
+    assert team.owner.changes(page.cursor, may_continue=True) == team.owner.changes()
+
+
 def test_a_new_member_does_not_inherit_from_a_removed_namesake(team):
     team.found()
     team.add("bob").remember("My salary is private.", scope="user")

@@ -23,7 +23,8 @@ class FeedCursor:
 
 @_dataclass(frozen=True, slots=True, kw_only=True)
 class ChangesRequest:
-    """Asks for changes. The fields from `caller` on are for gates from before `View`."""
+    """Asks for changes. The fields from `caller` to `as_of` are for gates from before
+    `View`."""
 
     cursor: FeedCursor | None = _field(
         default=None,
@@ -54,6 +55,12 @@ class ChangesRequest:
     as_of: _datetime | None = _field(
         default=None,
         metadata={"doc": "The date that those entities' facts should hold at. The default is now."},
+    )
+    may_continue: bool = _field(
+        default=False,
+        metadata={
+            "doc": "After a member's purge of their own scope, go on from `cursor` though its epoch is over."
+        },
     )
 
 
@@ -220,12 +227,18 @@ class ChangesResponse:
     cursor: FeedCursor | None = _field(
         default=None,
         metadata={
-            "doc": "Where this page ends. If its epoch is new, forget everything from before this page."
+            "doc": "Where this page ends. If its epoch is new, forget everything from before this page, unless `continues` is set."
         },
     )
     more: bool = _field(default=False, metadata={"doc": "There are further pages."})
     head: int = _field(default=0, metadata={"doc": "The position of the latest change."})
     view: ReaderView | None = _field(default=None, metadata={"doc": "What the caller may see."})
+    continues: bool = _field(
+        default=False,
+        metadata={
+            "doc": "The epoch is new, and yet the earlier pages hold: all that was purged has been `removed`."
+        },
+    )
 
 
 @_dataclass(frozen=True, slots=True, kw_only=True)

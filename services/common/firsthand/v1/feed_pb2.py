@@ -28,7 +28,7 @@ from firsthand.v1 import options_pb2 as firsthand_dot_v1_dot_options__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66irsthand/v1/feed.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x19\x66irsthand/v1/memory.proto\x1a\x1a\x66irsthand/v1/options.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"-\n\nFeedCursor\x12\r\n\x05\x65poch\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x03\"\x88\x02\n\x0e\x43hangesRequest\x12(\n\x06\x63ursor\x18\x01 \x01(\x0b\x32\x18.firsthand.v1.FeedCursor\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x14\n\x0cwait_seconds\x18\x03 \x01(\x01\x12$\n\x06\x63\x61ller\x18\x04 \x01(\x0b\x32\x14.firsthand.v1.Caller\x12&\n\x05scope\x18\x05 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x06 \x01(\t\x12\x11\n\tcontainer\x18\x07 \x01(\t\x12\r\n\x05query\x18\x08 \x01(\t\x12)\n\x05\x61s_of\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xd9\x01\n\x06\x42\x65lief\x12.\n\nknown_from\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nvalid_from\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08valid_to\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1a\n\rsuperseded_by\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x13\n\x0binvalidated\x18\x05 \x01(\x08\x42\x10\n\x0e_superseded_by\"\xad\x01\n\nFeedMemory\x12$\n\x06memory\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Memory\x12\x10\n\x08\x61udience\x18\x02 \x01(\t\x12\x12\n\nrepository\x18\x03 \x01(\t\x12\x10\n\x08\x65ntities\x18\x04 \x03(\t\x12%\n\x07\x62\x65liefs\x18\x05 \x03(\x0b\x32\x14.firsthand.v1.Belief\x12\x1a\n\x12other_repositories\x18\x06 \x03(\t\"[\n\x0b\x46\x65\x65\x64\x45pisode\x12&\n\x07\x65pisode\x18\x01 \x01(\x0b\x32\x15.firsthand.v1.Episode\x12\x10\n\x08\x61udience\x18\x02 \x01(\t\x12\x12\n\nrepository\x18\x03 \x01(\t\"m\n\nReaderView\x12\x11\n\taudiences\x18\x01 \x03(\t\x12\x12\n\nrepository\x18\x02 \x01(\t\x12\x10\n\x08snapshot\x18\x03 \x03(\t\x12&\n\x08\x65ntities\x18\x04 \x03(\x0b\x32\x14.firsthand.v1.Entity\"\xb6\x01\n\x0bViewRequest\x12$\n\x06\x63\x61ller\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Caller\x12&\n\x05scope\x18\x02 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x03 \x01(\t\x12\x11\n\tcontainer\x18\x04 \x01(\t\x12\r\n\x05query\x18\x05 \x01(\t\x12)\n\x05\x61s_of\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"^\n\x0cViewResponse\x12&\n\x04view\x18\x01 \x01(\x0b\x32\x18.firsthand.v1.ReaderView\x12&\n\x04head\x18\x02 \x01(\x0b\x32\x18.firsthand.v1.FeedCursor\"\xb3\x01\n\x13LaterThatDayRequest\x12\r\n\x05\x61s_of\x18\x01 \x01(\t\x12\x10\n\x08known_at\x18\x02 \x01(\t\x12&\n\x05scope\x18\x03 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x04 \x01(\t\x12\x11\n\tcontainer\x18\x05 \x01(\t\x12\x0c\n\x04repo\x18\x06 \x01(\t\x12$\n\x06\x63\x61ller\x18\x07 \x01(\x0b\x32\x14.firsthand.v1.Caller\"%\n\x14LaterThatDayResponse\x12\r\n\x05notes\x18\x01 \x03(\t\"\xe9\x01\n\x0f\x43hangesResponse\x12*\n\x08memories\x18\x01 \x03(\x0b\x32\x18.firsthand.v1.FeedMemory\x12+\n\x08\x65pisodes\x18\x02 \x03(\x0b\x32\x19.firsthand.v1.FeedEpisode\x12\x0f\n\x07removed\x18\x03 \x03(\t\x12(\n\x06\x63ursor\x18\x04 \x01(\x0b\x32\x18.firsthand.v1.FeedCursor\x12\x0c\n\x04more\x18\x05 \x01(\x08\x12\x0c\n\x04head\x18\x06 \x01(\x03\x12&\n\x04view\x18\x07 \x01(\x0b\x32\x18.firsthand.v1.ReaderView\"F\n\x15ReportConflictRequest\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"(\n\x16ReportConflictResponse\x12\x0e\n\x06linked\x18\x01 \x01(\x08\x32\xdd\x01\n\x0b\x46\x65\x65\x64Service\x12Q\n\x07\x43hanges\x12\x1c.firsthand.v1.ChangesRequest\x1a\x1d.firsthand.v1.ChangesResponse\"\t\xc8\xf3\x18\xca\x02\xd0\xf3\x18\x05\x12\x61\n\x0eReportConflict\x12#.firsthand.v1.ReportConflictRequest\x1a$.firsthand.v1.ReportConflictResponse\"\x04\xd0\xf3\x18\x05\x1a\x18\xca\xf3\x18\x10memory-authority\xd0\xf3\x18\x01\x32\xcd\x01\n\x0bViewService\x12\x43\n\x04View\x12\x19.firsthand.v1.ViewRequest\x1a\x1a.firsthand.v1.ViewResponse\"\x04\xd0\xf3\x18\x05\x12_\n\x0cLaterThatDay\x12!.firsthand.v1.LaterThatDayRequest\x1a\".firsthand.v1.LaterThatDayResponse\"\x08\xc8\xf3\x18\x05\xd0\xf3\x18\x01\x1a\x18\xca\xf3\x18\x10memory-authority\xd0\xf3\x18\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66irsthand/v1/feed.proto\x12\x0c\x66irsthand.v1\x1a\x19\x66irsthand/v1/common.proto\x1a\x19\x66irsthand/v1/memory.proto\x1a\x1a\x66irsthand/v1/options.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"-\n\nFeedCursor\x12\r\n\x05\x65poch\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x03\"\x9e\x02\n\x0e\x43hangesRequest\x12(\n\x06\x63ursor\x18\x01 \x01(\x0b\x32\x18.firsthand.v1.FeedCursor\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x14\n\x0cwait_seconds\x18\x03 \x01(\x01\x12$\n\x06\x63\x61ller\x18\x04 \x01(\x0b\x32\x14.firsthand.v1.Caller\x12&\n\x05scope\x18\x05 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x06 \x01(\t\x12\x11\n\tcontainer\x18\x07 \x01(\t\x12\r\n\x05query\x18\x08 \x01(\t\x12)\n\x05\x61s_of\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0cmay_continue\x18\n \x01(\x08\"\xd9\x01\n\x06\x42\x65lief\x12.\n\nknown_from\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nvalid_from\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08valid_to\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1a\n\rsuperseded_by\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x13\n\x0binvalidated\x18\x05 \x01(\x08\x42\x10\n\x0e_superseded_by\"\xad\x01\n\nFeedMemory\x12$\n\x06memory\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Memory\x12\x10\n\x08\x61udience\x18\x02 \x01(\t\x12\x12\n\nrepository\x18\x03 \x01(\t\x12\x10\n\x08\x65ntities\x18\x04 \x03(\t\x12%\n\x07\x62\x65liefs\x18\x05 \x03(\x0b\x32\x14.firsthand.v1.Belief\x12\x1a\n\x12other_repositories\x18\x06 \x03(\t\"[\n\x0b\x46\x65\x65\x64\x45pisode\x12&\n\x07\x65pisode\x18\x01 \x01(\x0b\x32\x15.firsthand.v1.Episode\x12\x10\n\x08\x61udience\x18\x02 \x01(\t\x12\x12\n\nrepository\x18\x03 \x01(\t\"m\n\nReaderView\x12\x11\n\taudiences\x18\x01 \x03(\t\x12\x12\n\nrepository\x18\x02 \x01(\t\x12\x10\n\x08snapshot\x18\x03 \x03(\t\x12&\n\x08\x65ntities\x18\x04 \x03(\x0b\x32\x14.firsthand.v1.Entity\"\xb6\x01\n\x0bViewRequest\x12$\n\x06\x63\x61ller\x18\x01 \x01(\x0b\x32\x14.firsthand.v1.Caller\x12&\n\x05scope\x18\x02 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x03 \x01(\t\x12\x11\n\tcontainer\x18\x04 \x01(\t\x12\r\n\x05query\x18\x05 \x01(\t\x12)\n\x05\x61s_of\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"^\n\x0cViewResponse\x12&\n\x04view\x18\x01 \x01(\x0b\x32\x18.firsthand.v1.ReaderView\x12&\n\x04head\x18\x02 \x01(\x0b\x32\x18.firsthand.v1.FeedCursor\"\xb3\x01\n\x13LaterThatDayRequest\x12\r\n\x05\x61s_of\x18\x01 \x01(\t\x12\x10\n\x08known_at\x18\x02 \x01(\t\x12&\n\x05scope\x18\x03 \x01(\x0e\x32\x17.firsthand.v1.ReadScope\x12\x0c\n\x04user\x18\x04 \x01(\t\x12\x11\n\tcontainer\x18\x05 \x01(\t\x12\x0c\n\x04repo\x18\x06 \x01(\t\x12$\n\x06\x63\x61ller\x18\x07 \x01(\x0b\x32\x14.firsthand.v1.Caller\"%\n\x14LaterThatDayResponse\x12\r\n\x05notes\x18\x01 \x03(\t\"\xfc\x01\n\x0f\x43hangesResponse\x12*\n\x08memories\x18\x01 \x03(\x0b\x32\x18.firsthand.v1.FeedMemory\x12+\n\x08\x65pisodes\x18\x02 \x03(\x0b\x32\x19.firsthand.v1.FeedEpisode\x12\x0f\n\x07removed\x18\x03 \x03(\t\x12(\n\x06\x63ursor\x18\x04 \x01(\x0b\x32\x18.firsthand.v1.FeedCursor\x12\x0c\n\x04more\x18\x05 \x01(\x08\x12\x0c\n\x04head\x18\x06 \x01(\x03\x12&\n\x04view\x18\x07 \x01(\x0b\x32\x18.firsthand.v1.ReaderView\x12\x11\n\tcontinues\x18\x08 \x01(\x08\"F\n\x15ReportConflictRequest\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"(\n\x16ReportConflictResponse\x12\x0e\n\x06linked\x18\x01 \x01(\x08\x32\xdd\x01\n\x0b\x46\x65\x65\x64Service\x12Q\n\x07\x43hanges\x12\x1c.firsthand.v1.ChangesRequest\x1a\x1d.firsthand.v1.ChangesResponse\"\t\xc8\xf3\x18\xca\x02\xd0\xf3\x18\x05\x12\x61\n\x0eReportConflict\x12#.firsthand.v1.ReportConflictRequest\x1a$.firsthand.v1.ReportConflictResponse\"\x04\xd0\xf3\x18\x05\x1a\x18\xca\xf3\x18\x10memory-authority\xd0\xf3\x18\x01\x32\xcd\x01\n\x0bViewService\x12\x43\n\x04View\x12\x19.firsthand.v1.ViewRequest\x1a\x1a.firsthand.v1.ViewResponse\"\x04\xd0\xf3\x18\x05\x12_\n\x0cLaterThatDay\x12!.firsthand.v1.LaterThatDayRequest\x1a\".firsthand.v1.LaterThatDayResponse\"\x08\xc8\xf3\x18\x05\xd0\xf3\x18\x01\x1a\x18\xca\xf3\x18\x10memory-authority\xd0\xf3\x18\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -50,31 +50,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FEEDCURSOR']._serialized_start=156
   _globals['_FEEDCURSOR']._serialized_end=201
   _globals['_CHANGESREQUEST']._serialized_start=204
-  _globals['_CHANGESREQUEST']._serialized_end=468
-  _globals['_BELIEF']._serialized_start=471
-  _globals['_BELIEF']._serialized_end=688
-  _globals['_FEEDMEMORY']._serialized_start=691
-  _globals['_FEEDMEMORY']._serialized_end=864
-  _globals['_FEEDEPISODE']._serialized_start=866
-  _globals['_FEEDEPISODE']._serialized_end=957
-  _globals['_READERVIEW']._serialized_start=959
-  _globals['_READERVIEW']._serialized_end=1068
-  _globals['_VIEWREQUEST']._serialized_start=1071
-  _globals['_VIEWREQUEST']._serialized_end=1253
-  _globals['_VIEWRESPONSE']._serialized_start=1255
-  _globals['_VIEWRESPONSE']._serialized_end=1349
-  _globals['_LATERTHATDAYREQUEST']._serialized_start=1352
-  _globals['_LATERTHATDAYREQUEST']._serialized_end=1531
-  _globals['_LATERTHATDAYRESPONSE']._serialized_start=1533
-  _globals['_LATERTHATDAYRESPONSE']._serialized_end=1570
-  _globals['_CHANGESRESPONSE']._serialized_start=1573
-  _globals['_CHANGESRESPONSE']._serialized_end=1806
-  _globals['_REPORTCONFLICTREQUEST']._serialized_start=1808
-  _globals['_REPORTCONFLICTREQUEST']._serialized_end=1878
-  _globals['_REPORTCONFLICTRESPONSE']._serialized_start=1880
-  _globals['_REPORTCONFLICTRESPONSE']._serialized_end=1920
-  _globals['_FEEDSERVICE']._serialized_start=1923
-  _globals['_FEEDSERVICE']._serialized_end=2144
-  _globals['_VIEWSERVICE']._serialized_start=2147
-  _globals['_VIEWSERVICE']._serialized_end=2352
+  _globals['_CHANGESREQUEST']._serialized_end=490
+  _globals['_BELIEF']._serialized_start=493
+  _globals['_BELIEF']._serialized_end=710
+  _globals['_FEEDMEMORY']._serialized_start=713
+  _globals['_FEEDMEMORY']._serialized_end=886
+  _globals['_FEEDEPISODE']._serialized_start=888
+  _globals['_FEEDEPISODE']._serialized_end=979
+  _globals['_READERVIEW']._serialized_start=981
+  _globals['_READERVIEW']._serialized_end=1090
+  _globals['_VIEWREQUEST']._serialized_start=1093
+  _globals['_VIEWREQUEST']._serialized_end=1275
+  _globals['_VIEWRESPONSE']._serialized_start=1277
+  _globals['_VIEWRESPONSE']._serialized_end=1371
+  _globals['_LATERTHATDAYREQUEST']._serialized_start=1374
+  _globals['_LATERTHATDAYREQUEST']._serialized_end=1553
+  _globals['_LATERTHATDAYRESPONSE']._serialized_start=1555
+  _globals['_LATERTHATDAYRESPONSE']._serialized_end=1592
+  _globals['_CHANGESRESPONSE']._serialized_start=1595
+  _globals['_CHANGESRESPONSE']._serialized_end=1847
+  _globals['_REPORTCONFLICTREQUEST']._serialized_start=1849
+  _globals['_REPORTCONFLICTREQUEST']._serialized_end=1919
+  _globals['_REPORTCONFLICTRESPONSE']._serialized_start=1921
+  _globals['_REPORTCONFLICTRESPONSE']._serialized_end=1961
+  _globals['_FEEDSERVICE']._serialized_start=1964
+  _globals['_FEEDSERVICE']._serialized_end=2185
+  _globals['_VIEWSERVICE']._serialized_start=2188
+  _globals['_VIEWSERVICE']._serialized_end=2393
 # @@protoc_insertion_point(module_scope)

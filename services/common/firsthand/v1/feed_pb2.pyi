@@ -21,7 +21,7 @@ class FeedCursor(_message.Message):
     def __init__(self, epoch: _Optional[str] = ..., position: _Optional[int] = ...) -> None: ...
 
 class ChangesRequest(_message.Message):
-    __slots__ = ("cursor", "limit", "wait_seconds", "caller", "scope", "user", "container", "query", "as_of")
+    __slots__ = ("cursor", "limit", "wait_seconds", "caller", "scope", "user", "container", "query", "as_of", "may_continue")
     CURSOR_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     WAIT_SECONDS_FIELD_NUMBER: _ClassVar[int]
@@ -31,6 +31,7 @@ class ChangesRequest(_message.Message):
     CONTAINER_FIELD_NUMBER: _ClassVar[int]
     QUERY_FIELD_NUMBER: _ClassVar[int]
     AS_OF_FIELD_NUMBER: _ClassVar[int]
+    MAY_CONTINUE_FIELD_NUMBER: _ClassVar[int]
     cursor: FeedCursor
     limit: int
     wait_seconds: float
@@ -40,7 +41,8 @@ class ChangesRequest(_message.Message):
     container: str
     query: str
     as_of: _timestamp_pb2.Timestamp
-    def __init__(self, cursor: _Optional[_Union[FeedCursor, _Mapping]] = ..., limit: _Optional[int] = ..., wait_seconds: _Optional[float] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., query: _Optional[str] = ..., as_of: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    may_continue: bool
+    def __init__(self, cursor: _Optional[_Union[FeedCursor, _Mapping]] = ..., limit: _Optional[int] = ..., wait_seconds: _Optional[float] = ..., caller: _Optional[_Union[_common_pb2.Caller, _Mapping]] = ..., scope: _Optional[_Union[_memory_pb2.ReadScope, str]] = ..., user: _Optional[str] = ..., container: _Optional[str] = ..., query: _Optional[str] = ..., as_of: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., may_continue: _Optional[bool] = ...) -> None: ...
 
 class Belief(_message.Message):
     __slots__ = ("known_from", "valid_from", "valid_to", "superseded_by", "invalidated")
@@ -143,7 +145,7 @@ class LaterThatDayResponse(_message.Message):
     def __init__(self, notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ChangesResponse(_message.Message):
-    __slots__ = ("memories", "episodes", "removed", "cursor", "more", "head", "view")
+    __slots__ = ("memories", "episodes", "removed", "cursor", "more", "head", "view", "continues")
     MEMORIES_FIELD_NUMBER: _ClassVar[int]
     EPISODES_FIELD_NUMBER: _ClassVar[int]
     REMOVED_FIELD_NUMBER: _ClassVar[int]
@@ -151,6 +153,7 @@ class ChangesResponse(_message.Message):
     MORE_FIELD_NUMBER: _ClassVar[int]
     HEAD_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
+    CONTINUES_FIELD_NUMBER: _ClassVar[int]
     memories: _containers.RepeatedCompositeFieldContainer[FeedMemory]
     episodes: _containers.RepeatedCompositeFieldContainer[FeedEpisode]
     removed: _containers.RepeatedScalarFieldContainer[str]
@@ -158,7 +161,8 @@ class ChangesResponse(_message.Message):
     more: bool
     head: int
     view: ReaderView
-    def __init__(self, memories: _Optional[_Iterable[_Union[FeedMemory, _Mapping]]] = ..., episodes: _Optional[_Iterable[_Union[FeedEpisode, _Mapping]]] = ..., removed: _Optional[_Iterable[str]] = ..., cursor: _Optional[_Union[FeedCursor, _Mapping]] = ..., more: _Optional[bool] = ..., head: _Optional[int] = ..., view: _Optional[_Union[ReaderView, _Mapping]] = ...) -> None: ...
+    continues: bool
+    def __init__(self, memories: _Optional[_Iterable[_Union[FeedMemory, _Mapping]]] = ..., episodes: _Optional[_Iterable[_Union[FeedEpisode, _Mapping]]] = ..., removed: _Optional[_Iterable[str]] = ..., cursor: _Optional[_Union[FeedCursor, _Mapping]] = ..., more: _Optional[bool] = ..., head: _Optional[int] = ..., view: _Optional[_Union[ReaderView, _Mapping]] = ..., continues: _Optional[bool] = ...) -> None: ...
 
 class ReportConflictRequest(_message.Message):
     __slots__ = ("first", "second", "reason")

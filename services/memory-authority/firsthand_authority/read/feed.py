@@ -52,11 +52,18 @@ def follow(store: Store, request: ChangesRequest) -> ChangesResponse:
 
 def _page(tx: Transaction, request: ChangesRequest) -> ChangesResponse:
     epoch, head = changes.epoch(tx), changes.head(tx)
-    start = request.cursor.position if request.cursor and request.cursor.epoch == epoch else 0
+    asked = request.cursor or FeedCursor()
+    continues = (
+        request.may_continue and asked.epoch != epoch and changes.continues(epoch, asked.epoch)
+    )
+    start = asked.position if asked.epoch == epoch or continues else 0
     changed = changes.after(tx, start, min(max(request.limit, 0) or PAGE, MAX_LIMIT))
     cursor = FeedCursor(epoch=epoch, position=changed[-1][0] if changed else start)
+    if continues and cursor.position < head:
+        # A gate answers from a copy of the present epoch, and this one may still hold purged text.
+        cursor, continues = replace(cursor, epoch=asked.epoch), False
     if not changed:
-        return ChangesResponse(cursor=cursor, head=head)
+        return ChangesResponse(cursor=cursor, head=head, continues=continues)
     ids = [each for _, each in changed]
     found = memories.get(tx, ids)
     leads = [episode for episode in episodes.get(tx, ids) if _is_lead(tx, episode)]
@@ -74,6 +81,7 @@ def _page(tx: Transaction, request: ChangesRequest) -> ChangesResponse:
         cursor=cursor,
         more=cursor.position < head,
         head=head,
+        continues=continues,
     )
 
 

@@ -98,6 +98,10 @@ def episodes_in(tx: Transaction, audience: str) -> list[tuple[str, str, str]]:
     return list(tx.execute(sql, audience=audience))
 
 
+def memories_in(tx: Transaction, audience: str) -> list[str]:
+    return tx.column("SELECT id FROM memories WHERE audience = :audience", audience=audience)
+
+
 def containers(tx: Transaction) -> list[str]:
     """Every container that holds anything."""
     found = tx.column("SELECT DISTINCT audience FROM episodes")

@@ -56,3 +56,19 @@ def epoch(tx: Transaction) -> str:
 
 def new_epoch(tx: Transaction) -> None:
     meta.put(tx, "epoch", uuid.uuid4().hex)
+
+
+def continue_epoch(tx: Transaction) -> None:
+    """Starts a new epoch, which a follower may enter without reading the feed from its start.
+
+    So the transaction must have touched everything that it has deleted or changed.
+    """
+    meta.put(tx, "epoch", f"{_origin(epoch(tx))}.{uuid.uuid4().hex}")
+
+
+def continues(new: str, old: str) -> bool:
+    return _origin(new) == _origin(old)
+
+
+def _origin(epoch: str) -> str:
+    return epoch.partition(".")[0]

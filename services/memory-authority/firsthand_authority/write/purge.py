@@ -65,6 +65,7 @@ def purge(
         )
         if not request.dry_run:
             erase(tx, targets)
+            changes.new_epoch(tx)
     notes = () if request.dry_run else (*finish(store), *store.beyond_purge)
     if len(joined) > 1:
         notes += (f"This covers the joined repositories {', '.join(joined)}.",)
@@ -170,7 +171,6 @@ def erase(tx: Transaction, targets: Targets, only_for: str = "") -> None:
     for repository in targets.repositories:
         erasure.erase_repository(tx, repository)
     update.refresh(tx, closed, wordings)
-    changes.new_epoch(tx)
     # So that a restore can tell the backups from before the purge.
     changes.set_last_write(tx, changes.last_write(tx) + 1)
 

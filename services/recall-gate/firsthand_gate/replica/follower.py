@@ -64,11 +64,16 @@ class Follower(Generic[Copy]):
         apply: Callable[[FeedCursor, ChangesResponse], Reached[Copy]],
         on_change: Callable[[bool], None],
         poll_seconds: float = LONG_POLL_SECONDS,
+        *,
+        may_continue: bool = False,
     ) -> None:
-        """`on_change` is called after each page, with whether that made the copy whole."""
+        """`on_change` is called after each page, with whether that made the copy whole.
+
+        `may_continue` says that the copy keeps no trace of what a page removes.
+        """
         self.reached = Reached(empty)
         self._feed, self._apply, self._on_change = feed, apply, on_change
-        self._poll_seconds = poll_seconds
+        self._poll_seconds, self._may_continue = poll_seconds, may_continue
         self._next = FeedCursor()
         self._fetcher = ThreadPoolExecutor(1, "Fetcher")
         self._ahead: Future[ChangesResponse] | None = None
@@ -119,7 +124,7 @@ class Follower(Generic[Copy]):
             # Only the authority knows whether this third epoch is before or after its own.
             return self.catch_up(authority, reader, deadline - time.monotonic())
         raise Unavailable(
-            "The gate has not begun to read the store; this is not a MISS.", "Try again shortly."
+            "The gate is still reading the store; this is not a MISS.", "Try again shortly."
         )
 
     def _step(self) -> None:
@@ -145,7 +150,9 @@ class Follower(Generic[Copy]):
             self._wanted.wait(OVERTAKEN_SECONDS)
 
     def _page(self, cursor: FeedCursor, wait: float = 0) -> ChangesResponse:
-        request = ChangesRequest(cursor=cursor, limit=PAGE, wait_seconds=wait)
+        request = ChangesRequest(
+            cursor=cursor, limit=PAGE, wait_seconds=wait, may_continue=self._may_continue
+        )
         return self._feed.call(FeedService.changes, request)
 
 

@@ -12,7 +12,7 @@ CREATE TABLE state (
     is_whole boolean NOT NULL DEFAULT false,
     -- Counts the times that the feed was read from its start.
     reading integer NOT NULL DEFAULT 0,
-    -- The last reading after which the tables were vacuumed.
+    -- Less than `reading` while the tables wait to be vacuumed.
     swept integer NOT NULL DEFAULT 1,
     next_passage bigint NOT NULL DEFAULT 0
 );

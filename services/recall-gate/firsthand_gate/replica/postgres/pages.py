@@ -3,8 +3,8 @@
 Every gate follows the feed. The first to lock the state applies the page, and the others find the
 cursor moved and leave theirs. So there is no leader to lose.
 
-After a purge or a restore the feed is read from its start. A record is served again once that
-reading has met it, and keeps its vectors. Those that it never meets are deleted at its end.
+After an admin's purge or a restore the feed is read from its start. A record is served again once
+that reading has met it, and keeps its vectors. Those that it never meets are deleted at its end.
 """
 
 from collections import Counter, defaultdict
@@ -14,12 +14,13 @@ from dataclasses import dataclass, replace
 import orjson
 
 from firsthand.messages.feed import ChangesResponse, FeedCursor, FeedEpisode
+from firsthand.postgresql import Connection
 from firsthand.rpc import codec
 from firsthand.version import __version__
 from firsthand_gate.replica import records
 from firsthand_gate.replica.follower import Reached
 from firsthand_gate.replica.postgres import keys, postings
-from firsthand_gate.replica.postgres.database import Connection, Database, copy, fetch
+from firsthand_gate.replica.postgres.database import Database, copy, fetch
 from firsthand_gate.replica.vector_cache import digest_of
 
 REMOVED_TOGETHER = 2000
@@ -44,7 +45,9 @@ def apply(database: Database, asked: FeedCursor, page: ChangesResponse) -> Reach
         cursor, end = FeedCursor(epoch=epoch, position=position), page.cursor or FeedCursor()
         if cursor != asked or cursor == end:
             return Reached(None, cursor, head, is_whole)
-        if end.epoch != epoch:
+        if page.continues:
+            connection.execute("UPDATE state SET swept = reading - 1")
+        elif end.epoch != epoch:
             reading, is_whole = reading + 1, False
         writer = _Writer(connection, reading, number)
         writer.put([*page.memories, *page.episodes], page.removed)

@@ -49,7 +49,9 @@ class SharedReplica:
         self._database = Database(url, hnsw.SESSION)
         self._cache, self._loader, self._on_change = cache, loader, on_change
         apply = partial(pages.apply, self._database)
-        self._follower = Follower(feed, None, apply, self._store_changed, ROUND_SECONDS)
+        self._follower = Follower(
+            feed, None, apply, self._store_changed, ROUND_SECONDS, may_continue=True
+        )
         self._inheriting: Iterator[None] | None = None
         self._stopped = threading.Event()
 

@@ -5,13 +5,14 @@ import time
 from psycopg import errors
 
 from firsthand.errors import Unavailable
-from firsthand_gate.replica.postgres.database import SCHEMA, SWEEPING, Connection, Database, fetch
+from firsthand.postgresql import Connection
+from firsthand_gate.replica.postgres.database import SCHEMA, SWEEPING, Database, fetch
 
 # Rewriting a table keeps everyone out of it. This much takes some seconds.
 LARGEST_REWRITTEN_BYTES = 100_000_000
 WAIT_SECONDS = 10
 TABLES = "records, passages, postings, vectors"
-DUE = "SELECT reading FROM state WHERE is_whole AND swept < reading"
+DUE = "SELECT epoch FROM state WHERE is_whole AND swept < reading"
 SIZE = f"""SELECT sum(pg_total_relation_size(oid)) FROM pg_class
     WHERE relnamespace = '{SCHEMA}'::regnamespace AND relkind = 'r'"""
 # A transaction that began before the rows were deleted may still read them, so VACUUM keeps them.
@@ -21,15 +22,15 @@ OLDER = """SELECT FROM pg_stat_activity WHERE datname = current_database()
 
 
 def sweep(database: Database) -> bool:
-    """Does nothing unless the feed has been read anew. False if another gate is at it."""
+    """Does nothing unless an epoch has ended since the last. False if another gate is at it."""
     if not database.rows(DUE):
         return True
     with database.alone(SWEEPING) as connection:
         if connection is None:
             return False
-        for (reading,) in fetch(connection, DUE):
+        for (epoch,) in fetch(connection, DUE):
             _vacuum(connection)
-            connection.execute("UPDATE state SET swept = $1", (reading,))
+            connection.execute("UPDATE state SET swept = reading WHERE epoch = $1", (epoch,))
     return True
 
 
