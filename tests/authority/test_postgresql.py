@@ -158,6 +158,18 @@ def test_a_write_wakes_the_other_authorities(start):
     assert woken.acquire(timeout=60)
 
 
+def test_a_read_wakes_the_feed_while_notices_are_lost(start, monkeypatch):
+    writer, waiter, is_waiting = start("writer"), start("waiter"), threading.Event()
+    monkeypatch.setattr(waiter.store, "_listen", is_waiting.set)
+    cursor = waiter.changes().cursor
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(waiter.changes, cursor, wait_seconds=70)
+        assert is_waiting.wait(60)
+        writer.remember("The bell is broken.")
+        waiter.view()
+        assert len(waiting.result(60).memories) == 1
+
+
 def test_a_lease_is_one_authoritys_until_it_ends_or_its_holder_dies(start, postgres):
     one, two = start("one").store, start("two").store
     with one.lease(["a", "b"]) as first:

@@ -1,6 +1,16 @@
 """The gate's copy of the store, and the thread that keeps it."""
 
-from firsthand.messages.feed import ChangesResponse, FeedCursor, FeedEpisode
+import threading
+
+from firsthand.errors import Unavailable
+from firsthand.messages.feed import (
+    ChangesResponse,
+    FeedCursor,
+    FeedEpisode,
+    ViewRequest,
+    ViewResponse,
+    ViewService,
+)
 from firsthand.messages.memory import Episode
 from firsthand_gate.replica import follower
 from firsthand_gate.replica.catalog import Catalog
@@ -44,3 +54,25 @@ def test_following_outlives_an_unexpected_error(monkeypatch):
     following = follower.Follower(Feed(), None, apply, lambda _: following.stop())
     following.run()
     assert following.reached.cursor.position == 7
+
+
+def test_a_waiting_reader_has_a_failed_step_tried_again_at_once(monkeypatch):
+    monkeypatch.setattr(follower, "RETRY_SECONDS", 600)
+    head = FeedCursor(epoch="one", position=7)
+    faults = [Unavailable("The database is starting.", "Wait.")] * 3
+
+    class Authority:
+        def call(self, method, _request):
+            if method is ViewService.view:
+                return ViewResponse(head=head)
+            if faults:
+                raise faults.pop()
+            return ChangesResponse(cursor=head)
+
+    def apply(_asked, page):
+        return follower.Reached("copy", page.cursor)
+
+    following = follower.Follower(Authority(), None, apply, lambda _: following.stop())
+    threading.Thread(target=following.run, daemon=True).start()
+    copy, _, unread = following.catch_up(Authority(), ViewRequest(), 60)
+    assert (copy, unread) == ("copy", 0)

@@ -27,6 +27,8 @@ Copy = TypeVar("Copy")
 PAGE = 500
 LONG_POLL_SECONDS = 290
 RETRY_SECONDS = 5
+# While a reader waits, a step that has failed is tried again this soon.
+WANTED_RETRY_SECONDS = 0.2
 # When another gate is reading a long feed into a shared copy, this one looks again this often.
 OVERTAKEN_SECONDS = 1
 
@@ -107,7 +109,6 @@ class Follower(Generic[Copy]):
         asked, deadline = self.reached.cursor, time.monotonic() + seconds
         now = view_of(authority, reader, asked)
         view, head = now.view or ReaderView(), now.head or FeedCursor()
-        self._wanted.set()
 
         def has_news() -> bool:
             cursor = self.reached.cursor
@@ -116,7 +117,9 @@ class Follower(Generic[Copy]):
             return cursor.epoch != asked.epoch
 
         with self._moved:
-            self._moved.wait_for(has_news, max(seconds, 0))
+            while not has_news() and (left := deadline - time.monotonic()) > 0:
+                self._wanted.set()
+                self._moved.wait(min(left, WANTED_RETRY_SECONDS))
             reached = self.reached
         if reached.cursor.epoch == head.epoch:
             return reached.copy, view, max(head.position - reached.cursor.position, 0)

@@ -68,6 +68,7 @@ class Store(store.Store):
         self._url, self._former = url, former
         self._readers = threading.BoundedSemaphore(READERS)
         self._pool = postgresql.Pool(self._connect)
+        self._noticed = self._latest
         # `_state` guards these.
         self._listener: Listener | None = None
         self._on_queued: list[Callable[[], None]] = []
@@ -98,6 +99,7 @@ class Store(store.Store):
             raise busy()
         try:
             with self._begun(BEGIN_READING, AWAIT_RESTORE) as (connection, latest):
+                self._notice(latest)
                 yield Transaction(connection, stamp(max(self.clock(), self._latest, latest)))
                 connection.execute("COMMIT")
         finally:
@@ -170,6 +172,12 @@ class Store(store.Store):
     def _listen(self) -> None:
         with self._state:
             self._listener = self._listener or Listener(self._url, self._heard)
+
+    def _notice(self, latest: datetime) -> None:
+        """A recall waits for the feed to have all that a read saw, and LISTEN may be cut off."""
+        if latest > self._noticed:
+            self._noticed = latest
+            self._announce()
 
     def _heard(self, notice: str) -> None:
         self._announce()
