@@ -59,6 +59,7 @@ def measure(folder, sizes, installations, database, models):
         used = installations[1:]
         clients = [stack.enter_context(each.client(folder / "repository")) for each in used]
         rows = measures.times(used, clients, urls)
+        rows |= by_name(list(map(measures.purge, used, clients)))
     show(sizes[1:], rows | {"the gate's memory after it, MB": list(map(measures.memory, used))})
     for each in used:
         each.stop()

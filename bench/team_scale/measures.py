@@ -17,6 +17,8 @@ from bench.team_scale.filler import SOURCES
 from firsthand import home as homes
 from firsthand import postgresql
 from firsthand.messages.lifecycle import DescribeRequest, LifecycleService, ServiceState
+from firsthand.messages.store import PurgeRequest
+from firsthand.messages.team import TeamService
 from firsthand.process import launch
 from firsthand.rpc.connection import Peer
 from firsthand_authority.model.records import GLOBAL
@@ -26,7 +28,7 @@ from firsthand_gate.replica.postgres.database import Database
 TOP = 10
 QUERIES, WRITES = 40, 40
 MODES = ("simple", "balanced")
-MEMBER = "user:member0"
+MEMBER = f"user:{stores.READER}"
 
 
 def start(installation):
@@ -88,6 +90,23 @@ def times(installations, clients, urls):
             for part, milliseconds in {"all": used.total(), **used}.items():
                 rows[f"{name}, CPU ms: {part}"].append(milliseconds)
     return rows
+
+
+def purge(installation, client):
+    """A member purges one private memory, and then asks for it."""
+    secret = client.remember(f"The locker opens with {time.time_ns()}.", scope="user").id
+    client.recall("What opens the locker?")
+    began = time.perf_counter()
+    with closing(Peer(installation.home, homes.AUTHORITY)) as peer:
+        assert peer.call(TeamService.purge_own, PurgeRequest(id=secret)).memories == 1
+    purged = time.perf_counter()
+    answer = client.recall("What opens the locker?")
+    assert secret not in repr(answer)
+    assert "partial" not in " ".join(answer.reasons)
+    return {
+        "a member's purge, s": purged - began,
+        "the next recall, s": time.perf_counter() - purged,
+    }
 
 
 def _spent(installation, url):

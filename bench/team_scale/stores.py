@@ -12,6 +12,7 @@ from firsthand_authority.access.scopes import Reader
 from firsthand_authority.derive import update
 from firsthand_authority.model import ids
 from firsthand_authority.model.records import GLOBAL
+from firsthand_authority.model.team import OWNER, Member
 from firsthand_authority.storage import memories
 from firsthand_authority.storage.sqlite.database import Store
 from firsthand_authority.write import remember
@@ -23,6 +24,8 @@ from tests import postgresql_server
 from tests.harness import eventually
 
 ASKED = "web"
+# The team's owner, who has a private scope like each other member's.
+READER = "member0"
 BATCH = 2_000
 MEMBERS, REPOSITORIES = 50, 100
 SETTINGS = {"shared_buffers": "3GB", "maintenance_work_mem": "2GB", "max_wal_size": "8GB"}
@@ -85,13 +88,16 @@ def move(installation, database, name):
     with database.superuser() as connection:
         if not connection.execute("SELECT 1 FROM pg_database WHERE datname = %s", [name]).rowcount:
             connection.execute(f"CREATE DATABASE {name} OWNER {postgresql_server.USER}")
-    installation.configure(f'[database]\nurl = "{database.url(name)}"\n')
+    installation.configure(
+        f'[database]\nurl = "{database.url(name)}"\n[identity]\nuser = "{READER}"\n'
+    )
     began = time.perf_counter()
 
     def done(what):
         print(f"{name}: {what} after {time.perf_counter() - began:.0f} s", flush=True)
 
-    with closing(server.open_store(installation.home)) as store, store.reading():
+    with closing(server.open_store(installation.home)) as store, store.writing() as tx:
+        tx.put([Member(READER, OWNER, tx.now)])
         done("moved")
     installation.text("up")
     with postgresql.connect(database.url(name), "bench") as connection:
