@@ -1,6 +1,6 @@
 """Measures recall, `remember` and the gate's start in a large store, against a small one.
 
-Usage: python -m bench.team_scale FOLDER [STEP...] [--memories 1000000]
+Usage: python -m bench.team_scale FOLDER [STEP...] [--memories 1000000] [--cold]
 
     fill      makes an empty store, one of 10,000 memories and a large one, in SQLite
     embedded  times the start of a gate that holds each in its memory (before `move` only)
@@ -8,7 +8,7 @@ Usage: python -m bench.team_scale FOLDER [STEP...] [--memories 1000000]
     measure   starts a gate on each, and times it
 
 FOLDER keeps everything, so a step that is stopped goes on when it is run again. It needs a short
-path, and about 10 kB for each memory. filler.py says how the memories and their vectors are made.
+path, and about 20 kB for each memory. filler.py says how the memories and their vectors are made.
 """
 
 import argparse
@@ -71,6 +71,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("steps", nargs="*", metavar="STEP", default=STEPS)
     parser.add_argument("--memories", type=int, default=1_000_000)
+    parser.add_argument("--cold", action="store_true", help="leave the database's memory empty")
     given = parser.parse_args()
     if unknown := set(given.steps) - set(STEPS):
         parser.error(f"there is no step {unknown.pop()}")
@@ -95,6 +96,8 @@ def main():
                     stores.move(each, database, f"store_{size}")
                     each.stop()
             else:
+                for size in () if given.cold else sizes:
+                    stores.warm(database, f"store_{size}")
                 measure(folder, sizes, installations, database, models)
 
 

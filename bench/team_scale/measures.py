@@ -124,16 +124,17 @@ def exactness(url, models):
     queries = [
         trial.query for name in (stores.ASKED, *SOURCES) for trial in gate_sets.load(name).queries
     ]
-    vectors = models.embedder.embed(queries[:: len(queries) // 100][:100], as_query=True)
+    # The index's settings were chosen on the queries at the offsets 0 and 1.
+    vectors = models.embedder.embed(queries[2 :: len(queries) // 100][:100], as_query=True)
     shelves = [keys.shelf(each, episodes=False) for each in (GLOBAL, MEMBER)]
     here = stores.repository(1)
     with closing(Database(url, hnsw.SESSION)) as database:
         sizes = dict(database.rows("SELECT shelf, passages FROM shelves"))
         rows = database.rows(
-            """SELECT passage, shelf, places && ARRAY['', $2], vector FROM vectors
+            """SELECT passage, shelf, places && $2::int8[], vector FROM vectors
             WHERE shelf = ANY($1::int8[])""",
             shelves,
-            here,
+            [place for shelf in shelves for place in keys.places(shelf, ("", here))],
         )
         numbers, on_shelf, is_here, halves = zip(*rows, strict=True)
         matrix = np.array(list(map(HalfVector.to_numpy, halves)), np.float32)

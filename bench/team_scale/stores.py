@@ -28,7 +28,7 @@ ASKED = "web"
 READER = "member0"
 BATCH = 2_000
 MEMBERS, REPOSITORIES = 50, 100
-SETTINGS = {"shared_buffers": "3GB", "maintenance_work_mem": "2GB", "max_wal_size": "8GB"}
+SETTINGS = {"shared_buffers": "8GB", "maintenance_work_mem": "2GB", "max_wal_size": "8GB"}
 LONG_AGO = gate_sets.NOW.replace(year=2020)
 
 
@@ -81,6 +81,16 @@ def database_server(folder, **options):
             connection.execute("CHECKPOINT")
     finally:
         made.stop()
+
+
+def warm(database, name):
+    """Loads the tables into the database's memory, where a server that has run a while has them."""
+    with database.superuser(name) as connection:
+        connection.execute("CREATE EXTENSION IF NOT EXISTS pg_prewarm")
+        connection.execute(
+            """SELECT pg_prewarm(oid) FROM pg_class WHERE relkind IN ('r', 'i', 't')
+            AND relnamespace::regnamespace::text IN ('firsthand', 'firsthand_gate', 'pg_toast')"""
+        )
 
 
 def move(installation, database, name):

@@ -183,6 +183,7 @@ def test_a_new_epoch_hides_what_it_has_not_met_and_embeds_nothing_again(copy):
     copy.put()
     assert [copy.count(each) for each in ("records", "passages", "vectors")] == [1, 1, 1]
     assert (copy.search("global").count("secret"), copy.models.asked) == (0, [])
+    assert copy.count("holders") == copy.count("postings")
 
 
 def test_two_gates_embed_each_passage_once(copy, database_url):

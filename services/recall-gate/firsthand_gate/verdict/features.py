@@ -107,6 +107,7 @@ def _residue(query: Query, models: Models, best: Candidate) -> Signals:
 
 def _repeated(query: Query, stored: Sequence[str]) -> float:
     """How much of these terms of the memory the query repeats, by weight."""
+    query.store.expect(stored)
     weights = {term: query.weight(term) for term in stored}
     repeated = sum(weight for term, weight in weights.items() if term in query.wording.terms)
     return repeated / (sum(weights.values()) or 1)

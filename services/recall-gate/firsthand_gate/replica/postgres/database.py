@@ -17,7 +17,7 @@ from firsthand.postgresql import Connection
 from firsthand.version import __version__, is_older
 
 SCHEMA = "firsthand_gate"
-LAYOUT = 1
+LAYOUT = 2
 # The first with iterative scans.
 OLDEST_PGVECTOR = "0.8"
 CONNECTIONS = 8
@@ -28,6 +28,7 @@ LOCKS, PREPARING, INDEXING, SWEEPING = int.from_bytes(b"1stG"), 0, 1, 2
 # Each query is written for an index, and a plan that was made for a small table must not scan it
 # once it has grown. A gate believes what it has committed, so a crash must not take that back.
 SESSION = f"""SET enable_seqscan = off; SET enable_sort = off; SET jit = off;
+    SET enable_hashjoin = off; SET enable_mergejoin = off;
     SET join_collapse_limit = 1; SET max_parallel_workers_per_gather = 0;
     SET statement_timeout = 0; SET default_transaction_isolation = 'read committed';
     SET idle_in_transaction_session_timeout = '{FROZEN_SECONDS}s';

@@ -12,7 +12,7 @@ from firsthand import disposable
 from firsthand.postgresql import Connection
 from firsthand_gate.models.protocols import Models, Vector
 from firsthand_gate.replica import recent
-from firsthand_gate.replica.postgres import hnsw
+from firsthand_gate.replica.postgres import hnsw, keys
 from firsthand_gate.replica.postgres.database import Database, copy, fetch
 from firsthand_gate.replica.vector_cache import Cache, digest
 
@@ -110,7 +110,7 @@ def _place(
         if vector is not None:
             done.append(number)
             if models.reads_script(text):
-                rows.append((number, shelf, places, HalfVector(vector)))
-    copy(connection, "vectors", "int8 int8 text[] halfvec", rows)
+                rows.append((number, shelf, keys.places(shelf, places), HalfVector(vector)))
+    copy(connection, "vectors", "int8 int8 int8[] halfvec", rows)
     fetch(connection, "DELETE FROM unembedded WHERE passage = ANY($1::int8[])", done)
     return len(done)

@@ -11,13 +11,17 @@ from pgvector import HalfVector
 
 from firsthand.postgresql import Connection
 from firsthand_gate.models.protocols import Vector
+from firsthand_gate.replica.postgres import keys
 from firsthand_gate.replica.postgres.database import INDEXING, SCHEMA, Database, fetch
 
 # Comparing this many vectors takes about as long as a search of an index.
 SMALLEST_INDEXED = 5_000
 # pgvector indexes none longer.
 MOST_DIMENSIONS = 4_000
-# Among 100,000 memories, an ef_search of 200 found 0.95 of the exact top ten, and 800 found 0.99.
+# Among a million memories, pgvector's default of 64 missed 6% of the exact top ten. This takes 2.5
+# times as long to build. More links for each vector (`m`) found no more.
+BUILD = "ef_construction = 160"
+# Half of this ef_search misses nearly twice as many.
 SESSION = """SET hnsw.ef_search = 800; SET hnsw.iterative_scan = relaxed_order;
     SET hnsw.max_scan_tuples = 20000; SET hnsw.scan_mem_multiplier = 4"""
 INDEXES = f"""SELECT relname::text, indisvalid FROM pg_index JOIN pg_class ON oid = indexrelid
@@ -35,10 +39,12 @@ def nearest(
 
     def search(shelf: int, *, is_exact: bool) -> list[tuple[float, int]]:
         # A partial index is used only if the query spells its shelf, and never for a sum.
-        query = f"""SELECT vector <#> $1, passage FROM vectors
-            WHERE shelf = {shelf} {"AND places && $3::text[]" if repository else ""}
+        among, places = f"shelf = {shelf}", []
+        if repository:
+            among = "places && $3::int8[]" + ("" if is_exact else f" AND {among}")
+            places = [keys.places(shelf, ("", repository))]
+        query = f"""SELECT vector <#> $1, passage FROM vectors WHERE {among}
             ORDER BY (vector <#> $1){" + 0, passage" if is_exact else ""} LIMIT $2"""
-        places = [["", repository]] if repository else []
         return database.rows(query, HalfVector(vector), count, *places)
 
     found = []
@@ -67,7 +73,7 @@ def build_missing(database: Database) -> None:
                 connection.execute(f"DROP INDEX CONCURRENTLY IF EXISTS {name}")
                 connection.execute(
                     f"""CREATE INDEX CONCURRENTLY {name} ON vectors
-                    USING hnsw (vector halfvec_ip_ops) WHERE shelf = {shelf}"""
+                    USING hnsw (vector halfvec_ip_ops) WITH ({BUILD}) WHERE shelf = {shelf}"""
                 )
                 log.info("index built", name=name)
 

@@ -1,5 +1,6 @@
 """Hashes that stand for terms and audiences, so that a key is short and holds nobody's words."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from firsthand_gate.replica.vector_cache import digest
@@ -18,6 +19,10 @@ def opening(text: str) -> int:
 def shelf(audience: str, *, episodes: bool) -> int:
     """It is odd for episodes."""
     return term(audience) >> 1 & (2**62 - 2) | episodes
+
+
+def places(shelf: int, repositories: Iterable[str]) -> list[int]:
+    return [term(f"{shelf} {each}") for each in repositories]
 
 
 def holds_episodes(shelf: int) -> bool:

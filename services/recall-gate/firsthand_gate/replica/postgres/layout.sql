@@ -70,11 +70,20 @@ CREATE TABLE postings (
 ) WITH (fillfactor = 80);
 ALTER TABLE postings ALTER entries SET STORAGE EXTERNAL;
 
+-- How many passages have each term. A common term's list is in many rows, and slow to add up.
+CREATE TABLE holders (
+    term bigint NOT NULL,
+    shelf bigint NOT NULL,
+    passages integer NOT NULL,
+    PRIMARY KEY (term, shelf)
+) WITH (fillfactor = 80);
+
 -- hnsw.py adds an index for each large shelf.
 CREATE TABLE vectors (
     passage bigint PRIMARY KEY,
     shelf bigint NOT NULL,
-    places text[] NOT NULL,
+    -- From `keys.places`, so that the index on them finds nothing of another shelf.
+    places bigint[] NOT NULL,
     vector halfvec NOT NULL
 );
 ALTER TABLE vectors ALTER vector SET STORAGE MAIN;

@@ -22,6 +22,12 @@ PACKED = struct.Struct("<IHH")
 BLOCK_PASSAGES = 16_384
 KEYS = "unnest($1::int8[], $2::int8[], $3::int4[]) AS given (term, shelf, block)"
 ENTRIES = "SELECT * FROM unnest($1::int8[], $2::int8[], $3::int4[], $4::bytea[])"
+COUNTED = """MERGE INTO holders h
+    USING unnest($1::int8[], $2::int8[], $3::int4[]) AS given (term, shelf, more)
+    ON (h.term, h.shelf) = (given.term, given.shelf)
+    WHEN MATCHED AND passages + more = 0 THEN DELETE
+    WHEN MATCHED THEN UPDATE SET passages = passages + more
+    WHEN NOT MATCHED THEN INSERT VALUES (given.term, given.shelf, more)"""
 
 Key = tuple[int, int, int]
 
@@ -43,6 +49,7 @@ class Changes:
             self._removed[term, shelf, passage // BLOCK_PASSAGES].append(passage)
 
     def write(self, connection: Connection) -> None:
+        self._count(connection)
         if self._removed:
             taken = f"""DELETE FROM postings p USING {KEYS}
                 WHERE (p.term, p.shelf, p.block) = (given.term, given.shelf, given.block)
@@ -56,15 +63,23 @@ class Changes:
                 DO UPDATE SET entries = postings.entries || excluded.entries"""
             fetch(connection, appended, *_columns(self._added), list(self._added.values()))
 
+    def _count(self, connection: Connection) -> None:
+        more: Counter[tuple[int, int]] = Counter()
+        for (term, shelf, _), packed in self._added.items():
+            more[term, shelf] += len(packed) // ENTRY.itemsize
+        for (term, shelf, _), passages in self._removed.items():
+            more[term, shelf] -= len(passages)
+        if changed := [(*key, by) for key, by in more.items() if by]:
+            fetch(connection, COUNTED, *_columns(changed))
+
 
 def counts(
     database: Database, terms: Collection[int], shelves: Sequence[int]
 ) -> dict[tuple[int, int], int]:
-    """For each term and shelf. It reads the lists' sizes, and not the lists."""
-    query = """SELECT term, shelf, sum(octet_length(entries)) FROM postings
-        WHERE term = ANY($1::int8[]) AND shelf = ANY($2::int8[]) GROUP BY term, shelf"""
+    """For each term and shelf."""
+    query = "SELECT * FROM holders WHERE term = ANY($1::int8[]) AND shelf = ANY($2::int8[])"
     found = database.rows(query, list(terms), list(shelves))
-    return {(term, shelf): size // ENTRY.itemsize for term, shelf, size in found}
+    return {(term, shelf): passages for term, shelf, passages in found}
 
 
 def lists(

@@ -11,7 +11,7 @@ from firsthand_gate.replica.postgres.database import SCHEMA, SWEEPING, Database,
 # Rewriting a table keeps everyone out of it. This much takes some seconds.
 LARGEST_REWRITTEN_BYTES = 100_000_000
 WAIT_SECONDS = 10
-TABLES = "records, passages, postings, vectors"
+TABLES = "records, passages, postings, holders, vectors"
 DUE = "SELECT epoch FROM state WHERE is_whole AND swept < reading"
 SIZE = f"""SELECT sum(pg_total_relation_size(oid)) FROM pg_class
     WHERE relnamespace = '{SCHEMA}'::regnamespace AND relkind = 'r'"""
