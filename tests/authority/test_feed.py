@@ -1,5 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
+from firsthand.messages.adoption import (
+    AdoptedText,
+    AdoptionService,
+    AdoptTextsRequest,
+    ListAdoptedRequest,
+)
 from tests.authority.fixture import BLOG, SHOP, day, span
 
 
@@ -48,6 +54,30 @@ def test_the_snapshot_follows_changes_and_the_repository(authority):
     for n in range(30):
         authority.remember(f"Fact {n}.")
     assert len(authority.view().snapshot) == 12
+
+
+def test_adopted_rules_have_their_own_room_in_the_snapshot_also_after_a_join(authority):
+    authority.repository = SHOP
+    facts = [authority.remember(f"Fact {n}.").id for n in range(12)]
+    texts = [
+        AdoptedText(
+            episode=span(f"{kind}{n}", f"{kind} {n}.", kind=kind, repository=SHOP),
+            text=f"{kind} {n}.",
+        )
+        for kind in ("rule", "adr")
+        for n in range(10)
+    ]
+    authority.call(AdoptionService.adopt_texts, AdoptTextsRequest(texts=tuple(texts)))
+    snapshot = authority.view().snapshot
+    kinds = [authority.memory(each).source.kind for each in snapshot]
+    assert (set(snapshot[:12]), kinds[12:]) == (set(facts), ["rule"] * 8 + ["adr"] * 4)
+    listed = authority.call(AdoptionService.list_adopted, ListAdoptedRequest())
+    assert len(listed.conversations) == len(texts)
+    shop, authority.repository = authority.get_repository().repository.id, BLOG
+    assert authority.view().snapshot == ()
+    authority.remember("The blog uses Hugo.")
+    authority.correct("join", shop)
+    assert set(authority.view().snapshot[12:]) == set(snapshot[12:])
 
 
 def test_a_memory_can_be_widened_and_its_successor_holds_as_widely(authority):

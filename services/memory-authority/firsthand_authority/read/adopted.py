@@ -2,7 +2,6 @@
 
 from firsthand.messages.adoption import ListAdoptedRequest, ListAdoptedResponse
 from firsthand_authority.access import scopes
-from firsthand_authority.model.records import FROM_FILES
 from firsthand_authority.storage import changes, episodes
 from firsthand_authority.storage.store import Store
 
@@ -14,9 +13,7 @@ def list_adopted(store: Store, request: ListAdoptedRequest) -> ListAdoptedRespon
         # Each machine has its own personal files.
         conversations = {
             key: conversation
-            for key, conversation, audience, ref in episodes.live_in(
-                tx, reader.audiences, here, FROM_FILES
-            )
+            for key, conversation, audience, ref in episodes.from_files(tx, reader.audiences, here)
             if not audience.startswith("user:") or ref.startswith(f"{reader.machine}:")
         }
         return ListAdoptedResponse(conversations=conversations, epoch=changes.epoch(tx))

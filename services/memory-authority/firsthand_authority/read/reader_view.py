@@ -58,7 +58,8 @@ def snapshot(tx: Transaction, reader: Reader) -> tuple[str, ...]:
             new = [each for each in best if each not in chosen][: room[audience]]
             room[audience] -= len(new)
             chosen += new
-    for kind, share in ADOPTED_PER_SCOPE.items() if here else ():
+    adopted = memories.adopted_in(tx, reader.audiences, reader.joins.members(here)) if here else ()
+    for kind, share in ADOPTED_PER_SCOPE.items():
         for audience in reader.audiences:
-            chosen += memories.most_useful(tx, audience, here, share, kind)
+            chosen += [row[2] for row in adopted if row[:2] == (kind, audience)][:share]
     return tuple(chosen)

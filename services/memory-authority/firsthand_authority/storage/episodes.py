@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from firsthand_authority.model.records import MANUAL, Episode, Extraction
+from firsthand_authority.model.records import FROM_FILES, MANUAL, Episode, Extraction
 from firsthand_authority.storage import words
 from firsthand_authority.storage.transaction import Transaction
 
@@ -16,6 +16,10 @@ FOUND = """(
         CROSS JOIN episodes e ON e.id = s.episode
     ) hit GROUP BY number
 ) found CROSS JOIN episodes it ON it.number = found.number"""
+
+# It spells the condition of the index episodes_from_files, and the limit keeps other indexes away.
+IN_FILES = f"""(SELECT * FROM episodes WHERE kind IN {FROM_FILES} AND repository IN $repositories
+    LIMIT {2**62}) e"""
 
 
 def add(tx: Transaction, episode: Episode) -> bool:
@@ -48,19 +52,15 @@ def with_key(tx: Transaction, key: str) -> list[Episode]:
     return tx.select(Episode, "WHERE key = :key AND key != '' ORDER BY number", key=key)
 
 
-def live_in(
-    tx: Transaction,
-    audiences: Collection[str],
-    repositories: Collection[str],
-    kinds: Collection[str],
+def from_files(
+    tx: Transaction, audiences: Collection[str], repositories: Collection[str]
 ) -> list[tuple[str, str, str, str]]:
-    """The key, conversation, audience and ref of each."""
+    """The key, conversation, audience and ref of each live one."""
     return tx.execute(
-        """SELECT key, conversation, audience, ref FROM episodes WHERE audience IN $audiences
-            AND standing = 'live' AND repository IN $repositories AND kind IN $kinds""",
+        f"""SELECT key, conversation, audience, ref
+        FROM {IN_FILES} WHERE audience IN $audiences AND standing = 'live'""",
         audiences=audiences,
         repositories=repositories,
-        kinds=kinds,
     ).fetchall()
 
 

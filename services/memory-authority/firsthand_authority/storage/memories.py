@@ -1,10 +1,11 @@
 """Memories, as derived from statements, and what was believed about them over time."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from firsthand_authority.model.records import ADOPTED, Belief, Memory
 from firsthand_authority.model.timestamps import Stamp
+from firsthand_authority.storage.episodes import IN_FILES
 from firsthand_authority.storage.transaction import Transaction, columns
 from firsthand_authority.storage.words import Query
 
@@ -173,29 +174,40 @@ def about(
     return get(tx, [memory for *_, memory in sorted(set(found), reverse=True)[:limit]])
 
 
-def most_useful(
-    tx: Transaction, audience: str, repository: str | None, limit: int, adopted_as: str = ""
-) -> list[str]:
+def most_useful(tx: Transaction, audience: str, repository: str | None, limit: int) -> list[str]:
     """A repository's most useful current memories; for None, those that would apply in any.
 
-    They are those of one kind of adopted text, or by default those that were not adopted.
+    Adopted texts are left out.
     """
     where = "kind NOT IN ('decision', 'constraint')" if repository is None else "repository = :id"
     return tx.column(
         f"""SELECT id FROM memories
         WHERE audience = :audience AND {where} AND usefulness > 0 AND valid_from <= :now
-            AND :adopted_as = (
-                SELECT CASE WHEN e.kind IN $adopted THEN e.kind ELSE '' END
-                FROM statements s CROSS JOIN episodes e ON e.id = s.episode
-                WHERE s.id = memories.id)
+            AND (SELECT e.kind FROM statements s CROSS JOIN episodes e ON e.id = s.episode
+                WHERE s.id = memories.id) NOT IN {ADOPTED}
         ORDER BY usefulness DESC, valid_from DESC, id DESC LIMIT :limit""",
-        adopted=ADOPTED,
-        adopted_as=adopted_as,
         audience=audience,
         id=repository,
         now=tx.now,
         limit=limit,
     )
+
+
+def adopted_in(
+    tx: Transaction, audiences: Collection[str], joined: Sequence[str]
+) -> list[tuple[str, str, str]]:
+    """The episode's kind, the audience and the id of each current memory, the most useful first."""
+    return tx.execute(
+        f"""SELECT e.kind, m.audience, m.id FROM {IN_FILES}
+        CROSS JOIN statements s ON s.episode = e.id CROSS JOIN memories m ON m.id = s.id
+        WHERE e.kind IN {ADOPTED} AND +m.audience IN $audiences AND +m.repository = :root
+            AND m.usefulness > 0 AND m.valid_from <= :now
+        ORDER BY m.usefulness DESC, m.valid_from DESC, m.id DESC""",
+        repositories=joined,
+        audiences=audiences,
+        root=joined[0],
+        now=tx.now,
+    ).fetchall()
 
 
 def best_matches(

@@ -1,6 +1,7 @@
 -- model/team.py describes each row. These tables are empty until `firsthand setup team`.
 
 ALTER TABLE episodes ADD COLUMN member TEXT NOT NULL DEFAULT '';
+CREATE INDEX episodes_from_files ON episodes (repository) WHERE kind IN ('rule', 'adr', 'doc');
 
 CREATE TABLE members (
     name TEXT PRIMARY KEY,
