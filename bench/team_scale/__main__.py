@@ -21,7 +21,7 @@ from bench import gate
 from bench.team_scale import measures, stores
 from firsthand_gate.replica import snapshot
 from firsthand_gate.settings import Settings
-from tests.harness import commit, eventually, installed
+from tests.harness import commit, eventually, git, installed
 
 SMALL = 10_000
 STEPS = ("fill", "embedded", "move", "measure")
@@ -54,6 +54,7 @@ def measure(folder, sizes, installations, database, models):
     installations[0].stop()
     if not (folder / "repository").exists():
         commit(folder / "repository", {"README.md": "A reader works here.\n"})
+        git(folder / "repository", "remote", "add", "origin", f"https://{stores.REMOTE}")
     urls = [database.url(f"store_{size}") for size in sizes[1:]]
     with ExitStack() as stack:
         used = installations[1:]

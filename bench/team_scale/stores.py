@@ -11,7 +11,7 @@ from firsthand_authority import server
 from firsthand_authority.access.scopes import Reader
 from firsthand_authority.derive import update
 from firsthand_authority.model import ids
-from firsthand_authority.model.records import GLOBAL
+from firsthand_authority.model.records import GLOBAL, RepositoryAlias
 from firsthand_authority.model.team import OWNER, Member
 from firsthand_authority.storage import memories
 from firsthand_authority.storage.sqlite.database import Store
@@ -26,6 +26,8 @@ from tests.harness import eventually
 ASKED = "web"
 # The team's owner, who has a private scope like each other member's.
 READER = "member0"
+# Where they work: one of the hundred repositories.
+REMOTE = "example.org/team/one"
 BATCH = 2_000
 MEMBERS, REPOSITORIES = 50, 100
 SETTINGS = {"shared_buffers": "8GB", "maintenance_work_mem": "2GB", "max_wal_size": "8GB"}
@@ -108,6 +110,7 @@ def move(installation, database, name):
 
     with closing(server.open_store(installation.home)) as store, store.writing() as tx:
         tx.put([Member(READER, OWNER, tx.now)])
+        tx.insert(RepositoryAlias(f"remote:{REMOTE}", repository(1), "one"))
         done("moved")
     installation.text("up")
     with postgresql.connect(database.url(name), "bench") as connection:
