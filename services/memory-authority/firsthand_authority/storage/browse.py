@@ -30,10 +30,9 @@ STATES = {
         AND NOT EXISTS (SELECT 1 FROM effects x
             WHERE x.change = 'confirm' AND x.target = it.id AND {in_force("x.correction")}))""",
 }
-WITH_WORDS = """id IN (
-    SELECT c.memory FROM statement_words(:words) w CROSS JOIN statements s ON s.number = w.rowid
-    CROSS JOIN claims c ON c.statement = s.id
-    UNION SELECT e.id FROM episode_words(:words) w CROSS JOIN episodes e ON e.number = w.rowid)"""
+WITH_WORDS = """SELECT c.memory FROM statement_words(:words) w
+    CROSS JOIN statements s ON s.number = w.rowid CROSS JOIN claims c ON c.statement = s.id
+    UNION SELECT e.id FROM episode_words(:words) w CROSS JOIN episodes e ON e.number = w.rowid"""
 
 
 @dataclass(frozen=True)
@@ -53,11 +52,13 @@ def listed(
     tx: Transaction, wanted: Filter, *, by_valid_time: bool, oldest_first: bool
 ) -> list[tuple[str, str]]:
     """Each entry's id and author."""
+    # As a subquery, it would be tested only after every entry had been put together.
+    worded = tx.column(WITH_WORDS, words=wanted.words) if wanted.words else []
     conditions = {
         "audience IN $audiences": True,
         "id IN $ids": wanted.ids,
         "repository IN $repositories": wanted.repositories,
-        WITH_WORDS: wanted.words,
+        "id IN $worded": wanted.words,
         "kind = :kind": wanted.kind,
         # Such an episode only repeats its memory.
         "NOT (kind = 'episode' AND source = 'manual')": not wanted.kind,
@@ -67,7 +68,7 @@ def listed(
     where = " AND ".join(condition for condition, applies in conditions.items() if applies)
     order = f"{'valid_from' if by_valid_time else 'recorded_at'} {'' if oldest_first else 'DESC'}"
     query = f"SELECT id, author FROM {ENTRIES} WHERE {where} ORDER BY {order}, id DESC"
-    return tx.execute(query, now=tx.now, **vars(wanted)).fetchall()
+    return tx.execute(query, now=tx.now, worded=worded, **vars(wanted)).fetchall()
 
 
 def origins(tx: Transaction, audiences: Collection[str]) -> list[tuple[str, str]]:

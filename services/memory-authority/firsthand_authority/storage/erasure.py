@@ -75,8 +75,8 @@ def same_text(tx: Transaction, memory: str) -> list[str]:
     texts = dict(
         tx.execute(
             """SELECT s.id, s.text FROM claims c CROSS JOIN statements s ON s.id = c.statement
-            WHERE (digest, c.audience)
-                IN (SELECT digest, audience FROM claims WHERE statement = :id)""",
+            WHERE digest = (SELECT digest FROM claims WHERE statement = :id)
+                AND c.audience = (SELECT audience FROM claims WHERE statement = :id)""",
             id=memory,
         )
     )
