@@ -230,6 +230,17 @@ def test_the_vectors_from_before_a_move_are_taken_over(copy, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_purge_during_a_move_keeps_the_other_vectors(copy, database_url, tmp_path):
+    path = tmp_path / "cache.db"
+    Cache(path).save("hashed", {digest("Old."): Hashed().of("Old.")})
+    copy.put(fact("old", "Old."))
+    loader = SimpleNamespace(models=copy.models, status=SimpleNamespace(detail=""))
+    replica = shared.SharedReplica(database_url, path, None, loader, None)
+    replica.sweep()
+    replica.stop()
+    assert (copy.count("vectors"), path.exists()) == (1, False)
+
+
 def test_a_newer_release_reads_the_feed_again_and_a_newer_layout_is_refused(copy, database_url):
     copy.put(fact("m", "A rule."))
     copy.database.rows("UPDATE state SET release = '0.2.9'")

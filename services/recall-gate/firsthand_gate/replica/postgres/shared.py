@@ -103,6 +103,10 @@ class SharedReplica:
             yield None
 
     def sweep(self) -> None:
+        # The file may hold what was purged, and it also holds hours of work on all the rest.
+        if self._cache.exists() and (models := self._corpus()[0].models):
+            for _ in embedding.inherit(self._database, models, self._cache):
+                pass
         disposable.discard(self._cache)
         while not sweeping.sweep(self._database):
             time.sleep(0.1)
