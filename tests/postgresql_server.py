@@ -56,6 +56,7 @@ class Server:
         command = [self.programs / "initdb", "data", *options]
         subprocess.run(command, check=True, capture_output=True, **self._as)
         rules = "local all owner trust\nlocal all all scram-sha-256\n"
+        rules += "local replication owner trust\n"
         (self.folder / "data/pg_hba.conf").write_text(rules)
         self.start()
         with self.superuser("template1") as connection:
@@ -86,6 +87,18 @@ class Server:
 
     def restart(self):
         self.stop()
+        self.start()
+
+    def copy_as_standby(self):
+        command = [self.programs / "pg_basebackup", "-h", self.folder, "-U", "owner", "-D", "copy"]
+        subprocess.run([*command, "--checkpoint=fast", "--no-sync"], check=True, **self._as)
+        (self.folder / "copy/standby.signal").touch()
+
+    def fail_over(self):
+        """The standby takes the server's place, without what was written since it was copied."""
+        self.stop()
+        shutil.rmtree(self.folder / "data")
+        (self.folder / "copy").rename(self.folder / "data")
         self.start()
 
     def superuser(self, database="postgres"):

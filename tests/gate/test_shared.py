@@ -10,7 +10,7 @@ import numpy as np
 import psycopg
 import pytest
 
-from firsthand.errors import Refused, Unavailable
+from firsthand.errors import FirsthandError, Refused, Unavailable
 from firsthand.messages.feed import ChangesResponse, FeedCursor, FeedEpisode, FeedMemory
 from firsthand.messages.lifecycle import ServiceState
 from firsthand.messages.memory import Episode, Memory
@@ -25,6 +25,7 @@ from firsthand_gate.replica.postgres import embedding, hnsw, pages, postings, sh
 from firsthand_gate.replica.postgres.corpus import SharedCorpus
 from firsthand_gate.replica.retriever import EPISODES, MEMORIES, Among
 from firsthand_gate.replica.vector_cache import Cache, digest
+from tests import postgresql_server
 from tests.gate.fixture import WORDS_ONLY, in_database, running
 from tests.gate.fixture import Memory as Client
 from tests.harness import eventually
@@ -306,6 +307,26 @@ def test_a_purge_leaves_no_byte_in_the_gates_files(
         left = b"".join(path.read_bytes() for path in files)
     assert (b"keptword" in left, b"xyzzyplugh" in left) == (True, False)
     assert last - first == rereadings
+
+
+def test_after_a_failover_the_gate_has_what_the_store_has(home):
+    with (
+        postgresql_server.running() as server,
+        server.database() as url,
+        running(home, in_database(url) + WORDS_ONLY) as memory,
+    ):
+        kept = memory.add("The hatch opens at noon.")
+        server.copy_as_standby()
+        for number in range(3):
+            lost = memory.add(f"The hatch has {number} bolts.")
+        assert lost in memory.given("hatch 2 bolts")[1]
+        server.fail_over()
+        with pytest.raises(FirsthandError):
+            memory.add("The hatch is written to a standby.")
+        with server.superuser() as connection:
+            connection.execute("SELECT pg_promote()")
+        later = memory.add("The hatch is red.")
+        assert sorted(memory.given("hatch")[1]) == sorted([kept, later])
 
 
 def test_lost_connections_and_dropped_tables_are_never_a_miss(home, database_url, monkeypatch):
