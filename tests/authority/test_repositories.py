@@ -71,6 +71,14 @@ def test_a_checkout_takes_its_repository_to_a_new_origin_and_frees_the_old(shop,
     assert (at(later).texts(), proposed(at(later))) == ([], [("store", "it once had this origin")])
 
 
+def test_the_feed_gives_a_repositorys_new_name(authority, shop, at):
+    cursor = authority.changes().cursor
+    git(shop, "remote", "set-url", "origin", URL("store"))
+    at(shop).remember("Store.")
+    fed = [each.memory for each in authority.changes(cursor).memories]
+    assert {each.text: each.repository for each in fed} == {"Shop.": "store", "Store.": "store"}
+
+
 @pytest.mark.parametrize("has_origin", [True, False])
 def test_a_further_remote_only_proposes_a_join(shop, at, has_origin):
     blog = shop.parent / "blog"

@@ -71,7 +71,12 @@ def described(tx: Transaction, ids: Collection[str]) -> dict[str, Repository]:
 
 def save(tx: Transaction, repository: str, known_as: Collection[str], name: str = "") -> None:
     """Sets all of a repository's aliases, and its name if one is given."""
-    name = name or next((each.name for each in get(tx, [repository])), "")
+    former = next((each.name for each in get(tx, [repository])), "")
+    if (name := name or former) != former:
+        # Their public forms hold the name.
+        named = """SELECT id FROM memories WHERE repository = :id
+            UNION ALL SELECT id FROM episodes WHERE repository = :id AND kind != 'manual'"""
+        tx.touched.update(tx.column(named, id=repository))
     tx.execute("DELETE FROM repository_aliases WHERE repository = :id", id=repository)
     for alias in known_as:
         tx.insert(RepositoryAlias(alias, repository, name))
