@@ -165,8 +165,9 @@ def test_a_members_purge_costs_a_follower_only_that_members_scope(team):
     bob = team.add("bob")
     bob.remember("The heronry key is in the vault.")
     gone, kept = (bob.remember(f"My key is in the {it}.", scope="user").id for it in ("tin", "jar"))
-    before = team.owner.changes().cursor
+    before, ingested = team.owner.changes().cursor, bob.add_episodes([]).epoch
     purge_own(bob, id=gone)
+    assert bob.add_episodes([]).epoch == ingested
     first = team.owner.changes(before, may_continue=True, limit=1)
     assert (first.cursor.epoch, first.continues) == (before.epoch, False)
     page = team.owner.changes(before, may_continue=True)

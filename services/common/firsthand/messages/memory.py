@@ -509,7 +509,7 @@ class AddEpisodesResponse:
     epoch: str = _field(
         default="",
         metadata={
-            "doc": "It changes with a restore or a purge, after which a reader should send everything again."
+            "doc": "It changes with a restore or a purge, after which a reader should send everything again. A member's purge of their own scope leaves it as it is."
         },
     )
     proposed: int = _field(

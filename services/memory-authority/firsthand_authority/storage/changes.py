@@ -63,12 +63,13 @@ def continue_epoch(tx: Transaction) -> None:
 
     So the transaction must have touched everything that it has deleted or changed.
     """
-    meta.put(tx, "epoch", f"{_origin(epoch(tx))}.{uuid.uuid4().hex}")
+    meta.put(tx, "epoch", f"{origin(epoch(tx))}.{uuid.uuid4().hex}")
 
 
 def continues(new: str, old: str) -> bool:
-    return _origin(new) == _origin(old)
+    return origin(new) == origin(old)
 
 
-def _origin(epoch: str) -> str:
+def origin(epoch: str) -> str:
+    """The epoch that this one continues, or else itself."""
     return epoch.partition(".")[0]

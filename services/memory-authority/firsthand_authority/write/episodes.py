@@ -49,7 +49,8 @@ def add_episodes(store: Store, request: AddEpisodesRequest) -> AddEpisodesRespon
             unchanged=counts[Outcome.UNCHANGED],
             suppressed=counts[Outcome.SUPPRESSED],
             ids=tuple(episode for _, episode in results),
-            epoch=changes.epoch(tx),
+            # One member's purge must not make all the others send their transcripts again.
+            epoch=changes.origin(changes.epoch(tx)),
         )
 
 
