@@ -227,6 +227,7 @@ def test_the_second_format_parts_spellings_that_the_first_had_folded(authority, 
         assert authority.texts() == ["Edit Cargo.toml.", "Use -d."]
         with authority.store.writer() as connection:
             connection.execute("ALTER TABLE episodes DROP COLUMN member")
+            connection.execute("DROP INDEX episodes_from_files")
             for table in re.findall(r"CREATE TABLE (\w+)", third):
                 connection.execute(f"DROP TABLE {table}")
         first_format.setattr("firsthand_authority.storage.team.owner", lambda _: "")
