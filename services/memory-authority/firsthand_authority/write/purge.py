@@ -14,6 +14,7 @@ from firsthand_authority.model import ids
 from firsthand_authority.model.aliases import identifying, origins
 from firsthand_authority.model.records import MANUAL
 from firsthand_authority.storage import (
+    audiences,
     changes,
     episodes,
     erasure,
@@ -65,7 +66,6 @@ def purge(
         )
         if not request.dry_run:
             erase(tx, targets)
-            changes.new_epoch(tx)
     notes = () if request.dry_run else (*finish(store), *store.beyond_purge)
     if len(joined) > 1:
         notes += (f"This covers the joined repositories {', '.join(joined)}.",)
@@ -156,6 +156,13 @@ def _in_other_case(tx: Transaction, request: PurgeRequest, targets: Targets) -> 
 
 def erase(tx: Transaction, targets: Targets, only_for: str = "") -> None:
     """With `only_for`, its tombstones keep things out of that audience, and out of no other."""
+    if only_for:
+        # No memory of another scope shows anything of a private one, so gates need only these.
+        # `refresh` adds those that it derives anew.
+        tx.touched.update(audiences.memories_in(tx, only_for), targets.episodes)
+        changes.continue_epoch(tx)
+    else:
+        changes.new_epoch(tx)
     claims = statements.claims(tx, targets.statements)
     marks = [
         *targets.marks,

@@ -7,7 +7,7 @@ from firsthand.messages.store import PurgeRequest, PurgeResponse
 from firsthand.text.purging import finder
 from firsthand_authority.access import members
 from firsthand_authority.model.records import MANUAL, Episode, Mention, Name, Statement
-from firsthand_authority.storage import audiences, audit, changes, episodes, memories, statements
+from firsthand_authority.storage import audiences, audit, episodes, memories, statements
 from firsthand_authority.storage.store import Store
 from firsthand_authority.storage.transaction import Transaction
 from firsthand_authority.write import purge
@@ -42,13 +42,9 @@ def purge_own(store: Store, request: PurgeRequest) -> PurgeResponse:
             return response
         # Erasing a name blanks the corrections of its entity, which may be everyone's.
         outside = set(audiences.corrections_outside(tx, own))
-        # No memory of another scope shows anything of a private one, so gates need only these.
-        tx.touched.update(audiences.memories_in(tx, own), targets.episodes)
         for record in others:
             audiences.blank(tx, record)
         purge.erase(tx, targets, only_for=own)
-        tx.touched.update(audiences.memories_in(tx, own))
-        changes.continue_epoch(tx)
         tx.put(outside - set(audiences.corrections_outside(tx, own)))
         audit.add(
             tx, member, "purge own", f"memories: {response.memories}, episodes: {len(sources)}"
