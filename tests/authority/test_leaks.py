@@ -1,14 +1,14 @@
 """After each random step, no RPC gives a caller text that they may not see, or that was purged.
 
 It calls every RPC that the authority and the gate serve, with requests made from their fields, so a
-new one is covered unless it is excused below. Odd seeds run on PostgreSQL, and `LEAK_SEEDS=100`
-runs more lives than CI does.
+new one is covered unless it is excused below. Odd seeds run on PostgreSQL too, and
+`LEAK_SEEDS=100` runs more lives than CI does.
 """
 
 import os
 import re
 from collections import Counter
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from dataclasses import fields
 
 from firsthand import home as homes
@@ -146,8 +146,10 @@ def live(seed, folder, database, showed):
 def test_nothing_leaks_and_nothing_is_lost(home, postgres):
     showed = Counter()
     for seed in SEEDS:
-        with postgres.database() if seed % 2 else nullcontext("") as database:
-            live(seed, home / str(seed), database, showed)
+        live(seed, home / str(seed), "", showed)
+    for seed in SEEDS[1::2]:
+        with postgres.database() as database:
+            live(seed, home / f"{seed}-postgresql", database, showed)
     # An RPC that never showed any text was not asked properly, and so was not tested.
     silent = {name for name, times in showed.items() if not times} - WITHOUT_TEXT
     assert not silent, "Teach `request_for` to ask these, or list them in WITHOUT_TEXT."
