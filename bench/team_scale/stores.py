@@ -21,6 +21,7 @@ from firsthand_gate.models import download
 from firsthand_gate.replica.postgres import hnsw
 from firsthand_gate.replica.vector_cache import Cache, digest
 from tests import postgresql_server
+from tests.gate.fixture import in_database
 from tests.harness import eventually
 
 ASKED = "web"
@@ -100,9 +101,7 @@ def move(installation, database, name):
     with database.superuser() as connection:
         if not connection.execute("SELECT 1 FROM pg_database WHERE datname = %s", [name]).rowcount:
             connection.execute(f"CREATE DATABASE {name} OWNER {postgresql_server.USER}")
-    installation.configure(
-        f'[database]\nurl = "{database.url(name)}"\n[identity]\nuser = "{READER}"\n'
-    )
+    installation.configure(f'{in_database(database.url(name))}[identity]\nuser = "{READER}"\n')
     began = time.perf_counter()
 
     def done(what):
